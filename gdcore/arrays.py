@@ -1,0 +1,33 @@
+"""Array types and small numeric helpers."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+def frozen(values: ArrayLike) -> Array:
+    """A read-only copy."""
+    array = np.array(values, dtype=np.float64)
+    array.setflags(write=False)
+    return array
+
+
+def magnitude(value: float) -> int:
+    """The power of ten of the first digit; 0 for zero."""
+    return math.floor(math.log10(abs(value))) if value else 0
+
+
+def round_significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits - 1}e}")
+
+
+def round_within(value: float, slack: float) -> float:
+    """The number with the fewest digits that lies within `slack` of `value`."""
+    if abs(value) <= slack:
+        return 0.0
+    candidates = (round_significant(value, digits) for digits in range(1, 18))
+    return next(rounded for rounded in candidates if abs(rounded - value) <= slack)

@@ -1,0 +1,66 @@
+"""What one row's error costs, and how the rows combine. Error is prediction minus actual."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdcore.errors import InputError, unknown
+
+Shape = Literal["squared", "absolute", "huber"]
+
+
+@dataclass(frozen=True)
+class Loss:
+    """L = factor · Σ cost(error), divided by the number of rows where `averaged`."""
+
+    name: str
+    shape: Shape
+    averaged: bool = True
+    factor: float = 1.0
+    delta: float = 1.0  # where Huber's parabola turns into a line
+
+    def cost(self, error: Array) -> Array:
+        if self.shape == "squared":
+            return self.factor * error**2
+        if self.shape == "absolute":
+            return np.abs(error)
+        clipped = self.pull(error)
+        return clipped * (error - clipped / 2)
+
+    def pull(self, error: Array) -> Array:
+        """The derivative of `cost`, without its constant `pull_factor`."""
+        if self.shape == "squared":
+            return error
+        if self.shape == "absolute":
+            return np.sign(error)
+        return np.clip(error, -self.delta, self.delta)
+
+    @property
+    def pull_factor(self) -> float:
+        return 2 * self.factor if self.shape == "squared" else 1.0
+
+    def row_weight(self, rows: int) -> float:
+        return 1 / rows if self.averaged else 1.0
+
+
+LOSSES = {
+    loss.name: loss
+    for loss in (
+        Loss("mse", "squared"),
+        Loss("half-mse", "squared", factor=0.5),
+        Loss("sse", "squared", averaged=False),
+        Loss("half-sse", "squared", averaged=False, factor=0.5),
+        Loss("mae", "absolute"),
+        Loss("huber", "huber"),
+    )
+}
+
+
+def loss_named(name: str, delta: float = 1.0) -> Loss:
+    if name not in LOSSES:
+        raise unknown("loss", name, LOSSES)
+    if not 0 < delta < np.inf:
+        raise InputError(f"Huber's delta must be a number above zero, not {delta}.")
+    return replace(LOSSES[name], delta=delta)

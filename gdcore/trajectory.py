@@ -1,0 +1,53 @@
+"""The record of one descent."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdcore.objective import Objective
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Stop = Literal["converged", "max_steps", "diverged"]
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """Row k of each read-only array belongs to step k; step 0 is the start. Every number is finite."""
+
+    objective: Objective
+    lr: float
+    params: Array
+    losses: Array
+    gradients: Array
+    stop: Stop
+    budget: int
+    tolerance: float | None
+
+    @property
+    def steps(self) -> int:
+        return len(self.losses) - 1
+
+    def at(self, step: float | Array) -> Array:
+        """The parameters part of the way along a step."""
+        position = np.clip(step, 0, self.steps)
+        before = np.floor(position).astype(int)
+        after = np.minimum(before + 1, self.steps)
+        share = np.asarray(position - before)[..., None]
+        return self.params[before] + share * (self.params[after] - self.params[before])
+
+    def columns(self, names: tuple[str, str] = ("w", "b")) -> dict[str, np.ndarray]:
+        return {
+            "step": np.arange(self.steps + 1),
+            **dict(zip(names, self.params.T, strict=True)),
+            "loss": self.losses,
+            **{f"gradient_{name}": column for name, column in zip(names, self.gradients.T, strict=True)},
+        }
+
+    def to_frame(self, names: tuple[str, str] = ("w", "b")) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.columns(names))
