@@ -1,0 +1,46 @@
+"""Rounding a worked example so that it adds up as shown."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from gdplan.numerals import numeral, parsed
+
+MOST_DIGITS = 11
+
+
+@dataclass(frozen=True)
+class Equation:
+    result: str
+    inputs: tuple[str, ...]
+    compute: Callable[..., float]
+
+
+def worked(values: Mapping[str, float], equations: Sequence[Equation], digits: int = 4) -> dict[str, str]:
+    """Each true value as text. An input gets more digits only where its equation would otherwise be off."""
+    precision = dict.fromkeys(values, digits)
+
+    def shown(name: str) -> str:
+        return numeral(values[name], precision[name])
+
+    def miss(equation: Equation, made_exact: str | None = None) -> float:
+        inputs = (values[name] if name == made_exact else parsed(shown(name)) for name in equation.inputs)
+        return equation.compute(*inputs) - values[equation.result]
+
+    def holds(equation: Equation) -> bool:
+        computed = equation.compute(*(parsed(shown(name)) for name in equation.inputs))
+        return numeral(computed, precision[equation.result]) == shown(equation.result)
+
+    def refine(equation: Equation) -> bool:
+        rough = [
+            name
+            for name in equation.inputs
+            if precision[name] < MOST_DIGITS and shown(name) != numeral(values[name], MOST_DIGITS)
+        ]
+        if holds(equation) or not rough:
+            return False
+        precision[max(rough, key=lambda name: abs(miss(equation) - miss(equation, name)))] += 1
+        return True
+
+    while any(refine(equation) for equation in reversed(equations)):
+        pass
+    return {name: shown(name) for name in values}

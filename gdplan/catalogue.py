@@ -1,0 +1,73 @@
+"""Every scene: its name, its plan and its Manim class."""
+
+from dataclasses import dataclass, replace
+from pkgutil import resolve_name
+
+from gdcore.errors import InputError, unknown
+from gdplan.lesson_files import open_lesson
+from gdplan.plan import Plan, Planner
+from gdplan.run import Run
+from gdplan.values import script_for
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Named as `module:attribute`, so that planning never imports Manim."""
+
+    planner: str
+    scene_class: str
+    summary: str
+
+
+def _entry(module: str, scene_class: str, summary: str) -> Entry:
+    return Entry(f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary)
+
+
+SCENES = {
+    "chain-rule": _entry("chain_rule", "ChainRule", "The gradient, derived link by link and then worked out."),
+    "regression": _entry("regression", "RegressionFit", "The line converging beside its loss curves."),
+    "surface": _entry("surface", "SurfaceDescent", "The ball going down the 3D loss surface."),
+    "contour": _entry("contour", "ContourPath", "The path on the contour map, arrow by arrow."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """A scene, or one beat of it, ready to draw."""
+
+    name: str  # also its file's name
+    scene_class: str
+    plan: Plan
+
+
+def chosen_scenes(run: Run) -> list[str]:
+    return list(dict.fromkeys(run.lesson.scene or SCENES))
+
+
+def plan_clips(run: Run) -> list[Clip]:
+    script, clips = script_for(run), []
+    for choice in chosen_scenes(run):
+        name, _, beat = choice.partition(":")
+        if name not in SCENES:
+            raise unknown("scene", name, SCENES)
+        plan = resolve_name(SCENES[name].planner)(Planner(name, run, script))
+        if beat:
+            clips.append(Clip(f"{name}-{beat}", SCENES[name].scene_class, _one_beat(plan, name, beat)))
+        else:
+            clips.append(Clip(name, SCENES[name].scene_class, plan))
+    return clips
+
+
+def default_plan(scene_class: str) -> Plan:
+    """For a scene that the plain `manim` command runs."""
+    names = [name for name, entry in SCENES.items() if entry.scene_class.endswith(f":{scene_class}")]
+    if not names:
+        raise InputError(f"{scene_class} is not in the catalogue of scenes, so it needs a plan.")
+    return plan_clips(Run.of(open_lesson(None, {"scene": names}).lesson))[0].plan
+
+
+def _one_beat(plan: Plan, scene: str, chosen: str) -> Plan:
+    if chosen not in plan.frame.beats:
+        raise unknown(f"beat of {scene} in this lesson", chosen, plan.frame.beats)
+    beats = {name: replace(beat, played=name == chosen) for name, beat in plan.frame.beats.items()}
+    return replace(plan, frame=replace(plan.frame, beats=beats))

@@ -1,0 +1,123 @@
+"""The settings of a lesson. File keys, flags, their help and the reference page all come from this model."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from gdplan import fields
+from gdplan.fields import Positive, Settings
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the model knows about a setting beyond its type."""
+
+    group: str
+    help: str
+    example: Any = None
+    flag: bool = True  # false for what only a file can hold
+    repeated: bool = False
+
+
+def _data(*args: Any, **kwargs: Any) -> Setting:
+    return Setting("Data", *args, **kwargs)
+
+
+def _descent(*args: Any, **kwargs: Any) -> Setting:
+    return Setting("Descent", *args, **kwargs)
+
+
+def _scenes(*args: Any, **kwargs: Any) -> Setting:
+    return Setting("Scenes", *args, **kwargs)
+
+
+def _look(*args: Any, **kwargs: Any) -> Setting:
+    return Setting("Look", *args, **kwargs)
+
+
+class Lesson(Settings):
+    data: Annotated[str | None, _data("A table file (CSV, text or xlsx) or a sample's name.", "my.csv")] = None
+    points: Annotated[
+        fields.Points | None, _data("Rows typed in: x then y.", [[1, 2], [2, 2.5], [3, 4]], flag=False)
+    ] = None
+    generate: Annotated[
+        fields.Generate | None,
+        _data(
+            "Rows made up around a line.",
+            {"slope": 2, "intercept": 1, "noise": 0.5, "rows": 30, "x": [0, 3]},
+            flag=False,
+        ),
+    ] = None
+    x: Annotated[
+        fields.Columns | None, _data("The input column, by name or number; or two.", "hours", repeated=True)
+    ] = None
+    y: Annotated[fields.Column | None, _data("The column to predict, by name or number.", "score")] = None
+    x_label: Annotated[
+        fields.Names | None, _data("What to call x on screen.", "hours of study", repeated=True)
+    ] = None
+    y_label: Annotated[str | None, _data("What to call y on screen.", "exam score")] = None
+    sheet: Annotated[str | None, _data("The workbook's sheet; by default its first.", "Sheet2")] = None
+    missing: Annotated[
+        fields.Names | None, _data("A further marker of a missing value.", ["-200"], repeated=True)
+    ] = None
+    decimal: Annotated[
+        Literal["point", "comma"] | None, _data("The decimal mark, where the file leaves it open.", "comma")
+    ] = None
+
+    loss: Annotated[
+        Literal["mse", "half-mse", "sse", "half-sse", "mae", "huber"], _descent("What is minimised.")
+    ] = "mse"
+    huber_delta: Annotated[Positive, _descent("The error beyond which Huber's loss grows linearly.")] = 1.0
+    intercept: Annotated[bool, _descent("Whether the fit has one. Without it, give two x columns.")] = True
+    scale: Annotated[
+        Literal["auto", "none", "min-max", "standard"],
+        _descent("How x is rescaled. auto takes the mildest that leaves a bowl rather than a ravine."),
+    ] = "auto"
+    lr: Annotated[Positive | None, _descent("The learning rate; by default one that works well.", 0.1)] = None
+    start: Annotated[
+        fields.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or random.", [0, 0])
+    ] = None
+    steps: Annotated[
+        int | None, Field(ge=1, le=1_000_000), _descent("How many steps; with a tolerance, at most.", 100)
+    ] = None
+    tolerance: Annotated[
+        Positive | None, _descent("Stop at the first step whose absolute changes sum to less.", 0.001)
+    ] = None
+    seed: Annotated[int, Field(ge=0, lt=2**32), _descent("Fixes everything that is random.")] = 0
+
+    scene: Annotated[
+        fields.Names | None,
+        _scenes("Which scenes, in order. surface:descent takes one beat.", ["surface"], repeated=True),
+    ] = None
+    window: Annotated[
+        fields.Ranges | None,
+        _scenes("The parameter ranges in view: low,high,low,high.", [[-1, 3], [0, 4]], repeated=True),
+    ] = None
+    levels: Annotated[
+        fields.Levels | None,
+        _scenes("Contour levels: a count, the values, or path for the losses met.", 12, repeated=True),
+    ] = None
+    arrow_every: Annotated[int, Field(ge=1), _scenes("Steps per arrow on the contour map.")] = 1
+
+    quality: Annotated[
+        Literal["draft", "hd", "4k"], _look("854x480 at 15 fps, 1920x1080 at 30 or 3840x2160 at 30.")
+    ] = "hd"
+    resolution: Annotated[fields.Resolution | None, _look("Overrides the quality's size.", "1440x1080")] = None
+    fps: Annotated[int | None, Field(ge=1, le=120), _look("Overrides the quality's frame rate.", 60)] = None
+    theme: Annotated[Literal["dark", "light"], _look("The colours.")] = "dark"
+    notation: Annotated[
+        Literal["wb", "theta", "ab"], _look("The symbols: w, b, η, L; or θ₁, θ₀, α, J; or a, b, η, L.")
+    ] = "wb"
+    pace: Annotated[Positive, Field(ge=0.1, le=10), _look("2 is twice as fast.")] = 1.0
+    captions: Annotated[bool, _look("Whether each sentence is drawn under the picture.")] = True
+    text: Annotated[
+        dict[str, str] | None,
+        _look("Replaces any title or sentence, by its id.", {"surface.title": "Downhill"}, flag=False),
+    ] = None
+
+
+SETTINGS = {
+    name: next(item for item in field.metadata if isinstance(item, Setting))
+    for name, field in Lesson.model_fields.items()
+}

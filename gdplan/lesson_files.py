@@ -1,0 +1,165 @@
+"""Reading a lesson from a file and flags, and writing one."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from gdcore.errors import InputError, unknown
+from gdcore.table import read_text
+from gdplan.assets import ready_lessons, samples
+from gdplan.fields import Generate
+from gdplan.lesson import SETTINGS, Lesson
+
+DEFAULT_LESSON = "salary"
+SOURCES = ("data", "points", "generate")
+
+
+@dataclass(frozen=True)
+class Opened:
+    lesson: Lesson
+    name: str  # of the lesson or its data: names the output folder
+    file: Path | None
+
+
+def open_lesson(source: str | Path | None = None, overrides: Mapping[str, Any] | None = None) -> Opened:
+    """`source` is a file or a ready lesson's name. The overrides win over it."""
+    given = _anchored({key: value for key, value in (overrides or {}).items() if value is not None}, Path())
+    if source is None and not given.keys() & {*SOURCES, "x", "y"}:
+        source = DEFAULT_LESSON
+    file = None if source is None else _lesson_path(source)
+    stored = {} if file is None else _anchored(_parse(file), file.parent)
+    if file and not (stored.keys() | given.keys()) & {*SOURCES, "x", "y"}:
+        stored = _parse(ready_lessons()[DEFAULT_LESSON]) | stored
+    kept = {key: value for key, value in stored.items() if key not in _displaced(stored, given)}
+    lesson = validated(kept | given)
+    return Opened(lesson, file.stem if file else Path(lesson.data or "lesson").stem, file)
+
+
+def validated(settings: Mapping[str, Any]) -> Lesson:
+    try:
+        lesson = Lesson.model_validate(settings)
+    except ValidationError as error:
+        raise _explained(error, settings) from None
+    sources = [key for key in SOURCES if getattr(lesson, key) is not None]
+    if len(sources) > 1:
+        raise InputError(f"A lesson has one source of rows, but this sets {' and '.join(sources)}.")
+    if not sources:
+        raise InputError("The lesson names columns but has no data. Give your file with --data.")
+    if lesson.data is None:
+        for key in ("x", "y", "sheet", "missing", "decimal"):
+            if getattr(lesson, key) is not None:
+                raise InputError(f"{key} applies to a data file, but the rows come from {sources[0]}.")
+    return lesson
+
+
+def lesson_toml(lesson: Lesson, heading: str, *, complete: bool) -> str:
+    """A commented file. Unless `complete`, settings at their defaults are commented out."""
+    values = lesson.model_dump(mode="json", exclude_none=True, exclude_unset=not complete)
+    lines = [f"# {line}" for line in heading.splitlines()]
+    tables = []
+    for group, names in groupby(SETTINGS, key=lambda name: SETTINGS[name].group):
+        lines += ["", f"# ---- {group} ----"]
+        for name in names:
+            setting, default = SETTINGS[name], Lesson.model_fields[name].default
+            if complete and name not in values:
+                continue
+            value = values.get(name, setting.example if default is None else default)
+            entry = _entry(name, value)
+            block = ["", f"# {setting.help}", *(entry if name in values else (f"# {row}" for row in entry))]
+            # Every key after a table's header would belong to that table.
+            (tables if isinstance(value, dict) else lines).extend(block)
+    return "\n".join(lines + tables) + "\n"
+
+
+def _entry(name: str, value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [f"[{name}]", *(row for key, item in value.items() for row in _entry(key, item))]
+    text = tomli_w.dumps({name: value}).strip()
+    if isinstance(value, list):
+        text = re.sub(r",\n\s*", ", ", re.sub(r",\n\s*\]", "]", re.sub(r"\[\n\s*", "[", text)))
+    return [text]
+
+
+def _lesson_path(source: str | Path) -> Path:
+    path, ready = Path(source).expanduser(), ready_lessons()
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise InputError(f"{source} is data, not a lesson. Give it with --data.")
+    if path.is_file():
+        return path
+    if str(source) in ready:
+        return ready[str(source)]
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"There is no lesson file {source}.")
+    raise unknown("lesson", str(source), ready)
+
+
+def _parse(file: Path) -> dict[str, Any]:
+    try:
+        settings = tomllib.loads(read_text(file))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{file} is not valid TOML: {error}.") from None
+    if isinstance(settings.get("text"), dict):
+        settings["text"] = _dotted(settings["text"])
+    return settings
+
+
+def _dotted(table: dict[str, Any]) -> dict[str, Any]:
+    """TOML reads an unquoted surface.title as a table inside a table."""
+    flat = {}
+    for key, value in table.items():
+        nested = isinstance(value, dict)
+        flat |= {f"{key}.{name}": text for name, text in _dotted(value).items()} if nested else {key: value}
+    return flat
+
+
+def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Makes the data's path absolute, so that it means the same from any working folder."""
+    data = settings.get("data")
+    if not isinstance(data, str | Path):
+        return settings
+    path = folder / Path(data).expanduser()
+    if data in samples() and not path.is_file():
+        return settings
+    if not path.exists() and not path.suffix and len(Path(data).parts) == 1:
+        raise unknown("data file or sample", str(data), samples())
+    return settings | {"data": str(path.absolute())}
+
+
+def _displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> set[str]:
+    """The stored settings that describe rows or columns which the overrides replace."""
+    displaced = {f"{axis}_label" for axis in "xy" if axis in given}
+    if given.keys() & set(SOURCES):
+        displaced |= set(SOURCES)
+        if "data" not in stored and stored.keys() & set(SOURCES):
+            displaced |= {"x_label", "y_label"}
+        if "data" not in given:
+            displaced |= {"x", "y", "x_label", "y_label", "sheet", "missing", "decimal"}
+    if "quality" in given:
+        displaced |= {"resolution", "fps"}
+    return displaced
+
+
+def _explained(error: ValidationError, settings: Mapping[str, Any]) -> InputError:
+    problems = error.errors()
+    problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
+    key, *inside = map(str, problem["loc"])
+    if problem["type"] == "extra_forbidden":
+        if inside and inside[0] in SETTINGS:
+            return InputError(f"{inside[0]} stands below [{key}]. Move it above that line.")
+        if inside:
+            return unknown(f"[{key}] setting", inside[0], Generate.model_fields)
+        return unknown("setting", key, SETTINGS)
+    if problem["type"] == "literal_error":
+        return unknown(key, problem["input"], re.findall("'(.+?)'", problem["ctx"]["expected"]))
+    if problem["type"] == "missing" and key == "generate":
+        return InputError(f"[generate] needs a value for {inside[0]}.")
+    name, value = (f"{key}.{inside[0]}", problem["input"]) if key == "generate" and inside else (key, settings[key])
+    reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return InputError(f"Cannot use {name} = {str(value)[:60]}: {reason[0].lower()}{reason[1:]}.")

@@ -1,0 +1,81 @@
+"""Colours, size and pace: everything about a scene that is not its numbers or its words."""
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+from gdplan.lesson import Lesson
+
+Colour = tuple[float, float, float]
+QUALITIES = {"draft": ((854, 480), 15), "hd": ((1920, 1080), 30), "4k": ((3840, 2160), 30)}
+
+
+class Role(IntEnum):
+    """What a colour means. Each quantity keeps its own for the whole lecture."""
+
+    INK = 0
+    SLOPE = auto()  # the first parameter
+    INTERCEPT = auto()  # the second
+    PREDICTION = auto()
+    ERROR = auto()
+    LOSS = auto()
+    RATE = auto()
+    MUTED = auto()
+    RULE = auto()  # axes and frames
+    GRID = auto()
+    BACKGROUND = auto()
+
+
+PARAMETER_ROLES = (Role.SLOPE, Role.INTERCEPT)
+
+
+def rgb(code: str) -> Colour:
+    red, green, blue = bytes.fromhex(code.removeprefix("#"))
+    return red / 255, green / 255, blue / 255
+
+
+def mix(first: Colour, second: Colour, share: float) -> Colour:
+    red, green, blue = (a + (b - a) * share for a, b in zip(first, second, strict=True))
+    return red, green, blue
+
+
+@dataclass(frozen=True)
+class Theme:
+    colours: tuple[Colour, ...]  # in the order of Role
+    surface_ramp: tuple[Colour, ...]  # from low loss to high
+    map_ramp: tuple[Colour, ...]  # quieter, since text and arrows stand on it
+
+    def __getitem__(self, role: Role) -> Colour:
+        return self.colours[role]
+
+
+def _theme(colours: str, surface_ramp: str, map_ramp: str) -> Theme:
+    return Theme(*(tuple(map(rgb, codes.split())) for codes in (colours, surface_ramp, map_ramp)))
+
+
+# The six quantities stay apart under simulated protanopia, deuteranopia and tritanopia.
+THEMES = {
+    "dark": _theme(
+        "F2F4F8 FFD94A 74BDE8 49F5D2 EE9550 FF5F87 A98FFF A9B2C6 66708A 252C3E 10141F",
+        surface_ramp="272A78 26509E 1F7FAE 27A8A8 7BCFA8",
+        map_ramp="141733 182348 1A3354 1B4158 1E4D55",
+    ),
+    "light": _theme(
+        "171B26 946800 234295 197F49 8A1A00 B52A78 7130D3 565E70 8890A2 E4E5E9 FBFAF7",
+        surface_ramp="FFF6D6 CDEBC5 8CD2C8 64AED2 6486CC",
+        map_ramp="FFFDF2 F0F7E6 DFF0E6 D2E8EE CBDDF2",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: Theme
+    size: tuple[int, int]
+    fps: int
+    pace: float
+    captions: bool
+
+    @classmethod
+    def of(cls, lesson: Lesson) -> "Look":
+        size, fps = QUALITIES[lesson.quality]
+        return cls(THEMES[lesson.theme], lesson.resolution or size, lesson.fps or fps, lesson.pace, lesson.captions)

@@ -1,0 +1,67 @@
+"""The symbols of each notation, and the formulas that every scene shares."""
+
+from gdcore import LineFit
+from gdplan.look import Role
+from gdplan.phrases import Phrase, symbol
+
+SUBSCRIPTS = "₀₁₂"
+MATHS_NAMES = {"θ": "theta", "η": "eta", "α": "alpha"}
+#: slope, intercept, learning rate, loss
+NOTATIONS = {"wb": ("w", "b", "η", "L"), "theta": ("θ₁", "θ₀", "α", "J"), "ab": ("a", "b", "η", "L")}
+
+
+def _symbol(text: str, role: Role | None = None) -> Phrase:
+    letter, subscript = MATHS_NAMES.get(text[0], text[0]), text[1:]
+    return symbol(text, f"{letter}_{SUBSCRIPTS.index(subscript)}" if subscript else letter, role)
+
+
+def symbols(notation: str, columns: int) -> dict[str, Phrase]:
+    """`w` and `b` name the two moving parameters, whatever they are called; `bias` is the intercept."""
+    slope, intercept, rate, loss = NOTATIONS[notation]
+    first, second = (slope, intercept) if columns == 1 else (slope[0] + "₁", slope[0] + "₂")
+    return {
+        "w": _symbol(first, Role.SLOPE),
+        "b": _symbol(second, Role.INTERCEPT),
+        "bias": _symbol(intercept, Role.INTERCEPT if columns == 1 else None),
+        "eta": _symbol(rate, Role.RATE),
+        "L": _symbol(loss, Role.LOSS),
+        "y_hat": symbol("ŷ", "hat(y)", Role.PREDICTION),
+        "e": _symbol("e", Role.ERROR),
+        "x": _symbol("x" if columns == 1 else "x₁"),
+        "x2": _symbol("x₂"),
+        "y": _symbol("y"),
+        "N": _symbol("N"),
+    }
+
+
+def partial(top: str, bottom: str) -> str:
+    return f"frac(partial {top}, partial {bottom})"
+
+
+def update_rule(parameter: str) -> str:
+    return f"{parameter} <- {parameter} - {{eta}} {partial('{L}', parameter)}"
+
+
+def model(fit: LineFit) -> str:
+    """The right-hand side of ŷ = …"""
+    if fit.data.columns == 1:
+        return "{w} {x} + {b}"
+    return "{w} {x} + {b} {x2}" + (" + {bias}" if fit.has_intercept else "")
+
+
+def row_cost(fit: LineFit) -> str:
+    if fit.loss.shape == "squared":
+        return "{e}^2" if fit.loss.factor == 1 else "inline(1/2) {e}^2"
+    return "abs({e})" if fit.loss.shape == "absolute" else "h({e})"
+
+
+def row_pull(fit: LineFit) -> str:
+    """The derivative of `row_cost`, without its constant factor."""
+    return {"squared": "{e}", "absolute": 'op("sign")({e})', "huber": 'op("clip")({e})'}[fit.loss.shape]
+
+
+def over_rows(fit: LineFit, factor: str = "1", rows: str = "{N}") -> str:
+    """What stands before the sum over the rows: 2/N, 1/N, 2 or nothing."""
+    if fit.loss.averaged:
+        return f"frac({factor}, {rows})"
+    return "" if factor == "1" else factor

@@ -1,0 +1,89 @@
+"""Numbers as a viewer reads them: 0.0032, 25,792, 3.8×10⁻¹⁶, with a true minus sign."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore.arrays import Array, magnitude
+
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+TO_SUPERSCRIPT = str.maketrans("0123456789-", SUPERSCRIPTS)
+FROM_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS, "0123456789-")
+LARGEST_PLAIN, SMALLEST_PLAIN = 1e9, 1e-4
+
+
+def fixed(value: float, decimals: int) -> str:
+    return f"{value:z,.{max(decimals, 0)}f}".replace("-", "−")
+
+
+def scientific(value: float, digits: int, *, trim: bool = False) -> str:
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    mantissa = _trimmed(mantissa) if trim else mantissa
+    return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(TO_SUPERSCRIPT)}"
+
+
+def numeral(value: float, digits: int = 4) -> str:
+    """To `digits` significant digits, without trailing zeros. A whole number keeps all of its digits."""
+    if value and not SMALLEST_PLAIN <= abs(value) < LARGEST_PLAIN:
+        return scientific(value, digits, trim=True)
+    return _trimmed(fixed(value, digits - 1 - magnitude(value)))
+
+
+def exact(value: float) -> str:
+    """A number that someone typed or chose, with all of its digits."""
+    return numeral(value, 12)
+
+
+def parsed(text: str) -> float:
+    return float(text.replace(",", "").replace("−", "-").replace("×10", "e").translate(FROM_SUPERSCRIPT))
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+@dataclass(frozen=True)
+class NumberStyle:
+    """One format for a changing number, so that its digits keep their places."""
+
+    decimals: int
+    digits: int = 4  # where it takes a power of ten
+    keeps_small: bool = False  # a loss near zero is shown, not rounded away
+
+    @classmethod
+    def resolving(cls, detail: float, size: float, *, keeps_small: bool = False) -> "NumberStyle":
+        """For numbers of about this `size` whose differences of `detail` matter."""
+        decimals = -magnitude(detail or 1.0)
+        return cls(decimals, int(np.clip(magnitude(size) + decimals + 1, 3, 7)), keeps_small)
+
+    def __call__(self, value: float) -> str:
+        too_long = abs(value) >= LARGEST_PLAIN / 10 ** np.clip(self.decimals - 1, 0, 9)
+        if too_long or self.decimals > 7 or self.decimals < -6:
+            return scientific(value, self.digits)
+        if self.keeps_small and 0 < abs(value) < 10.0 ** (2 - max(self.decimals, 0)):
+            return fixed(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
+        return fixed(value, self.decimals)
+
+
+def ticks(low: float, high: float, most: int, *, whole: bool = False) -> dict[float, str]:
+    """At most `most` round values in the range, each with its label."""
+    first_power = magnitude((high - low) / most)
+    spacings = (unit * 10.0**power for power in range(first_power - 1, first_power + 3) for unit in (1, 2, 5))
+    for spacing in (1.0,) * whole + tuple(each for each in spacings if each >= whole):
+        first, last = math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9)
+        if last - first < most:
+            break
+    values = [float(f"{index * spacing:.14g}") for index in range(first, last + 1)]
+    return dict(zip(values, _tick_labels(np.array(values), spacing), strict=True))
+
+
+def _tick_labels(values: Array, spacing: float) -> list[str]:
+    size = np.abs(values).max(initial=0)
+    if size >= 1e7 or 0 < size < 1e-3:
+        return [scientific(value, 13, trim=True) for value in values]
+    labels = [fixed(value, -magnitude(spacing * 1.01)) if value else "0" for value in values]
+    are_years = len(values) and spacing <= 50 and values.min() >= 1800 and size <= 2100
+    return [label.replace(",", "") for label in labels] if are_years else labels

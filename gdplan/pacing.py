@@ -1,0 +1,37 @@
+"""How screen time is shared among the steps of a descent."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore import Trajectory, Window
+from gdcore.arrays import Array
+
+SAMPLES = 240
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The step to show at each share of a fast-forward."""
+
+    shares: Array
+    steps: Array
+
+    @classmethod
+    def of(cls, trajectory: Trajectory, window: Window, first: int, last: int) -> "Sweep":
+        """Most time goes where the path visibly moves, and the rest lets the pace rise steadily."""
+        if last <= first:
+            return cls(np.array([0.0, 1.0]), np.full(2, float(last)))
+        counts = np.geomspace(1, last - first + 1, SAMPLES) - 1
+        steps = first + np.unique(np.round(np.append(counts, np.linspace(0, last - first, SAMPLES // 4))))
+        on_screen = np.clip(window.share(trajectory.at(steps)), -0.2, 1.2)
+        moved = np.linalg.norm(np.diff(on_screen, axis=0), axis=1)
+        counted = np.diff(np.log(steps - first + 6))
+        time = 0.55 * moved / (moved.sum() or 1.0) + 0.45 * counted / counted.sum()
+        return cls(np.append(0, np.cumsum(time) / time.sum()), steps)
+
+    def step_at(self, share: float) -> float:
+        return float(self.steps[-1] if share >= 1 else np.interp(share, self.shares, self.steps))
+
+    def seconds(self, longest: float) -> float:
+        return float(min(longest, 0.5 * (self.steps[-1] - self.steps[0])))

@@ -1,0 +1,82 @@
+"""The line converging beside its point on the loss curves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore import LineFit, Outcome, Trajectory, Window
+from gdcore.arrays import Array
+from gdcore.scaling import Line
+from gdcore.window import points_to_show
+from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.numerals import numeral
+from gdplan.phrases import Phrase, number, words
+from gdplan.plan import Descent, Plan, Planner, Scatter
+
+SLOW_STEPS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionPlan(Plan):
+    descent: Descent
+    scatter: Scatter
+    slow_until: int
+    slices: tuple[Window, Window]  # each parameter against the loss
+    closer_slices: tuple[Window, Window] | None
+    equation: Phrase | None
+
+
+def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -> tuple[Window, Window]:
+    """Views of the loss over each parameter that hold the points, on one loss scale."""
+    lowest = fit.optimum.loss
+    rise = float(fit.value(points[:400]).max()) - lowest
+    bottom = 0.0 if lowest < 1.5 * rise else lowest - 0.3 * rise
+    widths = 2.2 * np.sqrt(2 * rise / fit.curvature.along_axes)  # of a parabola at that height
+    spans = Window.around(points, margin, at_least=widths)
+    first, second = (Window.of(spans.span(axis), (bottom, lowest + headroom * rise)) for axis in (0, 1))
+    return first, second
+
+
+def line_equation(fit: LineFit, line: Line) -> Phrase:
+    """y = weight × x + intercept, in the columns' own names."""
+    terms = [
+        (weight, role, words(f" × {name}"))
+        for weight, role, name in zip(line.weights, PARAMETER_ROLES, fit.data.x_names, strict=False)
+    ]
+    if fit.has_intercept or line.intercept:
+        terms.append((line.intercept, Role.INTERCEPT if fit.data.columns == 1 else Role.INK, ()))
+    phrase = words(fit.data.y_name, Role.PREDICTION) + words(" = ")
+    for index, (value, role, factor) in enumerate(terms):
+        sign = words(" − " if value < 0 else " + ") if index else ()
+        phrase += sign + number(numeral(abs(value) if index else value), role) + factor
+    return phrase
+
+
+def plan(planner: Planner) -> RegressionPlan:
+    run = planner.run
+    fit, trajectory, outcome = run.fit, run.trajectory, run.outcome
+    slices = slice_windows(fit, points_to_show(trajectory), 1.3, 0.15)
+    slow = 0 if outcome == Outcome.RESTING else min(SLOW_STEPS, trajectory.steps)
+    closer = _closer_slices(fit, trajectory, slow, slices[0])
+    variant = "two" if fit.data.columns == 2 else ""
+    planner.say("line", variant)
+    planner.say("curve", variant)
+    planner.say("tangents")
+    if slow:
+        planner.say("steps", variant)
+    if closer:
+        planner.say("zoom")
+    if slow and trajectory.steps > slow:
+        planner.say("descent", outcome)
+    planner.say("result", outcome)
+    equation = None if outcome == Outcome.DIVERGED else line_equation(fit, fit.line(trajectory.params[-1]))
+    scatter = Scatter.of(planner, trajectory.params[:1])
+    return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation)
+
+
+def _closer_slices(fit: LineFit, trajectory: Trajectory, step: int, wide: Window) -> tuple[Window, Window] | None:
+    """Where the first steps took most of the loss, the rest of the way is flat in the wide view."""
+    left = trajectory.losses[step:].max() - fit.optimum.loss
+    if step == trajectory.steps or not 1e-6 < left / wide.size[1] < 0.25:
+        return None
+    return slice_windows(fit, np.vstack([fit.optimum.params, trajectory.params[step:]]), 2.0, 0.4)

@@ -1,0 +1,65 @@
+"""The path of a descent, sampled for drawing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore import Trajectory, Window
+from gdcore.arrays import Array, Mask
+
+ALL_STEPS_UP_TO = 1200
+FINEST, MOST_POINTS = 0.008, 2500  # a piece's length as a share of the window
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """Points close enough together to follow a surface. A diverging path ends where it leaves the picture."""
+
+    steps: Array  # fractional between two steps
+    points: Array
+    losses: Array
+    inside: Mask
+    leaves: bool
+
+    @classmethod
+    def of(cls, trajectory: Trajectory, window: Window, ceiling: float = np.inf) -> "Route":
+        steps = _drawn_steps(trajectory.steps)
+        within = window.holds(trajectory.at(steps))
+        if trajectory.stop == "diverged" and within[0] and not within.all():
+            last = int(steps[np.argmin(within)]) - 1
+            share = window.share_inside(trajectory.params[last], trajectory.params[last + 1])
+            steps = np.append(steps[steps <= last], last + share)
+        on_screen = np.clip(window.share(trajectory.at(steps)), -1, 2)
+        lengths = np.linalg.norm(np.diff(on_screen, axis=0), axis=1)
+        # Between two steps that are not neighbours, only the chord is known.
+        pieces = np.where(np.diff(steps) > 1, 1, np.ceil(lengths / max(FINEST, lengths.sum() / MOST_POINTS)))
+        corners = np.append(0, np.cumsum(np.maximum(pieces, 1)))
+        steps = np.interp(np.arange(corners[-1] + 1), corners, steps)
+        points = trajectory.at(steps)
+        losses = trajectory.objective.value(points)
+        inside = window.holds(points) & (losses <= ceiling)
+        end = len(steps)
+        if trajectory.stop == "diverged" and inside[0] and not inside.all():
+            end = int(np.argmin(inside))
+        leaves = bool(inside.any() and (steps[end - 1] < trajectory.steps or not inside[end - 1]))
+        return cls(steps[:end], points[:end], losses[:end], inside[:end], leaves)
+
+    def count_until(self, step: float) -> int:
+        return int(np.searchsorted(self.steps, step, side="right"))
+
+    @property
+    def last_inside(self) -> int:
+        return int(np.flatnonzero(self.inside)[-1])
+
+    @property
+    def is_step(self) -> Mask:
+        return np.asarray(self.steps == np.round(self.steps))
+
+
+def _drawn_steps(last: int) -> Array:
+    if last <= ALL_STEPS_UP_TO:
+        return np.arange(last + 1.0)
+    third = ALL_STEPS_UP_TO // 3
+    later = np.round(np.geomspace(third, last - 1, third))
+    # In pairs, so that a zigzag still shows both of its sides.
+    return np.unique(np.concatenate([np.arange(third), later, later + 1]))

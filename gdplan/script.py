@@ -1,0 +1,59 @@
+"""The lecture's titles, labels and sentences: assets/script.toml, with a lesson's own on top."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+
+from gdcore.errors import unknown
+from gdplan.assets import ASSETS
+from gdplan.phrases import Phrase, Span
+
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+
+
+@cache
+def standard_texts() -> dict[str, str]:
+    tables = tomllib.loads((ASSETS / "script.toml").read_text(encoding="utf-8"))
+    return {f"{table}.{key}": text for table, texts in tables.items() for key, text in texts.items()}
+
+
+def names_in(template: str) -> list[str]:
+    return [match[1] for match in _PLACEHOLDER.finditer(template) if match[1] is not None]
+
+
+class Script:
+    def __init__(self, replacements: Mapping[str, str]) -> None:
+        for text_id in replacements:
+            if text_id not in standard_texts():
+                raise unknown("[text] id", text_id, standard_texts())
+        self.replacements = replacements
+        self.texts = standard_texts() | {key: " ".join(text.split()) for key, text in replacements.items()}
+        self.values: dict[str, Phrase] = {}
+
+    def check_names(self) -> None:
+        """Every replacement, used in this run or not, may name the shared values and its original's own."""
+        for text_id, text in self.replacements.items():
+            shared = () if text_id.startswith("word.") else self.values
+            valid = [*names_in(standard_texts()[text_id]), *shared]
+            for name in names_in(text):
+                if name not in valid:
+                    raise unknown(f"value in [text] {text_id}:", name, valid or ["(none)"])
+
+    def __call__(self, text_id: str, **own: Phrase) -> Phrase:
+        template, values = self.texts[text_id], self.values | own
+        spans: list[Span] = []
+        position = 0
+        for match in _PLACEHOLDER.finditer(template):
+            spans.append(Span(template[position : match.start()]))
+            if match[1] is not None and match[1] not in values:
+                raise unknown(f"value in [text] {text_id}:", match[1], values)
+            spans += [Span(match[0][0])] if match[1] is None else values[match[1]]
+            position = match.end()
+        spans.append(Span(template[position:]))
+        return tuple(span for span in spans if span.text)
+
+    def word(self, name: str, like: Phrase, **own: Phrase) -> Phrase:
+        """A quantity's name, in its symbol's colour."""
+        return tuple(replace(span, role=like[0].role) for span in self(f"word.{name}", **own))

@@ -1,0 +1,106 @@
+"""The loss as a solid shape over a floor, and where to stand to see a path on it.
+
+World units: the floor is one deep, centred on the origin, with z up.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdcore import Window
+from gdcore.arrays import Array, Mask
+from gdcore.field import Field
+
+LIFT, HEIGHT = 0.2, 0.42  # of the lowest point above the floor; of the rim above that
+EYE_DISTANCE = 5.0
+DRIFT = np.radians(11)  # to either side of the chosen azimuth
+CLEARANCE = 0.006  # a point on the surface is not hidden by the surface at that point
+RAY_SAMPLES = np.linspace(0, 1, 40)[1:] ** 1.5 * 1.6
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    azimuth: float  # of the eye, anticlockwise from the first parameter's axis
+    elevation: float
+
+    @property
+    def axes(self) -> Array:
+        """Rows: the viewer's right, up, and toward the eye."""
+        sin, cos = np.sin(self.azimuth), np.cos(self.azimuth)
+        rise, run = np.sin(self.elevation), np.cos(self.elevation)
+        return np.array([[-sin, cos, 0], [-rise * cos, -rise * sin, run], [run * cos, run * sin, rise]])
+
+    def turned(self, angle: float) -> "Viewpoint":
+        return Viewpoint(self.azimuth + angle, self.elevation)
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """The surface is cut off at `ceiling`: the window's far corners would dwarf everything else."""
+
+    field: Field
+    base: float
+    ceiling: float
+    aspect: float = 1.0
+
+    @classmethod
+    def of(cls, field: Field, highest: float, aspect: float = 1.0) -> "Terrain":
+        base, top = float(field.losses.min()), float(field.losses.max())
+        ceiling = base + 1.3 * (highest - base) if highest > base else top
+        return cls(field, base, min(ceiling, top + 1e-9 * (top - base)), aspect)
+
+    @property
+    def window(self) -> Window:
+        return self.field.window
+
+    def share(self, losses: Array | float) -> Array:
+        """0 at the lowest point and 1 at the rim."""
+        return (np.asarray(losses) - self.base) / (self.ceiling - self.base)
+
+    def height(self, losses: Array | float) -> Array:
+        return LIFT + HEIGHT * self.share(losses)
+
+    def place(self, points: Array, heights: Array | float) -> Array:
+        ground = (self.window.share(points) - 0.5) * (self.aspect, 1.0)
+        return np.concatenate([ground, np.broadcast_to(heights, ground.shape[:-1])[..., None]], axis=-1)
+
+    def hides(self, places: Array, viewpoint: Viewpoint) -> Mask:
+        """Whether the surface stands between each place and the eye."""
+        from scipy.ndimage import map_coordinates
+
+        toward_eye = EYE_DISTANCE * viewpoint.axes[2] + (0, 0, LIFT) - places
+        toward_eye /= np.linalg.norm(toward_eye, axis=-1, keepdims=True)
+        rays = places[:, None] + (0, 0, CLEARANCE) + RAY_SAMPLES[:, None] * toward_eye[:, None]
+        ground = np.moveaxis(rays[..., :2] / (self.aspect, 1.0), -1, 0)
+        cells = (ground + 0.5) * (len(self._heights) - 1)
+        above = rays[..., 2] - map_coordinates(self._heights, cells, order=1, mode="nearest")
+        before, after = above[:, :-1], above[:, 1:]
+        crosses = (before > 0) != (after > 0)
+        share = np.divide(before, before - after, out=np.zeros_like(before), where=crosses)[..., None]
+        crossing = rays[:, :-1] + share * np.diff(rays, axis=1)
+        over_floor = (np.abs(crossing[..., :2]) <= (self.aspect / 2, 0.5)).all(axis=-1)
+        return np.asarray((crosses & over_floor & (crossing[..., 2] <= LIFT + HEIGHT)).any(axis=1))
+
+    def best_viewpoint(self, points: Array, losses: Array) -> Viewpoint:
+        """From which the path is least hidden, spreads out well, and comes toward the viewer."""
+        path = self.place(points, self.height(losses))
+        shadow = path * (1, 1, 0)
+
+        def merit(viewpoint: Viewpoint) -> float:
+            drift = (viewpoint.turned(-DRIFT), viewpoint.turned(DRIFT))
+            hidden = sum(self.hides(path, end).mean() for end in drift)
+            seen = path @ viewpoint.axes.T
+            spread = np.linalg.norm(np.diff(seen[:, :2], axis=0), axis=1).sum()
+            approach = (shadow[-1] - shadow[0]) @ viewpoint.axes[2]
+            shadow_hidden = self.hides(shadow, viewpoint).mean()
+            return float(-3 * hidden - 0.4 * shadow_hidden + 0.6 * spread + 0.5 * approach - 1.5 * viewpoint.elevation)
+
+        # Never along an edge of the floor, where an axis would have no room for its numbers.
+        azimuths = [quarter + angle for quarter in range(0, 360, 90) for angle in (28, 45, 62)]
+        choices = [Viewpoint(*np.radians([turn, up])) for turn in azimuths for up in (24, 33, 44)]
+        return max(choices, key=merit)
+
+    @cached_property
+    def _heights(self) -> Array:
+        return self.height(self.field.losses)

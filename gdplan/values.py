@@ -1,0 +1,90 @@
+"""The named values that any sentence may use, and the formats of a run's numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore import Outcome
+from gdplan import notation
+from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.numerals import NumberStyle, exact, fixed, numeral, parsed
+from gdplan.phrases import Phrase, number, words
+from gdplan.run import Run
+from gdplan.script import Script
+
+
+@dataclass(frozen=True)
+class Styles:
+    """Shared by readouts and sentences, so that both show a number the same way."""
+
+    params: tuple[NumberStyle, NumberStyle]
+    loss: NumberStyle
+
+    @classmethod
+    def of(cls, run: Run) -> "Styles":
+        losses, start, best = run.trajectory.losses, run.trajectory.params[0], run.fit.optimum
+        sizes = np.maximum(np.abs(start), np.abs(best.params))
+        travel = np.abs(start - best.params)
+        details = np.minimum(sizes / 1000, np.where(travel > 1e-6 * sizes, travel / 100, np.inf))
+        first, second = (NumberStyle.resolving(*pair) for pair in zip(details, sizes, strict=True))
+        size = max(losses.min(), 1e-3 * losses[0])
+        detail = size / 1000
+        if not run.outcome.arrived and run.outcome != Outcome.DIVERGED:
+            # The last loss must not read the same as the lowest.
+            detail = np.clip((losses[-1] - best.loss) / 2, detail / 1000, detail)
+        return cls((first, second), NumberStyle.resolving(detail, size, keeps_small=True))
+
+
+def stable_limit(run: Run) -> str:
+    """With enough digits to tell it from the rate in use."""
+    limit, lr = run.fit.max_stable_lr, run.trajectory.lr
+    if limit is None:
+        return "∞"
+    candidates = (numeral(limit, digits) for digits in range(3, 13))
+    return next((text for text in candidates if np.sign(parsed(text) - lr) == np.sign(limit - lr)), exact(limit))
+
+
+def script_for(run: Run) -> Script:
+    script = Script(run.lesson.text or {})
+    data, trajectory, styles = run.fit.data, run.trajectory, Styles.of(run)
+    values = notation.symbols(run.lesson.notation, data.columns)
+    values |= {
+        "x_name": words(data.x_names[0]),
+        "x2_name": words(data.x_names[-1]),
+        "y_name": words(data.y_name),
+        "rows": count(data.rows),
+    }
+    script.values = values
+    first, second = ("slope", "intercept") if data.columns == 1 else ("first_weight", "second_weight")
+    values |= {
+        "slope": script.word(first, values["w"]),
+        "intercept": script.word(second, values["b"]),
+        "loss": script.word("loss", values["L"]),
+        "error": script.word("error", values["e"]),
+        "prediction": script.word("prediction", values["y_hat"]),
+        "learning_rate": script.word("learning_rate", values["eta"]),
+        "lr": number(exact(trajectory.lr), Role.RATE),
+        "good_lr": number(exact(run.good_lr), Role.RATE),
+        "lr_limit": number(stable_limit(run), Role.RATE),
+        "steps": counted_steps(script, trajectory.steps),
+    }
+    moments = {
+        "start": (trajectory.params[0], trajectory.losses[0]),
+        "final": (trajectory.params[-1], trajectory.losses[-1]),
+        "best": (run.fit.optimum.params, run.fit.optimum.loss),
+    }
+    for moment, (point, loss) in moments.items():
+        values[f"{moment}_loss"] = number(styles.loss(loss), Role.LOSS)
+        for name, value, style, role in zip("wb", point, styles.params, PARAMETER_ROLES, strict=True):
+            text = numeral(value, 6) if moment == "start" else style(value)
+            values[f"{moment}_{name}"] = number(text, role)
+    script.check_names()
+    return script
+
+
+def count(value: int) -> Phrase:
+    return number(fixed(value, 0))
+
+
+def counted_steps(script: Script, steps: int) -> Phrase:
+    return script("word.one_step" if steps == 1 else "word.steps", count=count(steps))
