@@ -46,7 +46,7 @@ def random_start(objective: Objective, seed: int) -> Array:
 def automatic_lr(objective: Objective, start: Array) -> float:
     """A one-digit rate under which the steep direction takes a few visible steps and never overshoots."""
     curvature = objective.curvature
-    share = 0.6 - 0.35 / curvature.condition
+    share = 0.47 - 0.24 / curvature.condition
     if objective.max_stable_lr is None:
         # Such a loss is as steep near the bottom as far from it: only short steps end up close.
         distance = np.linalg.norm(start - objective.optimum.params)

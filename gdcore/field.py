@@ -62,11 +62,15 @@ def loss_slice(
     return np.column_stack([np.linspace(*span, count), _refined(objective.value(points), count)])
 
 
-def spaced_levels(objective: Objective, low: float, high: float, count: int) -> Array:
-    """Round losses between `low` and `high` whose contours lie about evenly far apart."""
+def spaced_levels(objective: Objective, low: float, high: float, count: int, crowding: float = 1.0) -> Array:
+    """Round losses between `low` and `high` whose contours lie about evenly far apart.
+
+    With `crowding` above 1 they gather toward `low`.
+    """
     floor = objective.optimum.loss
     power = 2.0 if objective.max_stable_lr else 1.4
-    radii = np.linspace(max(low - floor, 0) ** (1 / power), max(high - floor, 0) ** (1 / power), count + 2)
+    nearest, furthest = (max(loss - floor, 0) ** (1 / power) for loss in (low, high))
+    radii = nearest + (furthest - nearest) * np.linspace(0, 1, count + 2) ** crowding
     levels = floor + radii**power
     slack = 0.17 * np.diff(levels)[:-1]
     return np.unique([round_within(*pair) for pair in zip(levels[1:-1], slack, strict=True)])

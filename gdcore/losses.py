@@ -16,6 +16,7 @@ class Loss:
     """L = factor · Σ cost(error), divided by the number of rows where `averaged`."""
 
     name: str
+    summary: str
     shape: Shape
     averaged: bool = True
     factor: float = 1.0
@@ -48,12 +49,12 @@ class Loss:
 LOSSES = {
     loss.name: loss
     for loss in (
-        Loss("mse", "squared"),
-        Loss("half-mse", "squared", factor=0.5),
-        Loss("sse", "squared", averaged=False),
-        Loss("half-sse", "squared", averaged=False, factor=0.5),
-        Loss("mae", "absolute"),
-        Loss("huber", "huber"),
+        Loss("mse", "The mean of the squared errors.", "squared"),
+        Loss("half-mse", "Half of that, so that the gradient has no 2.", "squared", factor=0.5),
+        Loss("sse", "The sum of the squared errors.", "squared", averaged=False),
+        Loss("half-sse", "Half of that sum.", "squared", averaged=False, factor=0.5),
+        Loss("mae", "The mean of the absolute errors.", "absolute"),
+        Loss("huber", "Squared for errors up to huber_delta, and linear beyond.", "huber"),
     )
 }
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.errors import InputError
-from gdcore.losses import Loss
+from gdcore.losses import Loss, loss_named
 
 
 def best_coefficients(columns: Array, y: Array, loss: Loss) -> Array:
@@ -38,7 +38,7 @@ def _least_huber(columns: Array, y: Array, delta: float, start: Array) -> Array:
     """Starts from the absolute-error fit, which is the answer as delta goes to zero."""
     from scipy.optimize import minimize
 
-    huber = Loss("huber", "huber", delta=delta)
+    huber = loss_named("huber", delta)
     weight = 1 / (len(y) * min(delta, 1.0))
 
     def value_and_gradient(coefficients: Array) -> tuple[float, Array]:

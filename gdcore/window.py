@@ -83,7 +83,7 @@ def landmarks(objective: Objective, start: Array) -> Array:
     across = curvature.steep * ((start - best) @ curvature.steep)
     if curvature.condition < 1.5:
         across = start - best
-    return np.array([start, start - 2 * across, best, best - 0.4 * (start - across - best)])
+    return np.array([start, start - 2 * across, best, best - 0.35 * (start - across - best)])
 
 
 def points_to_show(trajectory: Trajectory) -> Array:

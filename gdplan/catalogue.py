@@ -17,16 +17,19 @@ class Entry:
     planner: str
     scene_class: str
     summary: str
+    effort: float  # of drawing one beat, against a plain one
 
 
-def _entry(module: str, scene_class: str, summary: str) -> Entry:
-    return Entry(f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary)
+def _entry(module: str, scene_class: str, summary: str, effort: float = 1.0) -> Entry:
+    return Entry(f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary, effort)
 
 
 SCENES = {
-    "chain-rule": _entry("chain_rule", "ChainRule", "The gradient, derived link by link and then worked out."),
+    "chain-rule": _entry(
+        "chain_rule", "ChainRule", "The gradient, derived link by link and then worked out."
+    ),
     "regression": _entry("regression", "RegressionFit", "The line converging beside its loss curves."),
-    "surface": _entry("surface", "SurfaceDescent", "The ball going down the 3D loss surface."),
+    "surface": _entry("surface", "SurfaceDescent", "The ball going down the 3D loss surface.", 3),
     "contour": _entry("contour", "ContourPath", "The path on the contour map, arrow by arrow."),
 }
 
@@ -38,6 +41,7 @@ class Clip:
     name: str  # also its file's name
     scene_class: str
     plan: Plan
+    effort: float
 
 
 def chosen_scenes(run: Run) -> list[str]:
@@ -51,10 +55,9 @@ def plan_clips(run: Run) -> list[Clip]:
         if name not in SCENES:
             raise unknown("scene", name, SCENES)
         plan = resolve_name(SCENES[name].planner)(Planner(name, run, script))
-        if beat:
-            clips.append(Clip(f"{name}-{beat}", SCENES[name].scene_class, _one_beat(plan, name, beat)))
-        else:
-            clips.append(Clip(name, SCENES[name].scene_class, plan))
+        plan = _one_beat(plan, name, beat) if beat else plan
+        effort = SCENES[name].effort * (1 if beat else len(plan.frame.beats))
+        clips.append(Clip(f"{name}-{beat}" if beat else name, SCENES[name].scene_class, plan, effort))
     return clips
 
 

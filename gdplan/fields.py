@@ -60,7 +60,9 @@ def _levels(value: Any) -> Any:
     items = flattened(value)
     if items == ["path"]:
         return "path"
-    is_count = isinstance(value, int) or (len(items) == 1 and str(items[0]) == items[0] and items[0].isdigit())
+    is_count = isinstance(value, int) or (
+        len(items) == 1 and str(items[0]) == items[0] and items[0].isdigit()
+    )
     return int(items[0]) if is_count else items
 
 

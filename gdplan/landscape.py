@@ -9,6 +9,7 @@ from gdcore import Objective, Window
 from gdcore.arrays import Array
 from gdcore.field import Field, spaced_levels
 from gdcore.window import axis_units, points_to_show
+from gdplan.numerals import compact, numeral
 from gdplan.run import Run
 
 MAP_TOLERANCE = 12.0  # a valley narrower than this is unreadable at one scale
@@ -19,16 +20,21 @@ MOST_PATH_LEVELS = 12
 class Landscape:
     objective: Objective
     core: Window  # must be in view; a picture widens it to its own shape
-    units: Array | None  # how much of each parameter has the same length; None to fill the picture with `core`
+    units: (
+        Array | None
+    )  # how much of each parameter has the same length; None to fill the picture with `core`
     highest: float  # the highest loss that must be in view
     levels: int | tuple[float, ...] | None
 
     @classmethod
-    def of(cls, run: Run, tolerated: float = MAP_TOLERANCE, margin: float = 0.16) -> "Landscape":
+    def of(cls, run: Run, tolerated: float = MAP_TOLERANCE, margin: float = 0.17) -> "Landscape":
         objective, points = run.fit, points_to_show(run.trajectory)
         units = axis_units(objective, tolerated)
         extent = (np.ptp(points, axis=0) / units).max()
-        core = Window.around(points, margin, at_least=0.6 * extent * units)
+        ends = np.array([run.trajectory.params[0], objective.optimum.params])
+        # The start and the minimum need room around them, for arrows and labels.
+        roomy = [points, ends - margin * extent * units, ends + margin * extent * units]
+        core = Window.around(np.vstack(roomy), 0.04)
         highest = float(objective.value(points[:400]).max())
         if run.lesson.window is None:
             return cls(objective, core, units, highest, _levels(run))
@@ -54,7 +60,22 @@ class Landscape:
 
 
 def round_levels(objective: Objective, field: Field, count: int, ceiling: float = np.inf) -> Array:
-    return spaced_levels(objective, float(field.losses.min()), min(float(field.losses.max()), ceiling), count)
+    low, high = float(field.losses.min()), min(float(field.losses.max()), ceiling)
+    # A whole map reaches far up the walls, where the path never goes.
+    crowding = 1.45 if ceiling == np.inf and field.window.holds(objective.optimum.params) else 1.0
+    return spaced_levels(objective, low, high, count, crowding)
+
+
+def level_names(levels: Array) -> list[str]:
+    """Round levels in full; others with just enough digits to tell them apart."""
+    write = (
+        compact if len(levels) and np.abs(levels).max() >= 1e5 and np.abs(levels).min() >= 1000 else numeral
+    )
+    names = [write(level, 12) for level in levels]
+    if all(write(level, 9) == name for level, name in zip(levels, names, strict=True)):
+        return names
+    shorter = ([write(level, digits) for level in levels] for digits in range(3, 12))
+    return next((each for each in shorter if len(set(each)) == len(each)), names)
 
 
 def _levels(run: Run) -> int | tuple[float, ...] | None:

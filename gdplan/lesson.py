@@ -37,7 +37,9 @@ def _look(*args: Any, **kwargs: Any) -> Setting:
 
 
 class Lesson(Settings):
-    data: Annotated[str | None, _data("A table file (CSV, text or xlsx) or a sample's name.", "my.csv")] = None
+    data: Annotated[str | None, _data("A table file (CSV, text or xlsx) or a sample's name.", "my.csv")] = (
+        None
+    )
     points: Annotated[
         fields.Points | None, _data("Rows typed in: x then y.", [[1, 2], [2, 2.5], [3, 4]], flag=False)
     ] = None
@@ -75,9 +77,9 @@ class Lesson(Settings):
         _descent("How x is rescaled. auto takes the mildest that leaves a bowl rather than a ravine."),
     ] = "auto"
     lr: Annotated[Positive | None, _descent("The learning rate; by default one that works well.", 0.1)] = None
-    start: Annotated[
-        fields.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or random.", [0, 0])
-    ] = None
+    start: Annotated[fields.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or random.", [0, 0])] = (
+        None
+    )
     steps: Annotated[
         int | None, Field(ge=1, le=1_000_000), _descent("How many steps; with a tolerance, at most.", 100)
     ] = None
@@ -103,7 +105,9 @@ class Lesson(Settings):
     quality: Annotated[
         Literal["draft", "hd", "4k"], _look("854x480 at 15 fps, 1920x1080 at 30 or 3840x2160 at 30.")
     ] = "hd"
-    resolution: Annotated[fields.Resolution | None, _look("Overrides the quality's size.", "1440x1080")] = None
+    resolution: Annotated[fields.Resolution | None, _look("Overrides the quality's size.", "1440x1080")] = (
+        None
+    )
     fps: Annotated[int | None, Field(ge=1, le=120), _look("Overrides the quality's frame rate.", 60)] = None
     theme: Annotated[Literal["dark", "light"], _look("The colours.")] = "dark"
     notation: Annotated[

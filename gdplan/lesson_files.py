@@ -160,6 +160,8 @@ def _explained(error: ValidationError, settings: Mapping[str, Any]) -> InputErro
         return unknown(key, problem["input"], re.findall("'(.+?)'", problem["ctx"]["expected"]))
     if problem["type"] == "missing" and key == "generate":
         return InputError(f"[generate] needs a value for {inside[0]}.")
-    name, value = (f"{key}.{inside[0]}", problem["input"]) if key == "generate" and inside else (key, settings[key])
+    name, value = (
+        (f"{key}.{inside[0]}", problem["input"]) if key == "generate" and inside else (key, settings[key])
+    )
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     return InputError(f"Cannot use {name} = {str(value)[:60]}: {reason[0].lower()}{reason[1:]}.")

@@ -1,8 +1,12 @@
 """Colours, size and pace: everything about a scene that is not its numbers or its words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
+import numpy as np
+
+from gdcore.arrays import Array
 from gdplan.lesson import Lesson
 
 Colour = tuple[float, float, float]
@@ -38,6 +42,11 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
     return red, green, blue
 
 
+def ramp_colours(ramp: Sequence[Colour], shares: Array) -> Array:
+    stops = np.linspace(0, 1, len(ramp))
+    return np.column_stack([np.interp(shares, stops, channel) for channel in np.transpose(ramp)])
+
+
 @dataclass(frozen=True)
 class Theme:
     colours: tuple[Colour, ...]  # in the order of Role
@@ -46,6 +55,14 @@ class Theme:
 
     def __getitem__(self, role: Role) -> Colour:
         return self.colours[role]
+
+    @property
+    def contour_line(self) -> Colour:
+        return mix(self.map_ramp[-1], self[Role.INK], 0.36)
+
+    @property
+    def is_light(self) -> bool:
+        return sum(self[Role.BACKGROUND]) > sum(self[Role.INK])
 
 
 def _theme(colours: str, surface_ramp: str, map_ramp: str) -> Theme:
@@ -78,4 +95,6 @@ class Look:
     @classmethod
     def of(cls, lesson: Lesson) -> "Look":
         size, fps = QUALITIES[lesson.quality]
-        return cls(THEMES[lesson.theme], lesson.resolution or size, lesson.fps or fps, lesson.pace, lesson.captions)
+        return cls(
+            THEMES[lesson.theme], lesson.resolution or size, lesson.fps or fps, lesson.pace, lesson.captions
+        )

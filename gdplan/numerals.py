@@ -37,6 +37,14 @@ def exact(value: float) -> str:
     return numeral(value, 12)
 
 
+def compact(value: float, digits: int = 12) -> str:
+    """For round numbers on an axis or a contour, where width is scarce: 250k, 1.5M."""
+    for unit, letter in ((1e6, "M"), (1e3, "k")):
+        if unit <= abs(value) < LARGEST_PLAIN:
+            return numeral(value / unit, digits) + letter
+    return numeral(value, digits)
+
+
 def parsed(text: str) -> float:
     return float(text.replace(",", "").replace("−", "-").replace("×10", "e").translate(FROM_SUPERSCRIPT))
 
@@ -64,7 +72,9 @@ class NumberStyle:
         if too_long or self.decimals > 7 or self.decimals < -6:
             return scientific(value, self.digits)
         if self.keeps_small and 0 < abs(value) < 10.0 ** (2 - max(self.decimals, 0)):
-            return fixed(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
+            return (
+                fixed(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
+            )
         return fixed(value, self.decimals)
 
 
@@ -82,7 +92,9 @@ def ticks(low: float, high: float, most: int, *, whole: bool = False) -> dict[fl
 
 def _tick_labels(values: Array, spacing: float) -> list[str]:
     size = np.abs(values).max(initial=0)
-    if size >= 1e7 or 0 < size < 1e-3:
+    if 1e5 <= size < LARGEST_PLAIN and spacing >= 1000:
+        return [compact(value) for value in values]
+    if (size >= LARGEST_PLAIN and spacing >= 1e6) or 0 < size < 1e-3:
         return [scientific(value, 13, trim=True) for value in values]
     labels = [fixed(value, -magnitude(spacing * 1.01)) if value else "0" for value in values]
     are_years = len(values) and spacing <= 50 and values.min() >= 1800 and size <= 2100

@@ -39,7 +39,7 @@ def plain(phrase: Phrase) -> str:
 
 @dataclass(frozen=True)
 class Formula:
-    """Typst maths in which `k(#role, #term, …)` gives each piece its colour and its term.
+    """Typst maths in which `tint(#role, #term, …)` gives each piece its colour and its term.
 
     A term keeps its identity from one formula to the next, so that it can be seen to move.
     """
@@ -63,12 +63,14 @@ def formula(template: str, values: Mapping[str, Phrase]) -> Formula:
         if opening:
             terms.append(opening)
             open_terms.append(len(terms) - 1)
-            return f" k(#0, #{open_terms[-1]}, "
+            return f" tint(#0, #{open_terms[-1]}, "
         if closing:
             open_terms.pop()
             return ") "
         (span,) = values[name]
-        piece = f"k(#{int(span.role or 0)}, #{open_terms[-1]}, {span.maths or _number_as_maths(span.text)})"
+        piece = (
+            f"tint(#{int(span.role or 0)}, #{open_terms[-1]}, {span.maths or _number_as_maths(span.text)})"
+        )
         return f" ({piece})" if guarded and re.search("[−×]", span.text) else f" {piece}"
 
     source = _TOKEN.sub(expand, template)

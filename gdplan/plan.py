@@ -70,19 +70,21 @@ class Planner:
 
     def frame(self, *notes: Phrase, draws_rows: bool = True) -> Frame:
         title = self.script(f"{self.scene}.title")
-        all_notes = (*self._lesson_notes(draws_rows), *notes)
+        all_notes = (*lesson_notes(self.run, self.script, draws_rows), *notes)
         return Frame(title, all_notes, self.beats, self.labels, Look.of(self.run.lesson))
 
-    def _lesson_notes(self, draws_rows: bool) -> list[Phrase]:
-        fit, notes = self.run.fit, []
-        if fit.scaling.name != "none":
-            columns = "" if fit.data.columns == 1 else "_both"
-            notes.append(self.script(f"note.{fit.scaling.name.replace('-', '_')}{columns}"))
-        if fit.data.columns == 2 and fit.has_intercept:
-            notes.append(self.script("note.held_intercept", value=number(numeral(fit.held_intercept))))
-        if draws_rows and fit.data.rows > MOST_ROWS_DRAWN:
-            notes.append(self.script("note.some_rows", shown=count(MOST_ROWS_DRAWN)))
-        return notes
+
+def lesson_notes(run: Run, script: Script, draws_rows: bool) -> list[Phrase]:
+    """What every picture of this lesson must admit."""
+    fit, notes = run.fit, []
+    if fit.scaling.name != "none":
+        columns = "" if fit.data.columns == 1 else "_both"
+        notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}{columns}"))
+    if fit.data.columns == 2 and fit.has_intercept:
+        notes.append(script("note.held_intercept", value=number(numeral(fit.held_intercept))))
+    if draws_rows and fit.data.rows > MOST_ROWS_DRAWN:
+        notes.append(script("note.some_rows", shown=count(MOST_ROWS_DRAWN)))
+    return notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,9 @@ class Scatter:
         if data.columns == 1 and fit.scaling.name == "none" and 0 < low < 0.8 * (high - low):
             low = 0.0  # where the intercept can be seen
         spread = np.ptp(data.y) or np.abs(data.y).max() or 1.0
-        predicted = np.clip(fit.predictions(lines, rows), data.y.min() - 0.7 * spread, data.y.max() + 0.7 * spread)
+        predicted = np.clip(
+            fit.predictions(lines, rows), data.y.min() - 0.7 * spread, data.y.max() + 0.7 * spread
+        )
         corners = [[low, min(data.y.min(), predicted.min())], [high, max(data.y.max(), predicted.max())]]
         window = Window.around(corners, 0.05, at_least=(0 if high > low else spread, spread))
         if data.columns == 2:

@@ -7,7 +7,6 @@ import numpy as np
 from gdcore import Trajectory, Window
 from gdcore.arrays import Array, Mask
 
-ALL_STEPS_UP_TO = 1200
 FINEST, MOST_POINTS = 0.008, 2500  # a piece's length as a share of the window
 
 
@@ -23,7 +22,7 @@ class Route:
 
     @classmethod
     def of(cls, trajectory: Trajectory, window: Window, ceiling: float = np.inf) -> "Route":
-        steps = _drawn_steps(trajectory.steps)
+        steps = drawn_steps(trajectory.steps, 1200)
         within = window.holds(trajectory.at(steps))
         if trajectory.stop == "diverged" and within[0] and not within.all():
             last = int(steps[np.argmin(within)]) - 1
@@ -56,10 +55,11 @@ class Route:
         return np.asarray(self.steps == np.round(self.steps))
 
 
-def _drawn_steps(last: int) -> Array:
-    if last <= ALL_STEPS_UP_TO:
+def drawn_steps(last: int, most: int) -> Array:
+    """Every step of a short run; of a long one, the first steps and ever fewer of the rest."""
+    if last <= most:
         return np.arange(last + 1.0)
-    third = ALL_STEPS_UP_TO // 3
+    third = most // 3
     later = np.round(np.geomspace(third, last - 1, third))
     # In pairs, so that a zigzag still shows both of its sides.
     return np.unique(np.concatenate([np.arange(third), later, later + 1]))

@@ -30,6 +30,11 @@ class Run:
         return gdcore.outcome_of(self.trajectory)
 
     @property
+    def parameter_names(self) -> tuple[str, str]:
+        """As column headings; the same in every notation, so that programs can rely on them."""
+        return ("w", "b") if self.fit.data.columns == 1 else ("w1", "w2")
+
+    @property
     def good_lr(self) -> float:
         return automatic_lr(self.fit, self.trajectory.params[0])
 
@@ -62,7 +67,9 @@ def _dataset(lesson: Lesson) -> Dataset:
             file, lesson.x, lesson.y, sheet=lesson.sheet, missing=lesson.missing or (), decimal=lesson.decimal
         )
     elif recipe := lesson.generate:
-        data = Dataset.generated(recipe.slope, recipe.intercept, recipe.noise, recipe.rows, recipe.x, lesson.seed)
+        data = Dataset.generated(
+            recipe.slope, recipe.intercept, recipe.noise, recipe.rows, recipe.x, lesson.seed
+        )
     else:
         if len({len(point) for point in lesson.points or ()}) != 1:
             raise InputError("Each of the points needs the same count of numbers: [x, y] or [x1, x2, y].")

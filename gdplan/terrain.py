@@ -11,10 +11,10 @@ import numpy as np
 from gdcore import Window
 from gdcore.arrays import Array, Mask
 from gdcore.field import Field
+from gdplan.mesh import Mesh
 
-LIFT, HEIGHT = 0.2, 0.42  # of the lowest point above the floor; of the rim above that
-EYE_DISTANCE = 5.0
-DRIFT = np.radians(11)  # to either side of the chosen azimuth
+LIFT, HEIGHT = 0.17, 0.36  # of the lowest point above the floor; of the rim above that
+DRIFT = np.radians(10)  # to either side of the chosen azimuth
 CLEARANCE = 0.006  # a point on the surface is not hidden by the surface at that point
 RAY_SAMPLES = np.linspace(0, 1, 40)[1:] ** 1.5 * 1.6
 
@@ -47,7 +47,7 @@ class Terrain:
     @classmethod
     def of(cls, field: Field, highest: float, aspect: float = 1.0) -> "Terrain":
         base, top = float(field.losses.min()), float(field.losses.max())
-        ceiling = base + 1.3 * (highest - base) if highest > base else top
+        ceiling = base + 1.55 * (highest - base) if highest > base else top
         return cls(field, base, min(ceiling, top + 1e-9 * (top - base)), aspect)
 
     @property
@@ -65,13 +65,14 @@ class Terrain:
         ground = (self.window.share(points) - 0.5) * (self.aspect, 1.0)
         return np.concatenate([ground, np.broadcast_to(heights, ground.shape[:-1])[..., None]], axis=-1)
 
+    def mesh(self) -> Mesh:
+        return Mesh.of(self.share(self.field.losses), rim=1.0)
+
     def hides(self, places: Array, viewpoint: Viewpoint) -> Mask:
         """Whether the surface stands between each place and the eye."""
         from scipy.ndimage import map_coordinates
 
-        toward_eye = EYE_DISTANCE * viewpoint.axes[2] + (0, 0, LIFT) - places
-        toward_eye /= np.linalg.norm(toward_eye, axis=-1, keepdims=True)
-        rays = places[:, None] + (0, 0, CLEARANCE) + RAY_SAMPLES[:, None] * toward_eye[:, None]
+        rays = places[:, None] + (0, 0, CLEARANCE) + RAY_SAMPLES[:, None] * viewpoint.axes[2]
         ground = np.moveaxis(rays[..., :2] / (self.aspect, 1.0), -1, 0)
         cells = (ground + 0.5) * (len(self._heights) - 1)
         above = rays[..., 2] - map_coordinates(self._heights, cells, order=1, mode="nearest")
@@ -86,6 +87,9 @@ class Terrain:
         """From which the path is least hidden, spreads out well, and comes toward the viewer."""
         path = self.place(points, self.height(losses))
         shadow = path * (1, 1, 0)
+        stride = len(self._heights) // 8
+        spots = self.place(self.field.points, self._heights)[::stride, ::stride].reshape(-1, 3)
+        spots = spots[spots[:, 2] < LIFT + HEIGHT]
 
         def merit(viewpoint: Viewpoint) -> float:
             drift = (viewpoint.turned(-DRIFT), viewpoint.turned(DRIFT))
@@ -94,11 +98,13 @@ class Terrain:
             spread = np.linalg.norm(np.diff(seen[:, :2], axis=0), axis=1).sum()
             approach = (shadow[-1] - shadow[0]) @ viewpoint.axes[2]
             shadow_hidden = self.hides(shadow, viewpoint).mean()
-            return float(-3 * hidden - 0.4 * shadow_hidden + 0.6 * spread + 0.5 * approach - 1.5 * viewpoint.elevation)
+            closed = self.hides(spots, viewpoint).mean()
+            blocked = 3 * hidden + 0.4 * shadow_hidden + 2 * closed
+            return float(0.4 * spread + 0.5 * approach - 1.3 * viewpoint.elevation - blocked)
 
         # Never along an edge of the floor, where an axis would have no room for its numbers.
-        azimuths = [quarter + angle for quarter in range(0, 360, 90) for angle in (28, 45, 62)]
-        choices = [Viewpoint(*np.radians([turn, up])) for turn in azimuths for up in (24, 33, 44)]
+        azimuths = [quarter + angle for quarter in range(0, 360, 90) for angle in (24, 34, 45, 56, 66)]
+        choices = [Viewpoint(*np.radians([turn, up])) for turn in azimuths for up in (25, 33, 44)]
         return max(choices, key=merit)
 
     @cached_property

@@ -26,6 +26,7 @@ class Styles:
         sizes = np.maximum(np.abs(start), np.abs(best.params))
         travel = np.abs(start - best.params)
         details = np.minimum(sizes / 1000, np.where(travel > 1e-6 * sizes, travel / 100, np.inf))
+        details = np.where(details < 30 * details.min(), details.min(), details)  # alike where they can be
         first, second = (NumberStyle.resolving(*pair) for pair in zip(details, sizes, strict=True))
         size = max(losses.min(), 1e-3 * losses[0])
         detail = size / 1000
@@ -41,7 +42,9 @@ def stable_limit(run: Run) -> str:
     if limit is None:
         return "∞"
     candidates = (numeral(limit, digits) for digits in range(3, 13))
-    return next((text for text in candidates if np.sign(parsed(text) - lr) == np.sign(limit - lr)), exact(limit))
+    return next(
+        (text for text in candidates if np.sign(parsed(text) - lr) == np.sign(limit - lr)), exact(limit)
+    )
 
 
 def script_for(run: Run) -> Script:

@@ -13,7 +13,6 @@ from gdplan.notation import partial
 from gdplan.numerals import exact, numeral
 from gdplan.phrases import Formula, Phrase, number
 from gdplan.plan import Plan, Planner
-from gdplan.values import count
 
 TABLE_ROWS = 3
 
@@ -58,7 +57,7 @@ def plan(planner: Planner) -> ChainRulePlan:
     table, totals = _table(planner, start, rows)
 
     planner.say("chain")
-    planner.say("nudge", row=count(rows[0] + 1))
+    planner.say("nudge")
     planner.say("outer", "half" if fit.loss.factor != 1 else shape, delta=number(exact(fit.loss.delta)))
     planner.say("inner")
     planner.say("multiply")
@@ -67,6 +66,8 @@ def plan(planner: Planner) -> ChainRulePlan:
     planner.say("row")
     planner.say("rows", gradient_w=totals["gradient0"], gradient_b=totals["gradient1"])
     planner.label("sum")
+    planner.label("one_row", value=table.rows[0][0])
+    planner.label("all_rows")
 
     factor = "2" if fit.loss.pull_factor == 2 else "1"
     pull, cost = notation.row_pull(fit), notation.row_cost(fit)
@@ -101,7 +102,7 @@ def plan(planner: Planner) -> ChainRulePlan:
         planner.frame(draws_rows=False),
         nodes,
         Node(planner.script.values["intercept"], planner.formula("{b}"), Role.INTERCEPT),
-        formulas("«input:{x}»", "«one:1»", outer),
+        formulas("«input:{x}»", "«one:1»", outer, f"inline({notation.over_rows(fit)} sum)"),
         planner.formula(f"«input:{second_input}»"),
         planner.formula(f"«rule:{partial('', '{e}')} {cost} =» {outer}"),
         formulas(*_inner_steps(fit)),
@@ -123,8 +124,12 @@ def _inner_steps(fit: LineFit) -> list[str]:
     written = "".join(f"«plus{i}:+» «constant{i}:{term}»" for i, term in enumerate(constants))
     zeros = "".join(f"«plus{i}:+» «zero{i}:0»" for i in range(len(constants)))
     derivative = f"{left} «by:{partial('', '{w}')} paren.l» «w:{{w}}» «factor:{{x}}» {written} «minus:-» «y:{{y}}» «close:paren.r»"
-    differentiated = f"«again:=» «input:{{x}}» {zeros.replace('«plus', '«and')} «less:-» «zero:0»"
-    return [derivative, f"{derivative} {differentiated}", f"{derivative} «again:=» «input:{{x}}»"]
+    differentiated = f"«again:=» «kept:{{x}}» {zeros.replace('«plus', '«and')} «less:-» «zero:0»"
+    return [
+        derivative,
+        f"{derivative} {differentiated}",
+        f"{derivative} {differentiated} «finally:=» «input:{{x}}»",
+    ]
 
 
 def _telling_rows(fit: LineFit, start: Array) -> list[int]:
@@ -154,7 +159,12 @@ def _nodes(planner: Planner, start: Array, row: int) -> tuple[Node, ...]:
         (values["loss"], f"{{L}} = inline({notation.over_rows(fit)} sum) {cost}", Role.LOSS),
     )
     return tuple(
-        Node(name, planner.formula(template), role, number("+" * bool(change > 0) + numeral(float(change), 3), role))
+        Node(
+            name,
+            planner.formula(template),
+            role,
+            number("+" * bool(change > 0) + numeral(float(change), 3), role),
+        )
         for (name, template, role), change in zip(described, changes, strict=True)
     )
 
@@ -167,13 +177,21 @@ def _table(planner: Planner, start: Array, rows: list[int]) -> tuple[WorkedTable
     values = {"w": start[0], "b": start[1], "held": fit.held_intercept}
     equations = []
     for row in rows:
-        (x, x2), y, predicted = fit.inputs[row], fit.data.y[row], fit.predictions(start, slice(row, row + 1))[0]
+        (x, x2), y, predicted = (
+            fit.inputs[row],
+            fit.data.y[row],
+            fit.predictions(start, slice(row, row + 1))[0],
+        )
         cells = {"x": x, "x2": x2, "y": y, "y_hat": predicted, "e": predicted - y}
         cells |= {"pull": pulls[row], "term0": pulls[row] * x, "term1": pulls[row] * x2}
         values |= {f"{name}:{row}": value for name, value in cells.items()}
         pull = f"e:{row}" if squared else f"pull:{row}"
         equations += [
-            Equation(f"y_hat:{row}", ("w", f"x:{row}", "b", f"x2:{row}", "held"), lambda w, x, b, x2, c: w * x + b * x2 + c),
+            Equation(
+                f"y_hat:{row}",
+                ("w", f"x:{row}", "b", f"x2:{row}", "held"),
+                lambda w, x, b, x2, c: w * x + b * x2 + c,
+            ),
             Equation(f"e:{row}", (f"y_hat:{row}", f"y:{row}"), np.subtract),
             Equation(f"term0:{row}", (pull, f"x:{row}"), np.multiply),
             Equation(f"term1:{row}", (pull, f"x2:{row}"), np.multiply),
@@ -184,13 +202,18 @@ def _table(planner: Planner, start: Array, rows: list[int]) -> tuple[WorkedTable
         values[f"gradient{axis}"] = planner.run.trajectory.gradients[0][axis]
         values[f"sum{axis}"] = values[f"gradient{axis}"] / scale
         if not has_more:
-            equations.append(Equation(f"sum{axis}", tuple(f"{column}:{row}" for row in rows), lambda *terms: sum(terms)))
+            equations.append(
+                Equation(f"sum{axis}", tuple(f"{column}:{row}" for row in rows), lambda *terms: sum(terms))
+            )
         equations.append(Equation(f"gradient{axis}", (f"sum{axis}",), lambda total: scale * total))
     shown = worked(values, equations)
 
     pull = notation.row_pull(fit)
     columns = {"x": "{x}", **({"x2": "{x2}"} if two else {}), "y": "{y}"}
-    columns |= {"y_hat": f"{{y_hat}} = {notation.model(fit)}" if not two else "{y_hat}", "e": "{e} = {y_hat} - {y}"}
+    columns |= {
+        "y_hat": f"{{y_hat}} = {notation.model(fit)}" if not two else "{y_hat}",
+        "e": "{e} = {y_hat} - {y}",
+    }
     columns |= {} if squared or two else {"pull": pull}
     columns |= {"term0": f"{pull} thin {{x}}", **({"term1": f"{pull} thin {{x2}}"} if two else {})}
     roles = {"y_hat": Role.PREDICTION, "e": Role.ERROR}

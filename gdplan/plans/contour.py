@@ -1,5 +1,6 @@
 """The path on the contour map."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,14 +16,8 @@ from gdplan.plan import Descent, Plan, Planner, Scatter
 from gdplan.values import count
 
 ASPECT = 1.45  # of the map, near enough to judge how long an arrow will look
-SHORTEST_ARROW, SHORTEST_FIRST_STEP = 0.035, 0.13  # of the map's height
-SLOW_ARROWS, CLOSE_ARROWS = 8, 8
-
-
-@dataclass(frozen=True, eq=False)
-class CloseUp:
-    window: Window
-    until_step: int
+SHORTEST_ARROW, SHORTEST_FIRST_STEP = 0.05, 0.25  # of the map's height
+SLOW_ARROWS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +26,9 @@ class ContourPlan(Plan):
     scatter: Scatter
     landscape: Landscape
     arrow_steps: np.ndarray  # the steps that arrows join
-    slow_until: int  # arrows up to this step are drawn one at a time
     components: tuple[Formula, Formula]
-    first_step_view: Window | None  # where the first step is too short or too long for the whole map
-    close_up: CloseUp | None
+    close_ups: Mapping[str, Window]  # by beat; every other beat shows the whole map
+    stops: Mapping[str, list[int]]  # by beat: the steps to which it draws arrows, one at a time
 
 
 def plan(planner: Planner) -> ContourPlan:
@@ -43,68 +37,80 @@ def plan(planner: Planner) -> ContourPlan:
     landscape = Landscape.of(run)
     window = landscape.window(ASPECT)
     arrow_steps = np.unique(np.append(np.arange(0, trajectory.steps, every), trajectory.steps))
-    corners = trajectory.params[arrow_steps]
-    visible = _lengths(corners, window) >= SHORTEST_ARROW
-    slow = min(int(np.logical_and.accumulate(visible & window.holds(corners[:-1])).sum()), SLOW_ARROWS)
+    close_ups: dict[str, Window] = {}
+    stops: dict[str, list[int]] = {"components": [], "arrows": [], "zoom": []}
+    moves = run.outcome != Outcome.RESTING and trajectory.steps > 0
 
-    first_step = -trajectory.lr * trajectory.gradients[0]
-    explains = run.outcome != Outcome.RESTING and trajectory.steps > 0 and bool(window.holds(corners[0]))
-    first_step_view = close_up = None
+    def reached() -> int:
+        return max((step for each in stops.values() for step in each), default=0)
+
+    def coming_arrows() -> tuple[np.ndarray, Array]:
+        first = np.searchsorted(arrow_steps, reached(), side="right") - 1
+        steps = arrow_steps[first : first + SLOW_ARROWS + 1]
+        return steps[1:], trajectory.params[steps]
+
     planner.say("map")
-    planner.say("marks")
-    if explains:
+    planner.say("marks" if moves else "result", run.outcome)
+    if moves and window.holds(trajectory.params[0]):
         planner.say("directions")
         planner.say("gradient", "" if landscape.one_scale else "stretched")
         planner.say("flip")
-        fits = bool(window.holds(trajectory.params[1]))
-        if fits and 1e-9 < _lengths(trajectory.params[:2], window)[0] < SHORTEST_FIRST_STEP:
-            first_step_view = Window.around(trajectory.params[:2], 0.9)
-        if fits:
-            planner.say("components", "zoomed" if first_step_view else "")
-    if slow > 1 or (slow and (every > 1 or "components" not in planner.beats)):
-        grouped = "grouped" if every > 1 else "diverged" if run.outcome == Outcome.DIVERGED else ""
-        planner.say("arrows", grouped, every=count(every))
-    slow = max(slow, int("components" in planner.beats and every == 1))
-    if run.outcome not in (Outcome.DIVERGED, Outcome.RESTING) and slow < len(visible) and not visible[slow]:
-        close_up = _close_up(corners[slow:], arrow_steps[slow:], window, landscape)
-    if close_up:
-        planner.say("zoom")
-    if (close_up.until_step if close_up else arrow_steps[slow]) < trajectory.steps:
-        planner.say("descent", run.outcome)
-    planner.say("result", run.outcome)
+        length = _lengths(trajectory.params[:2], window)[0]
+        if window.holds(trajectory.params[1]) and length > 1e-7:
+            opening = Window.around(trajectory.params[: 4 if every == 1 else 2], 0.45 if every == 1 else 0.9)
+            if length < SHORTEST_FIRST_STEP and _magnifies(landscape, opening, window, 1.4):
+                close_ups["components"] = opening
+            planner.say("components")
+            stops["components"] = [1]
+    if moves:
+        steps, corners = coming_arrows()
+        opening_view = close_ups.get("components") if every == 1 else None
+        current = landscape.widened(opening_view, ASPECT) if opening_view else window
+        stops["arrows"] = steps[: _readable(corners, current)].tolist()
+        if stops["arrows"]:
+            grouped = "grouped" if every > 1 else "diverged" if run.outcome == Outcome.DIVERGED else ""
+            planner.say("arrows", grouped, every=count(every))
+            close_ups |= {"arrows": opening_view} if opening_view else {}
+        steps, corners = coming_arrows()
+        view = Window.around(corners, 0.22, at_least=1e-7 * window.size)
+        readable = _readable(corners, landscape.widened(view, ASPECT))
+        if readable > 1 and not _readable(corners[1:], current) and _magnifies(landscape, view, current, 1.8):
+            close_ups["zoom"], stops["zoom"] = view, steps[:readable].tolist()
+            planner.say("zoom")
+        if reached() < trajectory.steps:
+            planner.say("descent", run.outcome)
+        planner.say("result", run.outcome)
 
+    changes = -trajectory.lr * trajectory.gradients[0]
     first, second = (
         planner.formula(
-            f"-{{eta}} {notation.partial('{L}', parameter)} = {{change}}", change=number(numeral(change, 3), role)
+            f"-{{eta}} {notation.partial('{L}', parameter)} = {{change}}",
+            change=number(numeral(change, 4), role),
         )
-        for parameter, change, role in zip(("{w}", "{b}"), first_step, PARAMETER_ROLES, strict=True)
+        for parameter, change, role in zip(("{w}", "{b}"), changes, PARAMETER_ROLES, strict=True)
     )
     planner.label("gradient")
-    notes = [] if landscape.one_scale else [planner.script("note.two_scales")]
+    frame = planner.frame(*([] if landscape.one_scale else [planner.script("note.two_scales")]))
+    scatter = Scatter.of(planner, trajectory.params[:1])
     return ContourPlan(
-        planner.frame(*notes),
-        Descent.of(planner),
-        Scatter.of(planner, trajectory.params[:1]),
-        landscape,
-        arrow_steps,
-        int(arrow_steps[slow]),
-        (first, second),
-        first_step_view,
-        close_up,
+        frame, Descent.of(planner), scatter, landscape, arrow_steps, (first, second), close_ups, stops
     )
 
 
 def _lengths(points: Array, window: Window) -> Array:
     """Of the moves between the points, as shares of the map's height."""
-    moves = np.clip(np.diff(points, axis=0) / window.size, -10, 10)
+    moves = np.clip(np.diff(points, axis=0), -10 * window.size, 10 * window.size) / window.size
     return np.linalg.norm(moves * (ASPECT, 1.0), axis=1)
 
 
-def _close_up(corners: Array, steps: np.ndarray, window: Window, landscape: Landscape) -> CloseUp | None:
-    """A view in which the next few arrows are long enough to see."""
-    corners, steps = corners[: CLOSE_ARROWS + 1], steps[: CLOSE_ARROWS + 1]
-    view = Window.around(corners, 0.22, at_least=1e-7 * window.size)
-    lengths = _lengths(corners, landscape.widened(view, ASPECT))
-    readable = int(np.logical_and.accumulate(lengths >= SHORTEST_ARROW).sum())
-    magnification = window.size[1] / landscape.widened(view, ASPECT).size[1]
-    return CloseUp(view, int(steps[readable])) if readable and magnification > 1.8 else None
+def _magnifies(landscape: Landscape, view: Window, current: Window, least: float) -> bool:
+    return bool(least * landscape.widened(view, ASPECT).size[1] < current.size[1])
+
+
+def _readable(corners: Array, window: Window) -> int:
+    """How many of the first arrows begin in view and are long enough to see."""
+    good = (_lengths(corners, window) >= SHORTEST_ARROW) & window.holds(corners[:-1])
+    good &= window.holds(corners[1:]) | (
+        _lengths(corners, window) > 0.3
+    )  # a leap out of view is worth seeing
+    return int(np.logical_and.accumulate(good).sum())

@@ -25,14 +25,25 @@ class RegressionPlan(Plan):
     closer_slices: tuple[Window, Window] | None
     equation: Phrase | None
 
+    @property
+    def window(self) -> Window:
+        return Window.of(self.slices[0].span(0), self.slices[1].span(0))
+
 
 def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -> tuple[Window, Window]:
     """Views of the loss over each parameter that hold the points, on one loss scale."""
     lowest = fit.optimum.loss
     rise = float(fit.value(points[:400]).max()) - lowest
     bottom = 0.0 if lowest < 1.5 * rise else lowest - 0.3 * rise
-    widths = 2.2 * np.sqrt(2 * rise / fit.curvature.along_axes)  # of a parabola at that height
-    spans = Window.around(points, margin, at_least=widths)
+    reach = np.sqrt(2 * rise / fit.curvature.along_axes)  # of a parabola at that height
+    troughs = points[0] - np.clip(fit.gradient(points[0]) / fit.curvature.along_axes, -reach, reach)
+    around = [
+        troughs - 0.4 * reach,
+        troughs + 0.4 * reach,
+        fit.optimum.params - reach,
+        fit.optimum.params + reach,
+    ]
+    spans = Window.around(np.vstack([points, *around]), margin)
     first, second = (Window.of(spans.span(axis), (bottom, lowest + headroom * rise)) for axis in (0, 1))
     return first, second
 
@@ -55,7 +66,7 @@ def line_equation(fit: LineFit, line: Line) -> Phrase:
 def plan(planner: Planner) -> RegressionPlan:
     run = planner.run
     fit, trajectory, outcome = run.fit, run.trajectory, run.outcome
-    slices = slice_windows(fit, points_to_show(trajectory), 1.3, 0.15)
+    slices = slice_windows(fit, points_to_show(trajectory), 1.3, 0.1)
     slow = 0 if outcome == Outcome.RESTING else min(SLOW_STEPS, trajectory.steps)
     closer = _closer_slices(fit, trajectory, slow, slices[0])
     variant = "two" if fit.data.columns == 2 else ""
@@ -74,9 +85,11 @@ def plan(planner: Planner) -> RegressionPlan:
     return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation)
 
 
-def _closer_slices(fit: LineFit, trajectory: Trajectory, step: int, wide: Window) -> tuple[Window, Window] | None:
+def _closer_slices(
+    fit: LineFit, trajectory: Trajectory, step: int, wide: Window
+) -> tuple[Window, Window] | None:
     """Where the first steps took most of the loss, the rest of the way is flat in the wide view."""
     left = trajectory.losses[step:].max() - fit.optimum.loss
-    if step == trajectory.steps or not 1e-6 < left / wide.size[1] < 0.25:
+    if step == trajectory.steps or not 1e-6 < left / wide.size[1] < 0.16:
         return None
-    return slice_windows(fit, np.vstack([fit.optimum.params, trajectory.params[step:]]), 2.0, 0.4)
+    return slice_windows(fit, np.vstack([trajectory.params[step:], fit.optimum.params]), 2.0, 0.14)

@@ -28,18 +28,22 @@ class SurfacePlan(Plan):
     tour: Array  # the corners of a walk over the surface, ending at the start
 
 
-def landscape_in_3d(run: Run, tolerance: float = TOLERANCE, aspect: float = 1.0) -> tuple[Terrain, Array, Viewpoint]:
+def landscape_in_3d(
+    run: Run, tolerance: float = TOLERANCE, aspect: float = 1.0
+) -> tuple[Terrain, Array, Viewpoint]:
     """The terrain, its contour levels, and a viewpoint that does not depend on the learning rate."""
 
     def terrain_of(shown: Run, grid: int) -> tuple[Landscape, Terrain]:
-        landscape = Landscape.of(shown, tolerance, margin=0.2)
+        landscape = Landscape.of(shown, tolerance, margin=0.3)
         field = Field.sample(run.fit, landscape.window(aspect), grid)
         return landscape, Terrain.of(field, landscape.highest, aspect)
 
     landscape, terrain = terrain_of(run, GRID)
     _, typical = terrain_of(Run(run.lesson, run.fit, run.reference), 41)
     route = Route.of(run.reference, typical.window)
-    travelled = np.append(0, np.cumsum(np.linalg.norm(np.diff(typical.window.share(route.points), axis=0), axis=1)))
+    travelled = np.append(
+        0, np.cumsum(np.linalg.norm(np.diff(typical.window.share(route.points), axis=0), axis=1))
+    )
     even = np.searchsorted(travelled, np.linspace(0, travelled[-1], 24)).clip(max=len(travelled) - 1)
     viewpoint = typical.best_viewpoint(route.points[even], route.losses[even])
     return terrain, landscape.levels_in(terrain.field, 8, terrain.ceiling), viewpoint

@@ -1,0 +1,1 @@
+"""Lecture videos about gradient descent, from your own data and hyperparameters."""

@@ -1,0 +1,3 @@
+from gdlecture.cli import main
+
+main()

@@ -1,0 +1,84 @@
+"""The process that draws. It reads one job's folder per line, and answers with its progress."""
+
+import json
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from pkgutil import resolve_name
+
+import imageio.v3 as imageio
+from manim import config
+
+from gdlecture.cache import Take
+from gdlecture.encoder import Encoder
+from gdlecture.pool import DONE, JOB_FILE, Job
+from scenes.engine.inspection import layout_problems
+from scenes.engine.renderer import LectureCamera
+
+REPORT_EVERY = 12  # frames
+
+
+class Recorder:
+    """A frame sink that keeps the video, each beat's last picture, and that picture's layout problems."""
+
+    def __init__(self, job: Job, take: Take, report: Callable[[float], None]) -> None:
+        frame = job.clip.plan.frame
+        self.take, self.report, self.wants_motion = take, report, job.motion
+        self.encoder = Encoder(take.video, frame.look.size, frame.look.fps) if job.motion else None
+        self.beat_count = sum(beat.played for beat in frame.beats.values())
+        self.beats: list[tuple[str, int, int]] = []
+        self.problems: dict[str, str] = {}
+        self.written = 0
+
+    def begin_beat(self, name: str, frames: int) -> None:
+        self.beats.append((name, self.written, frames))
+
+    def write(self, camera: LectureCamera) -> None:
+        name, first, count = self.beats[-1]
+        if self.encoder:
+            # A keyframe at each beat lets the video be cut there without encoding it again.
+            self.encoder.write(camera.pixel_array, changed=bool(camera.changed), key=self.written == first)
+        self.written += 1 if self.encoder else count
+        if self.written == first + count:
+            imageio.imwrite(self.take.still(name), camera.pixel_array[..., :3], compress_level=1)
+            for problem in layout_problems(camera):
+                self.problems.setdefault(problem, name)
+        if self.written % REPORT_EVERY == 0 or not self.encoder:
+            self.report((len(self.beats) - 1 + (self.written - first) / count) / self.beat_count)
+
+    def close(self) -> None:
+        if self.encoder:
+            self.encoder.close()
+        problems = [f"{beat}: {problem}" for problem, beat in self.problems.items()]
+        self.take.record.write_text(json.dumps({"beats": self.beats, "problems": problems}))
+
+
+def draw(job: Job, take: Take, report: Callable[[float], None]) -> None:
+    look = job.clip.plan.frame.look
+    config.pixel_width, config.pixel_height = look.size
+    config.frame_rate = look.fps
+    config.frame_width = config.frame_height * look.size[0] / look.size[1]
+    config.verbosity, config.progress_bar, config.dry_run = "ERROR", "none", True
+    recorder = Recorder(job, take, report)
+    scene = resolve_name(job.clip.scene_class)(job.clip.plan, recorder)
+    scene.setup()
+    scene.construct()
+    recorder.close()
+
+
+def main() -> None:
+    # Writing here fails once the parent is gone, which ends this process too.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    for line in sys.stdin:
+        folder = Path(json.loads(line))
+        job = pickle.loads((folder / JOB_FILE).read_bytes())
+        (folder / JOB_FILE).unlink()
+        draw(job, Take(folder), lambda share: print(share, file=answers))
+        print(DONE, file=answers)
+
+
+if __name__ == "__main__":
+    main()

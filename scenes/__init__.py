@@ -1,0 +1,1 @@
+"""The pictures: one Manim Scene per file, each reading only its plan."""

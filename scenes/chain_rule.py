@@ -1,0 +1,142 @@
+"""The chain rule: from a nudge of one parameter to the first gradient."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdplan.look import Role
+from gdplan.phrases import Formula
+from gdplan.plans.chain_rule import ChainRulePlan
+from scenes.engine.box import Box
+from scenes.engine.dial import in_turn, linear, pause, together
+from scenes.engine.layout import BODY, SMALL
+from scenes.engine.marks import Dots, Label, Mark, label
+from scenes.engine.part import Part
+from scenes.engine.scene import LectureScene
+from scenes.engine.typeset import maths, text
+from scenes.parts.chain import Chain
+from scenes.parts.morph import Derivation, terms_of
+from scenes.parts.table import Table
+
+LARGE = 74
+
+
+class ChainRule(LectureScene[ChainRulePlan]):
+    def construct(self) -> None:
+        plan, body = self.plan, self.layout.body
+        chain_room, upper, lower = body.rows(0.32, 0.34, 0.34)
+        chain = Chain(
+            chain_room.inset(top=16), plan.nodes, plan.second_node, self.look.theme, 0.22 * body.height
+        )
+        chain.explain_nudges(self.labels["one_row"], self.labels["all_rows"])
+        links = [chain.on_link(index, link) for index, link in enumerate(plan.links)]
+        second_link = chain.on_link(0, plan.second_link)
+        table, sums, extras = self._table(body.inset(top=0.49 * body.height))
+
+        outer = Derivation([self._centred(plan.outer_rule, upper)])
+        inner = Derivation(self._aligned(plan.inner, lower))
+        outer_link = Derivation([links[2]], {0: terms_of(outer.lines[0])})
+        error_link, sum_link = Derivation([links[1]]), Derivation([links[3]])
+        input_link = Derivation([links[0], second_link], {0: terms_of(inner.lines[-1])})
+
+        result_rooms = body.inset(bottom=0.56 * body.height).rows(1, 1)
+        size = self._size_for(plan.results, body, 52)
+        left = body.centre[0] - max(maths(each, size).width for each in plan.results) / 2
+        results = [
+            label(maths(each, size), (left, room.centre[1]), 0)
+            for each, room in zip(plan.results, result_rooms, strict=True)
+        ]
+        first_lines = [self._centred(each, upper) for each in plan.first_gradient]
+        second_lines = [self._centred(each, lower) for each in plan.second_gradient]
+        second_lines[-1].origin[0] = first_lines[-1].origin[0]
+        for lines, tidy, result in zip(
+            (first_lines, second_lines),
+            (plan.first_gradient[-1], plan.second_gradient[-1]),
+            results,
+            strict=True,
+        ):
+            lines += [Label(maths(tidy, size), result.origin), result]
+        on_links = {name: term for link in links for name, term in terms_of(link).items()}
+        first = Derivation(first_lines, {0: on_links, 4: {"total": sums[0]}})
+        second = Derivation(second_lines, {0: on_links | terms_of(second_link), 3: {"total": sums[1]}})
+        top = Part(None, chain, outer_link, error_link, input_link, sum_link)
+        self.add(top, outer, inner, first, second, table.hidden(), extras.hidden())
+
+        self.beat("chain", chain.built.to(len(plan.nodes), 3.0, linear))
+        self.beat("nudge", chain.pulse.to(len(plan.nodes) - 0.5, 3.8, linear))
+        self.beat(
+            "outer",
+            together(chain.nudges_shown.to(0, 0.3), chain.raised.to(1, 0.7)),
+            outer.to(0, 0.6),
+            pause(1.0),
+            outer_link.to(0, 1.1),
+        )
+        self.beat(
+            "inner",
+            inner.to(0, 0.6),
+            pause(0.8),
+            inner.to(1, 0.7),
+            pause(1.0),
+            inner.to(2, 0.7),
+            together(input_link.to(0, 1.0), error_link.to(0, 1.0)),
+        )
+        self.beat("multiply", together(outer.vanish(), inner.vanish()), first.to(0, 1.5))
+        self.beat("average", sum_link.to(0, 0.5), first.to(1, 1.1), pause(1.1), first.to(2, 1.0))
+        self.beat(
+            "second",
+            together(chain.swapped.to(1, 0.7), input_link.to(1, 0.7)),
+            second.to(0, 1.1),
+            pause(0.7),
+            second.to(1, 0.8),
+        )
+        self.beat(
+            "row",
+            top.vanish(),
+            together(first.to(3, 0.9), second.to(2, 0.9)),
+            table.appear(0.4),
+            table.filled.to(table.cells_through(0), 2.0, linear),
+        )
+        self.beat(
+            "rows",
+            together(table.filled.to(len(table.cells), 1.6, linear), in_turn(pause(1.1), extras.appear())),
+            pause(0.3),
+            together(first.to(4, 1.4), second.to(3, 1.4)),
+            pause(1.0),
+        )
+
+    def _size_for(self, formulas: tuple[Formula, ...], room: Box, largest: int = LARGE) -> int:
+        widest = max(maths(each, largest).width for each in formulas)
+        return max(SMALL, min(largest, int(largest * room.width / widest)))
+
+    def _centred(self, formula: Formula, room: Box) -> Label:
+        return label(maths(formula, LARGE), room.centre)
+
+    def _aligned(self, formulas: tuple[Formula, ...], room: Box) -> list[Label]:
+        """Lines that grow to the right, so that what they share stands still."""
+        texts = [maths(each, self._size_for(formulas, room)) for each in formulas]
+        left = room.centre[0] - max(each.width for each in texts) / 2
+        return [label(each, (left, room.centre[1]), 0) for each in texts]
+
+    def _table(self, room: Box) -> tuple[Table, list[Label], Part]:
+        worked = self.plan.table
+        columns = range(len(worked.headings))
+        totals = [dict(zip(worked.summed, worked.sums, strict=True)).get(column, ()) for column in columns]
+        rows = [*worked.rows, *[[()] * len(columns)] * worked.has_more, totals]
+        size = BODY + 4 if room.width > 1500 and len(columns) < 7 else SMALL
+        table = Table(room, [maths(heading, size + 6) for heading in worked.headings], rows, size)
+        last = len(rows) - 1
+
+        def extras() -> Iterator[Mark]:
+            yield table.rule_above(last)
+            yield label(
+                text(self.labels["sum"], size), (table.span[0] + 16, table.middle(last)), 0, ink=Role.MUTED
+            )
+            if worked.has_more:
+                dots = [
+                    (right - 22, table.middle(last - 1) + offset)
+                    for right in table.rights
+                    for offset in (-15, -4, 7)
+                ]
+                yield Dots(np.array(dots), 2.6, Role.MUTED)
+
+        return table, [table.cells[last, column] for column in worked.summed], Part(extras)

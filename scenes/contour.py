@@ -1,0 +1,92 @@
+"""The path on the contour map."""
+
+from itertools import groupby
+
+from manim import Animation
+
+from gdplan.plans.contour import ContourPlan
+from gdplan.route import Route
+from scenes.engine.dial import in_turn, linear, pause, together
+from scenes.engine.scene import LectureScene
+from scenes.parts.contour_map import ContourMap
+from scenes.parts.first_step import FirstStep
+from scenes.parts.map_path import Landmarks, MapPath
+from scenes.parts.panel import Panel
+from scenes.parts.playhead import Playhead
+
+
+class ContourPath(LectureScene[ContourPlan]):
+    def construct(self) -> None:
+        plan, trajectory = self.plan, self.plan.descent.trajectory
+        playhead = Playhead(trajectory)
+        views = [view for view, _ in groupby(map(plan.close_ups.get, plan.frame.beats))]
+        chart = ContourMap(self.layout.stage, plan.landscape, self.labels, self.look.theme, views)
+        axes = chart.axes
+        route = Route.of(trajectory, axes.windows[0])
+        path = MapPath(axes, route, playhead, plan.arrow_steps)
+        step_window = chart.window_of(plan.close_ups.get("components"))
+        step = FirstStep(
+            axes,
+            trajectory,
+            chart.whole.field,
+            self.labels["gradient"],
+            plan.components,
+            step_window,
+            plan.landscape.one_scale,
+        )
+        landmarks = Landmarks(axes, trajectory, route, self.labels)
+        parts = (
+            {step_window: [mark.box.padded(10) for mark in step.part_marks]} if self.has("components") else {}
+        )
+        chart.name_levels([route], {axes.windows[0]: [*landmarks.taken, *step.taken]}, parts)
+        panel = Panel(self.layout.panel, plan.descent, plan.scatter, self.labels, playhead)
+        self.add(chart, landmarks.marks_part.hidden(), path.trail, step, path.ball.hidden(), landmarks, panel)
+        chart.revealed.value = 0
+        chart.names.hidden()
+
+        def look(beat: str) -> Animation:
+            """Clears the first step's working away, and goes to the beat's view."""
+            view = plan.close_ups.get(beat)
+            moves = [step.vanish(0.3)] if step.shown.value and beat != "components" else []
+            named = view is None and beat != "components"
+            glide = chart.glide_to(view)
+            return in_turn(
+                together(*moves, landmarks.vanish(0.3)) if glide or not named else together(*moves),
+                *glide,
+                *[landmarks.appear(0.3)] * named,
+            )
+
+        self.beat("map", chart.revealed.to(1, 2.0, linear), chart.names.appear())
+        self.beat("marks", together(landmarks.marks_part.appear(), path.ball.appear(), landmarks.appear()))
+        self.beat("directions", landmarks.vanish(0.3), step.fanned.to(1, 1.6, linear))
+        self.beat(
+            "gradient", together(step.chosen.to(1, 1.0), step.title.appear(1.0)), step.contour.appear(0.8)
+        )
+        self.beat(
+            "flip",
+            together(step.title.vanish(), step.flipped.to(1, 1.1)),
+            pause(0.3),
+            together(step.scaled.to(1, 1.0), step.contour.vanish(1.0)),
+        )
+        self.beat(
+            "components",
+            look("components"),
+            step.split.to(1, 0.8),
+            together(step.joined.to(1, 0.8), step.part_names.appear(0.8)),
+            pause(1.0),
+            playhead.to(1, 0.9),
+        )
+        self.beat(
+            "arrows",
+            look("arrows"),
+            playhead.one_by_one(plan.stops["arrows"], 1.2 if route.leaves else 0.75, 0.8),
+        )
+        self.beat("zoom", look("zoom"), playhead.one_by_one(plan.stops["zoom"], 0.35, 0.9))
+        self.beat(
+            "descent", look("descent"), playhead.fast_forward(axes.windows[0], 2.5 if route.leaves else 3.6)
+        )
+        self.beat(
+            "result",
+            look("result"),
+            together(landmarks.marks_part.appear(), path.ball.appear(), landmarks.way_out.appear()),
+        )

@@ -1,0 +1,1 @@
+"""Everything that overrides Manim, and the drawing that it rests on."""

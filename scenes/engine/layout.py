@@ -1,0 +1,51 @@
+"""The one layout of every scene: title and notes, stage, side panel, caption band."""
+
+from dataclasses import dataclass
+
+from gdplan.look import Role
+from gdplan.phrases import Phrase, words
+from gdplan.plan import Frame
+from scenes.engine.box import Box
+from scenes.engine.marks import Label, label
+from scenes.engine.typeset import shortened, text
+
+TITLE, CAPTION, BODY, SMALL, TICK = 54, 38, 36, 32, 26  # font sizes
+MARGIN, GUTTER, CAPTION_BAND = 56, 48, 138
+
+
+@dataclass(frozen=True)
+class Layout:
+    frame: Box
+    heading: tuple[Label, ...]
+    body: Box  # the stage and the panel's column together, under the heading
+    stage: Box
+    panel: Box  # starts beside the title
+    caption: Box
+
+    @classmethod
+    def of(cls, plan: Frame, frame: Box) -> "Layout":
+        bottom = frame.bottom - (CAPTION_BAND if plan.look.captions else 40)
+        right = frame.right - MARGIN
+        panel = Box(right - min(540, 0.345 * frame.width), 44, right, bottom)
+        width = panel.left - GUTTER - MARGIN
+        heading = [label(shortened(plan.title, TITLE, width, bold=True), (MARGIN, 48), 0, 0)]
+        top = 124.0
+        if plan.notes:
+            notes = label(text(_joined(plan.notes), SMALL, width=width), (MARGIN, 110), 0, 0, Role.MUTED)
+            heading.append(notes)
+            top = round(notes.box.bottom) + 22
+        body = Box(MARGIN, top, right, bottom)
+        caption = Box(MARGIN, bottom, right, frame.bottom)
+        return cls(frame, tuple(heading), body, body._replace(right=panel.left - GUTTER), panel, caption)
+
+    def beside_heading(self, left: float) -> float:
+        """How high a column that starts at `left` may reach."""
+        return (
+            self.panel.top + 10
+            if all(mark.box.right + GUTTER < left for mark in self.heading)
+            else self.body.top
+        )
+
+
+def _joined(notes: tuple[Phrase, ...]) -> Phrase:
+    return sum((words("; ") + note for note in notes[1:]), notes[0])

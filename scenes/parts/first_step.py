@@ -1,0 +1,120 @@
+"""How one step is made, drawn at the start of a path: directions, the gradient, its flip, its two parts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdcore import Trajectory, Window
+from gdcore.arrays import Array
+from gdcore.field import Field
+from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.phrases import Formula, Phrase
+from scenes.engine.box import Box
+from scenes.engine.dial import Dial, phase
+from scenes.engine.layout import BODY, SMALL
+from scenes.engine.marks import Arrows, Label, Lines, Mark
+from scenes.engine.part import Part, fixed
+from scenes.engine.typeset import maths, text
+from scenes.parts.axes import Axes
+from scenes.parts.placing import along, beside
+
+RING, GRADIENT_LENGTH, DIRECTIONS = 92.0, 150.0, 12
+
+
+class FirstStep(Part):
+    def __init__(
+        self,
+        axes: Axes,
+        trajectory: Trajectory,
+        field: Field,
+        name: Phrase,
+        components: tuple[Formula, Formula],
+        step_window: Window,
+        right_angle: bool,
+    ) -> None:
+        super().__init__()
+        self.axes, self.right_angle = axes, right_angle
+        self.start, self.change = trajectory.params[0], -trajectory.lr * trajectory.gradients[0]
+        self.level = field.contour(trajectory.losses[0])
+        self.fanned, self.chosen, self.flipped, self.scaled, self.split, self.joined = (
+            Dial() for _ in range(6)
+        )
+
+        box, centre = axes.box, axes.pixels(self.start, field.window)
+        uphill = trajectory.gradients[0] / np.abs(trajectory.gradients[0]).max(initial=1e-300)
+        uphill = uphill / field.window.size * (box.width, -box.height)
+        self.uphill = uphill / (np.linalg.norm(uphill) or 1.0)
+        inner = Window.of((box.left + 8, box.right - 8), (box.top + 8, box.bottom - 8))
+        room = inner.share_inside(
+            np.clip(centre, inner.low, inner.high), centre + GRADIENT_LENGTH * self.uphill
+        )
+        self.length = GRADIENT_LENGTH * max(room, 0.4)
+        tip = centre + self.length * self.uphill
+        ring = Box.centred(centre, 2 * RING, 2 * RING)
+        shaft = along([np.array([centre, tip])])
+        self.name_mark = beside(text(name, SMALL), tip, box, distance=22, prefer=self.uphill, points=shaft)
+        self.taken = [ring, self.name_mark.box.padded(10), Box.around(shaft)]
+        self.part_marks = self._part_labels(components, step_window)
+
+        self.contour = Part(self._draw_contour, clip=box).hidden()
+        self.arrows = Part(self._draw_arrows, clip=box)
+        self.title = fixed(self.name_mark).hidden()
+        self.parts = Part(self._draw_parts, clip=box)
+        self.part_names = fixed(*self.part_marks).hidden()
+        self.add(self.contour, self.parts, self.arrows, self.title, self.part_names)
+
+    def _corners(self, window: Window | None = None) -> Array:
+        """The start, the end of the first parameter's part, and the end of the step."""
+        return self.axes.pixels(self.start + self.change * np.array([[0, 0], [1, 0], [1, 1]]), window)
+
+    def _part_labels(self, components: tuple[Formula, Formula], window: Window) -> list[Label]:
+        start, corner, end = np.clip(self._corners(window), -3000, 5000)
+        outline = along([np.array([start, corner, end, start])])
+        sides = ((start + corner) / 2, (0, start[1] - end[1])), ((corner + end) / 2, (end[0] - start[0], 0))
+        marks: list[Label] = []
+        for component, (middle, outward) in zip(components, sides, strict=True):
+            taken = [Box.centred(start, 24, 24), *(mark.box.padded(10) for mark in marks)]
+            marks.append(
+                beside(
+                    maths(component, BODY),
+                    middle,
+                    self.axes.box,
+                    distance=28,
+                    prefer=outward,
+                    points=outline,
+                    boxes=taken,
+                )
+            )
+        return marks
+
+    def _draw_contour(self) -> Iterator[Mark]:
+        yield Lines([self.axes.pixels(line) for line in self.level], Role.LOSS, 3.5, tag="start-contour")
+        if self.right_angle:
+            sideways = self.uphill[::-1] * (1, -1)
+            corner = self.axes.pixels(self.start) + 30 * np.array(
+                [self.uphill, self.uphill + sideways, sideways]
+            )
+            yield Lines([corner], Role.INK, 2.5, opacity=1 - phase(self.flipped(), 0, 0.3))
+
+    def _draw_arrows(self) -> Iterator[Mark]:
+        start, _, end = self._corners()
+        angles = np.arctan2(*self.uphill[::-1]) + np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
+        grown = np.clip(self.fanned() * (DIRECTIONS + 3) - np.arange(DIRECTIONS), 0, 4)[:, None] / 4
+        tips = start + RING * grown * np.column_stack([np.cos(angles), np.sin(angles)])
+        candidates = np.stack([np.broadcast_to(start, tips.shape), tips], axis=1)
+        yield Arrows(candidates[grown[:, 0] > 0], Role.MUTED, 3.5, opacity=1 - self.chosen())
+        if self.chosen():
+            length = RING + (self.length - RING) * self.chosen()
+            length += (min(float(np.linalg.norm(end - start)), 3000) - length) * self.scaled()
+            angle = angles[0] + np.pi * self.flipped()
+            tip = start + length * np.array([np.cos(angle), np.sin(angle)])
+            yield Arrows(np.array([start, tip]), Role.INK, 5.5, opacity=self.chosen(), tag="gradient")
+
+    def _draw_parts(self) -> Iterator[Mark]:
+        if split := self.split():
+            start, corner, end = self._corners()
+            tail = start + self.joined() * (corner - start)
+            for ends, role in zip(
+                ((start, corner - start), (tail, end - corner)), PARAMETER_ROLES, strict=True
+            ):
+                yield Arrows(np.array([ends[0], ends[0] + split * ends[1]]), role, 5.5, tag="component")

@@ -1,0 +1,62 @@
+"""Finding room for a label beside the thing that it names."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdplan.look import Role
+from scenes.engine.box import Box
+from scenes.engine.marks import Ink, Label
+from scenes.engine.typeset import Text
+
+_ANGLES = np.radians(np.arange(0, 360, 22.5))
+_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def along(paths: Iterable[Array], spacing: float = 10) -> Array:
+    """Points along the paths, close enough together that no label fits between them."""
+    pieces = [np.empty((0, 2))]
+    for path in paths:
+        path = np.clip(path, -3000, 5000)
+        travelled = np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
+        stops = np.linspace(0, travelled[-1], min(int(travelled[-1] / spacing) + 2, 4000))
+        pieces.append(np.column_stack([np.interp(stops, travelled, column) for column in path.T]))
+    return np.vstack(pieces)
+
+
+def offset_beside(text: Text, direction: Array, distance: float) -> Array:
+    """From a point to the origin of text whose nearest edge is `distance` away in that direction."""
+    ink = text.ink
+    half = np.array([ink.width, ink.height]) / 2
+    return distance * direction + half * np.clip(1.5 * direction, -1, 1) - ink.centre
+
+
+def beside(
+    text: Text,
+    anchor: Array,
+    bounds: Box,
+    *,
+    distance: float = 30,
+    prefer: Sequence[float] | Array = (0, -1),
+    points: Array | None = None,
+    boxes: Sequence[Box] = (),
+    ink: Ink = Role.INK,
+    plate: bool = True,
+) -> Label:
+    """Inside `bounds`, clear of the `boxes`, over as few `points` as may be, and on the preferred side."""
+    wanted = np.asarray(prefer) / (np.linalg.norm(prefer) or 1.0)
+    inner = bounds.padded(-14)
+
+    def candidate(direction: Array, reach: float) -> tuple[float, Array]:
+        origin = anchor + offset_beside(text, direction, reach * distance)
+        box = text.ink.moved(*origin)
+        push = np.maximum(np.subtract(inner[:2], box[:2]), 0) + np.minimum(np.subtract(inner[2:], box[2:]), 0)
+        box = box.moved(*push).padded(14, 11)
+        covered = 0 if points is None else int(box.holds(points).sum())
+        clashes = sum(map(box.overlaps, boxes)) + bool(box.padded(6).holds(anchor))
+        cost = 1000 * clashes + 4 * min(covered, 3) + 0.2 * covered + 0.02 * np.abs(push).sum()
+        return float(cost + 2 * reach - direction @ wanted), origin + push
+
+    choices = (candidate(direction, reach) for reach in (1, 2, 3.5) for direction in _DIRECTIONS)
+    return Label(text, min(choices, key=lambda choice: choice[0])[1], ink, plate=plate)

@@ -1,0 +1,42 @@
+"""Where a descent has got to on screen."""
+
+import math
+
+from manim import Animation
+
+from gdcore import Trajectory, Window
+from gdcore.arrays import Array
+from gdplan.pacing import Sweep
+from scenes.engine.dial import Dial, in_turn, pause
+
+
+class Playhead(Dial):
+    """A fractional step. Pictures glide between steps; numbers belong to the last step reached."""
+
+    def __init__(self, trajectory: Trajectory) -> None:
+        super().__init__()
+        self.trajectory = trajectory
+
+    @property
+    def step(self) -> int:
+        return math.floor(self() + 1e-9)
+
+    @property
+    def params(self) -> Array:
+        return self.trajectory.at(self())
+
+    def one_by_one(
+        self, steps: range | list[int], seconds: float = 0.8, quickening: float = 0.88
+    ) -> Animation:
+        moves = []
+        for index, step in enumerate(steps):
+            length = seconds * quickening**index
+            moves += [self.to(step, length), pause(0.4 * length)]
+        return in_turn(*moves)
+
+    def fast_forward(self, window: Window, seconds: float = 5.0, first: int | None = None) -> Animation:
+        """To the end of the run, from step `first` or from where the last beat left off."""
+        sweep = Sweep.of(
+            self.trajectory, window, self.step if first is None else first, self.trajectory.steps
+        )
+        return self.along(sweep.step_at, sweep.seconds(seconds))

@@ -1,0 +1,245 @@
+"""The loss surface over its contour map, seen through a camera that can turn, rise and close in."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from gdcore.arrays import Array, Mask
+from gdplan.look import Role, Theme, ramp_colours
+from gdplan.numerals import ticks
+from gdplan.phrases import Phrase
+from gdplan.terrain import DRIFT, HEIGHT, LIFT, Terrain, Viewpoint
+from scenes.engine.box import Box
+from scenes.engine.dial import Dial
+from scenes.engine.layout import SMALL, TICK
+from scenes.engine.marks import Label, Lines, Mark, Shapes, Vignette, label
+from scenes.engine.part import Part, fixed
+from scenes.engine.relief import TABLE_ROWS, Finish, Relief, colour_table
+from scenes.engine.typeset import digits, shortened
+from scenes.parts.axes import Ticks, widest
+from scenes.parts.placing import offset_beside
+
+LAMP = np.array([-0.25, 0.62, 0.74])  # right, up and toward the viewer
+PIVOT = np.array([0, 0, LIFT])
+OVERHEAD = np.radians(42)
+
+
+class Lens:
+    """World units to design pixels, for one position of the camera."""
+
+    def __init__(self, viewpoint: Viewpoint, scale: float = 1.0, shift: Array | float = 0.0) -> None:
+        self.viewpoint, self.axes, self.scale, self.shift = viewpoint, viewpoint.axes, scale, shift
+
+    def project(self, places: Array) -> tuple[Array, Array]:
+        """Pixels, and nearness to the eye."""
+        seen = (places - PIVOT) @ self.axes.T
+        return seen[..., :2] * (self.scale, -self.scale) + self.shift, seen[..., 2]
+
+    def __call__(self, places: Array) -> Array:
+        return self.project(places)[0]
+
+
+class Stage3D(Part):
+    def __init__(
+        self,
+        room: Box,
+        terrain: Terrain,
+        levels: Array,
+        viewpoint: Viewpoint,
+        labels: Mapping[str, Phrase],
+        theme: Theme,
+    ) -> None:
+        super().__init__()
+        self.room, self.terrain, self.viewpoint, self.theme = room, terrain, viewpoint, theme
+        self.risen, self.turn, self.closeness, self.overhead = Dial(), Dial(-1), Dial(), Dial()
+        self.focus, self.magnification = PIVOT, 1.0
+
+        self.mesh = terrain.mesh()
+        self._surface_finish, self._map_finish = self._finishes(terrain.share(levels))
+        self.corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) * (
+            terrain.aspect / 2,
+            0.5,
+            0,
+        )
+
+        self.titles = [
+            shortened(labels[name], SMALL, 0.3 * room.width) for name in ("first", "second", "loss")
+        ]
+        lowest_tick = max(terrain.base - 0.25 * (terrain.ceiling - terrain.base), min(terrain.base, 0.0))
+        self.loss_ticks = ticks(lowest_tick, terrain.ceiling, 5)
+        drift = [viewpoint.turned(turn * DRIFT) for turn in (-1, 0, 1)]
+        top_of_axis = self._axis_corner() + np.array([0, 0, LIFT + HEIGHT + 0.07])
+        self._scale, self._shift = self._framing(
+            np.vstack([self.corners, self._places(1), top_of_axis]), drift
+        )
+        high = Viewpoint(drift[0].azimuth, OVERHEAD)
+        self.overhead_lens = Lens(high, *self._framing(self.corners, [high]))
+        self.floor_ticks = [self._floor_ticks(axis) for axis in (0, 1)]
+        self._lens = lru_cache(maxsize=1)(self._make_lens)
+
+        self.grid = Part(self._draw_grid)
+        self.map = Part(self._draw_map, clip=room).hidden()
+        self.under = Part()  # for what lies between the floor and the surface
+        self.surface = Part(self._draw_surface, clip=room).hidden()
+        self.over = Part()
+        self.floor_axes = Part(self._draw_floor_axes)
+        self.loss_axis = Part(self._draw_loss_axis).hidden()
+        self.vignette = fixed(Vignette(room.padded(2))).hidden()
+        self.add(
+            self.grid,
+            self.loss_axis,
+            self.map,
+            self.under,
+            self.surface,
+            self.floor_axes,
+            self.over,
+            self.vignette,
+        )
+
+    @property
+    def lens(self) -> Lens:
+        return self._lens(self.turn(), self.closeness(), self.overhead())
+
+    def on_surface(self, points: Array, losses: Array | float) -> Array:
+        return self.terrain.place(points, self.terrain.height(losses))
+
+    def hides(self, places: Array) -> Mask:
+        return self.terrain.hides(places, self.lens.viewpoint)
+
+    def aim_at(self, places: Array) -> None:
+        """What `closeness` brings to the middle of the stage, as large as it fits."""
+        self.focus = (places.min(axis=0) + places.max(axis=0)) / 2
+        seen = Box.around(self._make_lens(1, 0, 0)(places))
+        fits = min(0.55 * self.room.width / max(seen.width, 1), 0.55 * self.room.height / max(seen.height, 1))
+        self.magnification = float(np.clip(fits, 1.0, 1.7))
+
+    def _make_lens(self, turn: float, closeness: float, overhead: float) -> Lens:
+        viewpoint, scale, shift = self.viewpoint.turned(turn * DRIFT), self._scale, self._shift
+        if overhead:
+            high = self.overhead_lens
+            swing = (high.viewpoint.azimuth - viewpoint.azimuth + np.pi) % (2 * np.pi) - np.pi
+            climb = high.viewpoint.elevation - viewpoint.elevation
+            viewpoint = Viewpoint(
+                viewpoint.azimuth + overhead * swing, viewpoint.elevation + overhead * climb
+            )
+            scale, shift = scale + overhead * (high.scale - scale), shift + overhead * (high.shift - shift)
+        wide = Lens(viewpoint, scale, shift)(self.focus)
+        scale *= self.magnification**closeness
+        return Lens(
+            viewpoint,
+            scale,
+            wide + closeness * (self.room.centre - wide) - Lens(viewpoint, scale)(self.focus),
+        )
+
+    def _places(self, risen: float) -> Array:
+        ground = (self.mesh.ground - 0.5) * (self.terrain.aspect, 1)
+        return np.column_stack([ground, risen * (LIFT + HEIGHT * self.mesh.shares)])
+
+    def _framing(self, outline: Array, viewpoints: list[Viewpoint]) -> tuple[float, Array]:
+        """The scale and shift of the largest picture that leaves room for the labels from each viewpoint."""
+        seen = Box.union(Box.around(Lens(viewpoint)(outline)) for viewpoint in viewpoints)
+        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 60, 30)
+        scale = min(room.width / seen.width, room.height / seen.height)
+        return scale, room.centre - scale * seen.centre
+
+    def _axis_corner(self) -> Array:
+        return self.corners[np.argmin(self.corners @ self.viewpoint.axes[0])]
+
+    def _edge(self, axis: int, values: Array) -> tuple[Array, Array]:
+        """Places along the near edge of the floor that runs along this parameter, and the way out from it."""
+        outward = np.zeros(3)
+        outward[1 - axis] = np.sign(self.viewpoint.axes[2][1 - axis])
+        window = self.terrain.window
+        points = np.empty((len(values), 2))
+        points[:, axis] = values
+        points[:, 1 - axis] = (window.high if outward[1 - axis] > 0 else window.low)[1 - axis]
+        return self.terrain.place(points, 0.0), outward
+
+    def _floor_ticks(self, axis: int) -> Ticks:
+        """As many as stay clear of each other, and of the corners, throughout the drift."""
+        low, high = self.terrain.window.span(axis)
+        lenses = [Lens(self.viewpoint.turned(turn * DRIFT), self._scale) for turn in (-1, 1)]
+        for most in range(6, 1, -1):
+            found = ticks(low + 0.07 * (high - low), high - 0.07 * (high - low), most)
+            places, _ = self._edge(axis, np.array(list(found)))
+            gaps = np.abs([np.diff(lens(places), axis=0) for lens in lenses])
+            if ((gaps[..., 0] > widest(found) + 22) | (gaps[..., 1] > TICK + 6)).all():
+                break
+        return found
+
+    def _finishes(self, levels: Array) -> tuple[Finish, Finish]:
+        shares, theme = np.linspace(0, 1, TABLE_ROWS), self.theme
+        inside = levels[(levels > 0) & (levels < 0.97)]
+        bands = np.searchsorted(inside, shares) / max(len(inside), 1)
+        return (
+            Finish(
+                colour_table(ramp_colours(theme.surface_ramp, shares**0.55), inside),
+                theme[Role.INK],
+                0.36,
+                1.9,
+            ),
+            Finish(colour_table(ramp_colours(theme.map_ramp, bands), inside), theme.contour_line, 0.9, 1.7),
+        )
+
+    def _relief(self, places: Array, light: Array, finish: Finish) -> Relief:
+        pixels, nearness = self.lens.project(places)
+        return Relief(self.mesh, np.column_stack([pixels, nearness, self.mesh.shares, light]), finish)
+
+    def _draw_map(self) -> Iterator[Mark]:
+        yield self._relief(self._places(0), np.ones(len(self.mesh.shares)), self._map_finish)
+
+    def _draw_surface(self) -> Iterator[Mark]:
+        axes, risen = self.lens.axes, self.risen()
+        tilt = risen * HEIGHT * self.mesh.slopes / (self.terrain.aspect, 1)
+        lengths = np.sqrt(1 + np.vecdot(tilt, tilt))
+        to_lamp, to_eye = ((way[2] - tilt @ way[:2]) / lengths for way in (LAMP @ axes, axes[2]))
+        above = 0.42 * np.maximum(to_lamp, -0.2) - 0.3 + 0.12 * np.maximum(to_lamp, 0) ** 10
+        below = -0.25 * to_lamp - 0.42
+        # The two sides blend where the surface turns edge-on; a sharp switch would show the triangles.
+        shade = below + (above - below) * np.clip(0.5 + 5 * to_eye, 0, 1)
+        light = 1 + (0.5 * shade - 0.08 if self.theme.is_light else shade)
+        yield self._relief(self._places(risen), light, self._surface_finish)
+
+    def _draw_grid(self) -> Iterator[Mark]:
+        lens = self.lens
+        yield Shapes([lens(self.corners)], Role.GRID, opacity=0.45)
+        for axis, found in enumerate(self.floor_ticks):
+            near, outward = self._edge(axis, np.array(list(found)))
+            yield Lines(
+                lens(np.stack([near, near * (1 - 2 * np.abs(outward))], axis=1)), Role.RULE, 1.5, opacity=0.5
+            )
+        yield Lines([lens(self.corners[[0, 1, 2, 3, 0]])], Role.RULE, 1.5)
+
+    def _draw_floor_axes(self) -> Iterator[Mark]:
+        lens = self.lens
+        for axis, found in enumerate(self.floor_ticks):
+            ends, outward = self._edge(axis, np.array(self.terrain.window.span(axis)))
+            places, _ = self._edge(axis, np.array(list(found)))
+            first, last = lens(ends)
+            normal = (last - first)[::-1] * (1, -1) / np.linalg.norm(last - first)
+            normal *= np.sign(normal[1])
+            yield Lines([np.array([first, last])], Role.RULE, 2.5)
+            yield Lines(lens(np.stack([places, places + 0.014 * outward], axis=1)), Role.RULE, 2)
+            depth = 0.0
+            for foot, content in zip(lens(places), found.values(), strict=True):
+                number = digits(content, TICK)
+                mark = Label(number, foot + offset_beside(number, normal, 15), Role.MUTED, "tick")
+                depth = max(depth, float(((mark.box.corners - foot) @ normal).max()))
+                yield mark
+            title = self.titles[axis]
+            clearance = depth + 10 + np.abs(normal) @ (title.ink.width / 2, title.ink.height / 2)
+            middle = (first + last) / 2 + clearance * normal
+            half = np.array([title.ink.width, title.ink.height]) / 2
+            middle = np.clip(middle, self.room[:2] + half - 30, self.room[2:] - half + 16)
+            yield Label(title, middle - title.ink.centre)
+
+    def _draw_loss_axis(self) -> Iterator[Mark]:
+        lens, corner = self.lens, self._axis_corner()
+        heights = np.append(self.terrain.height(np.array(list(self.loss_ticks))), [0, LIFT + HEIGHT])
+        *marks, foot, top = lens(corner + heights[:, None] * (0, 0, 1))
+        yield Lines([np.array([foot, top])], Role.RULE, 2.5)
+        yield label(self.titles[2], top - (0, 26), 0.75, 1)
+        for place, content in zip(marks, self.loss_ticks.values(), strict=True):
+            yield Lines([np.array([place, place - (8, 0)])], Role.RULE, 2)
+            yield label(digits(content, TICK), place - (15, 0), 1, ink=Role.MUTED, kind="tick")

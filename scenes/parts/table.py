@@ -1,0 +1,70 @@
+"""A table of worked numbers that fills in cell by cell."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdplan.look import Role
+from gdplan.phrases import Phrase
+from scenes.engine.box import Box
+from scenes.engine.dial import Dial, phase
+from scenes.engine.marks import Label, Lines, Mark, label
+from scenes.engine.part import Part
+from scenes.engine.typeset import Text, digits
+
+
+class Table(Part):
+    """`filled` counts the cells shown, row by row. Numbers line up on the right."""
+
+    def __init__(
+        self, room: Box, headings: Sequence[Text], rows: Sequence[Sequence[Phrase]], size: float
+    ) -> None:
+        super().__init__()
+        self.filled = Dial()
+        texts = [[digits(cell[0].text, size) if cell else None for cell in row] for row in rows]
+        widths = [max(each.width for each in column if each) for column in zip(headings, *texts, strict=True)]
+        gap = min(130, (room.width - sum(widths)) / len(widths))
+        left = room.centre[0] - (sum(widths) + gap * (len(widths) - 1)) / 2
+        self.rights = left + np.cumsum(widths) + gap * np.arange(len(widths))
+        heading_height = max(each.ink.height for each in headings) + 34
+        self.line_height = min(1.75 * size, (room.height - heading_height) / len(rows))
+        self.top = room.top + heading_height
+        self.span = (left - 16, self.rights[-1] + 16)
+
+        lowest = max(each.ink.bottom for each in headings)
+        heads = [
+            Label(each, np.array([right - each.width, self.top - 18 - lowest]))
+            for each, right in zip(headings, self.rights, strict=True)
+        ]
+        self.cells = {
+            (row, column): label(
+                cell,
+                (self.rights[column], self.middle(row)),
+                1,
+                ink=rows[row][column][0].role or Role.INK,
+                tag="cell",
+            )
+            for row, line in enumerate(texts)
+            for column, cell in enumerate(line)
+            if cell
+        }
+        self.add(Part(lambda: [*heads, self.rule_above(0)]), *(self._row(row) for row in range(len(rows))))
+
+    def middle(self, row: int) -> float:
+        return self.top + 6 + (row + 0.5) * self.line_height
+
+    def rule_above(self, row: int) -> Mark:
+        y = round(self.top + row * self.line_height + (4 if row else 0))
+        return Lines([np.array([[self.span[0], y], [self.span[1], y]])], Role.RULE, 2)
+
+    def cells_through(self, row: int) -> int:
+        return sum(place[0] <= row for place in self.cells)
+
+    def _row(self, row: int) -> Part:
+        def draw() -> Iterator[Mark]:
+            for order, (place, cell) in enumerate(self.cells.items()):
+                if place[0] == row:
+                    yield replace(cell, opacity=phase(self.filled(), order, order + 1))
+
+        return Part(draw)
