@@ -15,6 +15,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
@@ -26,11 +27,10 @@ IN_USE_SECONDS = 3600  # another render may be reading anything this recent
 DRAWING_LIBRARIES = ("manim", "typst", "av", "pycairo", "numpy", "numba", "contourpy")
 
 
-@dataclass(frozen=True)
-class BeatFrames:
+class BeatFrames(NamedTuple):
     name: str
     first: int
-    count: int
+    frames: int
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,6 @@ class Take:
     @property
     def problems(self) -> list[str]:
         return list(json.loads(self.record.read_bytes())["problems"])
-
-    @property
-    def frames(self) -> int:
-        return sum(beat.count for beat in self.beats)
 
 
 def cache_folder() -> Path:
@@ -128,7 +124,7 @@ def trim(limit: int = SIZE_LIMIT, in_use_seconds: float = IN_USE_SECONDS) -> Non
     root, now, total = cache_folder(), time.time(), 0
     with suppress(FileNotFoundError), workspace() as bin_:  # another render may be trimming too
         for folder in sorted(root.glob("kept/*"), key=lambda each: -each.stat().st_mtime):
-            total += sum(file.stat().st_size for file in folder.iterdir())
+            total += sum(file.stat().st_size for file in folder.rglob("*"))
             if total > limit and now - folder.stat().st_mtime >= in_use_seconds:
                 folder.rename(bin_ / folder.name)
         for folder in root.glob("work/*"):

@@ -136,6 +136,34 @@ def new(file: Path, force: bool, **flags: Any) -> None:
     click.echo(f"Wrote {file}")
 
 
+@commands.command()
+@click.argument("deck", type=Path)
+@click.argument("lesson", required=False)
+@render_options
+@lesson_options
+def refresh(
+    deck: Path,
+    lesson: str | None,
+    out: Path | None,
+    jobs: int | None,
+    no_cache: bool,
+    force: bool,
+    **flags: Any,
+) -> None:
+    """Copy your own deck, with this lesson's clips in it regenerated.
+
+    Here -o names the copy, or a folder for it.
+    """
+    from gdlecture.refresh import refresh_deck
+    from gdlecture.rendering import Options
+
+    click.echo(
+        "\n".join(
+            refresh_deck(deck, open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force))
+        )
+    )
+
+
 @commands.command("list")
 def list_() -> None:
     """List the scenes, ready lessons, samples and losses."""

@@ -106,6 +106,4 @@ def draw_clips(
         for worker in workers:
             worker.stop()
         threads.shutdown()
-    if waiting:
-        cache.trim()
     return [Take(folders[clip]) for clip in clips]

@@ -1,20 +1,26 @@
 """From an opened lesson to the files in its output folder."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gdlecture import cache, report
 from gdlecture.cache import Take
 from gdlecture.console import notify, progress_bars
 from gdlecture.folder import OutputFolder
-from gdlecture.pool import draw_clips
-from gdplan.catalogue import Clip, chosen_scenes, plan_clips
+from gdlecture.formats import format_named
+from gdlecture.pool import draw_clips, usable_cores
+from gdlecture.production import Production
+from gdplan.catalogue import Clip, plan_clips
 from gdplan.lesson_files import Opened, lesson_toml
 from gdplan.phrases import plain
 from gdplan.run import Run, data_file
+from gdplan.values import script_for
 
 STORYBOARD = "storyboard.png"
+RECORDS = ("trajectory.csv", "resolved.toml", "manifest.json")
 RESOLVED_HEADING = (
     "Every setting of this render, the chosen ones too. Rendering this file gives the same video."
 )
@@ -34,32 +40,36 @@ class Options:
 class Result:
     run: Run
     folder: Path
-    files: list[str]
-    problems: list[str]
-    left_over: list[str]
+    files: list[str]  # within the folder
+    problems: list[str]  # of layout
+    left_over: list[str]  # from earlier runs
 
 
 def render_lesson(opened: Opened, options: Options) -> Result:
     run, clips, folder = _prepare(opened, options)
-    names = [
-        *(f"clips/{clip.name}.mp4" for clip in clips),
-        "trajectory.csv",
-        "resolved.toml",
-        "manifest.json",
-    ]
+    lesson = opened.lesson
+    outputs = {name: format_named(name).files(clips, lesson.split) for name in lesson.format}
+    names = list(dict.fromkeys([*(name for each in outputs.values() for name in each), *RECORDS]))
     folder.claim(names)
     with cache.workspace() as scratch:
-        takes = _draw(run, clips, scratch, options, motion=True)
-        files = {f"clips/{clip.name}.mp4": take.video for clip, take in zip(clips, takes, strict=True)}
-        with (scratch / "trajectory.csv").open("w", encoding="utf-8") as file:
-            report.write_csv(run, file)
-        resolved = run.resolved.model_copy(update={"scene": chosen_scenes(run)})
-        (scratch / "resolved.toml").write_text(
-            lesson_toml(resolved, RESOLVED_HEADING, complete=True), "utf-8"
-        )
-        (scratch / "manifest.json").write_text(_manifest(clips, takes, names), "utf-8")
-        folder.publish(files | {name: scratch / name for name in names if name not in files})
-        return Result(run, folder.path, names, _problems(clips, takes), folder.left_over(names))
+        production, problems = produce(opened.name, run, clips, scratch, options)
+
+        def written(name: str) -> Path:
+            key = cache.fingerprint(name, lesson.split, production)
+            if options.cached and (found := cache.find(key)):
+                return found
+            for file in outputs[name]:
+                (scratch / name / file).parent.mkdir(parents=True, exist_ok=True)
+            format_named(name).write(production, lesson.split, scratch / name)
+            return cache.keep(key, scratch / name) if options.cached else scratch / name
+
+        with ThreadPoolExecutor(options.jobs or usable_cores()) as threads:
+            sources = dict(zip(outputs, threads.map(written, outputs), strict=True))
+        files = {file: sources[name] / file for name, each in outputs.items() for file in each}
+        _write_records(run, production, names, scratch)
+        folder.publish(files | {name: scratch / name for name in RECORDS})
+    cache.trim()
+    return Result(run, folder.path, names, problems, folder.left_over(names))
 
 
 def preview_lesson(opened: Opened, options: Options) -> Result:
@@ -73,7 +83,44 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
             {clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD
         )
         folder.publish({STORYBOARD: scratch / STORYBOARD})
-        return Result(run, folder.path, [STORYBOARD], _problems(clips, takes), [])
+        problems = _problems(clips, takes)
+    cache.trim()
+    return Result(run, folder.path, [STORYBOARD], problems, [])
+
+
+def produce(
+    lesson_name: str, run: Run, clips: Sequence[Clip], scratch: Path, options: Options
+) -> tuple[Production, list[str]]:
+    """Speaks and draws the clips. Returns them with their layout problems; their files last as `scratch` does."""
+    speech: dict[str, Path] = {}
+    if run.lesson.narrate:
+        clips, speech = _narrated(run, clips, scratch, options)
+    takes = _draw(run, clips, scratch, options, motion=True)
+    title = plain(script_for(run)("title.heading"))
+    return Production.of(lesson_name, title, clips, takes, speech), _problems(clips, takes)
+
+
+def _narrated(
+    run: Run, clips: Sequence[Clip], scratch: Path, options: Options
+) -> tuple[list[Clip], dict[str, Path]]:
+    """The clips with each beat long enough for its sentence, and the sound of each sentence."""
+    from gdlecture.voice import speak
+
+    sentences = [beat.sentence for clip in clips for beat in clip.beats.values() if beat.sentence]
+    spoken = speak(sentences, run.lesson.voice, run.lesson.pace, scratch, cached=options.cached)
+
+    def timed(clip: Clip) -> Clip:
+        beats = clip.plan.frame.beats
+        lengths = {
+            name: replace(beat, speech_seconds=spoken[beat.sentence].seconds)
+            for name, beat in beats.items()
+            if beat.sentence in spoken
+        }
+        return replace(clip, plan=clip.plan.with_beats({**beats, **lengths}))
+
+    return [timed(clip) for clip in clips], {
+        plain(sentence): speech.file for sentence, speech in spoken.items()
+    }
 
 
 def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputFolder]:
@@ -82,38 +129,34 @@ def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputF
     return run, plan_clips(run), OutputFolder(path, [opened.file, data_file(opened.lesson)], options.force)
 
 
-def _draw(run: Run, clips: list[Clip], scratch: Path, options: Options, *, motion: bool) -> list[Take]:
+def _draw(run: Run, clips: Sequence[Clip], scratch: Path, options: Options, *, motion: bool) -> list[Take]:
     for notice in report.notices(run):
         notify(notice)
     with progress_bars([clip.name for clip in clips]) as progress:
         return draw_clips(clips, scratch, progress, motion=motion, jobs=options.jobs, cached=options.cached)
 
 
-def _problems(clips: list[Clip], takes: list[Take]) -> list[str]:
+def _problems(clips: Sequence[Clip], takes: Sequence[Take]) -> list[str]:
     return [
         f"{clip.name}:{problem}" for clip, take in zip(clips, takes, strict=True) for problem in take.problems
     ]
 
 
-def _manifest(clips: list[Clip], takes: list[Take], files: list[str]) -> str:
-    scenes = []
-    for clip, take in zip(clips, takes, strict=True):
-        frame = clip.plan.frame
-        beats = [
-            {
-                "name": beat.name,
-                "start": beat.first / frame.look.fps,
-                "end": (beat.first + beat.count) / frame.look.fps,
-                "text": plain(frame.beats[beat.name].sentence),
-            }
-            for beat in take.beats
-        ]
-        scenes.append(
-            {
-                "name": clip.name,
-                "title": plain(frame.title),
-                "duration": take.frames / frame.look.fps,
-                "beats": beats,
-            }
+def _write_records(run: Run, production: Production, files: list[str], folder: Path) -> None:
+    trajectory, resolved, manifest = (folder / name for name in RECORDS)
+    with trajectory.open("w", encoding="utf-8") as file:
+        report.write_csv(run, file)
+    lesson = run.resolved.model_copy(update={"scene": [shot.choice for shot in production.shots]})
+    resolved.write_text(lesson_toml(lesson, RESOLVED_HEADING, complete=True), "utf-8")
+
+    scenes: dict[str, dict] = {}
+    for shot, cue, start, end in production.timeline():
+        scene = scenes.setdefault(
+            shot.name, {"name": shot.name, "title": shot.title, "start": start, "end": end, "beats": []}
         )
-    return json.dumps({"files": files, "scenes": scenes}, indent=1, ensure_ascii=False) + "\n"
+        scene["end"] = end
+        scene["beats"].append({"name": cue.name, "start": start, "end": end, "text": cue.sentence})
+    contents = {"title": production.title, "size": production.size, "fps": production.fps, "files": files}
+    manifest.write_text(
+        json.dumps(contents | {"scenes": list(scenes.values())}, indent=1, ensure_ascii=False) + "\n", "utf-8"
+    )

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 
 from gdcore.errors import InputError, unknown
 from gdplan.lesson_files import open_lesson
-from gdplan.plan import Plan, Planner
+from gdplan.plan import Beat, Plan, Planner
 from gdplan.run import Run
 from gdplan.values import script_for
 
@@ -38,26 +38,38 @@ SCENES = {
 class Clip:
     """A scene, or one beat of it, ready to draw."""
 
-    name: str  # also its file's name
-    scene_class: str
+    choice: str  # as `--scene` takes it
+    entry: Entry
     plan: Plan
-    effort: float
 
+    @property
+    def name(self) -> str:
+        return self.choice.replace(":", "-")
 
-def chosen_scenes(run: Run) -> list[str]:
-    return list(dict.fromkeys(run.lesson.scene or SCENES))
+    @property
+    def scene_class(self) -> str:
+        return self.entry.scene_class
+
+    @property
+    def beats(self) -> dict[str, Beat]:
+        """Those that are played."""
+        return {name: beat for name, beat in self.plan.frame.beats.items() if beat.played}
+
+    @property
+    def effort(self) -> float:
+        return self.entry.effort * len(self.beats)
 
 
 def plan_clips(run: Run) -> list[Clip]:
     script, clips = script_for(run), []
-    for choice in chosen_scenes(run):
+    for choice in dict.fromkeys(run.lesson.scene or SCENES):
         name, _, beat = choice.partition(":")
         if name not in SCENES:
             raise unknown("scene", name, SCENES)
         plan = resolve_name(SCENES[name].planner)(Planner(name, run, script))
-        plan = _one_beat(plan, name, beat) if beat else plan
-        effort = SCENES[name].effort * (1 if beat else len(plan.frame.beats))
-        clips.append(Clip(f"{name}-{beat}" if beat else name, SCENES[name].scene_class, plan, effort))
+        clips.append(
+            Clip(choice.removesuffix(":"), SCENES[name], _one_beat(plan, name, beat) if beat else plan)
+        )
     return clips
 
 
@@ -73,4 +85,4 @@ def _one_beat(plan: Plan, scene: str, chosen: str) -> Plan:
     if chosen not in plan.frame.beats:
         raise unknown(f"beat of {scene} in this lesson", chosen, plan.frame.beats)
     beats = {name: replace(beat, played=name == chosen) for name, beat in plan.frame.beats.items()}
-    return replace(plan, frame=replace(plan.frame, beats=beats))
+    return plan.with_beats(beats)

@@ -84,6 +84,17 @@ def _drawable(size: tuple[int, int]) -> tuple[int, int]:
     return size
 
 
+def _colour(value: str) -> str:
+    from PIL.ImageColor import getrgb
+
+    code = value.strip()
+    try:
+        red, green, blue = getrgb(f"#{code}" if re.fullmatch("[0-9a-fA-F]{6}", code) else code)  # type: ignore[misc]
+    except ValueError:
+        raise ValueError("give an opaque colour, as in #1B2A41 or white") from None
+    return f"#{red:02X}{green:02X}{blue:02X}"
+
+
 Positive = Annotated[FiniteFloat, Field(gt=0)]
 Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
 Column = int | str
@@ -98,6 +109,13 @@ Levels = Annotated[
     BeforeValidator(_levels),
 ]
 Resolution = Annotated[tuple[int, int], BeforeValidator(_resolution), AfterValidator(_drawable)]
+Colour = Annotated[str, AfterValidator(_colour)]
+Rates = Annotated[list[Positive], BeforeValidator(flattened), Field(min_length=1, max_length=4)]
+Formats = Annotated[
+    tuple[Literal["mp4", "gif", "webm", "png", "pptx", "html"], ...],
+    BeforeValidator(flattened),
+    Field(min_length=1),
+]
 Points = list[Annotated[list[FiniteFloat], Field(min_length=2, max_length=3)]]
 
 

@@ -32,6 +32,10 @@ def _scenes(*args: Any, **kwargs: Any) -> Setting:
     return Setting("Scenes", *args, **kwargs)
 
 
+def _output(*args: Any, **kwargs: Any) -> Setting:
+    return Setting("Output", *args, **kwargs)
+
+
 def _look(*args: Any, **kwargs: Any) -> Setting:
     return Setting("Look", *args, **kwargs)
 
@@ -92,6 +96,10 @@ class Lesson(Settings):
         fields.Names | None,
         _scenes("Which scenes, in order. surface:descent takes one beat.", ["surface"], repeated=True),
     ] = None
+    rates: Annotated[
+        fields.Rates | None,
+        _scenes("The rates that learning-rate compares.", [0.01, 0.1, 0.3], repeated=True),
+    ] = None
     window: Annotated[
         fields.Ranges | None,
         _scenes("The parameter ranges in view: low,high,low,high.", [[-1, 3], [0, 4]], repeated=True),
@@ -109,15 +117,28 @@ class Lesson(Settings):
         None
     )
     fps: Annotated[int | None, Field(ge=1, le=120), _look("Overrides the quality's frame rate.", 60)] = None
-    theme: Annotated[Literal["dark", "light"], _look("The colours.")] = "dark"
+    theme: Annotated[
+        Literal["dark", "light"] | None, _look("The colours: dark, unless the background is light.", "light")
+    ] = None
+    background: Annotated[
+        fields.Colour | None, _look("Your slides' own background, as #RRGGBB or a colour's name.", "#FFFFFF")
+    ] = None
     notation: Annotated[
         Literal["wb", "theta", "ab"], _look("The symbols: w, b, η, L; or θ₁, θ₀, α, J; or a, b, η, L.")
     ] = "wb"
+    title: Annotated[str | None, _look("The lecture's title.", "Week 2: gradient descent")] = None
     pace: Annotated[Positive, Field(ge=0.1, le=10), _look("2 is twice as fast.")] = 1.0
     captions: Annotated[bool, _look("Whether each sentence is drawn under the picture.")] = True
     text: Annotated[
         dict[str, str] | None,
         _look("Replaces any title or sentence, by its id.", {"surface.title": "Downhill"}, flag=False),
+    ] = None
+
+    format: Annotated[fields.Formats, _output("Which files to write.", repeated=True)] = ("mp4",)
+    split: Annotated[Literal["scene", "beat"], _output("What one slide holds.")] = "scene"
+    narrate: Annotated[bool, _output("Whether the sentences are spoken.")] = False
+    voice: Annotated[
+        str | None, _output("A Piper voice's name, or its .onnx file.", "en_US-ljspeech-medium")
     ] = None
 
 

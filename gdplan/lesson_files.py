@@ -82,7 +82,7 @@ def _entry(name: str, value: Any) -> list[str]:
     if isinstance(value, dict):
         return [f"[{name}]", *(row for key, item in value.items() for row in _entry(key, item))]
     text = tomli_w.dumps({name: value}).strip()
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         text = re.sub(r",\n\s*", ", ", re.sub(r",\n\s*\]", "]", re.sub(r"\[\n\s*", "[", text)))
     return [text]
 
@@ -120,7 +120,9 @@ def _dotted(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Makes the data's path absolute, so that it means the same from any working folder."""
+    """Makes paths absolute, so that they mean the same from any working folder."""
+    if isinstance(voice := settings.get("voice"), str | Path) and Path(voice).suffix == ".onnx":
+        settings = settings | {"voice": str((folder / Path(voice).expanduser()).absolute())}
     data = settings.get("data")
     if not isinstance(data, str | Path):
         return settings

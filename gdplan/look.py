@@ -1,15 +1,18 @@
 """Colours, size and pace: everything about a scene that is not its numbers or its words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
 import numpy as np
 
 from gdcore.arrays import Array
+from gdcore.errors import InputError
 from gdplan.lesson import Lesson
 
 Colour = tuple[float, float, float]
+WHITE, BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
+LEAST_CONTRAST = 4.5
 QUALITIES = {"draft": ((854, 480), 15), "hd": ((1920, 1080), 30), "4k": ((3840, 2160), 30)}
 
 
@@ -84,6 +87,38 @@ THEMES = {
 }
 
 
+def luminance(colour: Colour) -> float:
+    channels = np.array(colour)
+    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+    return float(linear @ (0.2126, 0.7152, 0.0722))
+
+
+def contrast(first: Colour, second: Colour) -> float:
+    """WCAG's ratio."""
+    darker, lighter = sorted((luminance(first), luminance(second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def theme_for(name: str | None, background: str | None) -> Theme:
+    """On a lecturer's own background, each colour moves toward white or black until it reads."""
+    if background is None:
+        return THEMES[name or "dark"]
+    ground = rgb(background)
+    suited, extreme = max((("dark", WHITE), ("light", BLACK)), key=lambda pair: contrast(ground, pair[1]))
+    if name not in (None, suited):
+        raise InputError(
+            f"The {name} theme cannot be read on the background {background}. Use --theme {suited}."
+        )
+
+    def readable(colour: Colour) -> Colour:
+        shades = (mix(colour, extreme, share) for share in np.linspace(0, 1, 21).tolist())
+        return next((shade for shade in shades if contrast(shade, ground) >= LEAST_CONTRAST), extreme)
+
+    theme = THEMES[suited]
+    inks = [readable(colour) for colour in theme.colours[: Role.RULE]]
+    return replace(theme, colours=(*inks, mix(ground, extreme, 0.42), mix(ground, extreme, 0.1), ground))
+
+
 @dataclass(frozen=True)
 class Look:
     theme: Theme
@@ -95,6 +130,5 @@ class Look:
     @classmethod
     def of(cls, lesson: Lesson) -> "Look":
         size, fps = QUALITIES[lesson.quality]
-        return cls(
-            THEMES[lesson.theme], lesson.resolution or size, lesson.fps or fps, lesson.pace, lesson.captions
-        )
+        theme = theme_for(lesson.theme, lesson.background)
+        return cls(theme, lesson.resolution or size, lesson.fps or fps, lesson.pace, lesson.captions)

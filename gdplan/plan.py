@@ -1,7 +1,8 @@
 """What every scene is told: its words, its look, and the pieces of the run that it shows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from gdplan.script import Script, standard_texts
 from gdplan.values import Styles, count
 
 CHARACTERS_PER_SECOND = 19.0
+SPEECH_LEAD, SPEECH_TAIL = 0.25, 0.45  # seconds of silence around a spoken sentence
 MOST_ROWS_DRAWN = 500
 
 
@@ -45,6 +47,9 @@ class Frame:
 @dataclass(frozen=True, eq=False)
 class Plan:
     frame: Frame
+
+    def with_beats(self, beats: Mapping[str, Beat]) -> Self:
+        return replace(self, frame=replace(self.frame, beats=beats))
 
 
 class Planner:

@@ -23,6 +23,11 @@ def names_in(template: str) -> list[str]:
     return [match[1] for match in _PLACEHOLDER.finditer(template) if match[1] is not None]
 
 
+def literal(text: str) -> str:
+    """A template that stands for exactly this text."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 class Script:
     def __init__(self, replacements: Mapping[str, str]) -> None:
         for text_id in replacements:

@@ -10,7 +10,7 @@ from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.numerals import NumberStyle, exact, fixed, numeral, parsed
 from gdplan.phrases import Phrase, number, words
 from gdplan.run import Run
-from gdplan.script import Script
+from gdplan.script import Script, literal
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ def stable_limit(run: Run) -> str:
 
 
 def script_for(run: Run) -> Script:
-    script = Script(run.lesson.text or {})
+    own_title = {"title.heading": literal(run.lesson.title)} if run.lesson.title else {}
+    script = Script((run.lesson.text or {}) | own_title)
     data, trajectory, styles = run.fit.data, run.trajectory, Styles.of(run)
     values = notation.symbols(run.lesson.notation, data.columns)
     values |= {

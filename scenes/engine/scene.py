@@ -1,12 +1,13 @@
 """The base of every scene: a Manim Scene that reads a plan and plays it beat by beat."""
 
+import math
 from collections.abc import Iterator
 from typing import Generic, TypeVar, cast
 
 from manim import Animation, Scene
 
 from gdplan.catalogue import default_plan
-from gdplan.plan import Plan
+from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Plan
 from scenes.engine.dial import Dial, in_turn, pause, together
 from scenes.engine.layout import CAPTION, Layout
 from scenes.engine.marks import Label, Mark
@@ -18,7 +19,6 @@ PlanType = TypeVar("PlanType", bound=Plan)
 
 HOLD, LAST_HOLD = 0.7, 1.6  # seconds of stillness that end a beat, and a scene
 CAPTION_CHANGE = 0.4
-BREATH = 0.55  # around a spoken sentence
 
 
 class LectureScene(Scene, Generic[PlanType]):
@@ -56,8 +56,8 @@ class LectureScene(Scene, Generic[PlanType]):
         hold = LAST_HOLD if name == self._played[-1] else HOLD
         seconds = max(action.run_time + hold, beat.reading_seconds + hold - HOLD)
         if beat.speech_seconds:
-            seconds = max(seconds, (beat.speech_seconds + BREATH) * self.look.pace)
-        frames = max(2, -int(-seconds / self.look.pace * self.camera.frame_rate // 1))
+            seconds = max(seconds, (SPEECH_LEAD + beat.speech_seconds + SPEECH_TAIL) * self.look.pace)
+        frames = max(2, math.ceil(seconds / self.look.pace * self.renderer.camera.frame_rate))
         if self.renderer.sink:
             self.renderer.sink.begin_beat(name, frames)
         caption = self._caption.to(self._beat_names.index(name), CAPTION_CHANGE)
