@@ -31,3 +31,8 @@ def round_within(value: float, slack: float) -> float:
         return 0.0
     candidates = (round_significant(value, digits) for digits in range(1, 18))
     return next(rounded for rounded in candidates if abs(rounded - value) <= slack)
+
+
+def distances_along(path: Array) -> Array:
+    """How far each point is from the first, following the path."""
+    return np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))

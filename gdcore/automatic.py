@@ -29,8 +29,7 @@ def automatic_start(objective: Objective) -> Array:
     if curvature.condition < 1.5:  # a round bowl has no valley, and its directions are noise
         steep, flat = np.array([wrong_way, 0.0]), np.array([0.0, 0.6])
     start = best + objective.reach * (steep + along_valley * flat)
-    slack = 0.12 * objective.reach * np.sqrt(curvature.highest / curvature.along_axes)
-    return frozen([round_within(*pair) for pair in zip(start, slack, strict=True)])
+    return _rounded(objective, start, 0.12)
 
 
 def random_start(objective: Objective, seed: int) -> Array:
@@ -40,7 +39,7 @@ def random_start(objective: Objective, seed: int) -> Array:
     along_valley = _along_valley(objective)
     offset = math.cos(angle) * curvature.steep + along_valley * math.sin(angle) * curvature.flat
     start = objective.optimum.params + objective.reach * offset
-    return frozen([round_within(value, 0.02 * objective.reach) for value in start])
+    return _rounded(objective, start, 0.02)
 
 
 def automatic_lr(objective: Objective, start: Array) -> float:
@@ -76,3 +75,17 @@ def automatic_tolerance(objective: Objective, start: Array, lr: float) -> float:
 def _along_valley(objective: Objective) -> float:
     """In reaches: far enough that the valley's own fall is a visible share of the loss."""
     return max(1.3, math.sqrt(0.17 * objective.curvature.condition))
+
+
+def rough_fit(objective: Objective) -> Array:
+    """A first guess on round numbers: visibly off, yet close enough to the data to be a fair try."""
+    best = objective.optimum.params
+    guess = best + 0.33 * (automatic_start(objective) - best)
+    return _rounded(objective, guess, 0.05)
+
+
+def _rounded(objective: Objective, point: Array, slack: float) -> Array:
+    """`slack` is in reaches of the stiffest direction; a gentler parameter is rounded more."""
+    curvature = objective.curvature
+    slacks = slack * objective.reach * np.sqrt(curvature.highest / curvature.along_axes)
+    return frozen([round_within(*pair) for pair in zip(point, slacks, strict=True)])

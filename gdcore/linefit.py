@@ -1,6 +1,7 @@
 """Fitting a straight line, as an objective."""
 
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -77,6 +78,17 @@ class LineFit(Objective):
         if self.data.columns == 1:
             return self.scaling.in_data_units(Line(point[:1], float(point[1])))
         return self.scaling.in_data_units(Line(point, self.held_intercept))
+
+    def under(self, loss: str) -> "LineFit":
+        """The same lines, scored by another loss. Only `value` and `gradient` are those of the new loss."""
+        other = copy(self)
+        other.loss = loss_named(loss)
+        other.row_weight, other.effort, other._quadratic = (
+            other.loss.row_weight(self.data.rows),
+            self.data.rows,
+            False,
+        )
+        return other
 
     def value(self, params: ArrayLike) -> Array:
         if self._quadratic:

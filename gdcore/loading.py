@@ -50,6 +50,8 @@ def load(
     if len({*inputs, *targets}) <= len(inputs):
         raise InputError("The same column is chosen twice. x and y must be different columns.")
     *xs, ys = (column_numbers(table.iloc[:, i], missing, decimal) for i in inputs + targets)
+    if all(name == f"column {i + 1}" for i, name in enumerate(names)):  # no header
+        return Dataset.of(np.column_stack(xs), ys)
     return Dataset.of(np.column_stack(xs), ys, tuple(names[i] for i in inputs), names[targets[0]])
 
 

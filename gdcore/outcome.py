@@ -26,10 +26,12 @@ class Outcome(StrEnum):
         return self in (Outcome.CONVERGED, Outcome.OVERSHOT, Outcome.RESTING)
 
 
-def overshoots(trajectory: Trajectory) -> Mask:
-    """For each step, whether it went past the lowest point in its direction."""
-    gradients = trajectory.gradients / (np.abs(trajectory.gradients).max() or 1.0)
-    return np.vecdot(gradients[:-1], gradients[1:]) < 0
+def overshoots(trajectory: Trajectory, steps: np.ndarray | int) -> Mask:
+    """Whether the move from each of these steps went past the lowest point in its direction."""
+    after = np.minimum(np.add(steps, 1), trajectory.steps)
+    move = trajectory.params[after] - trajectory.params[steps]
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.asarray(np.vecdot(move, trajectory.gradients[after]) > 0)
 
 
 def outcome_of(trajectory: Trajectory) -> Outcome:
@@ -44,7 +46,7 @@ def outcome_of(trajectory: Trajectory) -> Outcome:
     if trajectory.steps == 0:
         return Outcome.UNFINISHED if trajectory.gradients[0].any() else Outcome.RESTING
 
-    crossed = overshoots(trajectory)
+    crossed = overshoots(trajectory, np.arange(trajectory.steps))
     recent = max(2, trajectory.steps // 10)
     moves = np.linalg.norm(np.diff(params[-recent - 1 :], axis=0), axis=1)
     settled = trajectory.stop == "converged" or moves[-1] <= negligible

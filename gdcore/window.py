@@ -94,6 +94,7 @@ def points_to_show(trajectory: Trajectory) -> Array:
         excess = trajectory.losses - objective.optimum.loss
         near = (distances <= RUNAWAY * distances[0]) & (excess <= RUNAWAY**2 * excess[0])
         path = path[np.logical_and.accumulate(near)]
+        path = np.vstack([path, landmarks(objective, path[-1])[1]])  # both walls, to the same height
     return np.vstack([landmarks(objective, trajectory.params[0]), path])
 
 

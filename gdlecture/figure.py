@@ -54,13 +54,13 @@ def _save(run: Run, path: Path) -> None:
     }
     with matplotlib.rc_context(style):  # type: ignore[arg-type]
         figure = Figure(figsize=(15, 7), dpi=150)
-        surface = figure.add_axes((0.0, 0.07, 0.48, 0.9), projection="3d", computed_zorder=False)
-        chart = figure.add_axes((0.56, 0.14, 0.42, 0.78))
+        surface = figure.add_axes((0.01, 0.07, 0.44, 0.9), projection="3d", computed_zorder=False)
+        chart = figure.add_axes((0.57, 0.14, 0.42, 0.78))
         _surface(surface, run, theme, names)
         one_scale = _contour_map(chart, run, theme, names)
         for axes in (surface, chart):
-            axes.set_xlabel(names[0], color=theme[Role.SLOPE], labelpad=10)
-            axes.set_ylabel(names[1], color=theme[Role.INTERCEPT], labelpad=10)
+            axes.set_xlabel(names[0], color=theme[Role.SLOPE], labelpad=16 if axes is surface else 8)
+            axes.set_ylabel(names[1], color=theme[Role.INTERCEPT], labelpad=16 if axes is surface else 8)
         for axis in (surface.xaxis, surface.yaxis, surface.zaxis, chart.xaxis, chart.yaxis):
             axis.set_major_locator(MaxNLocator(4 if axis.axes is surface else 6, steps=[1, 2, 5, 10]))
             write = compact if np.abs(axis.get_view_interval()).max() >= 1e5 else numeral
@@ -98,7 +98,7 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
             alpha=opacity,
             lw=2.2,
         )
-    steps = np.flatnonzero(route.is_step & route.inside & ~hidden)[:12]
+    steps = np.flatnonzero(route.is_step & route.inside & ~hidden)[:6]
     axes.plot(*route.points[steps].T, route.losses[steps], "o", color=theme[Role.INK], ms=4)
     if not route.leaves and route.inside[-1]:
         axes.plot(*route.points[-1], route.losses[-1], "o", color=theme[Role.LOSS], ms=11)
@@ -118,11 +118,26 @@ def _contour_map(axes: Axes, run: Run, theme: Theme, names: list[str]) -> bool:
     levels, grid = landscape.levels_in(field, 10), (*np.moveaxis(field.points, -1, 0), field.losses)
     shades = ramp_colours(theme.map_ramp, np.linspace(0, 1, len(levels) + 1))
     axes.contourf(*grid, levels=[-1e300, *levels, 1e300], colors=shades)
-    lines = axes.contour(*grid, levels=levels, colors=[theme.contour_line], linewidths=1)
-    axes.clabel(
-        lines, fmt=dict(zip(levels, level_names(levels), strict=True)), fontsize=11, colors=[theme[Role.LOSS]]
-    )
+    axes.contour(*grid, levels=levels, colors=[theme.contour_line], linewidths=1)
     route = Route.of(trajectory, window)
+    taken = window.share(np.vstack([route.points, run.fit.optimum.params]))
+    for level, name, shade in zip(levels, level_names(levels), shades, strict=False):
+        spots = window.share(np.vstack([window.low, *field.contour(level)]))
+        to_edge = 0.5 - np.abs(spots - 0.5).max(axis=1)
+        room = np.minimum(np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1), 1.5 * to_edge)
+        if room.max() > 0.06:
+            taken = np.vstack([taken, spots[room.argmax()]])
+            plate = {"facecolor": shade, "edgecolor": "none", "pad": 2}
+            axes.text(
+                *taken[-1],
+                name,
+                transform=axes.transAxes,
+                ha="center",
+                va="center",
+                size=11,
+                color=theme[Role.LOSS],
+                bbox=plate,
+            )
     axes.plot(*route.points.T, color=ink, lw=1.2)
     steps = np.append(np.arange(0, route.steps[-1], run.lesson.arrow_every), route.steps[-1])
     corners = trajectory.at(steps[: MOST_ARROWS + 1])

@@ -39,6 +39,7 @@ def lesson_options(command: Command) -> Command:
             option = click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=setting.help)
         else:
             words = f" One of: {', '.join(choices(name))}." if choices(name) else ""
+            default = ", ".join(default) if isinstance(default, tuple) else default
             text = (
                 setting.help
                 + words

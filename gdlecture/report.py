@@ -5,6 +5,7 @@ import json
 from typing import TextIO
 
 from gdcore import Outcome
+from gdcore.arrays import Array
 from gdcore.scaling import Line
 from gdplan.numerals import exact, numeral
 from gdplan.phrases import plain
@@ -50,8 +51,8 @@ def summary(run: Run) -> list[str]:
         f"{what} at lr {exact(trajectory.lr)}: {fit.loss.name} went from {first} to {last} (lowest {lowest})."
     ]
     if run.outcome != Outcome.DIVERGED:
-        lines.append(f"Fit:      {plain(line_equation(fit, fit.line(trajectory.params[-1])))}")
-    return [*lines, f"Best fit: {plain(line_equation(fit, fit.line(fit.optimum.params)))}"]
+        lines.append(f"Fit:      {_equation(run, trajectory.params[-1])}")
+    return [*lines, f"Best fit: {_equation(run, fit.optimum.params)}"]
 
 
 def write_json(run: Run, file: TextIO) -> None:
@@ -102,6 +103,10 @@ def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
+
+
+def _equation(run: Run, params: Array) -> str:
+    return " ".join(plain(line_equation(run.fit, run.fit.line(params))).split())
 
 
 def _counted(count: int, noun: str) -> str:

@@ -25,12 +25,20 @@ def _entry(module: str, scene_class: str, summary: str, effort: float = 1.0) -> 
 
 
 SCENES = {
+    "title": _entry("title", "TitleCard", "The opening card."),
+    "model": _entry("model", "LineModel", "The data, the line, its errors and the loss."),
+    "loss-curve": _entry("loss_curve", "LossCurve", "Each line is one point on a curve."),
+    "downhill": _entry("downhill", "Downhill", "Descent with one parameter, by the tangent."),
     "chain-rule": _entry(
         "chain_rule", "ChainRule", "The gradient, derived link by link and then worked out."
     ),
+    "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table."),
     "regression": _entry("regression", "RegressionFit", "The line converging beside its loss curves."),
     "surface": _entry("surface", "SurfaceDescent", "The ball going down the 3D loss surface.", 3),
+    "slices": _entry("slices", "Slices", "Level cuts turn the surface into the contour map.", 3),
     "contour": _entry("contour", "ContourPath", "The path on the contour map, arrow by arrow."),
+    "learning-rate": _entry("learning_rate", "LearningRates", "Four rates from one start, side by side."),
+    "closing": _entry("closing", "ClosingCard", "This run's result, and where the idea leads."),
 }
 
 

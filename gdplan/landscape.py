@@ -13,7 +13,7 @@ from gdplan.numerals import compact, numeral
 from gdplan.run import Run
 
 MAP_TOLERANCE = 12.0  # a valley narrower than this is unreadable at one scale
-MOST_PATH_LEVELS = 12
+MAP_MARGIN, MOST_PATH_LEVELS = 0.17, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Landscape:
     levels: int | tuple[float, ...] | None
 
     @classmethod
-    def of(cls, run: Run, tolerated: float = MAP_TOLERANCE, margin: float = 0.17) -> "Landscape":
+    def of(cls, run: Run, tolerated: float = MAP_TOLERANCE, margin: float = MAP_MARGIN) -> "Landscape":
         objective, points = run.fit, points_to_show(run.trajectory)
         units = axis_units(objective, tolerated)
         extent = (np.ptp(points, axis=0) / units).max()

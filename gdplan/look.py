@@ -55,6 +55,7 @@ class Theme:
     colours: tuple[Colour, ...]  # in the order of Role
     surface_ramp: tuple[Colour, ...]  # from low loss to high
     map_ramp: tuple[Colour, ...]  # quieter, since text and arrows stand on it
+    series: tuple[Colour, ...]  # for descents that are compared
 
     def __getitem__(self, role: Role) -> Colour:
         return self.colours[role]
@@ -68,8 +69,8 @@ class Theme:
         return sum(self[Role.BACKGROUND]) > sum(self[Role.INK])
 
 
-def _theme(colours: str, surface_ramp: str, map_ramp: str) -> Theme:
-    return Theme(*(tuple(map(rgb, codes.split())) for codes in (colours, surface_ramp, map_ramp)))
+def _theme(colours: str, surface_ramp: str, map_ramp: str, series: str) -> Theme:
+    return Theme(*(tuple(map(rgb, codes.split())) for codes in (colours, surface_ramp, map_ramp, series)))
 
 
 # The six quantities stay apart under simulated protanopia, deuteranopia and tritanopia.
@@ -78,11 +79,13 @@ THEMES = {
         "F2F4F8 FFD94A 74BDE8 49F5D2 EE9550 FF5F87 A98FFF A9B2C6 66708A 252C3E 10141F",
         surface_ramp="272A78 26509E 1F7FAE 27A8A8 7BCFA8",
         map_ramp="141733 182348 1A3354 1B4158 1E4D55",
+        series="F2F4F8 7DF08A FFB15C FF7A8A C9A8FF 6FD8FF",
     ),
     "light": _theme(
         "171B26 946800 234295 197F49 8A1A00 B52A78 7130D3 565E70 8890A2 E4E5E9 FBFAF7",
         surface_ramp="FFF6D6 CDEBC5 8CD2C8 64AED2 6486CC",
         map_ramp="FFFDF2 F0F7E6 DFF0E6 D2E8EE CBDDF2",
+        series="171B26 0B6B35 8F4E00 B3123F 5B2DB8 005C8F",
     ),
 }
 
@@ -116,7 +119,11 @@ def theme_for(name: str | None, background: str | None) -> Theme:
 
     theme = THEMES[suited]
     inks = [readable(colour) for colour in theme.colours[: Role.RULE]]
-    return replace(theme, colours=(*inks, mix(ground, extreme, 0.42), mix(ground, extreme, 0.1), ground))
+    return replace(
+        theme,
+        colours=(*inks, mix(ground, extreme, 0.42), mix(ground, extreme, 0.1), ground),
+        series=tuple(map(readable, theme.series)),
+    )
 
 
 @dataclass(frozen=True)

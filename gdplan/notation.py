@@ -49,6 +49,17 @@ def model(fit: LineFit) -> str:
     return "{w} {x} + {b} {x2}" + (" + {bias}" if fit.has_intercept else "")
 
 
+def model_in_numbers(fit: LineFit) -> str:
+    """The same, for the values named w_is, x_is, b_is, x2_is and bias_is."""
+    if fit.data.columns == 1:
+        return "{w_is} times {x_is!} + {b_is!}"
+    return "{w_is} times {x_is!} + {b_is!} times {x2_is!}" + (" + {bias_is!}" if fit.has_intercept else "")
+
+
+def loss(fit: LineFit) -> str:
+    return f"{over_rows(fit)} sum {row_cost(fit)}"
+
+
 def row_cost(fit: LineFit) -> str:
     if fit.loss.shape == "squared":
         return "{e}^2" if fit.loss.factor == 1 else "inline(1/2) {e}^2"

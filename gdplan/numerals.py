@@ -99,3 +99,15 @@ def _tick_labels(values: Array, spacing: float) -> list[str]:
     labels = [fixed(value, -magnitude(spacing * 1.01)) if value else "0" for value in values]
     are_years = len(values) and spacing <= 50 and values.min() >= 1800 and size <= 2100
     return [label.replace(",", "") for label in labels] if are_years else labels
+
+
+def power_ticks(low: float, high: float, most: int) -> dict[float, str]:
+    """Ticks for a logarithmic axis, by their exponents."""
+    powers = np.arange(math.ceil(low), math.floor(high) + 1.0)
+    if high - low < most / 2 + 0.5:
+        powers = np.add.outer(np.arange(math.floor(low), high), np.log10([1, 3])).ravel()
+        powers = powers[(low <= powers) & (powers <= high)]
+    powers = powers[:: math.ceil(len(powers) / (most + 1))]
+    if -3.5 < low and high < 9:
+        return {power: (compact if high >= 5 else numeral)(10**power, 1) for power in powers.tolist()}
+    return {power: scientific(10**power, 1).removeprefix("1×") for power in powers.tolist()}

@@ -73,7 +73,7 @@ def formula(template: str, values: Mapping[str, Phrase]) -> Formula:
         )
         return f" ({piece})" if guarded and re.search("[−×]", span.text) else f" {piece}"
 
-    source = _TOKEN.sub(expand, template)
+    source = _TOKEN.sub(expand, re.sub(r"«[\w-]+:»", "", template))
     return Formula(source, tuple(terms))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdcore import Trajectory, Window
 from gdcore.arrays import Array, Mask
+from gdcore.outcome import overshoots
 
 FINEST, MOST_POINTS = 0.008, 2500  # a piece's length as a share of the window
 
@@ -16,32 +17,31 @@ class Route:
 
     steps: Array  # fractional between two steps
     points: Array
-    losses: Array
+    losses: Array  # as heights: see `height_at`
     inside: Mask
     leaves: bool
 
     @classmethod
     def of(cls, trajectory: Trajectory, window: Window, ceiling: float = np.inf) -> "Route":
         steps = drawn_steps(trajectory.steps, 1200)
-        within = window.holds(trajectory.at(steps))
+        within = window.holds(trajectory.at(steps)) & (trajectory.losses[steps.astype(int)] <= ceiling)
         if trajectory.stop == "diverged" and within[0] and not within.all():
             last = int(steps[np.argmin(within)]) - 1
             share = window.share_inside(trajectory.params[last], trajectory.params[last + 1])
-            steps = np.append(steps[steps <= last], last + share)
+            before, after = trajectory.losses[last : last + 2]
+            if after > ceiling > before:
+                share = min(share, (ceiling - before) / (after - before))
+            steps = np.append(steps[steps <= last], last + share * (1 - 1e-9))
         on_screen = np.clip(window.share(trajectory.at(steps)), -1, 2)
         lengths = np.linalg.norm(np.diff(on_screen, axis=0), axis=1)
         # Between two steps that are not neighbours, only the chord is known.
         pieces = np.where(np.diff(steps) > 1, 1, np.ceil(lengths / max(FINEST, lengths.sum() / MOST_POINTS)))
         corners = np.append(0, np.cumsum(np.maximum(pieces, 1)))
         steps = np.interp(np.arange(corners[-1] + 1), corners, steps)
-        points = trajectory.at(steps)
-        losses = trajectory.objective.value(points)
+        points, losses = trajectory.at(steps), height_at(trajectory, steps)
         inside = window.holds(points) & (losses <= ceiling)
-        end = len(steps)
-        if trajectory.stop == "diverged" and inside[0] and not inside.all():
-            end = int(np.argmin(inside))
-        leaves = bool(inside.any() and (steps[end - 1] < trajectory.steps or not inside[end - 1]))
-        return cls(steps[:end], points[:end], losses[:end], inside[:end], leaves)
+        leaves = bool(inside.any() and (steps[-1] < trajectory.steps or not inside[-1]))
+        return cls(steps, points, losses, inside, leaves)
 
     def count_until(self, step: float) -> int:
         return int(np.searchsorted(self.steps, step, side="right"))
@@ -53,6 +53,20 @@ class Route:
     @property
     def is_step(self) -> Mask:
         return np.asarray(self.steps == np.round(self.steps))
+
+
+def height_at(trajectory: Trajectory, steps: Array | float) -> Array:
+    """The loss under the ball, except that a step which overshoots is a leap, straight to where it lands.
+
+    Drawn through the valley, it would look like a ball that rolls up the far side by inertia.
+    """
+    ground = trajectory.objective.value(trajectory.at(steps))
+    before = np.floor(steps).astype(int)
+    after = np.minimum(before + 1, trajectory.steps)
+    chord = trajectory.losses[before] + (steps - before) * (
+        trajectory.losses[after] - trajectory.losses[before]
+    )
+    return np.where(overshoots(trajectory, before), np.fmax(ground, chord), ground)
 
 
 def drawn_steps(last: int, most: int) -> Array:

@@ -1,13 +1,15 @@
 """The named values that any sentence may use, and the formats of a run's numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Outcome
+from gdcore import Objective, Outcome
+from gdcore.arrays import Array, magnitude, round_significant
 from gdplan import notation
 from gdplan.look import PARAMETER_ROLES, Role
-from gdplan.numerals import NumberStyle, exact, fixed, numeral, parsed
+from gdplan.numerals import NumberStyle, exact, fixed, numeral
 from gdplan.phrases import Phrase, number, words
 from gdplan.run import Run
 from gdplan.script import Script, literal
@@ -21,30 +23,37 @@ class Styles:
     loss: NumberStyle
 
     @classmethod
-    def of(cls, run: Run) -> "Styles":
-        losses, start, best = run.trajectory.losses, run.trajectory.params[0], run.fit.optimum
-        sizes = np.maximum(np.abs(start), np.abs(best.params))
-        travel = np.abs(start - best.params)
+    def between(cls, objective: Objective, start: Array, gap: float = np.inf) -> "Styles":
+        """For the way from `start` to the optimum. Two losses `gap` apart do not read the same."""
+        best = objective.optimum
+        sizes, travel = np.maximum(np.abs(start), np.abs(best.params)), np.abs(start - best.params)
         details = np.minimum(sizes / 1000, np.where(travel > 1e-6 * sizes, travel / 100, np.inf))
         details = np.where(details < 30 * details.min(), details.min(), details)  # alike where they can be
         first, second = (NumberStyle.resolving(*pair) for pair in zip(details, sizes, strict=True))
-        size = max(losses.min(), 1e-3 * losses[0])
-        detail = size / 1000
-        if not run.outcome.arrived and run.outcome != Outcome.DIVERGED:
-            # The last loss must not read the same as the lowest.
-            detail = np.clip((losses[-1] - best.loss) / 2, detail / 1000, detail)
+        size = max(abs(best.loss), 1e-3 * abs(float(objective.value(start))))
+        detail = float(np.clip(gap / 2, size / 1e6, size / 1000))
         return cls((first, second), NumberStyle.resolving(detail, size, keeps_small=True))
+
+    @classmethod
+    def of(cls, run: Run) -> "Styles":
+        short = not run.outcome.arrived and run.outcome != Outcome.DIVERGED
+        gap = run.trajectory.losses[-1] - run.fit.optimum.loss if short else np.inf
+        return cls.between(run.fit, run.trajectory.params[0], gap)
+
+
+def limit_among(limit: float, rates: Sequence[float]) -> str:
+    """Rounded down, so that every rate below it is stable, and with enough digits to tell it from the rates."""
+    for digits in range(3, 13):
+        unit = 10.0 ** (magnitude(limit) - digits + 1)
+        shown = round_significant(np.floor(limit / unit + 1e-6) * unit, digits)
+        if all((rate < shown) == (rate < limit) for rate in rates):
+            break
+    return exact(shown)
 
 
 def stable_limit(run: Run) -> str:
-    """With enough digits to tell it from the rate in use."""
-    limit, lr = run.fit.max_stable_lr, run.trajectory.lr
-    if limit is None:
-        return "∞"
-    candidates = (numeral(limit, digits) for digits in range(3, 13))
-    return next(
-        (text for text in candidates if np.sign(parsed(text) - lr) == np.sign(limit - lr)), exact(limit)
-    )
+    limit = run.fit.max_stable_lr
+    return "∞" if limit is None else limit_among(limit, [run.trajectory.lr])
 
 
 def script_for(run: Run) -> Script:

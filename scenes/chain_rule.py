@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from gdplan.look import Role
 from gdplan.phrases import Formula
 from gdplan.plans.chain_rule import ChainRulePlan
 from scenes.engine.box import Box
 from scenes.engine.dial import in_turn, linear, pause, together
 from scenes.engine.layout import BODY, SMALL
-from scenes.engine.marks import Dots, Label, Mark, label
+from scenes.engine.marks import Label, Mark, label
 from scenes.engine.part import Part
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import maths, text
+from scenes.engine.typeset import fitting_size, maths, text
 from scenes.parts.chain import Chain
 from scenes.parts.morph import Derivation, terms_of
 from scenes.parts.table import Table
@@ -40,7 +38,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
         input_link = Derivation([links[0], second_link], {0: terms_of(inner.lines[-1])})
 
         result_rooms = body.inset(bottom=0.56 * body.height).rows(1, 1)
-        size = self._size_for(plan.results, body, 52)
+        size = fitting_size(plan.results, body.width, 52)
         left = body.centre[0] - max(maths(each, size).width for each in plan.results) / 2
         results = [
             label(maths(each, size), (left, room.centre[1]), 0)
@@ -104,16 +102,12 @@ class ChainRule(LectureScene[ChainRulePlan]):
             pause(1.0),
         )
 
-    def _size_for(self, formulas: tuple[Formula, ...], room: Box, largest: int = LARGE) -> int:
-        widest = max(maths(each, largest).width for each in formulas)
-        return max(SMALL, min(largest, int(largest * room.width / widest)))
-
     def _centred(self, formula: Formula, room: Box) -> Label:
         return label(maths(formula, LARGE), room.centre)
 
     def _aligned(self, formulas: tuple[Formula, ...], room: Box) -> list[Label]:
         """Lines that grow to the right, so that what they share stands still."""
-        texts = [maths(each, self._size_for(formulas, room)) for each in formulas]
+        texts = [maths(each, fitting_size(formulas, room.width, LARGE)) for each in formulas]
         left = room.centre[0] - max(each.width for each in texts) / 2
         return [label(each, (left, room.centre[1]), 0) for each in texts]
 
@@ -132,11 +126,6 @@ class ChainRule(LectureScene[ChainRulePlan]):
                 text(self.labels["sum"], size), (table.span[0] + 16, table.middle(last)), 0, ink=Role.MUTED
             )
             if worked.has_more:
-                dots = [
-                    (right - 22, table.middle(last - 1) + offset)
-                    for right in table.rights
-                    for offset in (-15, -4, 7)
-                ]
-                yield Dots(np.array(dots), 2.6, Role.MUTED)
+                yield table.dots_in(last - 1)
 
         return table, [table.cells[last, column] for column in worked.summed], Part(extras)

@@ -20,7 +20,7 @@ class ContourPath(LectureScene[ContourPlan]):
         plan, trajectory = self.plan, self.plan.descent.trajectory
         playhead = Playhead(trajectory)
         views = [view for view, _ in groupby(map(plan.close_ups.get, plan.frame.beats))]
-        chart = ContourMap(self.layout.stage, plan.landscape, self.labels, self.look.theme, views)
+        chart = ContourMap(self.layout.stage, plan.landscape, self.axis_titles, self.look.theme, views)
         axes = chart.axes
         route = Route.of(trajectory, axes.windows[0])
         path = MapPath(axes, route, playhead, plan.arrow_steps)
@@ -41,7 +41,6 @@ class ContourPath(LectureScene[ContourPlan]):
         chart.name_levels([route], {axes.windows[0]: [*landmarks.taken, *step.taken]}, parts)
         panel = Panel(self.layout.panel, plan.descent, plan.scatter, self.labels, playhead)
         self.add(chart, landmarks.marks_part.hidden(), path.trail, step, path.ball.hidden(), landmarks, panel)
-        chart.revealed.value = 0
         chart.names.hidden()
 
         def look(beat: str) -> Animation:
@@ -56,7 +55,7 @@ class ContourPath(LectureScene[ContourPlan]):
                 *[landmarks.appear(0.3)] * named,
             )
 
-        self.beat("map", chart.revealed.to(1, 2.0, linear), chart.names.appear())
+        self.beat("map", pause(1.0), chart.names.appear(1.0))
         self.beat("marks", together(landmarks.marks_part.appear(), path.ball.appear(), landmarks.appear()))
         self.beat("directions", landmarks.vanish(0.3), step.fanned.to(1, 1.6, linear))
         self.beat(

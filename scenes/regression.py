@@ -8,13 +8,14 @@ from gdplan.look import Role
 from gdplan.pacing import Sweep
 from gdplan.plans.regression import RegressionPlan
 from scenes.engine.dial import pause, together
-from scenes.engine.layout import BODY, SMALL
+from scenes.engine.layout import SMALL
 from scenes.engine.marks import Label, Lines, Mark
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import shortened, text
+from scenes.engine.typeset import text
 from scenes.parts.fit_plot import FitPlot
-from scenes.parts.panel import LossPlot, descent_readouts
+from scenes.parts.loss_plot import LossPlot
+from scenes.parts.panel import descent_readouts
 from scenes.parts.placing import along, beside
 from scenes.parts.playhead import Playhead
 from scenes.parts.slice_plot import SlicePlot
@@ -26,8 +27,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
     def construct(self) -> None:
         plan, trajectory = self.plan, self.plan.descent.trajectory
         playhead = Playhead(trajectory)
-        left, right = self.layout.body.columns(0.45, 0.55, gap=56)
-        curves, lower = right._replace(top=self.layout.beside_heading(right.left)).rows(0.66, 0.34, gap=34)
+        left, curves, lower = self.layout.beside_data()
         numbers_room, history_room = lower.columns(1, 1, gap=44)
 
         data = FitPlot(left, plan.scatter, lambda: playhead.params)
@@ -47,8 +47,8 @@ class RegressionFit(LectureScene[RegressionPlan]):
         numbers = descent_readouts(
             numbers_room.inset(top=-10, bottom=20), plan.descent, self.labels, playhead
         )
-        history = LossPlot(history_room, trajectory, self.labels, playhead, slices[1].axes.gutter)
-        equation = self._equation(data)
+        history = LossPlot(history_room, [playhead], self.labels, slices[1].axes.gutter)
+        equation = data.equation(plan.equation, trajectory.params[-1])
         targets = self._targets(data, equation)
         if data.one_x:
             data.behind.add(self._fan(data, playhead))
@@ -57,6 +57,8 @@ class RegressionFit(LectureScene[RegressionPlan]):
         for plot in slices:
             plot.traced.value = 0
             plot.point.hidden()
+            if not plan.descent.outcome.arrived and not plan.closer_slices:
+                plot.leave_trail(playhead)
 
         self.beat("line", pause(1.0), data.errors_grown.to(1, 1.4))
         self.beat(
@@ -85,28 +87,6 @@ class RegressionFit(LectureScene[RegressionPlan]):
                     )
 
         return Part(draw, clip=data.axes.box)
-
-    def _equation(self, data: FitPlot) -> Part:
-        """In the emptier of the plot's top and bottom."""
-        if self.plan.equation is None:
-            return fixed().hidden()
-        box = data.axes.box
-        words = text(self.plan.equation, BODY)
-        if words.width > box.width - 50:
-            words = text(self.plan.equation, SMALL, width=box.width - 50)
-        if words.ink.height > 3 * SMALL or words.ink.width > box.width - 40:
-            words = shortened(self.plan.equation, SMALL, box.width - 50)
-        room = box.padded(-24)
-        origins = (
-            room.at(across, down) - words.ink.at(across, down) for down in (1, 0) for across in (0.5, 0, 1)
-        )
-        dots = (
-            data.actual_pixels()
-            if data.one_x
-            else data.predicted_pixels(self.plan.descent.trajectory.params[-1])
-        )
-        marks = [Label(words, origin, plate=True, tag="equation") for origin in origins]
-        return fixed(min(marks, key=lambda mark: mark.box.padded(18).holds(dots).sum())).hidden()
 
     def _targets(self, data: FitPlot, equation: Part) -> Part:
         """The best fit, dashed, and the line that generated data came from, dotted."""

@@ -13,6 +13,7 @@ from gdplan.notation import partial
 from gdplan.numerals import exact, numeral
 from gdplan.phrases import Formula, Phrase, number
 from gdplan.plan import Plan, Planner
+from gdplan.rows import row_working, telling_rows
 
 TABLE_ROWS = 3
 
@@ -51,7 +52,7 @@ class ChainRulePlan(Plan):
 def plan(planner: Planner) -> ChainRulePlan:
     fit = planner.run.fit
     start, shape = planner.run.trajectory.params[0], fit.loss.shape
-    rows = _telling_rows(fit, start)
+    rows = telling_rows(fit, start, TABLE_ROWS + (fit.data.rows == TABLE_ROWS + 1))
     two = fit.data.columns == 2
     nodes = _nodes(planner, start, rows[0])
     table, totals = _table(planner, start, rows)
@@ -62,7 +63,7 @@ def plan(planner: Planner) -> ChainRulePlan:
     planner.say("inner")
     planner.say("multiply")
     planner.say("average", "" if fit.loss.averaged else "sum")
-    planner.say("second", "two" if two else "")
+    planner.say("second")
     planner.say("row")
     planner.say("rows", gradient_w=totals["gradient0"], gradient_b=totals["gradient1"])
     planner.label("sum")
@@ -96,7 +97,7 @@ def plan(planner: Planner) -> ChainRulePlan:
         return planner.formula(f"{tidy(parameter, last)} {working} {answer}", **numbers)
 
     def formulas(*templates: str) -> tuple[Formula, ...]:
-        return tuple(planner.formula(template.replace("«bar:»", "")) for template in templates)
+        return tuple(planner.formula(template) for template in templates)
 
     return ChainRulePlan(
         planner.frame(draws_rows=False),
@@ -132,16 +133,6 @@ def _inner_steps(fit: LineFit) -> list[str]:
     ]
 
 
-def _telling_rows(fit: LineFit, start: Array) -> list[int]:
-    """The table's rows. The first has an x and an error far enough from 0 and 1 to be followed."""
-    near_top = slice(0, 12)
-    x, errors = fit.inputs[near_top, 0], fit.errors(start)[near_top]
-    clear = (np.abs(x) > 0.15 * np.abs(x).max()) & (np.abs(x) != 1) & (errors != 0)
-    first = int(np.argmax(clear))
-    shown = fit.data.rows if fit.data.rows == TABLE_ROWS + 1 else TABLE_ROWS
-    return [first, *(row for row in range(fit.data.rows)[: shown + 1] if row != first)][:shown]
-
-
 def _nodes(planner: Planner, start: Array, row: int) -> tuple[Node, ...]:
     fit, values = planner.run.fit, planner.script.values
     nudge = 10.0 ** np.round(np.log10(0.03 * fit.reach))
@@ -172,30 +163,8 @@ def _nodes(planner: Planner, start: Array, row: int) -> tuple[Node, ...]:
 def _table(planner: Planner, start: Array, rows: list[int]) -> tuple[WorkedTable, dict[str, Phrase]]:
     fit = planner.run.fit
     two, squared = fit.data.columns == 2, fit.loss.shape == "squared"
-    pulls = fit.loss.pull(fit.errors(start))
     scale = fit.row_weight * fit.loss.pull_factor
-    values = {"w": start[0], "b": start[1], "held": fit.held_intercept}
-    equations = []
-    for row in rows:
-        (x, x2), y, predicted = (
-            fit.inputs[row],
-            fit.data.y[row],
-            fit.predictions(start, slice(row, row + 1))[0],
-        )
-        cells = {"x": x, "x2": x2, "y": y, "y_hat": predicted, "e": predicted - y}
-        cells |= {"pull": pulls[row], "term0": pulls[row] * x, "term1": pulls[row] * x2}
-        values |= {f"{name}:{row}": value for name, value in cells.items()}
-        pull = f"e:{row}" if squared else f"pull:{row}"
-        equations += [
-            Equation(
-                f"y_hat:{row}",
-                ("w", f"x:{row}", "b", f"x2:{row}", "held"),
-                lambda w, x, b, x2, c: w * x + b * x2 + c,
-            ),
-            Equation(f"e:{row}", (f"y_hat:{row}", f"y:{row}"), np.subtract),
-            Equation(f"term0:{row}", (pull, f"x:{row}"), np.multiply),
-            Equation(f"term1:{row}", (pull, f"x2:{row}"), np.multiply),
-        ]
+    values, equations = row_working(fit, start, rows, terms=True)
     has_more = len(rows) < fit.data.rows
     second = "term1" if two else "e" if squared else "pull"
     for axis, column in enumerate(("term0", second)):

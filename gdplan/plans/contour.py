@@ -10,9 +10,10 @@ from gdcore.arrays import Array
 from gdplan import notation
 from gdplan.landscape import Landscape
 from gdplan.look import PARAMETER_ROLES
-from gdplan.numerals import numeral
+from gdplan.numerals import numeral, parsed
 from gdplan.phrases import Formula, number
-from gdplan.plan import Descent, Plan, Planner, Scatter
+from gdplan.plan import Descent, Plan, Planner
+from gdplan.scatter import Scatter
 from gdplan.values import count
 
 ASPECT = 1.45  # of the map, near enough to judge how long an arrow will look
@@ -81,20 +82,21 @@ def plan(planner: Planner) -> ContourPlan:
             planner.say("descent", run.outcome)
         planner.say("result", run.outcome)
 
+    descent = Descent.of(planner)
     changes = -trajectory.lr * trajectory.gradients[0]
     first, second = (
         planner.formula(
             f"-{{eta}} {notation.partial('{L}', parameter)} = {{change}}",
-            change=number(numeral(change, 4), role),
+            change=number(style(change) if parsed(style(change)) else numeral(change, 2), role),
         )
-        for parameter, change, role in zip(("{w}", "{b}"), changes, PARAMETER_ROLES, strict=True)
+        for parameter, change, role, style in zip(
+            ("{w}", "{b}"), changes, PARAMETER_ROLES, descent.styles.params, strict=True
+        )
     )
     planner.label("gradient")
     frame = planner.frame(*([] if landscape.one_scale else [planner.script("note.two_scales")]))
     scatter = Scatter.of(planner, trajectory.params[:1])
-    return ContourPlan(
-        frame, Descent.of(planner), scatter, landscape, arrow_steps, (first, second), close_ups, stops
-    )
+    return ContourPlan(frame, descent, scatter, landscape, arrow_steps, (first, second), close_ups, stops)
 
 
 def _lengths(points: Array, window: Window) -> Array:

@@ -11,9 +11,11 @@ from gdcore.window import points_to_show
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.numerals import numeral
 from gdplan.phrases import Phrase, number, words
-from gdplan.plan import Descent, Plan, Planner, Scatter
+from gdplan.plan import Descent, Plan, Planner
+from gdplan.scatter import Scatter
 
 SLOW_STEPS = 4
+GLUE = "\u00a0"  # a long equation breaks between its terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +53,14 @@ def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -
 def line_equation(fit: LineFit, line: Line) -> Phrase:
     """y = weight × x + intercept, in the columns' own names."""
     terms = [
-        (weight, role, words(f" × {name}"))
+        (weight, role, words(f"{GLUE}×{GLUE}{name}"))
         for weight, role, name in zip(line.weights, PARAMETER_ROLES, fit.data.x_names, strict=False)
     ]
     if fit.has_intercept or line.intercept:
         terms.append((line.intercept, Role.INTERCEPT if fit.data.columns == 1 else Role.INK, ()))
     phrase = words(fit.data.y_name, Role.PREDICTION) + words(" = ")
     for index, (value, role, factor) in enumerate(terms):
-        sign = words(" − " if value < 0 else " + ") if index else ()
+        sign = words(f" −{GLUE}" if value < 0 else f" +{GLUE}") if index else ()
         phrase += sign + number(numeral(abs(value) if index else value), role) + factor
     return phrase
 
@@ -69,19 +71,18 @@ def plan(planner: Planner) -> RegressionPlan:
     slices = slice_windows(fit, points_to_show(trajectory), 1.3, 0.1)
     slow = 0 if outcome == Outcome.RESTING else min(SLOW_STEPS, trajectory.steps)
     closer = _closer_slices(fit, trajectory, slow, slices[0])
-    variant = "two" if fit.data.columns == 2 else ""
-    planner.say("line", variant)
-    planner.say("curve", variant)
+    planner.say("line")
+    planner.say("curve")
     planner.say("tangents")
     if slow:
-        planner.say("steps", variant)
+        planner.say("steps")
     if closer:
         planner.say("zoom")
     if slow and trajectory.steps > slow:
         planner.say("descent", outcome)
     planner.say("result", outcome)
     equation = None if outcome == Outcome.DIVERGED else line_equation(fit, fit.line(trajectory.params[-1]))
-    scatter = Scatter.of(planner, trajectory.params[:1])
+    scatter = Scatter.of(planner, trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.16)
     return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation)
 
 

@@ -1,20 +1,21 @@
 """The ball on the 3D loss surface."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gdcore import Outcome
-from gdcore.arrays import Array
+from gdcore.arrays import Array, distances_along
 from gdcore.field import Field
 from gdcore.window import landmarks
 from gdplan.landscape import Landscape
-from gdplan.plan import Descent, Plan, Planner, Scatter
+from gdplan.plan import Descent, Plan, Planner
 from gdplan.route import Route
 from gdplan.run import Run
+from gdplan.scatter import Scatter
 from gdplan.terrain import Terrain, Viewpoint
 
-GRID = 113
+GRID, MARGIN = 113, 0.3
 TOLERANCE = 3.0  # the floor's ticks carry its scales, so it can be stretched sooner than a map
 
 
@@ -28,24 +29,23 @@ class SurfacePlan(Plan):
     tour: Array  # the corners of a walk over the surface, ending at the start
 
 
-def landscape_in_3d(
-    run: Run, tolerance: float = TOLERANCE, aspect: float = 1.0
-) -> tuple[Terrain, Array, Viewpoint]:
-    """The terrain, its contour levels, and a viewpoint that does not depend on the learning rate."""
-
-    def terrain_of(shown: Run, grid: int) -> tuple[Landscape, Terrain]:
-        landscape = Landscape.of(shown, tolerance, margin=0.3)
-        field = Field.sample(run.fit, landscape.window(aspect), grid)
-        return landscape, Terrain.of(field, landscape.highest, aspect)
-
-    landscape, terrain = terrain_of(run, GRID)
-    _, typical = terrain_of(Run(run.lesson, run.fit, run.reference), 41)
-    route = Route.of(run.reference, typical.window)
-    travelled = np.append(
-        0, np.cumsum(np.linalg.norm(np.diff(typical.window.share(route.points), axis=0), axis=1))
-    )
+def viewpoint_for(run: Run, tolerance: float, margin: float, aspect: float) -> Viewpoint:
+    """Chosen on the reference descent, so that it does not depend on the learning rate."""
+    landscape = Landscape.of(Run(run.lesson, run.fit, run.reference), tolerance, margin)
+    terrain = Terrain.of(Field.sample(run.fit, landscape.window(aspect), 41), landscape.highest, aspect)
+    route = Route.of(run.reference, terrain.window)
+    travelled = distances_along(terrain.window.share(route.points))
     even = np.searchsorted(travelled, np.linspace(0, travelled[-1], 24)).clip(max=len(travelled) - 1)
-    viewpoint = typical.best_viewpoint(route.points[even], route.losses[even])
+    return terrain.best_viewpoint(route.points[even], route.losses[even])
+
+
+def landscape_in_3d(run: Run) -> tuple[Terrain, Array, Viewpoint]:
+    """The terrain, its contour levels, and where to stand."""
+    landscape = Landscape.of(run, TOLERANCE, MARGIN)
+    terrain = Terrain.of(Field.sample(run.fit, landscape.window(1.0), GRID), landscape.highest)
+    viewpoint = viewpoint_for(run, TOLERANCE, MARGIN, 1.0)
+    if run.lesson.levels == "path":  # too few to show a shape
+        landscape = replace(landscape, levels=None)
     return terrain, landscape.levels_in(terrain.field, 8, terrain.ceiling), viewpoint
 
 
@@ -58,7 +58,7 @@ def plan(planner: Planner) -> SurfacePlan:
     tour = np.clip([across, best, start], terrain.window.low, terrain.window.high)
     planner.say("floor")
     planner.say("rise")
-    planner.say("lines", "two" if run.fit.data.columns == 2 else "")
+    planner.say("lines")
     planner.say("start")
     if run.outcome != Outcome.RESTING:
         planner.say("rule")

@@ -38,6 +38,12 @@ class Layout:
         caption = Box(MARGIN, bottom, right, frame.bottom)
         return cls(frame, tuple(heading), body, body._replace(right=panel.left - GUTTER), panel, caption)
 
+    def beside_data(self) -> tuple[Box, Box, Box]:
+        """Rooms for the data on the left, loss curves on the right, and numbers under those."""
+        left, right = self.body.columns(0.45, 0.55, gap=56)
+        curves, lower = right._replace(top=self.beside_heading(right.left)).rows(0.66, 0.34, gap=34)
+        return left, curves, lower
+
     def beside_heading(self, left: float) -> float:
         """How high a column that starts at `left` may reach."""
         return (

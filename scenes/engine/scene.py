@@ -28,6 +28,7 @@ class LectureScene(Scene, Generic[PlanType]):
         self.plan = plan or cast(PlanType, default_plan(type(self).__name__))
         self.look = self.plan.frame.look
         self.labels = self.plan.frame.labels
+        self.axis_titles = self.labels["first"], self.labels["second"]
         super().__init__(renderer=LectureRenderer(self.look.theme, sink))
         self.layout = Layout.of(self.plan.frame, self.renderer.camera.frame_box)
         self._beat_names = list(self.plan.frame.beats)
@@ -35,7 +36,8 @@ class LectureScene(Scene, Generic[PlanType]):
         self._caption = Dial(self._beat_names.index(self._played[0]))
 
     def setup(self) -> None:
-        self.add(fixed(*self.layout.heading))
+        self.heading = fixed(*self.layout.heading)
+        self.add(self.heading)
         if self.look.captions:
             self.add(Part(self._draw_caption))
 

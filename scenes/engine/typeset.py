@@ -110,6 +110,12 @@ def maths(formula: Formula, size: float) -> Text:
     return _compiled(f"#origin#box($display({formula.source})$)", size, False, "formula", formula.terms)
 
 
+def fitting_size(formulas: Iterable[Formula], width: float, largest: int, smallest: int = 32) -> int:
+    """The size at which the widest of the formulas fits."""
+    widest = max(maths(each, largest).width for each in formulas)
+    return max(smallest, min(largest, int(largest * width / widest)))
+
+
 @lru_cache(maxsize=512)
 def digits(content: str, size: float) -> Text:
     """A number, put together from characters that are set once. Digits are all of one width."""

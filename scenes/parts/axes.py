@@ -43,7 +43,10 @@ def widest(found: Ticks) -> float:
 
 
 class Axes(Part):
-    """Fills `room` with a plot and its labels. `windows` are the views that `zoom_to` visits."""
+    """Fills `room` with a plot and its labels. `windows` are the views that `zoom_to` visits.
+
+    `above` is the width to keep free beside the y title, and the height under it.
+    """
 
     def __init__(
         self,
@@ -56,17 +59,18 @@ class Axes(Part):
         whole_x: bool = False,
         grid: bool = True,
         gutter: float | None = None,
+        above: tuple[float, float] = (0, 0),
     ) -> None:
         super().__init__(self._draw)
         self.room, self.windows, self.grid = room, windows, grid
         self.view = Dial()
-        plot = room.inset(top=TITLE_ROOM, bottom=TICK_ROOM + (TITLE_ROOM - 10 if x_title else 0))
+        plot = room.inset(top=TITLE_ROOM + above[1], bottom=TICK_ROOM + (TITLE_ROOM - 10 if x_title else 0))
         self.y_ticks = y_ticks or [ticks_up(window.span(1), plot.height) for window in windows]
         self.gutter = gutter or max(map(widest, self.y_ticks)) + 16
         self.box = Box(*map(round, plot.inset(left=self.gutter)))
         self.x_ticks = [ticks_along(window.span(0), self.box.width, whole=whole_x) for window in windows]
         across = shortened(x_title, SMALL, room.width)
-        up = shortened(y_title, SMALL, room.width)
+        up = shortened(y_title, SMALL, room.width - above[0])
         middle = min(self.box.centre[0], room.right - across.width / 2)
         self.titles = (
             label(up, room[:2], 0, 0),

@@ -13,7 +13,7 @@ from gdplan.look import Colour, Role, Theme, mix, ramp_colours
 from gdplan.phrases import Phrase
 from gdplan.route import Route
 from scenes.engine.box import Box
-from scenes.engine.dial import Dial, phase
+from scenes.engine.dial import phase
 from scenes.engine.layout import TICK
 from scenes.engine.marks import Card, Label, Lines, Mark, Shapes, label, runs
 from scenes.engine.part import Part
@@ -43,7 +43,7 @@ class ContourMap(Part):
         self,
         room: Box,
         landscape: Landscape,
-        labels: Mapping[str, Phrase],
+        titles: tuple[Phrase, Phrase],
         theme: Theme,
         views: Sequence[Window | None] = (None,),
     ) -> None:
@@ -53,11 +53,11 @@ class ContourMap(Part):
         aspect, gutter = room.width / room.height, 0.0
         for _ in range(2):
             windows = [landscape.widened(view or landscape.core, aspect) for view in views]
-            trial = Axes(room, windows, labels["first"], labels["second"])
+            trial = Axes(room, windows, *titles)
             aspect, gutter = trial.box.width / trial.box.height, max(gutter, trial.gutter)
-        box = Axes(room, windows, labels["first"], labels["second"], gutter=gutter).box
+        box = Axes(room, windows, *titles, gutter=gutter).box
         windows = [landscape.widened(view or landscape.core, box.width / box.height) for view in views]
-        self.axes = Axes(room, windows, labels["first"], labels["second"], grid=False, gutter=gutter)
+        self.axes = Axes(room, windows, *titles, grid=False, gutter=gutter)
 
         made: dict[Window | None, Contours] = {}
         for view, window in zip(views, windows, strict=True):
@@ -71,7 +71,6 @@ class ContourMap(Part):
                 made[view] = Contours(field, levels, theme.map_ramp, 0.7 if view else 1.0)
         self.contours = [made[view] for view in views]
         self.whole = made[None]
-        self.revealed = Dial(1)
         self.names = Part(self._draw_names)
         self.add(Part(self._draw_bands, clip=self.axes.box), self.axes, self.names)
 
@@ -83,7 +82,9 @@ class ContourMap(Part):
         index = round(self.axes.view.value) + 1
         return [self.axes.zoom_to(index)] if self.views[index : index + 1] == [view] else []
 
-    def name_levels(self, routes: Sequence[Route], *taken: Mapping[Window, Sequence[Box]]) -> None:
+    def name_levels(
+        self, routes: Sequence[Route], *taken: Mapping[Window, Sequence[Box]], clear_of: Array | None = None
+    ) -> None:
         """Labels each contour once, clear of the routes, the minimum and the boxes taken in each window."""
         for contours in dict.fromkeys(self.contours):
             window = contours.field.window
@@ -95,7 +96,9 @@ class ContourMap(Part):
             ]
             boxes = [box for each in taken for box in each.get(window, ())]
             boxes.append(Box.centred(self.axes.pixels(self.minimum, window), 44, 44))
-            contours.names = list(self._places(contours, along(paths), boxes))
+            contours.names = list(
+                self._places(contours, along(paths) if clear_of is None else clear_of, boxes)
+            )
 
     def _places(
         self, contours: Contours, points: Array, taken: list[Box]
@@ -142,10 +145,10 @@ class ContourMap(Part):
         regions = [[frame.corners], *map(pixels, contours.regions[::-1])]
         for region, shade in zip(regions, contours.shades[::-1], strict=True):
             yield Shapes(region, shade, holes=True, opacity=opacity**3)
-        for rank, (level, lines) in enumerate(zip(contours.levels, contours.lines, strict=True)):
-            share = phase(self.revealed() * (len(contours.levels) + 3) - rank, 0, 4)
-            drawn = pixels([line[: round(share * len(line))] for line in lines])
-            yield Lines(drawn, self.theme.contour_line, 2, opacity=opacity, tag=f"contour {float(level)}")
+        for level, lines in zip(contours.levels, contours.lines, strict=True):
+            yield Lines(
+                pixels(lines), self.theme.contour_line, 2, opacity=opacity, tag=f"contour {float(level)}"
+            )
 
     def _draw_names(self) -> Iterator[Mark]:
         index = round(self.axes.view())

@@ -33,6 +33,11 @@ def start_marks(centre: Array) -> Iterator[Mark]:
     yield Lines([circle(centre, 10)], Role.INK, 3.5, halo=1.5, tag="start")
 
 
+def landmark_marks(axes: Axes, trajectory: Trajectory) -> Part:
+    start, best = trajectory.params[0], trajectory.objective.optimum.params
+    return Part(lambda: [*start_marks(axes.pixels(start)), *minimum_marks(axes.pixels(best))], clip=axes.box)
+
+
 def exit_marks(path: Array) -> Iterator[Mark]:
     """An arrow in the ball's colour, where the path leaves the picture."""
     way = path[-1] - path[-min(len(path), 3)]
@@ -48,9 +53,16 @@ def spaced(points: Array, gap: float) -> Array:
 
 class MapPath(Part):
     def __init__(
-        self, axes: Axes, route: Route, playhead: Playhead, arrow_steps: np.ndarray, ink: Ink = Role.INK
+        self,
+        axes: Axes,
+        route: Route,
+        playhead: Playhead,
+        arrow_steps: np.ndarray,
+        ink: Ink = Role.INK,
+        weight: float = 1.0,
     ) -> None:
         super().__init__()
+        self.weight = weight
         self.axes, self.route, self.playhead, self.ink = axes, route, playhead, ink
         self.arrow_steps = arrow_steps[: MOST_ARROWS + 1].astype(float)
         self.trail = Part(self._draw_trail, clip=axes.box)
@@ -81,7 +93,7 @@ class MapPath(Part):
         drawn = begun & (lengths >= SHORTEST_ARROW) & (np.abs(ends).max(axis=(1, 2), initial=0) < 5e4)
         dotted = (self.arrow_steps[1:] <= reached) & (lengths < SHORTEST_ARROW) & (lengths > 9)
         yield Dots(tips[dotted], 4, self.ink)
-        yield Arrows(ends[drawn], self.ink, 5.5, tag="arrows")
+        yield Arrows(ends[drawn], self.ink, 5.5 * self.weight, tag="arrows")
 
     def _draw_ball(self) -> Iterator[Mark]:
         route = self.route
@@ -100,9 +112,7 @@ class Landmarks(Part):
     ) -> None:
         super().__init__(shown=False)
         start, best = trajectory.params[0], trajectory.objective.optimum.params
-        self.marks_part = Part(
-            lambda: [*start_marks(axes.pixels(start)), *minimum_marks(axes.pixels(best))], clip=axes.box
-        )
+        self.marks_part = landmark_marks(axes, trajectory)
         self.way_out = Part(shown=False)
         places = {"start": start, "minimum": best}
         if route.leaves:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gdcore.arrays import Array
+from gdcore.arrays import Array, distances_along
 from gdplan.look import Role
 from scenes.engine.box import Box
 from scenes.engine.marks import Ink, Label
@@ -19,7 +19,7 @@ def along(paths: Iterable[Array], spacing: float = 10) -> Array:
     pieces = [np.empty((0, 2))]
     for path in paths:
         path = np.clip(path, -3000, 5000)
-        travelled = np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
+        travelled = distances_along(path)
         stops = np.linspace(0, travelled[-1], min(int(travelled[-1] / spacing) + 2, 4000))
         pieces.append(np.column_stack([np.interp(stops, travelled, column) for column in path.T]))
     return np.vstack(pieces)

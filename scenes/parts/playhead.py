@@ -10,16 +10,28 @@ from gdplan.pacing import Sweep
 from scenes.engine.dial import Dial, in_turn, pause
 
 
+class _WholeStep(Dial):
+    """What reads only the step is not redrawn while the picture glides between two."""
+
+    def __init__(self, playhead: Dial) -> None:
+        self.playhead = playhead
+
+    @property
+    def value(self) -> float:  # type: ignore[override]
+        return math.floor(self.playhead.value + 1e-9)
+
+
 class Playhead(Dial):
     """A fractional step. Pictures glide between steps; numbers belong to the last step reached."""
 
     def __init__(self, trajectory: Trajectory) -> None:
         super().__init__()
         self.trajectory = trajectory
+        self._whole = _WholeStep(self)
 
     @property
     def step(self) -> int:
-        return math.floor(self() + 1e-9)
+        return int(self._whole())
 
     @property
     def params(self) -> Array:

@@ -11,9 +11,12 @@ from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.phrases import Phrase
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial
-from scenes.engine.marks import Arrows, Ball, Lines, Mark
+from scenes.engine.marks import Arrows, Ball, Dots, Lines, Mark
 from scenes.engine.part import Part
 from scenes.parts.axes import Axes
+from scenes.parts.playhead import Playhead
+
+TRAIL_STEPS = 8
 
 
 class SlicePlot(Part):
@@ -37,7 +40,28 @@ class SlicePlot(Part):
         self.curve = Part(self._draw_curve, clip=box)
         self.tangent = Part(self._draw_tangent, clip=box)
         self.point = Part(self._draw_point)
-        self.add(self.axes, self.curve, self.tangent, self.point)
+        self.behind = Part()
+        self.add(self.axes, self.curve, self.behind, self.tangent, self.point)
+
+    def leave_trail(self, playhead: Playhead) -> Part:
+        """Marks where the first steps stood, and joins them."""
+        trajectory, box = playhead.trajectory, self.axes.box
+
+        def draw() -> Iterator[Mark]:
+            count = min(playhead.step, TRAIL_STEPS) + 1
+            stops = self.axes.pixels(
+                np.column_stack([trajectory.params[:count, self.axis], trajectory.losses[:count]])
+            )
+            stops = stops[: 1 + int(np.logical_and.accumulate(box.holds(stops)).sum())]
+            if len(stops) > 1 and not box.holds(stops[-1]):  # keep the last leap's direction
+                stops[-1] = stops[-2] + (stops[-1] - stops[-2]) * min(
+                    1, 2000 / np.abs(stops[-1] - stops[-2]).max()
+                )
+            yield Lines([stops], Role.INK, 2.5, opacity=0.75, tag="hops")
+            yield Dots(stops, 6, Role.INK, Role.BACKGROUND)
+
+        self.behind.add(trail := Part(draw, clip=box))
+        return trail
 
     def pixel_of(self, params: Array) -> Array:
         return self.axes.pixels(np.stack([params[..., self.axis], self.objective.value(params)], axis=-1))

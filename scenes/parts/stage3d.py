@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gdcore.arrays import Array, Mask
+from gdcore.arrays import Array, Mask, distances_along
 from gdplan.look import Role, Theme, ramp_colours
 from gdplan.numerals import ticks
 from gdplan.phrases import Phrase
@@ -22,19 +22,21 @@ from scenes.parts.placing import offset_beside
 
 LAMP = np.array([-0.25, 0.62, 0.74])  # right, up and toward the viewer
 PIVOT = np.array([0, 0, LIFT])
+WIDENING = 1.45  # the picture may be stretched this much to fill a wide stage
+MOST_RAYS = 600
 OVERHEAD = np.radians(42)
 
 
 class Lens:
     """World units to design pixels, for one position of the camera."""
 
-    def __init__(self, viewpoint: Viewpoint, scale: float = 1.0, shift: Array | float = 0.0) -> None:
+    def __init__(self, viewpoint: Viewpoint, scale: Array | float = 1.0, shift: Array | float = 0.0) -> None:
         self.viewpoint, self.axes, self.scale, self.shift = viewpoint, viewpoint.axes, scale, shift
 
     def project(self, places: Array) -> tuple[Array, Array]:
         """Pixels, and nearness to the eye."""
         seen = (places - PIVOT) @ self.axes.T
-        return seen[..., :2] * (self.scale, -self.scale) + self.shift, seen[..., 2]
+        return seen[..., :2] * self.scale * (1, -1) + self.shift, seen[..., 2]
 
     def __call__(self, places: Array) -> Array:
         return self.project(places)[0]
@@ -74,7 +76,7 @@ class Stage3D(Part):
             np.vstack([self.corners, self._places(1), top_of_axis]), drift
         )
         high = Viewpoint(drift[0].azimuth, OVERHEAD)
-        self.overhead_lens = Lens(high, *self._framing(self.corners, [high]))
+        self.overhead_lens = Lens(high, *self._framing(self.corners, [high]))  # where `overhead` leads
         self.floor_ticks = [self._floor_ticks(axis) for axis in (0, 1)]
         self._lens = lru_cache(maxsize=1)(self._make_lens)
 
@@ -107,6 +109,13 @@ class Stage3D(Part):
     def hides(self, places: Array) -> Mask:
         return self.terrain.hides(places, self.lens.viewpoint)
 
+    def hides_path(self, places: Array) -> Mask:
+        """Where points crowd together on screen, one ray answers for them all."""
+        travelled = distances_along(places)
+        spacing = max(0.006, travelled[-1] / MOST_RAYS)
+        _, first, group = np.unique(travelled // spacing, return_index=True, return_inverse=True)
+        return self.hides(places[first])[group]
+
     def aim_at(self, places: Array) -> None:
         """What `closeness` brings to the middle of the stage, as large as it fits."""
         self.focus = (places.min(axis=0) + places.max(axis=0)) / 2
@@ -125,7 +134,7 @@ class Stage3D(Part):
             )
             scale, shift = scale + overhead * (high.scale - scale), shift + overhead * (high.shift - shift)
         wide = Lens(viewpoint, scale, shift)(self.focus)
-        scale *= self.magnification**closeness
+        scale = scale * self.magnification**closeness
         return Lens(
             viewpoint,
             scale,
@@ -136,11 +145,12 @@ class Stage3D(Part):
         ground = (self.mesh.ground - 0.5) * (self.terrain.aspect, 1)
         return np.column_stack([ground, risen * (LIFT + HEIGHT * self.mesh.shares)])
 
-    def _framing(self, outline: Array, viewpoints: list[Viewpoint]) -> tuple[float, Array]:
+    def _framing(self, outline: Array, viewpoints: list[Viewpoint]) -> tuple[Array, Array]:
         """The scale and shift of the largest picture that leaves room for the labels from each viewpoint."""
         seen = Box.union(Box.around(Lens(viewpoint)(outline)) for viewpoint in viewpoints)
-        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 60, 30)
-        scale = min(room.width / seen.width, room.height / seen.height)
+        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 70, 36)
+        scale = np.array([room.width / seen.width, room.height / seen.height])
+        scale = np.minimum(scale, (WIDENING * scale[1], scale[0]))
         return scale, room.centre - scale * seen.centre
 
     def _axis_corner(self) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from gdcore.arrays import Array, Mask
 from gdplan.look import Role
 from gdplan.phrases import Phrase
-from gdplan.route import Route
+from gdplan.route import Route, height_at
 from scenes.engine.dial import Dial, phase
 from scenes.engine.layout import SMALL
 from scenes.engine.marks import Arrows, Ball, Dots, Ink, Lines, Mark, Shapes, circle, runs
@@ -20,7 +20,6 @@ from scenes.parts.stage3d import Stage3D
 
 FAINT = 0.28  # the opacity of whatever the surface hides
 BALL_RADIUS, DROP_HEIGHT = 17.0, 0.22
-MOST_RAYS = 160
 
 
 class SurfacePath(Part):
@@ -49,26 +48,18 @@ class SurfacePath(Part):
             or not route.inside[min(np.searchsorted(route.steps, step), len(route.steps) - 1)]
         ):
             return None
-        params = self.playhead.params
-        return self.stage.on_surface(params, self.playhead.trajectory.objective.value(params))
+        return self.stage.on_surface(self.playhead.params, height_at(self.playhead.trajectory, step))
 
     def _so_far(self) -> tuple[Array, Mask]:
         count, here = self.route.count_until(self.playhead()), self._here()
         places, inside = self.places[:count], self.route.inside[:count]
         return (places, inside) if here is None else (np.vstack([places, here]), np.append(inside, True))
 
-    def _hidden(self, places: Array) -> Mask:
-        """Where points crowd together on screen, one ray answers for them all."""
-        travelled = np.append(0, np.cumsum(np.linalg.norm(np.diff(places, axis=0), axis=1)))
-        spacing = max(0.006, travelled[-1] / (4 * MOST_RAYS))
-        _, first, group = np.unique(travelled // spacing, return_index=True, return_inverse=True)
-        return self.stage.hides(places[first])[group]
-
     def _draw_trail(self) -> Iterator[Mark]:
         if not self.playhead():
             return
         places, inside = self._so_far()
-        pixels, hidden = self.stage.lens(places), self._hidden(places)
+        pixels, hidden = self.stage.lens(places), self.stage.hides_path(places)
         joined = np.convolve(hidden, [1, 1, 1])[1:-1] > 0
         yield Lines(runs(pixels, inside & joined), self.ink, 3.5, opacity=FAINT, tag="hidden-trail")
         yield Lines(runs(pixels, inside & ~hidden), self.ink, 4.5, halo=1.2, tag="trail")

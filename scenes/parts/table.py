@@ -9,7 +9,7 @@ from gdplan.look import Role
 from gdplan.phrases import Phrase
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial, phase
-from scenes.engine.marks import Label, Lines, Mark, label
+from scenes.engine.marks import Dots, Label, Lines, Mark, label
 from scenes.engine.part import Part
 from scenes.engine.typeset import Text, digits
 
@@ -18,17 +18,23 @@ class Table(Part):
     """`filled` counts the cells shown, row by row. Numbers line up on the right."""
 
     def __init__(
-        self, room: Box, headings: Sequence[Text], rows: Sequence[Sequence[Phrase]], size: float
+        self,
+        room: Box,
+        headings: Sequence[Text],
+        rows: Sequence[Sequence[Phrase]],
+        size: float,
+        line_height: float = 0,
+        more: bool = False,
     ) -> None:
         super().__init__()
         self.filled = Dial()
         texts = [[digits(cell[0].text, size) if cell else None for cell in row] for row in rows]
         widths = [max(each.width for each in column if each) for column in zip(headings, *texts, strict=True)]
-        gap = min(130, (room.width - sum(widths)) / len(widths))
+        self.gap = gap = min(130, (room.width - sum(widths)) / len(widths))
         left = room.centre[0] - (sum(widths) + gap * (len(widths) - 1)) / 2
         self.rights = left + np.cumsum(widths) + gap * np.arange(len(widths))
         heading_height = max(each.ink.height for each in headings) + 34
-        self.line_height = min(1.75 * size, (room.height - heading_height) / len(rows))
+        self.line_height = min(line_height or 1.75 * size, (room.height - heading_height) / len(rows))
         self.top = room.top + heading_height
         self.span = (left - 16, self.rights[-1] + 16)
 
@@ -49,7 +55,15 @@ class Table(Part):
             for column, cell in enumerate(line)
             if cell
         }
-        self.add(Part(lambda: [*heads, self.rule_above(0)]), *(self._row(row) for row in range(len(rows))))
+        self.add(
+            Part(lambda: [*heads, self.rule_above(0), *[self.dots_in(len(rows))] * more]),
+            *(self._row(row) for row in range(len(rows))),
+        )
+
+    def dots_in(self, row: int) -> Mark:
+        """Stands for rows that are left out."""
+        dots = [(right - 22, self.middle(row) + offset) for right in self.rights for offset in (-15, -4, 7)]
+        return Dots(np.array(dots), 2.6, Role.MUTED)
 
     def middle(self, row: int) -> float:
         return self.top + 6 + (row + 0.5) * self.line_height

@@ -1,0 +1,72 @@
+"""Descent with one parameter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore import Trajectory, Window, descend
+from gdcore.arrays import round_within
+from gdcore.held import Held
+from gdplan import notation
+from gdplan.arithmetic import Equation, worked
+from gdplan.look import Role
+from gdplan.numerals import NumberStyle, exact
+from gdplan.phrases import Formula, number
+from gdplan.plan import Plan, Planner
+from gdplan.scatter import Scatter
+from gdplan.values import Styles
+
+GENTLE, LARGE = 0.35, 1.72  # the first step, as a share of the way to the bottom
+
+
+@dataclass(frozen=True, eq=False)
+class DownhillPlan(Plan):
+    scatter: Scatter
+    styles: Styles
+    steepness: NumberStyle
+    window: Window
+    gentle: Trajectory
+    large: Trajectory
+    rule: Formula
+    first_step: Formula
+
+
+def plan(planner: Planner) -> DownhillPlan:
+    """The two rates are this scene's own, so that it teaches both cases whatever the lesson's rate does."""
+    fit = planner.run.fit
+    held, best = Held(fit), fit.optimum.params
+    reach = fit.reach * np.sqrt(fit.curvature.highest / fit.curvature.along_axes[0])
+    side = -1 if best[0] >= 0 else 1
+    start = np.array([round_within(best[0] + 0.8 * side * reach, 0.08 * reach), best[1]])
+    distance, steepness = abs(start[0] - best[0]), float(held.gradient(start)[0])
+
+    def run_at(share: float, slack: float, steps: int) -> Trajectory:
+        whole_way = distance / abs(steepness)
+        return descend(held, round_within(share * whole_way, slack * whole_way), start, steps)
+
+    gentle, large = run_at(GENTLE, 0.06, 9), run_at(LARGE, 0.06, 4)
+    span = (best[0] - 1.25 * distance, best[0] + 1.25 * distance)
+    top = fit.optimum.loss + 1.35 * (max(gentle.losses[0], large.losses.max()) - fit.optimum.loss)
+    values = {"w": start[0], "lr": gentle.lr, "steepness": steepness, "next": gentle.params[1, 0]}
+    shown = worked(values, [Equation("next", ("w", "lr", "steepness"), lambda w, lr, slope: w - lr * slope)])
+    roles = {"lr": Role.RATE, "steepness": None}
+    numbers = {f"{name}_is": number(text, roles.get(name, Role.SLOPE)) for name, text in shown.items()}
+
+    moves = np.abs(np.diff(gentle.params[:, 0]))
+    planner.say("hold")
+    planner.say("tangent", "right" if steepness < 0 else "left")
+    planner.say("rule")
+    planner.say("steps", "" if (moves[1:5] < 0.98 * moves[:4]).all() else "even")
+    planner.say("large", rate=number(exact(large.lr), Role.RATE))
+    planner.label("steepness")
+    return DownhillPlan(
+        planner.frame(),
+        Scatter.of(planner, large.params[:2]),
+        Styles.between(fit, start),
+        NumberStyle.resolving(abs(steepness) / 1000, abs(steepness)),
+        Window.of(span, (0.0 if fit.optimum.loss < 0.7 * top else 2 * fit.optimum.loss - top, top)),
+        gentle,
+        large,
+        planner.formula(notation.update_rule("{w}")),
+        planner.formula("{w_is} - {lr_is!} times {steepness_is!} = {next_is}", **numbers),
+    )

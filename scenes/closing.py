@@ -1,0 +1,94 @@
+"""The closing card: this run's result, the loop, and the networks that the same loop trains."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from gdplan.look import Role
+from gdplan.plans.closing import ClosingPlan
+from gdplan.plans.one_step import STAGES
+from scenes.engine.box import Box
+from scenes.engine.dial import Dial, linear, pause, together
+from scenes.engine.layout import BODY
+from scenes.engine.marks import Arrows, Dots, Lines, Mark, label
+from scenes.engine.part import Part, fixed
+from scenes.engine.scene import LectureScene
+from scenes.engine.typeset import text
+from scenes.parts.fit_plot import FitPlot
+from scenes.parts.loop import stage_card
+
+LAYERS = (3, 6, 7, 6, 2)
+
+
+class ClosingCard(LectureScene[ClosingPlan]):
+    def construct(self) -> None:
+        plan = self.plan
+        left, right = self.layout.body.columns(0.59, 0.41, gap=64)
+        data = FitPlot(left, plan.scatter, lambda: plan.params)
+        data.errors.hidden()
+        data.add(equation := data.equation(plan.equation, plan.params))
+        lap, wave = Dial(), Dial(len(LAYERS))
+        network = self._network(left, wave).hidden()
+        self.add(data, network, self._loop(right, lap))
+
+        self.beat("result", pause(0.5), equation.appear(0.8))
+        self.beat(
+            "loop", pause(0.4), *(move for stage in (1, 2, 3) for move in (pause(0.5), lap.to(stage, 0.4)))
+        )
+        self.beat(
+            "networks", data.vanish(), together(network.appear(0.8), lap.to(6, 1.6)), wave.to(0, 3.0, linear)
+        )
+
+    def _loop(self, room: Box, lap: Dial) -> Part:
+        ring = Box.centred(room.centre, min(room.width - 230, 420), 340)
+        cards = [Box.centred(corner, 220, 92) for corner in ring.corners]
+        sides = (((1, 0.5), (0, 0.5)), ((0.5, 1), (0.5, 0)), ((0, 0.5), (1, 0.5)), ((0.5, 0), (0.5, 1)))
+        ends = np.array(
+            [
+                [one.padded(12).at(*out), two.padded(12).at(*into)]
+                for (one, two), (out, into) in zip(pairwise([*cards, cards[0]]), sides, strict=True)
+            ]
+        )
+        names = (
+            stage_card(card, self.labels[name], index, lap, self.look.theme)
+            for index, (card, name) in enumerate(zip(cards, STAGES, strict=True))
+        )
+        return Part(None, fixed(Arrows(ends, Role.MUTED, 4.5, halo=0)), *names)
+
+    def _network(self, room: Box, wave: Dial) -> Part:
+        """`wave` is the layer that the gradient has reached, on its way back from the output."""
+        area = room.inset(60, 20, 60, 130)
+        layers = [
+            np.array(
+                [
+                    area.at(index / (len(LAYERS) - 1), 0.5 + (node - (count - 1) / 2) / max(LAYERS))
+                    for node in range(count)
+                ]
+            )
+            for index, count in enumerate(LAYERS)
+        ]
+        links = [
+            np.array([(one, two) for one in before for two in after]) for before, after in pairwise(layers)
+        ]
+
+        def draw_wave() -> Iterator[Mark]:
+            index, share = divmod(wave(), 1)
+            if index < len(links) and wave():
+                ends = links[int(index)]
+                yield Dots(ends[:, 0] + share * (ends[:, 1] - ends[:, 0]), 4.5, Role.LOSS)
+
+        way = np.array([area.at(1, 1), area.at(0, 1)]) + np.array([0, 30])
+        name = label(
+            text(self.labels["backpropagation"], BODY + 4),
+            way.mean(axis=0) + np.array([0, 50]),
+            ink=Role.LOSS,
+        )
+        return Part(
+            None,
+            fixed(
+                Lines(np.vstack(links), Role.RULE, 1.8, opacity=0.8), Arrows(way, Role.LOSS, 6, halo=0), name
+            ),
+            Part(draw_wave),
+            fixed(Dots(np.vstack(layers), 19, Role.GRID, Role.INK)),
+        )

@@ -1,0 +1,69 @@
+"""Several learning rates from one start, side by side."""
+
+import numpy as np
+
+from gdplan.look import Colour, Role
+from gdplan.plans.learning_rate import LearningRatePlan, Trial
+from gdplan.route import Route
+from scenes.engine.box import Box
+from scenes.engine.dial import in_turn, pause, together
+from scenes.engine.layout import SMALL
+from scenes.engine.marks import label
+from scenes.engine.part import Part, fixed
+from scenes.engine.scene import LectureScene
+from scenes.engine.typeset import maths, shortened, text
+from scenes.parts.contour_map import ContourMap
+from scenes.parts.loss_plot import LossPlot
+from scenes.parts.map_path import MapPath, landmark_marks
+from scenes.parts.playhead import Playhead
+
+
+class LearningRates(LectureScene[LearningRatePlan]):
+    def construct(self) -> None:
+        plan, stage = self.plan, self.layout.stage
+        trials, inks = plan.trials, self.look.theme.series
+        playheads = [Playhead(trial.trajectory) for trial in trials]
+        key = label(
+            shortened(self.labels["axes"], SMALL, stage.width), stage.at(0.5, 1), 0.5, 1.2, Role.MUTED
+        )
+        rows = stage.inset(top=8, bottom=48).rows(*[1] * (1 + (len(trials) > 2)), gap=14)
+        rooms = [room for row in rows for room in row.columns(*[1] * min(len(trials), 2), gap=36)]
+        maps = [self._map(*each) for each in zip(rooms, trials, playheads, inks, strict=False)]
+
+        plot_room = self.layout.panel.inset(top=10, bottom=170 if plan.limit else 0)
+        start = trials[0].trajectory.losses[0]
+        plot = LossPlot(plot_room, playheads, self.labels, inks=inks, ceiling=start + 0.8 * abs(start))
+        tags = plot.name_curves([trial.rate for trial in trials])
+        limit_room = self.layout.panel._replace(top=plot_room.bottom)
+        limit = fixed(*([label(maths(plan.limit, 54), limit_room.centre)] if plan.limit else [])).hidden()
+        self.add(*(chart for chart, _ in maps), fixed(key), plot, limit)
+        for curve in plot.curves:
+            curve.hidden()
+
+        self.beat("start", pause(0.5))
+        for index, ((chart, verdict), playhead) in enumerate(zip(maps, playheads, strict=True)):
+            window, slow = chart.axes.windows[0], min(2, playhead.trajectory.steps)
+            steps = in_turn(
+                playhead.one_by_one(range(1, slow + 1), 0.4), playhead.fast_forward(window, 2.6, slow)
+            )
+            self.beat(
+                f"run{index + 1}",
+                plot.curves[index].appear(0.2),
+                steps,
+                together(verdict.appear(), tags[index].appear()),
+            )
+        self.beat("limit", limit.appear(0.8))
+
+    def _map(self, room: Box, trial: Trial, playhead: Playhead, ink: Colour) -> tuple[ContourMap, Part]:
+        """The map under its rate, and the verdict that follows the run."""
+        chart = ContourMap(room, self.plan.landscape, ((), trial.rate), self.look.theme)
+        axes, trajectory = chart.axes, trial.trajectory
+        path = MapPath(
+            axes, Route.of(trajectory, axes.window), playhead, np.arange(trajectory.steps + 1), ink, 0.7
+        )
+        free = room.width - text(trial.rate, SMALL).width - 30
+        verdict = fixed(
+            label(shortened(trial.name, SMALL, free, bold=True), room.at(1, 0), 1, 0, ink)
+        ).hidden()
+        chart.add(landmark_marks(axes, trajectory), path, verdict)
+        return chart, verdict

@@ -1,0 +1,138 @@
+"""The data, the line, its errors and the loss."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from manim import Animation
+
+from gdcore.arrays import Array
+from gdplan.look import Role
+from gdplan.plans.model import ModelPlan
+from scenes.engine.box import Box
+from scenes.engine.dial import Dial, in_turn, linear, pause, together
+from scenes.engine.layout import BODY, SMALL
+from scenes.engine.marks import Label, label
+from scenes.engine.part import Part, fixed
+from scenes.engine.scene import LectureScene
+from scenes.engine.typeset import fitting_size, maths, shortened, text
+from scenes.parts.fit_guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
+from scenes.parts.fit_plot import FitPlot
+from scenes.parts.morph import Derivation
+from scenes.parts.panel import fit_readouts, readouts
+from scenes.parts.table import Table
+
+
+class LineModel(LectureScene[ModelPlan]):
+    def construct(self) -> None:
+        plan, fit = self.plan, self.plan.scatter.fit
+        swings, improved = (Dial(), Dial()), Dial()
+
+        def params() -> Array:
+            guess = plan.guess + improved() * (fit.optimum.params - plan.guess)
+            return guess + plan.swing * [swing() for swing in swings]
+
+        left, right = self.layout.body.columns(0.59, 0.41, gap=64)
+        model_room, numbers_room, working_room, loss_room = right.rows(0.17, 0.17, 0.38, 0.28, gap=14)
+        data = FitPlot(left, plan.scatter, params)
+        table = self._table(right)
+        model = fixed(
+            label(maths(plan.model, fitting_size([plan.model], right.width, 68)), model_room.centre)
+        ).hidden()
+        *parameters, loss = fit_readouts(self.labels, plan.styles, params, lambda: float(fit.value(params())))
+        numbers = readouts(numbers_room.padded(-40, -8), parameters, BODY).hidden()
+        *predictions, error = self._working(working_room)
+        guides = [RowGuide(data, row) for row in plan.rows]
+        second_guide, first_guide = (
+            intercept_guide(data, self.labels["b"]),
+            slope_guide(data, self.labels["w"]),
+        )
+        squares = ErrorSquares(data, plan.squared_rows, self.labels.get("mean_square"))
+        formula_room = Box.union([working_room, loss_room]).inset(bottom=150)
+        size = fitting_size([plan.loss], right.width, 68)
+        cost = Derivation([label(maths(each, size), formula_room.centre) for each in (plan.cost, plan.loss)])
+        cost_name = fixed(
+            label(text(self.labels["cost"], BODY), formula_room.centre + np.array([0, 90]))
+        ).hidden()
+        total = readouts(
+            loss_room._replace(top=loss_room.bottom - 170, bottom=loss_room.bottom - 110).padded(-40, 0),
+            [loss],
+            BODY + 6,
+        ).hidden()
+        some = self.labels.get("some_squares")
+        note = fixed(
+            *(
+                [label(shortened(some, SMALL, right.width), right.at(0.5, 1), 0.5, 1.4, Role.MUTED)]
+                if some
+                else []
+            )
+        ).hidden()
+        data.behind.add(squares)
+        self.add(
+            data, *guides, second_guide, first_guide, squares.mean, table, model, numbers, *predictions, error
+        )
+        self.add(cost, cost_name, total, note)
+        data.errors_grown.value = 0
+        for part in (data.ruler, data.line, data.dots):
+            part.hidden()
+
+        def swing(axis: int) -> Animation:
+            return in_turn(swings[axis].to(1, 0.9), swings[axis].to(-1, 1.4), swings[axis].to(0, 0.9))
+
+        dots = [data.dots.appear(1.5)] * data.one_x
+        self.beat("data", together(table.filled.to(len(table.cells), 1.5, linear), *dots))
+        self.beat("rescale", pause(0.8), data.ruler.appear(0.8))
+        self.beat(
+            "line",
+            table.vanish(),
+            together(data.line.appear(0.8), data.dots.appear(0.8), model.appear(0.8)),
+            numbers.appear(),
+        )
+        self.beat("second", second_guide.appear(), swing(1))
+        self.beat("first", together(second_guide.vanish(), first_guide.appear()), swing(0))
+        self.beat(
+            "predict",
+            first_guide.vanish(),
+            *(
+                together(guide.reached.to(1, 1.0), line.appear(1.0))
+                for guide, line in zip(guides, predictions, strict=True)
+            ),
+        )
+        others = [part.vanish() for part in guides[:-1]] + [
+            line.shown.to(0.4, 0.4) for line in predictions[:-1]
+        ]
+        self.beat("error", together(*others), together(guides[-1].missed.to(1, 0.9), error.appear(0.9)))
+        self.beat("errors", together(guides[-1].vanish(), data.errors_grown.to(1, 1.3)))
+        self.beat(
+            "costs",
+            together(*(part.vanish() for part in (*predictions, error))),
+            together(squares.grown.to(1, 1.5), cost.to(0, 0.8), cost_name.appear(0.8), note.appear()),
+        )
+        self.beat(
+            "loss", together(cost_name.vanish(), cost.to(1, 1.2), squares.averaged.to(1, 1.8)), total.appear()
+        )
+        self.beat("better", pause(1.5), improved.to(0.8, 2.5))
+
+    def _table(self, room: Box) -> Table:
+        plan = self.plan
+        headings = [shortened(name, BODY, room.width / len(plan.headings) - 24) for name in plan.headings]
+        return Table(
+            room.inset(top=0.14 * room.height),
+            headings,
+            plan.table,
+            BODY,
+            more=len(plan.table) < plan.scatter.fit.data.rows,
+        )
+
+    def _working(self, room: Box) -> list[Part]:
+        """The worked predictions, with their results lined up, and under them one error."""
+        plan = self.plan
+        size = fitting_size([*plan.predictions, plan.error], room.width, 44)
+        lines = [maths(each, size) for each in plan.predictions]
+        left = room.centre[0] - max(line.width for line in lines) / 2
+
+        def marks() -> Iterator[Label]:
+            for index, line in enumerate(lines):
+                yield label(line, (left, room.top + 60 + 72 * index), 0)
+            yield label(maths(plan.error, size), (room.centre[0], room.top + 110 + 72 * len(lines)))
+
+        return [fixed(mark).hidden() for mark in marks()]

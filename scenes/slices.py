@@ -1,0 +1,181 @@
+"""Level cuts turn the surface into the contour map."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdplan.look import Role, ramp_colours
+from gdplan.plans.slices import SlicesPlan
+from gdplan.terrain import Terrain, Viewpoint
+from scenes.engine.dial import Dial, linear, phase, smooth, together
+from scenes.engine.marks import Ball, Dots, Lines, Mark, Shapes, runs
+from scenes.engine.part import Part
+from scenes.engine.scene import LectureScene
+from scenes.parts.contour_map import ContourMap
+from scenes.parts.fit_plot import FitPlot
+from scenes.parts.panel import fit_readouts, readouts
+from scenes.parts.placing import along
+from scenes.parts.stage3d import PIVOT, Lens, Stage3D
+
+GRID_EVERY = 8  # of the field's points
+HEADROOM = 1.6  # more of the walls than the descent needs, so that there is more to cut
+
+
+class Slices(LectureScene[SlicesPlan]):
+    def construct(self) -> None:
+        plan, landscape = self.plan, self.plan.landscape
+        chart = ContourMap(self.layout.stage, landscape, self.axis_titles, self.look.theme)
+        field, box = chart.whole.field, chart.axes.box
+        lowest = float(field.losses.min())
+        terrain = Terrain.of(field, lowest + HEADROOM * (landscape.highest - lowest), box.width / box.height)
+        stage = Stage3D(
+            self.layout.stage, terrain, np.array([]), plan.viewpoint, self.labels, self.look.theme
+        )
+        from_above = Viewpoint(-np.pi / 2, np.pi / 2)
+        stage.overhead_lens = Lens(from_above, box.height, box.centre - Lens(from_above, box.height)(PIVOT))
+        coloured, plane, cuts, dropped, walked = Dial(), Dial(), Dial(), Dial(), Dial()
+
+        def params() -> Array:
+            return np.array(
+                [np.interp(walked(), np.linspace(0, 1, len(plan.walk)), column) for column in plan.walk.T]
+            )
+
+        grid = self._grid(stage, coloured)
+        sheet, water = self._plane(stage, plane)
+        levels = [level for level in chart.whole.levels if level < terrain.ceiling]
+        lines = self._cuts(stage, levels, cuts, dropped)
+        own_cut = field.contour(plan.level)
+        walker = Part(
+            lambda: [
+                Lines([chart.axes.pixels(line) for line in own_cut], Role.LOSS, 4.5),
+                Ball(chart.axes.pixels(params()), 15, tag="ball"),
+            ],
+            clip=box,
+        ).hidden()
+        chart.name_levels([], clear_of=along(chart.axes.pixels(line) for line in own_cut))
+        data_room, numbers_room = self.layout.panel.rows(0.7, 0.3, gap=30)
+        data = FitPlot(data_room.inset(bottom=max(0, data_room.height - 499)), plan.scatter, params)
+        numbers = readouts(
+            numbers_room._replace(bottom=numbers_room.top + 160).moved(0, -70),
+            fit_readouts(self.labels, plan.styles, params, lambda: plan.level),
+        )
+        stage.under.add(sheet)
+        stage.over.add(grid, water, lines)
+        self.add(stage, chart.hidden(), walker, data, numbers.hidden())
+        for part in (data.line, data.errors, *[data.dots] * (not data.one_x)):
+            part.hidden()
+
+        self.beat("grid", coloured.to(1, 2.0, linear))
+        self.beat(
+            "rise",
+            together(stage.risen.to(1, 2.0), stage.loss_axis.appear(1.0)),
+            together(stage.surface.appear(0.9), grid.vanish(0.9)),
+        )
+        self.beat(
+            "cut",
+            together(sheet.appear(0.4), water.appear(0.4)),
+            together(plane.to(1, 2.2), stage.turn.to(0, 2.2)),
+        )
+        self.beat(
+            "drop",
+            together(sheet.vanish(), water.vanish(), cuts.to(1, 1.2, linear)),
+            stage.surface.shown.to(0.3, 0.5),
+            dropped.to(1, 2.2, linear),
+        )
+        self.beat(
+            "above",
+            together(stage.surface.vanish(0.6), stage.floor_axes.vanish(), stage.loss_axis.vanish()),
+            stage.overhead.to(1, 2.2),
+            chart.appear(0.7),
+            stage.vanish(0.1),
+        )
+        self.beat(
+            "walk",
+            together(*(part.appear() for part in (walker, numbers, data.line, data.errors, data.dots))),
+            walked.to(1, 4.2),
+        )
+
+    def _grid(self, stage: Stage3D, coloured: Dial) -> Part:
+        terrain = stage.terrain
+        every = slice(GRID_EVERY // 2, None, GRID_EVERY)
+        points, losses = (
+            terrain.field.points[every, every].reshape(-1, 2),
+            terrain.field.losses[every, every].ravel(),
+        )
+        shares = terrain.share(losses)
+        colours = ramp_colours(self.look.theme.surface_ramp, np.clip(shares, 0, 1) ** 0.55).tolist()
+        turns = np.linspace(0, 0.8, len(points))
+
+        def draw() -> Iterator[Mark]:
+            risen = stage.risen()
+            pixels, nearness = stage.lens.project(
+                stage.on_surface(points, np.minimum(losses, terrain.ceiling)) * (1, 1, risen)
+            )
+            for index in np.argsort(nearness).tolist():
+                lit = phase(coloured(), turns[index], turns[index] + 0.2)
+                # What lies above the rim fades as the rest rises.
+                opacity = 1.0 if shares[index] <= 1 else 1 - phase(risen, 0, 0.4)
+                yield Dots(
+                    pixels[index], 3 + 6 * lit, tuple(colours[index]) if lit else Role.RULE, opacity=opacity
+                )
+
+        return Part(draw)
+
+    def _plane(self, stage: Stage3D, plane: Dial) -> tuple[Part, Part]:
+        """The plane, which goes under the surface, and what shows of it inside the bowl."""
+        terrain = stage.terrain
+
+        def level() -> float:
+            return terrain.base + (0.01 + 0.99 * plane()) * (self.plan.level - terrain.base)
+
+        def draw_sheet() -> Iterator[Mark]:
+            outline = stage.lens(stage.corners[[0, 1, 2, 3, 0]] + (0, 0, terrain.height(level())))
+            yield Shapes([outline], Role.LOSS, opacity=0.13)
+            yield Lines([outline], Role.LOSS, 2, opacity=0.7)
+
+        def draw_water() -> Iterator[Mark]:
+            rings = [
+                stage.lens(stage.on_surface(ring, level())) for ring in terrain.field.region_below(level())
+            ]
+            yield Shapes(rings, Role.LOSS, holes=True, opacity=0.25)
+            yield from _cut(
+                stage,
+                [stage.on_surface(line, level()) for line in terrain.field.contour(level())],
+                Role.LOSS,
+                5,
+                1.0,
+            )
+
+        return Part(draw_sheet).hidden(), Part(draw_water).hidden()
+
+    def _cuts(self, stage: Stage3D, levels: list[float], cuts: Dial, dropped: Dial) -> Part:
+        places = [
+            [stage.on_surface(line, level) for line in stage.terrain.field.contour(level)] for level in levels
+        ]
+
+        def draw() -> Iterator[Mark]:
+            for index, lines in enumerate(places):
+                turn = index / len(places)
+                fallen = smooth(phase(dropped(), 0.55 * turn, 0.55 * turn + 0.45))
+                opacity = phase(cuts(), 0.7 * turn, 0.7 * turn + 0.3)
+                if dropped():
+                    yield Lines(
+                        [stage.lens(line * (1, 1, 1 - fallen)) for line in lines],
+                        Role.INK,
+                        3,
+                        opacity=0.9,
+                        tag="cut",
+                    )
+                elif opacity:
+                    yield from _cut(stage, lines, Role.INK, 3, 0.9 * opacity)
+
+        return Part(draw)
+
+
+def _cut(stage: Stage3D, lines: list[Array], role: Role, width: float, opacity: float) -> Iterator[Mark]:
+    """A line on the surface, faint where the surface hides it."""
+    for places in lines:
+        pixels, hidden = stage.lens(places), stage.hides_path(places)
+        yield Lines([pixels], role, width, opacity=0.3 * opacity)
+        yield Lines(runs(pixels, ~hidden), role, width, opacity=opacity, tag="cut")
