@@ -34,6 +34,14 @@ def overshoots(trajectory: Trajectory, steps: np.ndarray | int) -> Mask:
         return np.asarray(np.vecdot(move, trajectory.gradients[after]) > 0)
 
 
+def steps_to_get_down(trajectory: Trajectory, share: float = 0.002) -> float:
+    """After how many steps the loss stays within this share of the way from the lowest to the first."""
+    excess = trajectory.losses - trajectory.objective.optimum.loss
+    above = np.flatnonzero(excess > share * excess[0])
+    last = int(above[-1]) if len(above) else -1
+    return np.inf if last == trajectory.steps else last + 1
+
+
 def outcome_of(trajectory: Trajectory) -> Outcome:
     if trajectory.stop == "diverged":
         return Outcome.DIVERGED

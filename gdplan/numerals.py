@@ -32,6 +32,18 @@ def numeral(value: float, digits: int = 4) -> str:
     return _trimmed(fixed(value, digits - 1 - magnitude(value)))
 
 
+def column_of(values: Array, digits: int = 6) -> list[str]:
+    """Measurements, padded with zeros so that their points line up."""
+    texts = [numeral(value, digits) for value in values]
+    if any("×" in text for text in texts):
+        return texts
+    decimals = min(
+        max(len(text.partition(".")[2]) for text in texts),
+        max(digits - 1 - magnitude(np.abs(values).max()), 0),
+    )
+    return [fixed(value, decimals) for value in values]
+
+
 def exact(value: float) -> str:
     """A number that someone typed or chose, with all of its digits."""
     return numeral(value, 12)

@@ -29,8 +29,8 @@ class ClosingCard(LectureScene[ClosingPlan]):
         data.errors.hidden()
         data.add(equation := data.equation(plan.equation, plan.params))
         lap, wave = Dial(), Dial(len(LAYERS))
-        network = self._network(left, wave).hidden()
-        self.add(data, network, self._loop(right, lap))
+        network, way_back = self._network(left, wave)
+        self.add(data, network.hidden(), way_back.hidden(), self._loop(right, lap))
 
         self.beat("result", pause(0.5), equation.appear(0.8))
         self.beat(
@@ -56,7 +56,7 @@ class ClosingCard(LectureScene[ClosingPlan]):
         )
         return Part(None, fixed(Arrows(ends, Role.MUTED, 4.5, halo=0)), *names)
 
-    def _network(self, room: Box, wave: Dial) -> Part:
+    def _network(self, room: Box, wave: Dial) -> tuple[Part, Part]:
         """`wave` is the layer that the gradient has reached, on its way back from the output."""
         area = room.inset(60, 20, 60, 130)
         layers = [
@@ -92,3 +92,4 @@ class ClosingCard(LectureScene[ClosingPlan]):
             Part(draw_wave),
             fixed(Dots(np.vstack(layers), 19, Role.GRID, Role.INK)),
         )
+        return network, fixed(Arrows(way, Role.LOSS, 6, halo=0), name)

@@ -31,7 +31,7 @@ class Downhill(LectureScene[DownhillPlan]):
             return getattr(playhead().trajectory, record)[playhead().step]
 
         left, curve_room, lower = self.layout.beside_data()
-        numbers_room, rule_room = lower.columns(0.43, 0.57, gap=44)
+        numbers_room, rule_room = lower.columns(0.48, 0.52, gap=36)
         titles = self.labels["first"], self.labels["loss"]
         curve = SlicePlot(
             curve_room, [plan.window], titles, plan.gentle.objective, 0, lambda: playhead().params
@@ -44,7 +44,7 @@ class Downhill(LectureScene[DownhillPlan]):
             tail, tip = curve.pixel_of(head.trajectory.params[step : step + 2])
             yield Arrows(
                 np.array([tail, (tail[0] + aimed() * (tip[0] - tail[0]), tail[1])]),
-                Role.SLOPE,
+                Role.INK,
                 6,
                 opacity=min(1, 5 * aimed()),
             )

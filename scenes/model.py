@@ -114,7 +114,9 @@ class LineModel(LectureScene[ModelPlan]):
 
     def _table(self, room: Box) -> Table:
         plan = self.plan
-        headings = [shortened(name, BODY, room.width / len(plan.headings) - 24) for name in plan.headings]
+        share = room.width / len(plan.headings) - 30
+        spare = sum(max(share - max(text(name, BODY).width, 170), 0) for name in plan.headings)
+        headings = [shortened(name, BODY, share + spare / (len(plan.headings) - 1)) for name in plan.headings]
         return Table(
             room.inset(top=0.14 * room.height),
             headings,

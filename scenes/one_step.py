@@ -16,7 +16,7 @@ from scenes.engine.scene import LectureScene
 from scenes.engine.typeset import fitting_size, maths, text
 from scenes.parts.fit_plot import FitPlot
 from scenes.parts.loop import stage_card
-from scenes.parts.panel import descent_readouts
+from scenes.parts.panel import descent_readouts, inset_over_numbers
 from scenes.parts.playhead import Playhead
 from scenes.parts.table import Table
 
@@ -27,11 +27,9 @@ class OneStep(LectureScene[OneStepPlan]):
     def construct(self) -> None:
         plan, stage = self.plan, self.layout.stage
         playhead, current = Playhead(plan.descent.trajectory), Dial()
-        data_room, numbers_room = self.layout.panel.rows(0.7, 0.3, gap=30)
-        data = FitPlot(
-            data_room.inset(bottom=max(0, data_room.height - 499)), plan.scatter, lambda: playhead.params
-        )
-        numbers = descent_readouts(numbers_room.moved(0, -70), plan.descent, self.labels, playhead)
+        data_room, numbers_room = inset_over_numbers(self.layout.panel, 5)
+        data = FitPlot(data_room, plan.scatter, lambda: playhead.params)
+        numbers = descent_readouts(numbers_room, plan.descent, self.labels, playhead)
 
         rooms = stage.inset(top=10, left=LOOP_ROOM).rows(0.8, 0.9, 1.05, 1.1, gap=10)
         cards = [

@@ -16,7 +16,7 @@ from scenes.engine.typeset import text
 from scenes.parts.fit_plot import FitPlot
 from scenes.parts.loss_plot import LossPlot
 from scenes.parts.panel import descent_readouts
-from scenes.parts.placing import along, beside
+from scenes.parts.placing import along, beside, leader
 from scenes.parts.playhead import Playhead
 from scenes.parts.slice_plot import SlicePlot
 
@@ -110,10 +110,9 @@ class RegressionFit(LectureScene[RegressionPlan]):
                         boxes=taken,
                         ink=ink,
                     )
-                    near = np.clip(anchor, mark.box.padded(9)[:2], mark.box.padded(9)[2:])
                     marks += [
                         Lines([line], ink, 3, dash=dash, tag=name),
-                        Lines([np.array([anchor, near])], ink, 1.5),
+                        leader(mark, anchor),
                         mark,
                     ]
                     taken.append(mark.box.padded(10))

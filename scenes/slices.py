@@ -14,7 +14,7 @@ from scenes.engine.part import Part
 from scenes.engine.scene import LectureScene
 from scenes.parts.contour_map import ContourMap
 from scenes.parts.fit_plot import FitPlot
-from scenes.parts.panel import fit_readouts, readouts
+from scenes.parts.panel import fit_readouts, inset_over_numbers, readouts
 from scenes.parts.placing import along
 from scenes.parts.stage3d import PIVOT, Lens, Stage3D
 
@@ -33,7 +33,7 @@ class Slices(LectureScene[SlicesPlan]):
             self.layout.stage, terrain, np.array([]), plan.viewpoint, self.labels, self.look.theme
         )
         from_above = Viewpoint(-np.pi / 2, np.pi / 2)
-        stage.overhead_lens = Lens(from_above, box.height, box.centre - Lens(from_above, box.height)(PIVOT))
+        stage.map_lens = Lens(from_above, box.height, box.centre - Lens(from_above, box.height)(PIVOT))
         coloured, plane, cuts, dropped, walked = Dial(), Dial(), Dial(), Dial(), Dial()
 
         def params() -> Array:
@@ -54,23 +54,23 @@ class Slices(LectureScene[SlicesPlan]):
             clip=box,
         ).hidden()
         chart.name_levels([], clear_of=along(chart.axes.pixels(line) for line in own_cut))
-        data_room, numbers_room = self.layout.panel.rows(0.7, 0.3, gap=30)
-        data = FitPlot(data_room.inset(bottom=max(0, data_room.height - 499)), plan.scatter, params)
-        numbers = readouts(
-            numbers_room._replace(bottom=numbers_room.top + 160).moved(0, -70),
-            fit_readouts(self.labels, plan.styles, params, lambda: plan.level),
-        )
-        stage.under.add(sheet)
-        stage.over.add(grid, water, lines)
-        self.add(stage, chart.hidden(), walker, data, numbers.hidden())
-        for part in (data.line, data.errors, *[data.dots] * (not data.one_x)):
-            part.hidden()
+        data_room, numbers_room = inset_over_numbers(self.layout.panel, 3)
+        data = FitPlot(data_room, plan.scatter, params)
+        numbers = readouts(numbers_room, fit_readouts(self.labels, plan.styles, params, lambda: plan.level))
 
-        self.beat("grid", coloured.to(1, 2.0, linear))
+        def draw_ball() -> Iterator[Mark]:
+            height = stage.risen() * (1 - smooth(phase(dropped(), 0.1, 0.55)))
+            yield Ball(stage.lens(stage.on_surface(plan.walk[0], plan.level) * (1, 1, height)), 15)
+
+        stage.under.add(sheet)
+        stage.over.add(grid, water, lines, Part(draw_ball))
+        self.add(stage, chart.hidden(), walker, data, numbers)
+
+        self.beat("grid", pause(0.6), coloured.to(1, 2.0, linear))
         self.beat(
             "rise",
-            together(stage.risen.to(1, 2.0), stage.loss_axis.appear(1.0)),
-            together(stage.surface.appear(0.9), grid.vanish(0.9)),
+            together(stage.risen.to(1, 2.0), stage.overhead.to(0, 1.6)),
+            together(stage.surface.appear(0.9), grid.vanish(0.9), stage.loss_axis.appear()),
         )
         self.beat(
             "cut",
@@ -87,14 +87,10 @@ class Slices(LectureScene[SlicesPlan]):
             "above",
             together(stage.surface.vanish(0.6), stage.floor_axes.vanish(), stage.loss_axis.vanish()),
             stage.overhead.to(1, 2.2),
-            chart.appear(0.7),
+            together(chart.appear(0.7), walker.appear(0.3)),
             stage.vanish(0.1),
         )
-        self.beat(
-            "walk",
-            together(*(part.appear() for part in (walker, numbers, data.line, data.errors, data.dots))),
-            walked.to(1, 4.2),
-        )
+        self.beat("walk", walked.to(1, 4.6))
 
     def _grid(self, stage: Stage3D, coloured: Dial) -> Part:
         terrain = stage.terrain

@@ -50,7 +50,6 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         panel = Panel(self.layout.panel, plan.descent, plan.scatter, self.labels, playhead, shown_params)
         for part in (panel.inset.line, panel.numbers, panel.rule, panel.history):
             part.hidden()
-        stage.overhead.value = 1
         self.add(stage, minimum, path, probe, panel)
 
         self.beat("floor", pause(0.8), together(probe.appear(), panel.inset.line.appear()))

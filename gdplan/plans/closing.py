@@ -24,6 +24,7 @@ def plan(planner: Planner) -> ClosingPlan:
     planner.say("result", run.outcome)
     planner.say("loop")
     planner.say("networks")
+    planner.say("backpropagation")
     planner.label("backpropagation")
     for stage in STAGES:
         planner.label(stage, f"one-step.label_{stage}")

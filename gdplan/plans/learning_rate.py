@@ -7,7 +7,7 @@ import numpy as np
 
 from gdcore import Outcome, Trajectory, descend, outcome_of
 from gdcore.arrays import round_significant, round_within
-from gdcore.outcome import overshoots
+from gdcore.outcome import overshoots, steps_to_get_down
 from gdplan.landscape import Landscape
 from gdplan.look import Role
 from gdplan.numerals import exact
@@ -93,7 +93,5 @@ def _kind(trajectory: Trajectory, good_lr: float) -> str:
 
 
 def _is_fastest(trajectory: Trajectory, runs: list[Trajectory]) -> bool:
-    """Clearly lowest at the end, beyond what rounding could decide."""
-    best = trajectory.objective.optimum.loss
-    others = min(each.losses[-1] for each in runs if each is not trajectory)
-    return bool(others - best > 1e-4 * (trajectory.losses[0] - best) and trajectory.losses[-1] < others)
+    others = min(steps_to_get_down(each) for each in runs if each is not trajectory)
+    return steps_to_get_down(trajectory) < others

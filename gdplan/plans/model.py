@@ -8,7 +8,7 @@ from gdcore.arrays import Array
 from gdcore.automatic import rough_fit
 from gdplan import notation
 from gdplan.arithmetic import worked
-from gdplan.numerals import exact, numeral
+from gdplan.numerals import column_of, exact
 from gdplan.phrases import Formula, Phrase, number, words
 from gdplan.plan import Plan, Planner
 from gdplan.rows import row_numbers, row_working, telling_rows
@@ -73,7 +73,7 @@ def plan(planner: Planner) -> ModelPlan:
         guess,
         swing,
         tuple(words(name) for name in (*data.x_names, data.y_name)),
-        tuple(tuple(number(numeral(value, 6)) for value in row) for row in table),
+        tuple(zip(*(map(number, column_of(values)) for values in table.T), strict=True)),
         planner.formula(f"{{y_hat}} = {notation.model(fit)}"),
         rows,
         tuple(

@@ -35,7 +35,7 @@ def plan(planner: Planner) -> SlicesPlan:
     lowest = float(field.losses.min())
     rise = min(landscape.highest, float(field.losses.max())) - lowest
     rise = rise if rise > 0 else float(np.ptp(field.losses))
-    level = round_within(lowest + 0.4 * rise, 0.08 * rise)
+    level = round_within(lowest + 0.15 * rise, 0.04 * rise)
     line = max(field.contour(level), key=len)
     travelled = distances_along(field.window.share(line))
     stops = np.linspace(0.08, 0.92, 200) * travelled[-1]

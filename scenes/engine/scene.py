@@ -72,5 +72,5 @@ class LectureScene(Scene, Generic[PlanType]):
             self.plan.frame.beats[self._beat_names[nearest]].sentence, CAPTION, width=band.width, centred=True
         )
         lines = 1 + round((sentence.ink.bottom - 0.1 * CAPTION) / (1.25 * CAPTION))
-        origin = band.centre + (-sentence.width / 2, 0.36 * CAPTION - 0.62 * CAPTION * (lines - 1))
+        origin = band.centre + (-sentence.width / 2, 0.36 * CAPTION - 0.7 * CAPTION * (lines - 1))
         yield Label(sentence, origin, opacity=1 - 2 * abs(self._caption() - nearest), tag="caption")

@@ -17,7 +17,7 @@ from scenes.engine.marks import Dots, Ink, Lines, Mark
 from scenes.engine.part import Part, fixed
 from scenes.engine.typeset import text
 from scenes.parts.axes import TICK_ROOM, TITLE_ROOM, Axes, ticks_up, widest
-from scenes.parts.placing import along, beside
+from scenes.parts.placing import along, beside, leader
 from scenes.parts.playhead import Playhead
 
 LOG_SCALE_FROM = 25  # the ratio of the highest loss to the lowest
@@ -92,7 +92,7 @@ class LossPlot(Part):
                 ink=ink,
             )
             taken.append(mark.box.padded(8))
-            tags.append(fixed(mark).hidden())
+            tags.append(fixed(leader(mark, anchor), mark).hidden())
         self.add(*tags)
         return tags
 

@@ -80,6 +80,12 @@ def formulas_in_a_row(room: Box, formulas: Sequence[Formula]) -> Part:
     return fixed(*marks)
 
 
+def inset_over_numbers(panel: Box, rows: int) -> tuple[Box, Box]:
+    """Rooms in the side panel for the data and, under it, that many readouts."""
+    inset = panel._replace(bottom=panel.top + 499)
+    return inset, Box(panel.left, inset.bottom + 50, panel.right, inset.bottom + 50 + 54 * rows)
+
+
 class Panel(Part):
     """The column beside a landscape. `params` is the fit that its inset shows."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from gdcore.arrays import Array, distances_along
 from gdplan.look import Role
 from scenes.engine.box import Box
-from scenes.engine.marks import Ink, Label
+from scenes.engine.marks import Ink, Label, Lines
 from scenes.engine.typeset import Text
 
 _ANGLES = np.radians(np.arange(0, 360, 22.5))
@@ -55,8 +55,14 @@ def beside(
         box = box.moved(*push).padded(14, 11)
         covered = 0 if points is None else int(box.holds(points).sum())
         clashes = sum(map(box.overlaps, boxes)) + bool(box.padded(6).holds(anchor))
-        cost = 1000 * clashes + 4 * min(covered, 3) + 0.2 * covered + 0.02 * np.abs(push).sum()
+        cost = 1000 * clashes + 5 * min(covered, 3) + 0.2 * covered + 0.02 * np.abs(push).sum()
         return float(cost + 2 * reach - direction @ wanted), origin + push
 
-    choices = (candidate(direction, reach) for reach in (1, 2, 3.5) for direction in _DIRECTIONS)
+    choices = (candidate(direction, reach) for reach in (1, 2, 3.5, 6) for direction in _DIRECTIONS)
     return Label(text, min(choices, key=lambda choice: choice[0])[1], ink, plate=plate)
+
+
+def leader(mark: Label, anchor: Array) -> Lines:
+    """A thin line from a label to what it names."""
+    box = mark.box.padded(9)
+    return Lines([np.array([anchor, np.clip(anchor, box[:2], box[2:])])], mark.ink, 1.5)

@@ -57,7 +57,7 @@ class SlicePlot(Part):
                 stops[-1] = stops[-2] + (stops[-1] - stops[-2]) * min(
                     1, 2000 / np.abs(stops[-1] - stops[-2]).max()
                 )
-            yield Lines([stops], Role.INK, 2.5, opacity=0.75, tag="hops")
+            yield Lines([stops], Role.MUTED, 2.5, opacity=0.8, tag="hops")
             yield Dots(stops, 6, Role.INK, Role.BACKGROUND)
 
         self.behind.add(trail := Part(draw, clip=box))

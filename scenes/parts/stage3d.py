@@ -43,6 +43,8 @@ class Lens:
 
 
 class Stage3D(Part):
+    """`overhead` is −1 for a high view of the bare floor, 0 for the surface, and 1 for `map_lens`."""
+
     def __init__(
         self,
         room: Box,
@@ -54,7 +56,7 @@ class Stage3D(Part):
     ) -> None:
         super().__init__()
         self.room, self.terrain, self.viewpoint, self.theme = room, terrain, viewpoint, theme
-        self.risen, self.turn, self.closeness, self.overhead = Dial(), Dial(-1), Dial(), Dial()
+        self.risen, self.turn, self.closeness, self.overhead = Dial(), Dial(-1), Dial(), Dial(-1)
         self.focus, self.magnification = PIVOT, 1.0
 
         self.mesh = terrain.mesh()
@@ -76,7 +78,8 @@ class Stage3D(Part):
             np.vstack([self.corners, self._places(1), top_of_axis]), drift
         )
         high = Viewpoint(drift[0].azimuth, OVERHEAD)
-        self.overhead_lens = Lens(high, *self._framing(self.corners, [high]))  # where `overhead` leads
+        self._floor_lens = Lens(high, *self._framing(self.corners, [high]))
+        self.map_lens = self._floor_lens
         self.floor_ticks = [self._floor_ticks(axis) for axis in (0, 1)]
         self._lens = lru_cache(maxsize=1)(self._make_lens)
 
@@ -126,7 +129,7 @@ class Stage3D(Part):
     def _make_lens(self, turn: float, closeness: float, overhead: float) -> Lens:
         viewpoint, scale, shift = self.viewpoint.turned(turn * DRIFT), self._scale, self._shift
         if overhead:
-            high = self.overhead_lens
+            high, overhead = self._floor_lens if overhead < 0 else self.map_lens, abs(overhead)
             swing = (high.viewpoint.azimuth - viewpoint.azimuth + np.pi) % (2 * np.pi) - np.pi
             climb = high.viewpoint.elevation - viewpoint.elevation
             viewpoint = Viewpoint(
