@@ -1,8 +1,7 @@
-"""Joining and cutting drawn video without encoding it again, with chapters and narration."""
+"""Video files of drawn shots, with chapters and narration."""
 
-import json
 import wave
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from heapq import merge
 from pathlib import Path
@@ -10,30 +9,43 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import OutputContainer
+from av.video.frame import PictureType
 
-from gdlecture.encoder import FASTSTART
+from gdlecture.decoding import shot_frames, shot_packets
+from gdlecture.encoder import FASTSTART, tag_bt709
+from gdlecture.mark import Mark
 from gdlecture.production import Production, Shot
 from gdplan.plan import SPEECH_LEAD
 
 SOUND_RATE = 48_000
+VP9 = {"deadline": "realtime", "cpu-used": "8", "crf": "30", "b": "0", "row-mt": "1", "g": "300"}
+REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
 
 
 def write_movie(
     path: Path, production: Production, shots: Sequence[Shot], *, whole_lecture: bool = False
 ) -> None:
-    """An MP4 of the shots. Its comment says what it shows, so that it can be recognised in a deck."""
-    choices = [shot.choice for shot in shots]
+    """An MP4 of the shots, joined and cut without encoding them again."""
     with av.open(str(path), "w", format="mp4", options=FASTSTART) as movie:
         movie.metadata["title"] = production.title if whole_lecture else shots[0].title
-        movie.metadata["comment"] = json.dumps({"gdlecture": production.lesson_name, "scene": choices})
+        movie.metadata["comment"] = Mark.of(production, shots).comment
         with av.open(str(shots[0].video)) as first:
             picture = movie.add_stream_from_template(first.streams.video[0])
         sound = sound_packets(movie, production, shots, "aac")
         if whole_lecture:
             movie.set_chapters(_chapters(production, shots))
-        packets = _picture_packets(picture, shots, production.fps)
-        for packet in merge(packets, sound, key=lambda each: (each.pts or 0) * (each.time_base or 0)):
-            movie.mux(packet)
+        _interleave(movie, _copied_packets(picture, shots, production.fps), sound)
+
+
+def write_webm(path: Path, production: Production, shot: Shot) -> None:
+    with av.open(str(path), "w", format="webm", options=REPEATABLE) as movie:
+        movie.metadata.update(title=shot.title, comment=Mark.of(production, [shot]).comment)
+        picture = movie.add_stream("libvpx-vp9", rate=production.fps, options=VP9)
+        assert isinstance(picture, av.VideoStream)
+        (picture.width, picture.height), picture.pix_fmt, picture.thread_count = production.size, "yuv420p", 2
+        tag_bt709(picture)
+        sound = sound_packets(movie, production, [shot], "libopus")
+        _interleave(movie, _encoded_packets(picture, shot, production.fps), sound)
 
 
 def sound_packets(
@@ -64,18 +76,24 @@ def sound_packets(
     return packets()
 
 
-def _picture_packets(stream: av.VideoStream, shots: Sequence[Shot], fps: int) -> Iterator[av.Packet]:
-    written = 0
-    for shot in shots:
-        wanted = range(shot.cues[0].first, shot.cues[0].first + shot.frames)
-        with av.open(str(shot.video)) as source:
-            # There are no B-frames, so the packets come in the order of their frames.
-            for index, packet in enumerate(source.demux(video=0)):
-                if index in wanted:
-                    packet.stream, packet.time_base = stream, Fraction(1, fps)
-                    packet.pts, packet.dts, packet.duration = written, written, 1
-                    written += 1
-                    yield packet
+def _interleave(movie: OutputContainer, *streams: Iterable[av.Packet]) -> None:
+    for packet in merge(*streams, key=lambda each: (each.pts or 0) * (each.time_base or 0)):
+        movie.mux(packet)
+
+
+def _copied_packets(stream: av.VideoStream, shots: Sequence[Shot], fps: int) -> Iterator[av.Packet]:
+    for index, packet in enumerate(packet for shot in shots for packet in shot_packets(shot)):
+        packet.stream, packet.time_base = stream, Fraction(1, fps)
+        packet.pts, packet.dts, packet.duration = index, index, 1
+        yield packet
+
+
+def _encoded_packets(stream: av.VideoStream, shot: Shot, fps: int) -> Iterator[av.Packet]:
+    for index, frame in enumerate(shot_frames(shot)):
+        frame.pts, frame.duration, frame.time_base = index, 1, Fraction(1, fps)
+        frame.pict_type = PictureType.NONE
+        yield from stream.encode(frame)
+    yield from stream.encode(None)
 
 
 def _chapters(production: Production, shots: Sequence[Shot]) -> list:

@@ -1,0 +1,21 @@
+"""Each scene as a looping GIF."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gdlecture.formats import Split
+from gdlecture.production import Production
+from gdplan.catalogue import Clip
+
+CLIP = "clips/{}.gif"
+
+
+def files(clips: Sequence[Clip], split: Split) -> list[str]:
+    return [CLIP.format(clip.name) for clip in clips]
+
+
+def write(production: Production, split: Split, folder: Path) -> None:
+    from gdlecture.animated_gif import write_gif
+
+    for shot in production.shots:
+        write_gif(folder / CLIP.format(shot.name), production, shot)

@@ -1,0 +1,21 @@
+"""Each scene as VP9 video, for browsers and viewers that lack H.264."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gdlecture.formats import Split
+from gdlecture.production import Production
+from gdplan.catalogue import Clip
+
+CLIP = "clips/{}.webm"
+
+
+def files(clips: Sequence[Clip], split: Split) -> list[str]:
+    return [CLIP.format(clip.name) for clip in clips]
+
+
+def write(production: Production, split: Split, folder: Path) -> None:
+    from gdlecture.movie import write_webm
+
+    for shot in production.shots:
+        write_webm(folder / CLIP.format(shot.name), production, shot)

@@ -1,0 +1,155 @@
+"""A copy of a lecturer's own deck, with one lesson's clips in it drawn again."""
+
+import math
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from zipfile import BadZipFile
+
+from lxml.etree import XMLSyntaxError
+
+from gdcore.errors import InputError
+from gdlecture import cache
+from gdlecture.animated_gif import write_gif
+from gdlecture.console import notify
+from gdlecture.deck_archive import DeckArchive, Placement
+from gdlecture.decoding import opening_png
+from gdlecture.folder import OutputFolder
+from gdlecture.mark import Mark
+from gdlecture.movie import write_movie, write_webm
+from gdlecture.production import Production
+from gdlecture.recognition import Recognised, recognise
+from gdlecture.rendering import Options, produce
+from gdplan.catalogue import plan_clips
+from gdplan.lesson import Lesson
+from gdplan.lesson_files import Opened
+from gdplan.look import Look
+from gdplan.run import Run, data_file
+
+Found = Mapping[Recognised, Sequence[Placement]]
+Rendition = tuple[tuple[int, int], int, bool]  # resolution, fps and narrate
+
+
+def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
+    """Returns the lines to print."""
+    with _opened_deck(deck, opened.name) as (archive, found), cache.workspace() as scratch:
+        run, copy = Run.of(opened.lesson), _copy_path(deck, opened, options)
+        folder = OutputFolder(copy.parent, [deck, opened.file, data_file(opened.lesson)], options.force)
+        folder.claim([copy.name])
+
+        lines: dict[Recognised, str] = {}
+        batches: dict[Rendition, dict[Recognised, Sequence[Placement]]] = defaultdict(dict)
+        for clip, placements in found.items():
+            try:
+                _check_still_exists(clip.mark, run)
+            except InputError as error:
+                lines[clip] = f"Left as it is: {_described(clip, placements)}. {error}"
+            else:
+                lines[clip] = f"Refreshed {_described(clip, placements)}"
+                batches[_rendition(clip, opened.lesson)][clip] = placements
+        for number, ((size, fps, narrate), batch) in enumerate(batches.items()):
+            choices = [choice for clip in batch for choice in _choices(clip.mark)]
+            variant = _with(run, scene=choices, resolution=size, fps=fps, narrate=narrate)
+            (work := scratch / str(number)).mkdir()
+            production, problems = produce(opened.name, variant, plan_clips(variant), work, options)
+            _replace_clips(archive, batch, production, work / "clip")
+            for problem in problems:
+                notify(f"Layout problem in {problem}")
+
+        archive.save(scratch / "deck")
+        folder.publish({copy.name: scratch / "deck"})
+    cache.trim()
+    return [
+        *lines.values(),
+        "Notes and other text are as they were: check any numbers in them.",
+        "",
+        str(copy),
+    ]
+
+
+@contextmanager
+def _opened_deck(deck: Path, lesson_name: str) -> Iterator[tuple[DeckArchive, Found]]:
+    """The deck, and where each of the lesson's clips is in it."""
+    try:
+        file = deck.open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {deck}: {error.strerror}.") from None
+    with file:
+        found: dict[Recognised, list[Placement]] = defaultdict(list)
+        try:
+            archive = DeckArchive(file)
+            for placement in archive.placements():
+                with archive.open(placement.content) as content:
+                    if clip := recognise(placement.content, content):
+                        found[clip].append(placement)
+        except (BadZipFile, KeyError, RuntimeError, XMLSyntaxError, zlib.error):
+            raise InputError(
+                f"{deck} is not a PowerPoint deck. Save it as .pptx, without a password."
+            ) from None
+        ours = {clip: placements for clip, placements in found.items() if clip.mark.gdlecture == lesson_name}
+        if not ours:
+            others = ", ".join(sorted({repr(clip.mark.gdlecture) for clip in found}))
+            way_out = (
+                f"Its clips are from {others}." if others else "Insert a clip's MP4, rather than a link."
+            )
+            raise InputError(f"{deck} holds no clips of the lesson {lesson_name!r}. {way_out}")
+        yield archive, ours
+
+
+def _copy_path(deck: Path, opened: Opened, options: Options) -> Path:
+    out = options.out or Path("out") / opened.name
+    suffix = deck.suffix or ".pptx"
+    names_the_copy = options.out and out.suffix.lower() in (".pptx", suffix.lower()) and not out.is_dir()
+    return out if names_the_copy else out / f"{deck.stem}-refreshed{suffix}"
+
+
+def _with(run: Run, **settings: object) -> Run:
+    return replace(run, lesson=run.lesson.model_copy(update=settings))
+
+
+def _choices(mark: Mark) -> Sequence[str]:
+    """What to draw. A cut beat is cut again, so that it still meets its neighbours."""
+    return [mark.scene[0].partition(":")[0]] if mark.cut else mark.scene
+
+
+def _check_still_exists(mark: Mark, run: Run) -> None:
+    plan_clips(_with(run, scene=mark.scene))
+
+
+def _rendition(clip: Recognised, lesson: Lesson) -> Rendition:
+    """The clip's own, except where the lesson says otherwise. Its shape stays, since its frame does."""
+    look, said = Look.of(lesson), lesson.model_fields_set
+    fits = math.isclose(look.size[0] / look.size[1], clip.size[0] / clip.size[1], rel_tol=0.005)
+    return (
+        look.size if fits and said & {"quality", "resolution"} else clip.size,
+        look.fps if said & {"quality", "fps"} else clip.fps,
+        lesson.narrate if "narrate" in said else clip.has_sound,
+    )
+
+
+def _replace_clips(archive: DeckArchive, found: Found, production: Production, draft: Path) -> None:
+    drawn = {shot.choice: shot for shot in production.shots}
+    for clip, placements in found.items():
+        shots = [drawn[choice] for choice in _choices(clip.mark)]
+        if clip.mark.cut:
+            (cue,) = (cue for cue in shots[0].cues if (shots[0].beat(cue).choice,) == clip.mark.scene)
+            poster, shots = opening_png(shots[0], cue), [shots[0].beat(cue)]
+        else:
+            poster = shots[0].cues[-1].still.read_bytes()
+        if clip.kind == "mp4":
+            write_movie(draft, production, shots, whole_lecture=clip.whole_lecture)
+        else:
+            (write_gif if clip.kind == "gif" else write_webm)(draft, production, shots[0])
+        for placement in placements:
+            archive.replace(placement.content, draft.read_bytes())
+            if clip.kind != "gif":
+                archive.set_poster(placement, poster)
+
+
+def _described(clip: Recognised, placements: Sequence[Placement]) -> str:
+    slides = list(dict.fromkeys(str(each.slide_number) for each in placements))
+    name = "the whole lecture" if len(clip.mark.scene) > 1 else clip.mark.scene[0]
+    return f"{name} on slide{'s' * (len(slides) > 1)} {', '.join(slides)}"
