@@ -36,9 +36,8 @@ class ClosingCard(LectureScene[ClosingPlan]):
         self.beat(
             "loop", pause(0.4), *(move for stage in (1, 2, 3) for move in (pause(0.5), lap.to(stage, 0.4)))
         )
-        self.beat(
-            "networks", data.vanish(), together(network.appear(0.8), lap.to(6, 1.6)), wave.to(0, 3.0, linear)
-        )
+        self.beat("networks", data.vanish(), together(network.appear(0.8), lap.to(5, 1.6)))
+        self.beat("backpropagation", together(way_back.appear(), lap.to(6, 0.5)), wave.to(0, 3.0, linear))
 
     def _loop(self, room: Box, lap: Dial) -> Part:
         ring = Box.centred(room.centre, min(room.width - 230, 420), 340)
@@ -84,11 +83,9 @@ class ClosingCard(LectureScene[ClosingPlan]):
             way.mean(axis=0) + np.array([0, 50]),
             ink=Role.LOSS,
         )
-        return Part(
+        network = Part(
             None,
-            fixed(
-                Lines(np.vstack(links), Role.RULE, 1.8, opacity=0.8), Arrows(way, Role.LOSS, 6, halo=0), name
-            ),
+            fixed(Lines(np.vstack(links), Role.RULE, 1.8, opacity=0.8)),
             Part(draw_wave),
             fixed(Dots(np.vstack(layers), 19, Role.GRID, Role.INK)),
         )

@@ -8,7 +8,7 @@ from gdcore.arrays import Array
 from gdplan.look import Role, ramp_colours
 from gdplan.plans.slices import SlicesPlan
 from gdplan.terrain import Terrain, Viewpoint
-from scenes.engine.dial import Dial, linear, phase, smooth, together
+from scenes.engine.dial import Dial, linear, pause, phase, smooth, together
 from scenes.engine.marks import Ball, Dots, Lines, Mark, Shapes, runs
 from scenes.engine.part import Part
 from scenes.engine.scene import LectureScene
