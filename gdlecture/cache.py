@@ -119,12 +119,19 @@ def keep(key: str, finished: Path) -> Path:
     return folder
 
 
+def size(folder: Path | None = None) -> int:
+    """In bytes; by default, of everything that is kept."""
+    return sum(
+        file.stat().st_size for file in (folder or cache_folder() / "kept").rglob("*") if file.is_file()
+    )
+
+
 def trim(limit: int = SIZE_LIMIT, in_use_seconds: float = IN_USE_SECONDS) -> None:
     """Drops the least recently used folders beyond the limit, and what killed runs left behind."""
     root, now, total = cache_folder(), time.time(), 0
     with suppress(FileNotFoundError), workspace() as bin_:  # another render may be trimming too
         for folder in sorted(root.glob("kept/*"), key=lambda each: -each.stat().st_mtime):
-            total += sum(file.stat().st_size for file in folder.rglob("*"))
+            total += size(folder)
             if total > limit and now - folder.stat().st_mtime >= in_use_seconds:
                 folder.rename(bin_ / folder.name)
         for folder in root.glob("work/*"):

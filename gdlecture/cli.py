@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gdcore.errors import InputError, unknown
+from gdcore.errors import InputError
 from gdlecture.console import notify
 from gdlecture.flags import Command, given, lesson_options
-from gdplan.lesson_files import lesson_toml, open_lesson
+from gdplan.lesson_files import lesson_toml, open_lesson, unknown_setting
 
 if TYPE_CHECKING:
     from gdlecture.rendering import Result
@@ -172,6 +172,33 @@ def list_() -> None:
     click.echo(listing())
 
 
+@commands.command()
+@click.argument("lesson", required=False)
+@click.option("--all", "everything", is_flag=True, help="Also the texts that this run does not use.")
+@click.option("--values", is_flag=True, help="Print the named values that any text may use, instead.")
+@lesson_options
+def text(lesson: str | None, everything: bool, values: bool, **flags: Any) -> None:
+    """Print the lecture's titles and sentences with their ids, as a [text] table to edit."""
+    from gdlecture.listing import text_table, value_table
+    from gdplan.run import Run
+
+    run = Run.of(open_lesson(lesson, given(flags)).lesson)
+    click.echo(value_table(run) if values else text_table(run, everything))
+
+
+@commands.command("cache")
+@click.option("--clear", is_flag=True, help="Remove every drawn scene, sound and written format.")
+def cache_(clear: bool) -> None:
+    """Show where the cache is and how large, or clear it."""
+    from gdlecture import cache
+
+    if clear:
+        cache.trim(limit=-1, in_use_seconds=0)
+    click.echo(
+        f"{cache.cache_folder()}: {cache.size() / 2**20:,.0f} MB of at most {cache.SIZE_LIMIT / 2**20:,.0f} MB"
+    )
+
+
 def _print_result(result: "Result") -> None:
     from gdlecture import report
 
@@ -195,7 +222,7 @@ def main() -> None:
             for option in (error.ctx.command.params if error.ctx else ())
             for flag in option.opts + option.secondary_opts
         )
-        _fail(unknown("setting", error.option_name, valid), 2)
+        _fail(unknown_setting(error.option_name, valid), 2)
     except click.UsageError as error:
         _fail(error.format_message(), 2)
     except InputError as error:

@@ -1,10 +1,15 @@
-"""What `gdlecture list` prints."""
+"""What `gdlecture list` and `gdlecture text` print."""
 
 from collections.abc import Mapping
 
+import tomli_w
+
 from gdcore.losses import LOSSES
 from gdplan.assets import ready_lessons, samples
-from gdplan.catalogue import SCENES
+from gdplan.catalogue import SCENES, plan_clips
+from gdplan.phrases import plain
+from gdplan.run import Run
+from gdplan.values import script_for
 
 
 def listing() -> str:
@@ -23,6 +28,20 @@ def listing() -> str:
         "Losses (--loss NAME)": {name: loss.summary for name, loss in LOSSES.items()},
     }
     return "\n\n".join(_section(heading, rows) for heading, rows in sections.items())
+
+
+def text_table(run: Run, everything: bool) -> str:
+    script = script_for(run)
+    plan_clips(run, script)
+    texts = {name: text for name, text in script.texts.items() if everything or name in script.used}
+    return tomli_w.dumps({"text": texts}).rstrip()
+
+
+def value_table(run: Run) -> str:
+    values = script_for(run).values
+    return _section(
+        "Named values, as this run has them", {f"{{{name}}}": plain(value) for name, value in values.items()}
+    )
 
 
 def _section(heading: str, rows: Mapping[str, str]) -> str:

@@ -7,6 +7,7 @@ from gdcore.errors import InputError, unknown
 from gdplan.lesson_files import open_lesson
 from gdplan.plan import Beat, Plan, Planner
 from gdplan.run import Run
+from gdplan.script import Script
 from gdplan.values import script_for
 
 
@@ -68,8 +69,8 @@ class Clip:
         return self.entry.effort * len(self.beats)
 
 
-def plan_clips(run: Run) -> list[Clip]:
-    script, clips = script_for(run), []
+def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
+    script, clips = script or script_for(run), []
     for choice in dict.fromkeys(run.lesson.scene or SCENES):
         name, _, beat = choice.partition(":")
         if name not in SCENES:

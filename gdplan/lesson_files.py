@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -18,6 +18,10 @@ from gdplan.fields import Generate
 from gdplan.lesson import SETTINGS, Lesson
 
 DEFAULT_LESSON = "salary"
+SYNONYMS = {
+    **dict.fromkeys(("learning_rate", "alpha", "eta", "rate", "step_size"), "lr"),
+    **dict.fromkeys(("epochs", "iterations", "iters", "max_iter"), "steps"),
+}
 SOURCES = ("data", "points", "generate")
 
 
@@ -148,6 +152,15 @@ def _displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> set[str]:
     return displaced
 
 
+def unknown_setting(typed: str, valid: Iterable[str] = ()) -> InputError:
+    """For a key, or a flag with its dashes."""
+    key = typed.lstrip("-").replace("-", "_").lower()
+    names = {name: f"--{name.replace('_', '-')}" if typed.startswith("-") else name for name in SETTINGS}
+    if key in SYNONYMS:
+        return InputError(f"Unknown setting {typed!r}. Did you mean {names[SYNONYMS[key]]!r}?")
+    return unknown("setting", typed, list(valid) or names.values())
+
+
 def _explained(error: ValidationError, settings: Mapping[str, Any]) -> InputError:
     problems = error.errors()
     problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
@@ -157,7 +170,7 @@ def _explained(error: ValidationError, settings: Mapping[str, Any]) -> InputErro
             return InputError(f"{inside[0]} stands below [{key}]. Move it above that line.")
         if inside:
             return unknown(f"[{key}] setting", inside[0], Generate.model_fields)
-        return unknown("setting", key, SETTINGS)
+        return unknown_setting(key)
     if problem["type"] == "literal_error":
         return unknown(key, problem["input"], re.findall("'(.+?)'", problem["ctx"]["expected"]))
     if problem["type"] == "missing" and key == "generate":

@@ -36,6 +36,7 @@ class Script:
         self.replacements = replacements
         self.texts = standard_texts() | {key: " ".join(text.split()) for key, text in replacements.items()}
         self.values: dict[str, Phrase] = {}
+        self.used: set[str] = set()
 
     def check_names(self) -> None:
         """Every replacement, used in this run or not, may name the shared values and its original's own."""
@@ -48,6 +49,7 @@ class Script:
 
     def __call__(self, text_id: str, **own: Phrase) -> Phrase:
         template, values = self.texts[text_id], self.values | own
+        self.used.add(text_id)
         spans: list[Span] = []
         position = 0
         for match in _PLACEHOLDER.finditer(template):

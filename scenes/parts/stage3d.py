@@ -151,7 +151,7 @@ class Stage3D(Part):
     def _framing(self, outline: Array, viewpoints: list[Viewpoint]) -> tuple[Array, Array]:
         """The scale and shift of the largest picture that leaves room for the labels from each viewpoint."""
         seen = Box.union(Box.around(Lens(viewpoint)(outline)) for viewpoint in viewpoints)
-        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 70, 36)
+        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 70, 50)
         scale = np.array([room.width / seen.width, room.height / seen.height])
         scale = np.minimum(scale, (WIDENING * scale[1], scale[0]))
         return scale, room.centre - scale * seen.centre
@@ -244,7 +244,7 @@ class Stage3D(Part):
             clearance = depth + 10 + np.abs(normal) @ (title.ink.width / 2, title.ink.height / 2)
             middle = (first + last) / 2 + clearance * normal
             half = np.array([title.ink.width, title.ink.height]) / 2
-            middle = np.clip(middle, self.room[:2] + half - 30, self.room[2:] - half + 16)
+            middle = np.clip(middle, self.room[:2] + half - 30, self.room[2:] - half + 24)
             yield Label(title, middle - title.ink.centre)
 
     def _draw_loss_axis(self) -> Iterator[Mark]:

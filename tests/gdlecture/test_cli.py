@@ -1,0 +1,97 @@
+import json
+import subprocess
+import sys
+import tomllib
+
+import imageio.v3 as imageio
+import pytest
+
+
+def test_trace_json(gdlecture):
+    done = gdlecture("trace", "penguins", "--json")
+    trace = json.loads(done.stdout)
+    assert (trace["rows"], trace["scale"], trace["stop"]) == (342, "min-max", "converged")
+    assert [*trace["best_fit"]["weights"], trace["best_fit"]["intercept"]] == pytest.approx(
+        [49.68556641, -5780.831358]
+    )
+    assert trace["fit"]["weights"] == pytest.approx([49.6856], rel=0.01)
+    assert list(trace["steps"][0]) == ["step", "params", "loss", "gradient"]
+    assert "Left out 2 rows" in done.stderr
+    assert "--scale none" in done.stderr
+
+
+def test_trace_csv(gdlecture):
+    header, first, *rest = gdlecture("trace", "four-points", "--csv").stdout.splitlines()
+    assert header == "step,w,b,loss,gradient_w,gradient_b"
+    assert list(map(float, first.split(","))) == pytest.approx([0, 1, 1, 6.75, 26.5, 7])
+    assert len(rest) == 30
+
+
+def test_a_diverging_run_is_announced_with_a_rate_that_works(gdlecture):
+    done = gdlecture("trace", "--lr", "1e200", "--json")
+    assert json.loads(done.stdout, parse_constant=pytest.fail)["stop"] == "diverged"
+    working = done.stderr.partition("--lr ")[2].split()[0]
+    assert "Converged" in gdlecture("trace", "--lr", working).stdout
+
+
+def test_the_parent_process_never_imports_manim(tmp_path):
+    program = (
+        "import sys, gdlecture; gdlecture.render(scene='title', resolution='320x240', fps=1);"
+        "sys.exit('manim' in sys.modules or 'scenes' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-P", "-c", program], cwd=tmp_path, check=False).returncode == 0
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_trace_plot(gdlecture, tmp_path, suffix, start):
+    gdlecture("trace", "--plot", f"figure.{suffix}")
+    assert (tmp_path / f"figure.{suffix}").read_bytes().startswith(start)
+    if suffix == "svg":
+        assert all(name in (tmp_path / "figure.svg").read_text() for name in ("slope w", "minimum", "loss L"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (["render", "--stpes", "3"], "'--steps'"),
+        (["render", "--scene", "surfce"], "'surface'"),
+        (["render", "--scene", "surface:decent"], "'descent'"),
+        (["render", "salry"], "'salary'"),
+        (["render", "advertising"], "--data"),
+        (["render", "--data", "nothing.csv"], "nothing.csv"),
+        (["trace", "--plot", "figure.bmp"], ".pdf"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_status_2(gdlecture, tmp_path, arguments, hint):
+    done = gdlecture(*arguments, status=2)
+    assert (done.stdout, done.stderr.count("\n"), list(tmp_path.iterdir())) == ("", 1, [])
+    assert hint in done.stderr
+
+
+def test_new_writes_a_lesson_that_runs_and_is_not_replaced(gdlecture, tmp_path):
+    (tmp_path / "rows.csv").write_text("a,b\n1,2\n2,4\n3,7\n")
+    gdlecture("new", "week/2.toml", "--data", "rows.csv", "--steps", 4)
+    assert tomllib.loads((tmp_path / "week/2.toml").read_text("utf-8")) == {"data": "../rows.csv", "steps": 4}
+    assert len(json.loads(gdlecture("trace", "week/2.toml", "--json").stdout)["steps"]) == 5
+    assert "--force" in gdlecture("new", "week/2.toml", status=2).stderr
+
+
+def test_the_printed_texts_can_be_pasted_into_a_lesson(gdlecture, tmp_path):
+    table = gdlecture("text", "--all").stdout.replace("Down the loss surface", "Bergab")
+    (tmp_path / "german.toml").write_text(table, "utf-8")
+    used = tomllib.loads(gdlecture("text", "german.toml").stdout)["text"]
+    assert used["surface.title"] == "Bergab"
+    assert "surface.result_converged" in used
+    assert "surface.result_diverged" not in used
+
+
+def test_list_names_what_can_be_asked_for(gdlecture):
+    listed = gdlecture("list").stdout
+    assert all(name in listed for name in ("chain-rule", "four-points", "flipper_length_mm", "huber"))
+
+
+def test_preview_draws_a_storyboard_and_reports_problems(gdlecture, tmp_path):
+    assert "No layout problems" in gdlecture("preview", "--scene", "downhill").stdout
+    assert imageio.imread(tmp_path / "out/salary/storyboard.png").shape[:2] == (814, 2630)
+    (tmp_path / "wordy.toml").write_text(f'[text]\ndownhill.hold = "{"many words " * 60}"')
+    assert "downhill:hold" in gdlecture("preview", "wordy.toml", "--scene", "downhill").stdout

@@ -1,0 +1,110 @@
+import tomllib
+
+import numpy as np
+import pytest
+
+from gdcore import InputError
+from gdplan.assets import ready_lessons
+from gdplan.lesson import SETTINGS
+from gdplan.lesson_files import lesson_toml, open_lesson, validated
+from gdplan.run import Run
+
+
+def run_of(source=None, **settings):
+    return Run.of(open_lesson(source, settings).lesson)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["-4,0.5", "(−4, 0.5)", "w=-4,b=0.5", "b = 0.5, w = -4", [-4, 0.5], {"theta0": 0.5, "theta1": -4}],
+)
+def test_a_start_as_people_type_it(typed):
+    assert open_lesson(None, {"start": typed}).lesson.start == (-4, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("typed", "levels"), [(("12",), 12), (7, 7), (("1,2.5",), [1, 2.5]), ([5], [5]), (("path",), "path")]
+)
+def test_levels_are_a_count_values_or_the_path(typed, levels):
+    assert open_lesson(None, {"levels": typed}).lesson.levels == levels
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"stpes": 3}, "Did you mean 'steps'"),
+        ({"learning_rate": 3}, "Did you mean 'lr'"),
+        ({"loss": "msee"}, "Did you mean 'mse'"),
+        ({"format": ["ppt"]}, "Did you mean 'pptx'"),
+        ({"lr": "nan"}, "finite"),
+        ({"lr": 0}, "greater than 0"),
+        ({"lr": True}, "number"),
+        ({"start": "1"}, "two numbers"),
+        ({"window": "1,0,0,1"}, "lowest value"),
+        ({"resolution": "1001x701"}, "even"),
+        ({"resolution": "1080x1920"}, "4:3"),
+        ({"background": "blurple"}, "opaque colour"),
+        ({"generate": {"slope": 1, "nose": 2}}, "Did you mean 'noise'"),
+        ({"generate": {"slope": 1, "lr": 2}}, "Move it above"),
+        ({"data": "penguins", "points": [[1, 2]]}, "one source"),
+        ({"data": "pengiuns"}, "Did you mean 'penguins'"),
+        ({"data": "penguins", "x": "flipper_lenght_mm", "y": 6}, "Did you mean 'flipper_length_mm'"),
+        ({"x": "TV"}, "--data"),
+    ],
+)
+def test_bad_settings_get_one_helpful_line(settings, message):
+    with pytest.raises(InputError, match=message) as caught:
+        run_of(**settings)
+    assert "\n" not in str(caught.value)
+
+
+def test_flags_override_the_file_and_its_paths_are_relative_to_it(tmp_path, monkeypatch):
+    (tmp_path / "week").mkdir()
+    (tmp_path / "week/rows.csv").write_text("a,b,c\n1,2,9\n2,4,7\n3,7,1\n")
+    (tmp_path / "week/two.toml").write_text(
+        'data = "rows.csv"\nx = "a"\ny = "b"\ny_label = "B"\nlr = 0.5\nsteps = 3\n'
+    )
+    monkeypatch.chdir(tmp_path)
+    run = run_of("week/two.toml", lr="0.01", y="c")
+    assert (run.trajectory.lr, run.trajectory.steps, run.fit.data.y_name) == (0.01, 3, "c")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_lesson_saved_on_windows(tmp_path, encoding):
+    file = tmp_path / "lesson.toml"
+    file.write_bytes('points = [[1, 2], [2, 3]]\r\nx_label = "température (°C)"\r\n'.encode(encoding))
+    assert run_of(file).fit.data.x_names == ("température (°C)",)
+
+
+@pytest.mark.parametrize("name", sorted(ready_lessons().keys() - {"advertising"}))
+def test_a_resolved_lesson_gives_the_same_run(name):
+    run = run_of(name)
+    again = Run.of(validated(tomllib.loads(lesson_toml(run.resolved, "", complete=True))))
+    assert np.array_equal(again.trajectory.params, run.trajectory.params)
+    assert (again.trajectory.stop, again.outcome) == (run.trajectory.stop, run.outcome)
+
+
+def test_users_text_survives_being_written():
+    label = 'a "b" \\ [\n c,\n ] #'
+    lesson = open_lesson(None, {"x_label": [label], "text": {"surface.title": label}}).lesson
+    assert validated(tomllib.loads(lesson_toml(lesson, "", complete=False))) == lesson
+
+
+def test_every_example_in_a_new_file_is_a_valid_value():
+    for name, setting in SETTINGS.items():
+        if setting.example is not None:
+            assert (
+                getattr(type(open_lesson().lesson).model_validate({name: setting.example}), name) is not None
+            )
+
+
+def test_the_ready_lessons_are_what_they_say(real_data):
+    def best(name):
+        fit = run_of(name).fit
+        line = fit.line(fit.optimum.params)
+        return line.weights[0], line.intercept
+
+    assert best("salary") == pytest.approx((500, 1000), rel=0.05)
+    assert best("sunshine")[0] == pytest.approx(5.45, abs=0.1)
+    assert best("penguins") == pytest.approx((49.68556641, -5780.831358))
+    assert run_of("advertising", data=str(real_data / "Advertising.csv")).trajectory.steps == 82

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from gdplan.arithmetic import Equation, worked
+from gdplan.numerals import NumberStyle, compact, numeral, parsed, power_ticks, ticks
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.0032, "0.0032"),
+        (25792.2, "25,792"),
+        (3.8e-16, "3.8×10⁻¹⁶"),
+        (-1.5, "−1.5"),
+        (0, "0"),
+        (-0.0, "0"),
+        (9.99996, "10"),
+        (1200, "1,200"),
+    ],
+)
+def test_numbers_suit_their_size(value, text):
+    assert numeral(value) == text
+
+
+def test_a_readout_keeps_its_decimals_and_never_rounds_a_loss_to_zero():
+    assert [NumberStyle(2)(value) for value in (-0.001, 3, 1234.567)] == ["0.00", "3.00", "1,234.57"]
+    assert NumberStyle(2, keeps_small=True)(3.8e-16) == "3.80×10⁻¹⁶"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_ticks_lie_in_range_and_say_their_values(seed):
+    random = np.random.default_rng(seed)
+    width = 10 ** random.uniform(-12, 13)
+    low = width * random.normal() * 10 ** random.uniform(-1, 3)
+    found = ticks(low, low + width, 6)
+    assert 2 <= len(found) <= 6
+    for value, text in found.items():
+        assert low - 1e-6 * width <= value <= low + width * 1.000001
+        assert parsed(text.replace("k", "e3").replace("M", "e6")) == pytest.approx(value, rel=1e-12)
+
+
+def test_special_axes():
+    assert list(ticks(2000, 2024, 3).values()) == ["2000", "2010", "2020"]
+    assert list(ticks(0, 2, 9, whole=True)) == [0, 1, 2]
+    assert list(power_ticks(9.5, 12.5, 3).values()) == ["10¹⁰", "10¹¹", "10¹²"]
+    assert compact(1_500_000) == "1.5M"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_worked_arithmetic_adds_up_as_shown(seed):
+    w, x, b, y = np.random.default_rng(seed).normal(size=4) * 10.0 ** (seed % 7 - 3)
+    values = {"w": w, "x": x, "b": b, "y": y, "p": w * x + b, "e": w * x + b - y}
+    equations = [
+        Equation("p", ("w", "x", "b"), lambda w, x, b: w * x + b),
+        Equation("e", ("p", "y"), np.subtract),
+    ]
+    texts = worked(values, equations)
+    shown = {name: parsed(text) for name, text in texts.items()}
+
+    def half_a_digit(name):
+        mantissa = texts[name].partition("×")[0]
+        return 0.5001 * 10.0 ** -len(mantissa.partition(".")[2]) * abs(shown[name] / parsed(mantissa))
+
+    assert shown["w"] * shown["x"] + shown["b"] == pytest.approx(shown["p"], abs=half_a_digit("p"))
+    assert shown["p"] - shown["y"] == pytest.approx(shown["e"], abs=half_a_digit("e"))
+    assert shown == pytest.approx(values, rel=6e-4)

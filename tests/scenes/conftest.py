@@ -1,0 +1,69 @@
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+import pytest
+from manim import tempconfig
+
+from gdplan.catalogue import plan_clips
+from gdplan.lesson_files import open_lesson
+from gdplan.run import Run
+from scenes.engine.inspection import layout_problems
+from scenes.engine.part import Part
+
+
+@dataclass
+class Picture:
+    beat: str
+    marks: list
+    problems: list
+    pixels: object
+
+    def tagged(self, tag):
+        return [mark for mark in self.marks if mark.tag == tag]
+
+    def one(self, tag):
+        return self.tagged(tag)[0]
+
+
+class Film:
+    """A scene played into memory. `watch` is called on each frame, while the scene's dials still stand there."""
+
+    def __init__(self, run, clip, motion, watch):
+        self.run, self.plan, self.wants_motion, self.watch = run, clip.plan, motion, watch
+        self.stills, self.seconds, self.pictures = {}, 0, []
+        look = clip.plan.frame.look
+        size = {"pixel_width": look.size[0], "pixel_height": look.size[1], "frame_rate": look.fps}
+        with tempconfig({"dry_run": True, "verbosity": "ERROR", **size}):
+            self.scene = resolve_name(clip.scene_class)(clip.plan, self)
+            self.scene.setup()
+            self.scene.construct()
+
+    def begin_beat(self, name, frames):
+        self.beat = name
+        self.seconds += frames / self.plan.frame.look.fps
+
+    def write(self, camera):
+        marks = [mark for part, _ in camera.layers if isinstance(part, Part) for mark in part.marks]
+        picture = self.stills[self.beat] = Picture(
+            self.beat, marks, layout_problems(camera), camera.pixel_array.copy()
+        )
+        self.pictures.append(Picture(self.beat, marks, picture.problems, None))
+        if self.watch:
+            self.watch(self, picture)
+
+    def find(self, kind):
+        return [part for top in self.scene.mobjects for part in top.get_family() if isinstance(part, kind)]
+
+
+@pytest.fixture(scope="session")
+def films():
+    def play(lesson=None, *, motion=False, watch=None, **settings):
+        run = Run.of(open_lesson(lesson, {"resolution": "640x360", "fps": 3} | settings).lesson)
+        return {clip.name: Film(run, clip, motion, watch) for clip in plan_clips(run)}
+
+    return play
+
+
+@pytest.fixture(scope="session")
+def film(films):
+    return lambda scene, lesson=None, **settings: next(iter(films(lesson, scene=scene, **settings).values()))

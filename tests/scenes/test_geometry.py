@@ -1,0 +1,150 @@
+"""What is drawn, against the loss worked out from the rows themselves."""
+
+import numpy as np
+import pytest
+
+from gdplan.numerals import parsed
+from gdplan.terrain import Viewpoint
+from scenes.parts.contour_map import ContourMap
+from scenes.parts.fit_plot import FitPlot
+from scenes.parts.slice_plot import SlicePlot
+from scenes.parts.stage3d import Stage3D
+from scenes.parts.surface_path import SurfacePath
+
+POINTS = np.array([[0.2, 1.0], [0.9, 3.1], [1.1, 2.2], [2.4, 5.9], [3.8, 6.3]])
+LOPSIDED = {"points": POINTS.tolist(), "scale": "none"}
+
+
+def mse(params):
+    w, b = np.moveaxis(np.asarray(params), -1, 0)
+    return np.mean((np.multiply.outer(w, POINTS[:, 0]) + b[..., None] - POINTS[:, 1]) ** 2, axis=-1)
+
+
+def values_at(axes, pixels):
+    box, window = axes.box, axes.window
+    return window.low + window.size * (pixels - box.at(0, 1)) / (box.width, -box.height)
+
+
+def shown(picture, name):
+    return parsed(picture.one(f"readout-{name}").text.content)
+
+
+def test_the_ball_is_on_the_painted_surface_over_the_trajectorys_point(film):
+    checked = []
+
+    def watch(film, picture):
+        (stage,), (path,) = film.find(Stage3D), film.find(SurfacePath)
+        if picture.beat == "descent":
+            params = film.run.trajectory.at(path.playhead.value)
+            ball, shadow = picture.one("ball").centre, picture.one("drop").paths[0][1]
+            assert ball == pytest.approx(stage.lens(stage.on_surface(params, mse(params))), abs=0.01)
+            assert shadow == pytest.approx(stage.lens(stage.terrain.place(params, 0.0)), abs=0.01)
+            nearest = np.linalg.norm(stage.mesh.ground - stage.terrain.window.share(params), axis=1).argmin()
+            checked.append(np.linalg.norm(stage.surface.marks[0].vertices[nearest, :2] - ball))
+
+    film("surface", motion=True, watch=watch, **LOPSIDED)
+    assert len(checked) > 20
+    assert max(checked) < 14  # the mesh's own spacing
+
+
+def test_a_trail_behind_a_wall_is_faint(film):
+    surface = film("surface:descent", **LOPSIDED)
+    (stage,), (path,) = surface.find(Stage3D), surface.find(SurfacePath)
+
+    def length(tag):
+        marks = [mark for mark in path.trail.marks if mark.tag == tag]
+        return sum(
+            np.linalg.norm(np.diff(each, axis=0), axis=1).sum() for mark in marks for each in mark.paths
+        )
+
+    assert length("hidden-trail") < 0.1 * length("trail")
+    steep = surface.run.fit.curvature.steep
+    stage.viewpoint = Viewpoint(np.arctan2(steep[1], steep[0]), np.radians(5))  # low, across the valley
+    stage.turn.value = 0
+    assert length("trail") < 0.2 * length("hidden-trail")  # only the start shows past the wall
+    assert next(mark for mark in path.trail.marks if mark.tag == "hidden-trail").opacity < 0.4
+
+
+def test_each_drawn_contour_is_at_its_level(film):
+    contour = film("contour:map", **LOPSIDED)
+    (chart,) = contour.find(ContourMap)
+    lines = [mark for mark in contour.stills["map"].marks if mark.tag.startswith("contour ")]
+    assert len(lines) >= 8
+    for mark in lines:
+        level = float(mark.tag.split()[1])
+        assert mse(values_at(chart.axes, np.vstack(mark.paths))) == pytest.approx(level, rel=0.01)
+
+
+@pytest.mark.parametrize("size", ["640x360", "480x360"])
+def test_the_gradient_crosses_its_contour_at_right_angles_in_pixels(film, size):
+    stills = film("contour", resolution=size, **LOPSIDED).stills
+    tail, tip = stills["gradient"].one("gradient").ends
+    line = min(
+        stills["gradient"].one("start-contour").paths,
+        key=lambda each: np.linalg.norm(each - tail, axis=1).min(),
+    )
+    nearest = np.linalg.norm(line - tail, axis=1).argmin()
+    along = line[nearest + 2] - line[nearest - 2]
+    uphill = (tip - tail) / np.linalg.norm(tip - tail)
+    assert abs(uphill @ along) / np.linalg.norm(along) < 0.02
+    first = np.diff(stills["result"].one("arrows").ends[0], axis=0)[0]
+    assert first / np.linalg.norm(first) == pytest.approx(-uphill, abs=1e-6)
+
+
+def test_arrows_join_every_tenth_step(film):
+    contour = film("contour", arrow_every=10, lr=0.005, steps=35, **LOPSIDED)
+    (chart,) = contour.find(ContourMap)
+    ends = values_at(chart.axes, contour.stills["result"].one("arrows").ends)
+    assert ends[:2].ravel() == pytest.approx(contour.run.trajectory.params[[0, 10, 10, 20]].ravel())
+
+
+def test_the_line_its_points_on_the_curves_and_the_readouts_agree(film):
+    steps = set()
+
+    def watch(film, picture):
+        if picture.beat not in ("steps", "descent"):
+            return
+        (data,) = film.find(FitPlot)
+        params = np.polyfit(*values_at(data.axes, picture.one("line").paths[0]).T, 1)
+        for axis, plot in enumerate(film.find(SlicePlot)):
+            assert values_at(plot.axes, picture.one(f"point{axis}").centre) == pytest.approx(
+                [params[axis], mse(params)]
+            )
+            curve = values_at(plot.axes, picture.one(f"slice{axis}").paths[0])
+            held = np.tile(params, (len(curve), 1))
+            held[:, axis] = curve[:, 0]
+            assert curve[:, 1] == pytest.approx(mse(held))
+            nudge = 1e-6 * np.eye(2)[axis]
+            tangent = np.polyfit(*values_at(plot.axes, picture.one(f"tangent{axis}").paths[0]).T, 1)[0]
+            assert tangent == pytest.approx((mse(params + nudge) - mse(params - nudge)) / 2e-6, abs=1e-5)
+        step = int(shown(picture, "ink"))
+        at_step = film.run.trajectory.params[step]
+        assert [shown(picture, "slope"), shown(picture, "intercept")] == pytest.approx(at_step, abs=1e-3)
+        assert shown(picture, "loss") == pytest.approx(mse(at_step), rel=2e-3)
+        steps.add(step)
+
+    film("regression", motion=True, watch=watch, **LOPSIDED)
+    assert steps > {0, 1, 2, 3, 4}
+
+
+def test_the_squares_are_square_and_the_mean_square_has_their_mean_area(film):
+    still = film("model", **LOPSIDED).stills["loss"]
+    sides = np.ptp(still.one("squares").paths, axis=1)
+    assert sides[:, 0] == pytest.approx(sides[:, 1])
+    assert np.ptp(still.one("mean-square").outlines[0], axis=0).prod() == pytest.approx(
+        sides.prod(axis=1).mean()
+    )
+
+
+def test_from_above_the_cuts_lie_on_the_maps_contours(film):
+    slices = film("slices:above", **LOPSIDED)
+    (stage,), (chart,) = slices.find(Stage3D), slices.find(ContourMap)
+    points = np.vstack(chart.whole.lines[2])
+    assert stage.lens(stage.terrain.place(points, 0.0)) == pytest.approx(chart.axes.pixels(points))
+
+
+@pytest.mark.parametrize("scene", ["surface", "contour", "regression"])
+def test_a_diverging_run_ends_on_a_marker_and_no_ball(film, scene):
+    still = film(scene, lr=0.4).stills["result"]
+    assert still.tagged("exit")
+    assert not still.tagged("ball") + still.tagged("point0")
