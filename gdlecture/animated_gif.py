@@ -1,5 +1,6 @@
 """A shot as a looping GIF with one undithered palette, streamed frame by frame."""
 
+import gc
 import re
 import shutil
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ def write_gif(path: Path, production: Production, shot: Shot) -> None:
     budget = MOST_BYTES * max(1, shot.frames / production.fps / PER_SECONDS)
     mark = Mark.of(production, [shot]).model_copy(update={"size": production.size, "fps": production.fps})
     for quality in QUALITIES:
+        gc.collect()  # a finished filter graph is a reference cycle that holds about 13 MB
         with TemporaryFile(dir=path.parent) as draft:
             if _encode(draft, production, shot, *quality, np.inf if quality == QUALITIES[-1] else budget):
                 _copy_with_comment(draft, path, mark.comment.encode())
