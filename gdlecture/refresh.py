@@ -23,7 +23,7 @@ from gdlecture.movie import write_movie, write_webm
 from gdlecture.production import Production
 from gdlecture.recognition import Recognised, recognise
 from gdlecture.rendering import Options, produce
-from gdplan.catalogue import plan_clips
+from gdplan.catalogue import SCENES, plan_clips
 from gdplan.lesson import Lesson
 from gdplan.lesson_files import Opened
 from gdplan.look import Look
@@ -40,15 +40,14 @@ def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
         folder = OutputFolder(copy.parent, [deck, opened.file, data_file(opened.lesson)], options.force)
         folder.claim([copy.name])
 
-        lines: dict[Recognised, str] = {}
+        possible, lines = _possible_choices(run, found), []
         batches: dict[Rendition, dict[Recognised, Sequence[Placement]]] = defaultdict(dict)
         for clip, placements in found.items():
-            try:
-                _check_still_exists(clip.mark, run)
-            except InputError as error:
-                lines[clip] = f"Left as it is: {_described(clip, placements)}. {error}"
+            where = _described(clip, placements)
+            if gone := [choice for choice in clip.mark.scene if choice not in possible]:
+                lines.append(f"Left {where} as it is: with these settings there is no {', '.join(gone)}.")
             else:
-                lines[clip] = f"Refreshed {_described(clip, placements)}"
+                lines.append(f"Refreshed {where}")
                 batches[_rendition(clip, opened.lesson)][clip] = placements
         for number, ((size, fps, narrate), batch) in enumerate(batches.items()):
             choices = [choice for clip in batch for choice in _choices(clip.mark)]
@@ -63,7 +62,7 @@ def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
         folder.publish({copy.name: scratch / "deck"})
     cache.trim()
     return [
-        *lines.values(),
+        *lines,
         "Notes and other text are as they were: check any numbers in them.",
         "",
         str(copy),
@@ -115,8 +114,11 @@ def _choices(mark: Mark) -> Sequence[str]:
     return [mark.scene[0].partition(":")[0]] if mark.cut else mark.scene
 
 
-def _check_still_exists(mark: Mark, run: Run) -> None:
-    plan_clips(_with(run, scene=mark.scene))
+def _possible_choices(run: Run, found: Found) -> set[str]:
+    """The deck's scenes and their beats, as they are now: a run that diverges has no zoom, for one."""
+    scenes = {choice.partition(":")[0] for clip in found for choice in clip.mark.scene} & SCENES.keys()
+    clips = plan_clips(_with(run, scene=sorted(scenes)))
+    return scenes | {f"{clip.choice}:{beat}" for clip in clips for beat in clip.beats}
 
 
 def _rendition(clip: Recognised, lesson: Lesson) -> Rendition:
