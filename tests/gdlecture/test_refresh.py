@@ -1,0 +1,199 @@
+import json
+from dataclasses import replace
+from io import BytesIO
+from zipfile import ZipFile
+
+import av
+import pytest
+from PIL import Image
+from pptx import Presentation
+
+from gdcore.errors import InputError
+from gdlecture import refresh
+from gdlecture.refresh import refresh_deck
+from gdlecture.rendering import Options, render_lesson
+from gdplan.lesson_files import open_lesson
+from tests.gdlecture.synthetic import production, video_of, written
+
+SCENE, BEAT = "contour", "contour:result"
+SMALL = {"resolution": "480x360", "fps": 2, "pace": 4}
+NEW = {"notation": "theta", "pace": 4}  # changes every picture, and keeps every beat
+
+
+@pytest.fixture(scope="module")
+def rendered(tmp_path_factory):
+    """The output folder of the salary lesson, under the old or the new settings."""
+
+    def render(settings):
+        formats = {"format": ["mp4", "gif", "webm", "png", "pptx"], "split": "beat", "scene": [SCENE, BEAT]}
+        opened = open_lesson("salary", SMALL | formats | settings)
+        return render_lesson(opened, Options(tmp_path_factory.mktemp("out"))).folder
+
+    return {"old": render({}), "new": render(NEW)}
+
+
+@pytest.fixture
+def forged(tmp_path):
+    """A small clip that claims to show this choice of this lesson."""
+
+    def forge(lesson, choice, spoken=False):
+        made = production(tmp_path, [1], spoken=spoken)
+        made = replace(made, lesson_name=lesson, shots=(replace(made.shots[0], choice=choice),))
+        return written("mp4", made, tmp_path / f"{lesson}-{len(choice)}") / "clips/scene0.mp4"
+
+    return forge
+
+
+def own_deck(path, *files, poster=None):
+    """As a lecturer would make it: a slide for each file."""
+    deck = Presentation()
+    for file in files:
+        shapes = deck.slides.add_slide(deck.slide_layouts[5]).shapes
+        shapes.title.text = "Mine"
+        if file.suffix in (".gif", ".png"):
+            shapes.add_picture(str(file), 10, 20)
+        else:
+            shapes.add_movie(
+                str(file), 10, 20, 4000, 3000, poster and str(poster), f"video/{file.suffix[1:]}"
+            )
+    deck.save(path)
+    return path
+
+
+def refreshed(deck, settings=NEW, **options):
+    copy = deck.with_name("copy.pptx")
+    return copy, refresh_deck(deck, open_lesson("salary", settings), Options(copy, **options))
+
+
+def parts_of(deck):
+    with ZipFile(deck) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def shapes_of(deck):
+    return [slide.shapes[-1] for slide in Presentation(deck).slides]
+
+
+def test_our_own_deck_gets_the_media_of_a_new_render_and_nothing_else(rendered, tmp_path):
+    deck = tmp_path / "deck.pptx"
+    deck.write_bytes(original := (rendered["old"] / "lecture.pptx").read_bytes())
+    copy, _ = refreshed(deck)
+    assert deck.read_bytes() == original
+    before, after = parts_of(deck), parts_of(copy)
+    assert list(before) == list(after)
+    assert {name.rpartition("/")[0] for name in before if before[name] != after[name]} == {"ppt/media"}
+    for got, wanted in zip(shapes_of(copy), shapes_of(rendered["new"] / "lecture.pptx"), strict=True):
+        assert video_of(got).read() == video_of(wanted).read()
+        assert got.poster_frame.blob == wanted.poster_frame.blob
+
+
+def test_inserted_clips_of_every_kind_are_found_and_other_media_stay(rendered, forged, tmp_path):
+    names = ["clips/contour.mp4", "lecture.mp4", "clips/contour.webm", "clips/contour.gif"]
+    still, broken = rendered["old"] / "clips/contour.png", tmp_path / "broken.mp4"
+    broken.write_bytes(b"not a video")
+    others = [forged("week3", SCENE), broken]
+    files = [*(rendered["old"] / name for name in names), *others, still]
+    copy, lines = refreshed(own_deck(tmp_path / "deck.pptx", *files, poster=still))
+
+    *clips, gif, foreign, unreadable, picture = shapes_of(copy)
+    contents = [*(video_of(clip).read() for clip in clips), gif.image.blob]
+    assert contents == [(rendered["new"] / name).read_bytes() for name in names]
+    assert {clip.poster_frame.blob for clip in clips} == {
+        (rendered["new"] / "clips/contour.png").read_bytes()
+    }
+    assert [video_of(each).read() for each in (foreign, unreadable)] == [file.read_bytes() for file in others]
+    assert picture.image.blob == foreign.poster_frame.blob == still.read_bytes()  # one part with the posters
+    assert lines[:2] == ["Refreshed contour on slide 1", "Refreshed the whole lecture on slide 2"]
+
+
+def test_a_clip_in_a_group_or_on_two_slides_is_refreshed_everywhere(rendered, tmp_path):
+    clip = rendered["old"] / "clips/contour.mp4"
+    deck = Presentation(path := own_deck(tmp_path / "deck.pptx", clip, clip))
+    deck.slides[1].shapes.add_group_shape([deck.slides[1].shapes[-1]])
+    deck.save(path)
+    copy, lines = refreshed(path)
+    assert lines[0] == "Refreshed contour on slides 1, 2"
+    alone, group = shapes_of(copy)
+    poster = group.part.related_part(group.element.xpath("string(.//a:blip/@r:embed)"))
+    assert poster.blob == alone.poster_frame.blob == (rendered["new"] / "clips/contour.png").read_bytes()
+
+
+def test_a_beat_that_is_gone_is_left_and_named(rendered, forged, tmp_path):
+    gone = forged("salary", "contour:vanished")
+    copy, lines = refreshed(own_deck(tmp_path / "deck.pptx", gone, rendered["old"] / "clips/contour.mp4"))
+    assert lines[0].startswith("Left contour:vanished on slide 1 as it is")
+    files = [gone, rendered["new"] / "clips/contour.mp4"]
+    assert [video_of(shape).read() for shape in shapes_of(copy)] == [file.read_bytes() for file in files]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, ((320, 180), 10, True)),
+        ({"quality": "draft"}, ((854, 480), 15, True)),
+        ({"resolution": "640x480", "narrate": False}, ((320, 180), 10, False)),
+    ],
+)
+def test_a_clip_keeps_its_size_rate_and_sound_unless_told(forged, tmp_path, monkeypatch, settings, expected):
+    def produce(name, run, clips, scratch, options):
+        look = clips[0].plan.frame.look
+        made = production(scratch, [1], look.size, look.fps, spoken=run.lesson.narrate)
+        return replace(made, lesson_name=name, shots=(replace(made.shots[0], choice=SCENE),)), []
+
+    monkeypatch.setattr(refresh, "produce", produce)
+    copy, _ = refreshed(own_deck(tmp_path / "deck.pptx", forged("salary", SCENE, spoken=True)), settings)
+    (shape,) = shapes_of(copy)
+    with av.open(video_of(shape)) as movie:
+        picture = movie.streams.video[0]
+        assert ((picture.width, picture.height), picture.average_rate, bool(movie.streams.audio)) == expected
+        assert json.loads(movie.metadata["comment"]) == {"gdlecture": "salary", "scene": [SCENE]}
+    assert Image.open(BytesIO(shape.poster_frame.blob)).size == expected[0]
+
+
+def test_nothing_is_overwritten_and_that_is_known_before_drawing(rendered, tmp_path, monkeypatch):
+    deck = own_deck(tmp_path / "deck.pptx", rendered["old"] / "clips/contour.mp4")
+    copy, _ = refreshed(deck)
+    ours = refreshed(deck)[0].read_bytes()
+    copy.write_bytes(b"edited")
+    with monkeypatch.context() as patch:
+        patch.delattr(refresh, "produce")
+        with pytest.raises(InputError, match="was edited"):
+            refreshed(deck)
+        with pytest.raises(InputError, match="is an input"):
+            refresh_deck(deck, open_lesson("salary"), Options(deck, force=True))
+    assert copy.read_bytes() == b"edited"
+    assert refreshed(deck, force=True)[0].read_bytes() == ours
+
+
+def test_the_command_puts_the_copy_in_the_lessons_folder(rendered, gdlecture, tmp_path):
+    own_deck(tmp_path / "talk.pptx", rendered["old"] / "clips/contour.mp4")
+    printed = gdlecture("refresh", "talk.pptx", "salary", "--notation=theta", "--pace=4").stdout.splitlines()[
+        -1
+    ]
+    assert tmp_path / printed == tmp_path / "out/salary/talk-refreshed.pptx"
+    assert (
+        video_of(*shapes_of(tmp_path / printed)).read()
+        == (rendered["new"] / "clips/contour.mp4").read_bytes()
+    )
+
+
+def test_what_cannot_be_refreshed_is_refused(forged, tmp_path):
+    (tmp_path / "text.pptx").write_text("words")
+    with ZipFile(tmp_path / "letter.docx", "w") as archive:
+        archive.writestr("word/document.xml", "<a/>")
+    with ZipFile(tmp_path / "damaged.pptx", "w") as archive:
+        archive.writestr("ppt/presentation.xml", "<a")
+    own_deck(tmp_path / "empty.pptx")
+    own_deck(tmp_path / "other.pptx", forged("week3", SCENE))
+    messages = dict.fromkeys(["text.pptx", "letter.docx", "damaged.pptx"], "is not a PowerPoint deck") | {
+        "absent.pptx": "Cannot read",
+        "empty.pptx": "holds no clips of the lesson 'salary'",
+        "other.pptx": "Its clips are from 'week3'",
+    }
+    for name, message in messages.items():
+        with pytest.raises(InputError, match=message):
+            refreshed(tmp_path / name)
+    deck = own_deck(tmp_path / "deck.pptx", forged("salary", SCENE))
+    with pytest.raises(InputError, match="titel"):
+        refreshed(deck, {"text": {"contour.titel": "Mistyped"}})
+    assert not (tmp_path / "copy.pptx").exists()
