@@ -139,6 +139,9 @@ _ENGLISH: _Rules = (
     (r"\^(-?\d+)", _power),
     (_any_of(SIGNS), lambda sign: f" {SIGNS[sign[0]]} "),
     (_GREEK, _greek_name),
+    (r"\b([Cc]on)(?=tour)", r"\1-"),  # else "counter"
+    # The engine hurries over a colon, and takes a full stop for one only before a capital.
+    (r":\s+(\w)", lambda colon: f". {colon[1].upper()}"),
 )
 _TIDYING: _Rules = (
     ("[₀-₉]+", lambda index: f" {unicodedata.normalize('NFKC', index[0])} "),
