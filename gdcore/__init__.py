@@ -1,4 +1,4 @@
-"""Gradient descent on a line fit: the numbers behind every gdlecture picture.
+"""Gradient descent on a line fit or a formula: the numbers behind every gdlecture picture.
 
 import gdcore
 
@@ -9,6 +9,7 @@ gdcore.descend(fit, lr=0.1).to_frame()
 from gdcore.dataset import Dataset
 from gdcore.descent import descend
 from gdcore.errors import InputError
+from gdcore.function import Function
 from gdcore.linefit import LineFit
 from gdcore.loading import load
 from gdcore.objective import Objective
@@ -18,6 +19,7 @@ from gdcore.window import Window
 
 __all__ = [
     "Dataset",
+    "Function",
     "InputError",
     "LineFit",
     "Objective",

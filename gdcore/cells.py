@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 DecimalMark = Literal["point", "comma"]
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "—", ".")
+_YES = re.compile("y|yes|t|true|ja|oui|s[ií]m?|pos.*|pass.*|admit.*|success")
+_NO = re.compile(r"n|no\b.*|not\b.*|non.*|un.*|f|false|nein|neg.*|fail.*|reject.*")
 _UNITS = re.compile(r"R\$|[$€£¥₹%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _THOUSANDS_AND_DECIMAL = {"point": (",", "."), "comma": (".", ",")}
 _PATTERNS = {
@@ -41,8 +43,7 @@ def column_numbers(
     else:
         codes, cells = pd.factorize(column, use_na_sentinel=False)
         rows = column.index[np.unique(codes, return_index=True)[1]]
-        absent = {*MISSING, "<na>", *(str(marker).strip().casefold() for marker in missing)}
-        numbers = _distinct_numbers(list(cells), rows, str(column.name), absent, decimal)[codes]
+        numbers = _distinct_numbers(list(cells), rows, str(column.name), _absent(missing), decimal)[codes]
     markers = pd.to_numeric(pd.Series(list(missing), dtype=object), errors="coerce")
     return np.where(np.isin(numbers, markers), np.nan, numbers)
 
@@ -86,3 +87,22 @@ def _distinct_numbers(
     group, point = _THOUSANDS_AND_DECIMAL[mark]
     numbers[list(texts)] = [float(text.replace(group, "").replace(point, ".")) for text in texts.values()]
     return numbers
+
+
+def column_classes(column: "pd.Series", missing: Sequence[str | float] = ()) -> tuple[Array, tuple[str, str]]:
+    """A column of two words as 0 and 1, with the words. The one that means yes, or else the later, is 1."""
+    words = column.map(lambda cell: str(cell).strip())
+    folded = words.str.casefold()
+    present = ~folded.isin(_absent(missing))
+    names = dict(zip(folded[present][::-1], words[present][::-1], strict=True))
+    if len(names) != 2:
+        some = ", ".join(map(repr, sorted(names.values())[:5]))
+        raise InputError(
+            f"The logistic loss needs a y of two values, and {column.name!r} has {len(names):,}: {some}."
+        )
+    no, yes = sorted(names, key=lambda name: (bool(_YES.fullmatch(name)) - bool(_NO.fullmatch(name)), name))
+    return np.where(present, folded == yes, np.nan), (names[no], names[yes])
+
+
+def _absent(missing: Sequence[str | float]) -> set[str]:
+    return {*MISSING, "<na>", *(str(marker).strip().casefold() for marker in missing)}

@@ -1,6 +1,6 @@
 """The rows that a line is fitted to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,7 @@ class Dataset:
     x_names: tuple[str, ...]
     y_name: str
     rows_left_out: int = 0
+    classes: tuple[str, str] | None = None  # what 0 and 1 stand for, where y was something else
 
     @classmethod
     def of(
@@ -60,6 +61,17 @@ class Dataset:
         if noise:
             y = _as_measured(y + random.normal(0, noise, rows), noise / 50)
         return cls.of(x, y)
+
+    def with_classes(self) -> "Dataset":
+        """For a y of two values: the lower becomes 0 and the higher 1."""
+        values = np.unique(self.y)
+        if len(values) != 2:
+            raise InputError(
+                f"The logistic loss needs a y of two values, and {self.y_name!r} has {len(values):,}."
+            )
+        if values.tolist() == [0, 1]:
+            return self
+        return replace(self, y=frozen(self.y == values[1]), classes=(f"{values[0]:g}", f"{values[1]:g}"))
 
     @property
     def rows(self) -> int:

@@ -1,20 +1,22 @@
-"""Batch gradient descent: params ← params − lr · gradient."""
+"""Gradient descent, with whatever is left out chosen from the landscape."""
 
 import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.arrays import Array, frozen
-from gdcore.automatic import automatic_lr, automatic_start, automatic_steps, automatic_tolerance
+from gdcore.arrays import Array
+from gdcore.automatic import automatic_budget, automatic_lr, automatic_start
 from gdcore.errors import InputError
+from gdcore.iteration import iterate
+from gdcore.method import Batches, Method
 from gdcore.objective import Objective
-from gdcore.trajectory import Stop, Trajectory
+from gdcore.optimisers import Optimiser, optimiser_named
+from gdcore.trajectory import Trajectory
 
 MAX_STEPS = 1_000_000
+MAX_EFFORT = 2e10  # rows × steps, for a loss that visits every row: about a minute
 BUDGET_WITH_TOLERANCE = 100_000
-BLOWN_UP = 1e6  # times the starting loss
-OVERFLOWING = 1e290
 
 
 def descend(
@@ -23,48 +25,36 @@ def descend(
     start: ArrayLike | None = None,
     steps: int | None = None,
     tolerance: float | None = None,
+    optimizer: str | Optimiser = "gd",
+    batch_size: int | None = None,
+    seed: int = 0,
 ) -> Trajectory:
-    """Runs the descent, choosing from the landscape whatever is left out.
+    """Runs the descent. `seed` fixes the order in which batches take the rows.
 
     It stops, without taking it, at the first step whose absolute changes sum to less than `tolerance`.
     `steps` without a tolerance means exactly that many, unless the run diverges.
     """
     point = automatic_start(objective) if start is None else np.asarray(start, dtype=float)
     _check(objective, lr, point, steps, tolerance)
-    rate = automatic_lr(objective, point) if lr is None else float(lr)
+    method = method_for(objective, optimizer, batch_size, seed)
+    rate = automatic_lr(objective, point, method) if lr is None else float(lr)
     if steps is None and tolerance is None:
-        steps, tolerance = automatic_steps(objective, point), automatic_tolerance(objective, point, rate)
-    budget = BUDGET_WITH_TOLERANCE if steps is None else steps
-    params, losses, gradients, stop = _iterate(objective, rate, point, budget, tolerance or 0.0)
-    limit = objective.max_stable_lr
-    if stop == "max_steps" and limit and rate > limit * (1 + 1e-12) and losses[-1] > losses[-2]:
-        stop = "diverged"  # slowly, but past the limit a rising loss rises for ever
-    return Trajectory(
-        objective, rate, frozen(params), frozen(losses), frozen(gradients), stop, budget, tolerance
+        steps, tolerance = automatic_budget(objective, point, method, rate)
+    budget = steps or int(min(BUDGET_WITH_TOLERANCE, MAX_EFFORT / objective.effort))
+    return iterate(objective, method, rate, point, budget, tolerance)
+
+
+def method_for(objective: Objective, optimizer: str | Optimiser, batch_size: int | None, seed: int) -> Method:
+    optimiser = optimiser_named(optimizer) if isinstance(optimizer, str) else optimizer
+    if objective.shrinkage is not None and optimiser.name != "gd":
+        raise InputError(f"lasso steps by soft-thresholding, which works with gd only, not {optimiser.name}.")
+    if batch_size is None:
+        return Method(optimiser)
+    if objective.rows is None or batch_size < 1:
+        raise InputError("batch_size needs data, and must be at least 1.")
+    return Method(
+        optimiser, Batches(objective.rows, batch_size, seed) if batch_size < objective.rows else None
     )
-
-
-def _iterate(
-    objective: Objective, lr: float, point: Array, budget: int, tolerance: float
-) -> tuple[list[Array], list[float], list[Array], Stop]:
-    loss, gradient = objective.value_and_gradient(point)
-    params, losses, gradients = [point], [loss], [gradient]
-    ceiling = BLOWN_UP * max(abs(loss), objective.curvature.highest * objective.reach**2)
-    with np.errstate(over="ignore", invalid="ignore"):
-        for _ in range(budget):
-            change = lr * gradient
-            if abs(change[0]) + abs(change[1]) < tolerance:
-                return params, losses, gradients, "converged"
-            point = point - change
-            loss, gradient = objective.value_and_gradient(point)
-            if not abs(loss) + abs(gradient[0]) + abs(gradient[1]) < OVERFLOWING:
-                return params, losses, gradients, "diverged"
-            params.append(point)
-            losses.append(loss)
-            gradients.append(gradient)
-            if loss > ceiling:
-                return params, losses, gradients, "diverged"
-    return params, losses, gradients, "max_steps"
 
 
 def _check(
@@ -77,6 +67,10 @@ def _check(
         raise InputError(f"steps must be between 1 and {MAX_STEPS:,}, not {steps}.")
     if start.shape != (2,) or not np.isfinite(start).all():
         raise InputError("The start must be two finite numbers.")
-    with np.errstate(over="ignore", invalid="ignore"):
-        if not abs(objective.value(start)) < 1e200:
-            raise InputError("The loss at the start is too large to compute. Start nearer to the data.")
+    if steps and steps * objective.effort > MAX_EFFORT:
+        raise InputError(
+            f"With this loss and this many rows, the limit is {int(MAX_EFFORT / objective.effort):,} steps."
+        )
+    with np.errstate(all="ignore"):
+        if not np.abs(np.hstack(objective.value_and_gradient(start))).max() < 1e200:
+            raise InputError("The loss at the start is undefined, or too large to compute. Start elsewhere.")

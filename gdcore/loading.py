@@ -1,13 +1,14 @@
 """Picking x and y out of a file or a DataFrame."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdcore.cells import DecimalMark, column_numbers, looks_numeric
+from gdcore.cells import DecimalMark, column_classes, column_numbers, looks_numeric
 from gdcore.dataset import Dataset
 from gdcore.errors import InputError, unknown
 from gdcore.table import read_table
@@ -26,10 +27,12 @@ def load(
     sheet: str | None = None,
     missing: Sequence[str | float] = (),
     decimal: DecimalMark | None = None,
+    classes: bool = False,
 ) -> Dataset:
     """Columns go by name or 1-based number, and can be left out where just two hold numbers.
 
-    Rows that lack a value in a chosen column are left out, and counted in `rows_left_out`.
+    Rows that lack a value in a chosen column are left out, and counted in `rows_left_out`. With
+    `classes`, y may hold two words, such as yes and no.
     """
     table = read_table(Path(source), sheet) if isinstance(source, str | PathLike) else source
     names = [str(name) for name in table.columns]
@@ -37,7 +40,9 @@ def load(
     inputs = [_position(column, names) for column in wanted]
     targets = [] if y is None else [_position(y, names)]
     if not inputs or not targets:
-        numeric = [i for i in range(len(names)) if _mostly_numeric(table.iloc[:, i])]
+        numeric = [
+            i for i in range(len(names)) if _mostly_numeric(table.iloc[:, i]) or (classes and len(names) == 2)
+        ]
         free = [i for i in numeric if i not in inputs + targets]
         if len(numeric) < 2:
             raise InputError(f"A line needs two columns of numbers, and the table has {len(numeric)}.")
@@ -49,10 +54,19 @@ def load(
         raise InputError(f"x can be one or two columns, not {len(inputs)}.")
     if len({*inputs, *targets}) <= len(inputs):
         raise InputError("The same column is chosen twice. x and y must be different columns.")
-    *xs, ys = (column_numbers(table.iloc[:, i], missing, decimal) for i in inputs + targets)
-    if all(name == f"column {i + 1}" for i, name in enumerate(names)):  # no header
-        return Dataset.of(np.column_stack(xs), ys)
-    return Dataset.of(np.column_stack(xs), ys, tuple(names[i] for i in inputs), names[targets[0]])
+    xs = np.column_stack([column_numbers(table.iloc[:, i], missing, decimal) for i in inputs])
+    target, words = table.iloc[:, targets[0]], None
+    if classes and not _mostly_numeric(target):
+        ys, words = column_classes(target, missing)
+    else:
+        ys = column_numbers(target, missing, decimal)
+    headed = any(name != f"column {i + 1}" for i, name in enumerate(names))
+    data = (
+        Dataset.of(xs, ys, tuple(names[i] for i in inputs), names[targets[0]])
+        if headed
+        else Dataset.of(xs, ys)
+    )
+    return replace(data, classes=words)
 
 
 def _position(column: Column, names: list[str]) -> int:

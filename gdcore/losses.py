@@ -8,12 +8,12 @@ import numpy as np
 from gdcore.arrays import Array
 from gdcore.errors import InputError, unknown
 
-Shape = Literal["squared", "absolute", "huber"]
+Shape = Literal["squared", "absolute", "huber", "logistic"]
 
 
 @dataclass(frozen=True)
 class Loss:
-    """L = factor · Σ cost(error), divided by the number of rows where `averaged`."""
+    """L = factor · Σ cost, divided by the number of rows where `averaged`."""
 
     name: str
     summary: str
@@ -22,7 +22,15 @@ class Loss:
     factor: float = 1.0
     delta: float = 1.0  # where Huber's parabola turns into a line
 
-    def cost(self, error: Array) -> Array:
+    def prediction(self, score: Array) -> Array:
+        """From the weighted sum of the inputs. For the logistic loss it is a probability."""
+        return 0.5 + 0.5 * np.tanh(score / 2) if self.shape == "logistic" else score
+
+    def cost(self, score: Array, actual: Array) -> Array:
+        if self.shape == "logistic":
+            against = score * (1 - 2 * actual)
+            return np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
+        error = score - actual
         if self.shape == "squared":
             return self.factor * error**2
         if self.shape == "absolute":
@@ -31,8 +39,8 @@ class Loss:
         return clipped * (error - clipped / 2)
 
     def pull(self, error: Array) -> Array:
-        """The derivative of `cost`, without its constant `pull_factor`."""
-        if self.shape == "squared":
+        """The derivative of `cost` by the score, without its constant `pull_factor`."""
+        if self.shape in ("squared", "logistic"):
             return error
         if self.shape == "absolute":
             return np.sign(error)
@@ -55,6 +63,7 @@ LOSSES = {
         Loss("half-sse", "Half of that sum.", "squared", averaged=False, factor=0.5),
         Loss("mae", "The mean of the absolute errors.", "absolute"),
         Loss("huber", "Squared for errors up to huber_delta, and linear beyond.", "huber"),
+        Loss("logistic", "The mean log loss of a predicted probability, for a y of two values.", "logistic"),
     )
 }
 

@@ -8,6 +8,7 @@ from gdcore.losses import Loss, loss_named
 
 
 def best_coefficients(columns: Array, y: Array, loss: Loss) -> Array:
+    """Without a penalty, for any loss but the logistic."""
     # In an orthonormal basis the solvers see the same well-scaled problem for any data.
     basis, root = np.linalg.qr(columns)
     if np.any(np.abs(np.diag(root)) <= 1e-12 * np.linalg.norm(columns, axis=0)):
@@ -42,7 +43,7 @@ def _least_huber(columns: Array, y: Array, delta: float, start: Array) -> Array:
     weight = 1 / (len(y) * min(delta, 1.0))
 
     def value_and_gradient(coefficients: Array) -> tuple[float, Array]:
-        error = columns @ coefficients - y
-        return weight * huber.cost(error).sum(), weight * huber.pull(error) @ columns
+        scores = columns @ coefficients
+        return weight * huber.cost(scores, y).sum(), weight * huber.pull(scores - y) @ columns
 
     return np.asarray(minimize(value_and_gradient, start, jac=True, options={"gtol": 1e-12}).x)

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from gdcore.arrays import Array
+from gdcore.method import Method
 from gdcore.objective import Objective
+from gdcore.optimisers import State, Update
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,9 +18,13 @@ Stop = Literal["converged", "max_steps", "diverged"]
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    """Row k of each read-only array belongs to step k; step 0 is the start. Every number is finite."""
+    """Row k of each read-only array belongs to step k; step 0 is the start. Every number is finite.
+
+    `losses` are over all rows. `gradients` are those that the steps used: with batches, each batch's own.
+    """
 
     objective: Objective
+    method: Method
     lr: float
     params: Array
     losses: Array
@@ -30,6 +36,17 @@ class Trajectory:
     @property
     def steps(self) -> int:
         return len(self.losses) - 1
+
+    @property
+    def max_stable_lr(self) -> float | None:
+        return self.method.max_stable_lr(self.objective)
+
+    def update_at(self, step: int) -> Update:
+        """The optimiser's working on the way from this step to the next."""
+        state = State()
+        for gradient in self.gradients[:step]:
+            state = self.method.optimiser.update(state, gradient).state
+        return self.method.optimiser.update(state, self.gradients[step])
 
     def at(self, step: float | Array) -> Array:
         """The parameters part of the way along a step."""

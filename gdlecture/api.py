@@ -67,7 +67,7 @@ def _plain_settings(settings: dict[str, Any]) -> dict[str, Any]:
         from gdcore import load
 
         reading = {name: plain.pop(name) for name in ("x", "y", "missing", "decimal") if name in plain}
-        data = load(plain.pop("data"), **reading)
+        data = load(plain.pop("data"), **reading, classes=plain.get("loss") == "logistic")
         rows = {
             "points": np.column_stack([data.x, data.y]).tolist(),
             "x_label": list(data.x_names),

@@ -93,7 +93,7 @@ def _code_fingerprint() -> bytes:
     sources = [
         file for spec in packages if spec and spec.origin for file in Path(spec.origin).parent.rglob("*.py")
     ]
-    for file in sorted(sources) + sorted((ASSETS / "fonts").glob("*.otf")):
+    for file in sorted(sources) + sorted([*ASSETS.glob("fonts/*.otf"), *ASSETS.glob("*.html")]):
         digest.update(file.read_bytes())
     return digest.digest()
 

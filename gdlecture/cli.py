@@ -166,7 +166,7 @@ def refresh(
 
 @commands.command("list")
 def list_() -> None:
-    """List the scenes, ready lessons, samples and losses."""
+    """List the scenes, ready lessons, samples, functions, optimisers and losses."""
     from gdlecture.listing import listing
 
     click.echo(listing())

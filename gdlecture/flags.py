@@ -16,7 +16,8 @@ def flag_name(setting: str) -> str:
 
 def choices(setting: str) -> tuple[str, ...]:
     """The words that a setting takes, where it takes nothing else."""
-    pending, words = [Lesson.model_fields[setting].annotation], []
+    pending = [Lesson.model_fields[setting].annotation]
+    words: list[str] = []
     while pending:
         kind = pending.pop()
         if get_origin(kind) is Literal:

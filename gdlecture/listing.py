@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 import tomli_w
 
+from gdcore.function import BUILT_IN
 from gdcore.losses import LOSSES
+from gdcore.optimisers import OPTIMISERS
 from gdplan.assets import ready_lessons, samples
 from gdplan.catalogue import SCENES, plan_clips
 from gdplan.phrases import plain
@@ -25,6 +27,10 @@ def listing() -> str:
         "Scenes (--scene NAME)": {name: entry.summary for name, entry in SCENES.items()},
         "Ready lessons (gdlecture render NAME)": lessons,
         "Samples (--data NAME), with their columns": columns,
+        "Functions (--function NAME, or a formula in x and y)": {
+            name: each.summary for name, each in BUILT_IN.items()
+        },
+        "Optimisers (--optimizer NAME)": {name: rule.summary for name, rule in OPTIMISERS.items()},
         "Losses (--loss NAME)": {name: loss.summary for name, loss in LOSSES.items()},
     }
     return "\n\n".join(_section(heading, rows) for heading, rows in sections.items())

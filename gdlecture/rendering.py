@@ -48,7 +48,9 @@ class Result:
 def render_lesson(opened: Opened, options: Options) -> Result:
     run, clips, folder = _prepare(opened, options)
     lesson = opened.lesson
-    outputs = {name: format_named(name).files(clips, lesson.split) for name in lesson.format}
+    outputs: dict[str, list[str]] = {
+        name: format_named(name).files(clips, lesson.split) for name in lesson.format
+    }
     names = list(dict.fromkeys([*(name for each in outputs.values() for name in each), *RECORDS]))
     folder.claim(names)
     with cache.workspace() as scratch:

@@ -6,7 +6,6 @@ from typing import TextIO
 
 from gdcore import Outcome
 from gdcore.arrays import Array
-from gdcore.scaling import Line
 from gdplan.numerals import exact, numeral
 from gdplan.phrases import plain
 from gdplan.plans.regression import line_equation
@@ -22,62 +21,79 @@ OUTCOMES = {
     Outcome.UNFINISHED: "Stopped short of the minimum after {steps}",
     Outcome.HOVERING: "Hovering around the minimum after {steps}",
     Outcome.DIVERGED: "Diverged after {steps}",
+    Outcome.SHORT: "Stopped on its way after {steps}",
+    Outcome.LOCAL: "Stuck in a local minimum after {steps}",
+    Outcome.STALLED: "Stalled on level ground after {steps}",
+    Outcome.ENDLESS: "Still falling, with no minimum to reach, after {steps}",
+    Outcome.UNDEFINED: "Stepped to where the function is undefined after {steps}",
     Outcome.RESTING: "Started at the minimum, and stayed there",
 }
 
 
 def notices(run: Run) -> list[str]:
     """What a lecturer should know before anything is drawn."""
-    fit, lr, lines = run.fit, run.trajectory.lr, []
-    if left_out := fit.data.rows_left_out:
-        lines.append(f"Left out {_counted(left_out, 'row')} with a missing value; {fit.data.rows:,} remain.")
-    if fit.scaling.name != "none":
-        lines.append(f"x is {SCALINGS[fit.scaling.name]}. --scale none gives a textbook's raw numbers.")
-    limit = f"it is stable below {stable_limit(run)}; " if fit.max_stable_lr else ""
+    lr, limit, lines = run.trajectory.lr, run.trajectory.max_stable_lr, []
+    if run.has_data:
+        data = run.fit.data
+        if data.rows_left_out:
+            lines.append(
+                f"Left out {_counted(data.rows_left_out, 'row')} with a missing value; {data.rows:,} remain."
+            )
+        if data.classes:
+            lines.append(
+                f"{data.y_name} counts as 1 where it is {data.classes[1]}, and 0 where it is {data.classes[0]}."
+            )
+        if run.fit.scaling.name != "none":
+            lines.append(
+                f"x is {SCALINGS[run.fit.scaling.name]}. --scale none gives a textbook's raw numbers."
+            )
+        if not run.fit.optimum.exists:
+            lines.append("The two classes separate perfectly, so there is no best fit. --ridge gives one.")
+    advice = f"it is stable below {stable_limit(run)}; " * bool(limit) + f"--lr {run.good_lr:g} works."
     if run.outcome == Outcome.DIVERGED:
-        lines.append(f"This run diverges at lr {exact(lr)}: {limit}--lr {run.good_lr:g} works.")
-    elif fit.max_stable_lr and lr > fit.max_stable_lr:
-        lines.append(
-            f"With more steps this run would diverge at lr {exact(lr)}: {limit}--lr {run.good_lr:g} works."
-        )
+        lines.append(f"This run diverges at lr {exact(lr)}: {advice}")
+    elif limit and lr > limit:
+        lines.append(f"With more steps this run would diverge at lr {exact(lr)}: {advice}")
     return lines
 
 
 def summary(run: Run) -> list[str]:
-    fit, trajectory = run.fit, run.trajectory
+    trajectory, optimum = run.trajectory, run.objective.optimum
     what = OUTCOMES[run.outcome].format(steps=_counted(trajectory.steps, "step"))
-    first, last, lowest = (numeral(loss, 6) for loss in (*trajectory.losses[[0, -1]], fit.optimum.loss))
+    first, last, lowest = (numeral(loss, 6) for loss in (*trajectory.losses[[0, -1]], optimum.loss))
+    name = run.fit.loss.name if run.has_data else "f"
     lines = [
-        f"{what} at lr {exact(trajectory.lr)}: {fit.loss.name} went from {first} to {last} (lowest {lowest})."
+        f"{what} at lr {exact(trajectory.lr)}: {name} went from {first} to {last}{f' (lowest {lowest})' * optimum.exists}."
     ]
-    if run.outcome != Outcome.DIVERGED:
-        lines.append(f"Fit:      {_equation(run, trajectory.params[-1])}")
-    return [*lines, f"Best fit: {_equation(run, fit.optimum.params)}"]
+    ended, best = ("Fit:     ", "Best fit:") if run.has_data else ("Ended at:", "Minimum: ")
+    lines += [f"{ended} {_described(run, trajectory.params[-1])}"] * (run.outcome != Outcome.DIVERGED)
+    return lines + [f"{best} {_described(run, optimum.params)}"] * optimum.exists
 
 
 def write_json(run: Run, file: TextIO) -> None:
-    fit, trajectory = run.fit, run.trajectory
+    trajectory, optimum = run.trajectory, run.objective.optimum
 
-    def described(line: Line) -> dict[str, object]:
-        return {"weights": line.weights.tolist(), "intercept": line.intercept}
+    def fit(params: Array) -> dict[str, object] | None:
+        line = run.fit.line(params) if run.has_data else None
+        return {"weights": line.weights.tolist(), "intercept": line.intercept} if line else None
 
     rows = zip(
         trajectory.params.tolist(), trajectory.losses.tolist(), trajectory.gradients.tolist(), strict=True
     )
     trace = {
-        "rows": fit.data.rows,
-        "scale": fit.scaling.name,
+        "rows": run.objective.rows,
+        "scale": run.fit.scaling.name if run.has_data else None,
         "lr": trajectory.lr,
-        "max_stable_lr": fit.max_stable_lr,
+        "max_stable_lr": trajectory.max_stable_lr,
         "stop": trajectory.stop,
         "outcome": run.outcome,
         "steps": [
             {"step": step, "params": params, "loss": loss, "gradient": gradient}
             for step, (params, loss, gradient) in enumerate(rows)
         ],
-        "optimum": {"params": fit.optimum.params.tolist(), "loss": fit.optimum.loss},
-        "fit": described(fit.line(trajectory.params[-1])),
-        "best_fit": described(fit.line(fit.optimum.params)),
+        "optimum": {"params": optimum.params.tolist(), "loss": optimum.loss} if optimum.exists else None,
+        "fit": fit(trajectory.params[-1]),
+        "best_fit": fit(optimum.params) if optimum.exists else None,
     }
     file.write(json.dumps(trace, allow_nan=False) + "\n")
 
@@ -105,7 +121,9 @@ def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
     return ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
 
 
-def _equation(run: Run, params: Array) -> str:
+def _described(run: Run, params: Array) -> str:
+    if not run.has_data:
+        return f"x = {numeral(params[0], 6)}, y = {numeral(params[1], 6)}"
     return " ".join(plain(line_equation(run.fit, run.fit.line(params))).split())
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from gdcore.arrays import magnitude
 from gdplan.numerals import numeral, parsed
 
 MOST_DIGITS = 11
@@ -12,12 +14,19 @@ MOST_DIGITS = 11
 class Equation:
     result: str
     inputs: tuple[str, ...]
-    compute: Callable[..., float]
+    compute: Callable[..., Any]
 
 
-def worked(values: Mapping[str, float], equations: Sequence[Equation], digits: int = 4) -> dict[str, str]:
-    """Each true value as text. An input gets more digits only where its equation would otherwise be off."""
-    precision = dict.fromkeys(values, digits)
+def worked(
+    values: Mapping[str, float], equations: Sequence[Equation], decimals: Mapping[str, int] | None = None
+) -> dict[str, str]:
+    """Each true value as text. An input gets more digits only where its equation would otherwise be off.
+
+    Values have four digits, unless `decimals` matches them to a readout.
+    """
+    precision = dict.fromkeys(values, 4)
+    for name, places in (decimals or {}).items():
+        precision[name] = min(max(magnitude(values[name]) + 1 + places, 2), MOST_DIGITS)
 
     def shown(name: str) -> str:
         return numeral(values[name], precision[name])

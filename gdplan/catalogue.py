@@ -19,14 +19,26 @@ class Entry:
     scene_class: str
     summary: str
     effort: float  # of drawing one beat, against a plain one
+    needs_data: bool
+    in_lecture: bool
 
 
-def _entry(module: str, scene_class: str, summary: str, effort: float = 1.0) -> Entry:
-    return Entry(f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary, effort)
+def _entry(
+    module: str,
+    scene_class: str,
+    summary: str,
+    effort: float = 1.0,
+    *,
+    data: bool = True,
+    extra: bool = False,
+) -> Entry:
+    return Entry(
+        f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary, effort, data, not extra
+    )
 
 
 SCENES = {
-    "title": _entry("title", "TitleCard", "The opening card."),
+    "title": _entry("title", "TitleCard", "The opening card.", data=False),
     "model": _entry("model", "LineModel", "The data, the line, its errors and the loss."),
     "loss-curve": _entry("loss_curve", "LossCurve", "Each line is one point on a curve."),
     "downhill": _entry("downhill", "Downhill", "Descent with one parameter, by the tangent."),
@@ -35,11 +47,20 @@ SCENES = {
     ),
     "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table."),
     "regression": _entry("regression", "RegressionFit", "The line converging beside its loss curves."),
-    "surface": _entry("surface", "SurfaceDescent", "The ball going down the 3D loss surface.", 3),
-    "slices": _entry("slices", "Slices", "Level cuts turn the surface into the contour map.", 3),
-    "contour": _entry("contour", "ContourPath", "The path on the contour map, arrow by arrow."),
-    "learning-rate": _entry("learning_rate", "LearningRates", "Four rates from one start, side by side."),
-    "closing": _entry("closing", "ClosingCard", "This run's result, and where the idea leads."),
+    "surface": _entry("surface", "SurfaceDescent", "The ball going down the 3D loss surface.", 3, data=False),
+    "slices": _entry("slices", "Slices", "Level cuts turn the surface into the contour map.", 3, data=False),
+    "contour": _entry(
+        "contour", "ContourPath", "The path on the contour map, arrow by arrow.", 1.3, data=False
+    ),
+    "learning-rate": _entry(
+        "learning_rate", "LearningRates", "Four rates from one start, side by side.", data=False
+    ),
+    "closing": _entry("closing", "ClosingCard", "This run's result, and where the idea leads.", data=False),
+    "race": _entry("race", "Race", "Several optimisers from one start.", 3, data=False, extra=True),
+    "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", 2, extra=True),
+    "regularization": _entry(
+        "regularization", "Regularization", "Ridge's circle and lasso's diamond.", 2, extra=True
+    ),
 }
 
 
@@ -71,10 +92,18 @@ class Clip:
 
 def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
     script, clips = script or script_for(run), []
-    for choice in dict.fromkeys(run.lesson.scene or SCENES):
+    lecture = [
+        name for name, entry in SCENES.items() if entry.in_lecture and (run.has_data or not entry.needs_data)
+    ]
+    for choice in dict.fromkeys(run.lesson.scene or lecture):
         name, _, beat = choice.partition(":")
         if name not in SCENES:
             raise unknown("scene", name, SCENES)
+        if SCENES[name].needs_data and not run.has_data:
+            others = ", ".join(other for other, entry in SCENES.items() if not entry.needs_data)
+            raise InputError(
+                f"The scene {name} is about rows of data, and this lesson has a function. It can show: {others}."
+            )
         plan = resolve_name(SCENES[name].planner)(Planner(name, run, script))
         clips.append(
             Clip(choice.removesuffix(":"), SCENES[name], _one_beat(plan, name, beat) if beat else plan)
@@ -87,7 +116,8 @@ def default_plan(scene_class: str) -> Plan:
     names = [name for name, entry in SCENES.items() if entry.scene_class.endswith(f":{scene_class}")]
     if not names:
         raise InputError(f"{scene_class} is not in the catalogue of scenes, so it needs a plan.")
-    return plan_clips(Run.of(open_lesson(None, {"scene": names}).lesson))[0].plan
+    lesson = "ridge-lasso" if names == ["regularization"] else None  # it needs two x columns
+    return plan_clips(Run.of(open_lesson(lesson, {"scene": names}).lesson))[0].plan
 
 
 def _one_beat(plan: Plan, scene: str, chosen: str) -> Plan:

@@ -111,6 +111,9 @@ def _colour(value: str) -> str:
     return f"#{red:02X}{green:02X}{blue:02X}"
 
 
+Strength = Annotated[FiniteFloat, Field(ge=0, le=1e50)]
+Decay = Annotated[FiniteFloat, Field(ge=0, lt=1)]
+OptimizerName = Literal["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
 Positive = Annotated[FiniteFloat, Field(gt=0)]
 Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
 Column = int | str
@@ -143,3 +146,34 @@ class Generate(Settings):
     noise: Annotated[FiniteFloat, Field(ge=0)] = 1.0
     rows: Annotated[int, Field(ge=2, le=MAX_GENERATED_ROWS)] = 30
     x: Span = (0.0, 1.0)
+
+
+class Contender(Settings):
+    """One runner in a race. Without `lr`, its rate is tuned."""
+
+    optimizer: OptimizerName
+    lr: Positive | None = None
+    momentum: Decay | None = None
+    beta2: Decay | None = None
+    batch_size: Annotated[int, Field(ge=1)] | None = None
+    name: str | None = None
+
+
+def _contender(value: Any) -> Any:
+    """From "adam" or "adam:lr=0.1,beta2=0.9"."""
+    if not isinstance(value, str):
+        return value
+    optimizer, *settings = flattened(re.sub(r"\s*=\s*", "=", value).replace(":", ",")) or [""]
+    if not all("=" in setting for setting in settings):
+        raise ValueError("give one optimiser and its settings, as in adam:lr=0.1")
+    return {
+        "optimizer": optimizer.lower(),
+        **dict(setting.replace("-", "_", setting.startswith("batch-")).split("=", 1) for setting in settings),
+    }
+
+
+Contenders = Annotated[
+    list[Annotated[Contender, BeforeValidator(_contender)]],
+    BeforeValidator(as_list),
+    Field(min_length=1, max_length=6),
+]

@@ -1,14 +1,15 @@
 """The part of the loss that a picture shows: its window and its contour levels."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from gdcore import Objective, Window
+from gdcore import Objective, Trajectory, Window
 from gdcore.arrays import Array
 from gdcore.field import Field, spaced_levels
-from gdcore.window import axis_units, points_to_show
+from gdcore.framing import axis_units, points_to_show
 from gdplan.numerals import compact, numeral
 from gdplan.run import Run
 
@@ -20,27 +21,44 @@ MAP_MARGIN, MOST_PATH_LEVELS = 0.17, 12
 class Landscape:
     objective: Objective
     core: Window  # must be in view; a picture widens it to its own shape
-    units: (
-        Array | None
-    )  # how much of each parameter has the same length; None to fill the picture with `core`
+    #: How much of each parameter has the same length. None to fill the picture with `core`.
+    units: Array | None
     highest: float  # the highest loss that must be in view
     levels: int | tuple[float, ...] | None
 
     @classmethod
-    def of(cls, run: Run, tolerated: float = MAP_TOLERANCE, margin: float = MAP_MARGIN) -> "Landscape":
-        objective, points = run.fit, points_to_show(run.trajectory)
+    def of(
+        cls,
+        run: Run,
+        tolerated: float = MAP_TOLERANCE,
+        margin: float = MAP_MARGIN,
+        others: Sequence[Trajectory] = (),
+    ) -> "Landscape":
+        """Around the run's path, and the `others`. A function keeps its own window."""
+        objective = run.objective
+        points = np.vstack([run.start, *map(points_to_show, (run.trajectory, *others))])
+        highest = float(
+            objective.value(
+                points[:: len(points) // 2000 + 1] if objective.effort == 1 else points[:60]
+            ).max()
+        )
+        chosen = Window.of(*run.lesson.window) if run.lesson.window else objective.home
+        if objective.home:
+            highest = max(highest, float(np.nanquantile(objective.value(objective.home.grid(31)), 0.8)))
+        if chosen:
+            fits_one_scale = 0.4 < chosen.size[0] / chosen.size[1] < 4
+            return cls(objective, chosen, np.ones(2) if fits_one_scale else None, highest, _levels(run))
         units = axis_units(objective, tolerated)
-        extent = (np.ptp(points, axis=0) / units).max()
-        ends = np.array([run.trajectory.params[0], objective.optimum.params])
+        room = margin * (np.ptp(points, axis=0) / units).max() * units
+        ends = np.array([run.start, objective.optimum.params])
         # The start and the minimum need room around them, for arrows and labels.
-        roomy = [points, ends - margin * extent * units, ends + margin * extent * units]
-        core = Window.around(np.vstack(roomy), 0.04)
-        highest = float(objective.value(points[:400]).max())
-        if run.lesson.window is None:
-            return cls(objective, core, units, highest, _levels(run))
-        chosen = Window.of(*run.lesson.window)
-        fits_one_scale = 0.4 < chosen.size[0] / chosen.size[1] < 4
-        return cls(objective, chosen, np.ones(2) if fits_one_scale else None, highest, _levels(run))
+        core = Window.around(np.vstack([points, ends - room, ends + room]), 0.04)
+        return cls(objective, core, units, highest, _levels(run))
+
+    def with_levels(self, aspect: float, count: int) -> "Landscape":
+        """With its levels chosen now, for a picture of about this shape."""
+        field = Field.sample(self.objective, self.window(aspect), 41)
+        return replace(self, levels=tuple(self.levels_in(field, count).tolist()))
 
     @property
     def one_scale(self) -> bool:
@@ -56,14 +74,7 @@ class Landscape:
         """The lesson's own levels, or about `count` round ones."""
         if isinstance(self.levels, tuple):
             return np.array(self.levels)
-        return round_levels(self.objective, field, self.levels or count, ceiling)
-
-
-def round_levels(objective: Objective, field: Field, count: int, ceiling: float = np.inf) -> Array:
-    low, high = float(field.losses.min()), min(float(field.losses.max()), ceiling)
-    # A whole map reaches far up the walls, where the path never goes.
-    crowding = 1.45 if ceiling == np.inf and field.window.holds(objective.optimum.params) else 1.0
-    return spaced_levels(objective, low, high, count, crowding)
+        return spaced_levels(self.objective, field, self.levels or count, ceiling)
 
 
 def level_names(levels: Array) -> list[str]:
@@ -85,8 +96,8 @@ def _levels(run: Run) -> int | tuple[float, ...] | None:
     if chosen != "path":
         return chosen
     losses = np.unique(run.trajectory.losses[:: run.lesson.arrow_every])
-    radii = np.sqrt(np.maximum(losses - run.fit.optimum.loss, 0))
-    gap = np.sqrt(max(run.trajectory.losses[0] - run.fit.optimum.loss, 0)) / (4 * MOST_PATH_LEVELS)
+    radii = np.sqrt(np.maximum(losses - run.objective.optimum.loss, 0))
+    gap = np.sqrt(max(run.trajectory.losses[0] - run.objective.optimum.loss, 0)) / (4 * MOST_PATH_LEVELS)
     kept = [len(losses) - 1]
     for index in reversed(range(len(losses) - 1)):
         if radii[kept[-1]] - radii[index] > gap and radii[index] > gap / 2:

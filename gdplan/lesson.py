@@ -55,6 +55,10 @@ class Lesson(Settings):
             flag=False,
         ),
     ] = None
+    function: Annotated[
+        str | None,
+        _data("In place of data: a built-in surface's name, or a formula in x and y.", "x^2 + 3*y^2"),
+    ] = None
     x: Annotated[
         fields.Columns | None, _data("The input column, by name or number; or two.", "hours", repeated=True)
     ] = None
@@ -72,14 +76,28 @@ class Lesson(Settings):
     ] = None
 
     loss: Annotated[
-        Literal["mse", "half-mse", "sse", "half-sse", "mae", "huber"], _descent("What is minimised.")
+        Literal["mse", "half-mse", "sse", "half-sse", "mae", "huber", "logistic"],
+        _descent("What is minimised."),
     ] = "mse"
     huber_delta: Annotated[Positive, _descent("The error beyond which Huber's loss grows linearly.")] = 1.0
+    ridge: Annotated[fields.Strength, _descent("λ: adds λ·Σw² to the loss. Never on the intercept.")] = 0.0
+    lasso: Annotated[
+        fields.Strength, _descent("λ: adds λ·Σ|w| to the loss. Never on the intercept; gd only.")
+    ] = 0.0
     intercept: Annotated[bool, _descent("Whether the fit has one. Without it, give two x columns.")] = True
     scale: Annotated[
         Literal["auto", "none", "min-max", "standard"],
         _descent("How x is rescaled. auto takes the mildest that leaves a bowl rather than a ravine."),
     ] = "auto"
+    optimizer: Annotated[fields.OptimizerName, _descent("The update rule, as PyTorch has it.")] = "gd"
+    momentum: Annotated[
+        fields.Decay | None, _descent("β of momentum and nesterov, and β₁ of adam; by default 0.9.", 0.9)
+    ] = None
+    beta2: Annotated[
+        fields.Decay | None,
+        _descent("The decay of squared gradients; by default 0.99 for rmsprop, 0.999 for adam.", 0.99),
+    ] = None
+    batch_size: Annotated[int | None, Field(ge=1), _descent("Rows per step; by default all.", 8)] = None
     lr: Annotated[Positive | None, _descent("The learning rate; by default one that works well.", 0.1)] = None
     start: Annotated[fields.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or random.", [0, 0])] = (
         None
@@ -100,6 +118,15 @@ class Lesson(Settings):
         fields.Rates | None,
         _scenes("The rates that learning-rate compares.", [0.01, 0.1, 0.3], repeated=True),
     ] = None
+    contender: Annotated[
+        fields.Contenders | None,
+        _scenes(
+            "Who runs in race: an optimiser, with any settings of its own.",
+            ["gd", "adam:lr=0.1"],
+            repeated=True,
+        ),
+    ] = None
+    race_on: Annotated[Literal["map", "surface"], _scenes("Where race is run.")] = "map"
     window: Annotated[
         fields.Ranges | None,
         _scenes("The parameter ranges in view: low,high,low,high.", [[-1, 3], [0, 4]], repeated=True),

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,9 +13,11 @@ import tomli_w
 from pydantic import ValidationError
 
 from gdcore.errors import InputError, unknown
+from gdcore.function import BUILT_IN
+from gdcore.optimisers import OPTIMISERS
 from gdcore.table import read_text
 from gdplan.assets import ready_lessons, samples
-from gdplan.fields import Generate
+from gdplan.fields import Contender, Generate
 from gdplan.lesson import SETTINGS, Lesson
 
 DEFAULT_LESSON = "salary"
@@ -22,7 +25,9 @@ SYNONYMS = {
     **dict.fromkeys(("learning_rate", "alpha", "eta", "rate", "step_size"), "lr"),
     **dict.fromkeys(("epochs", "iterations", "iters", "max_iter"), "steps"),
 }
-SOURCES = ("data", "points", "generate")
+SOURCES = ("data", "points", "generate", "function")
+READING = ("x", "y", "sheet", "missing", "decimal")
+FITTING = ("x_label", "y_label", "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "batch_size")
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ def open_lesson(source: str | Path | None = None, overrides: Mapping[str, Any] |
         stored = _parse(ready_lessons()[DEFAULT_LESSON]) | stored
     kept = {key: value for key, value in stored.items() if key not in _displaced(stored, given)}
     lesson = validated(kept | given)
-    return Opened(lesson, file.stem if file else Path(lesson.data or "lesson").stem, file)
+    return Opened(lesson, file.stem if file else _name_of(lesson), file)
 
 
 def validated(settings: Mapping[str, Any]) -> Lesson:
@@ -53,13 +58,17 @@ def validated(settings: Mapping[str, Any]) -> Lesson:
         raise _explained(error, settings) from None
     sources = [key for key in SOURCES if getattr(lesson, key) is not None]
     if len(sources) > 1:
-        raise InputError(f"A lesson has one source of rows, but this sets {' and '.join(sources)}.")
+        raise InputError(f"A lesson has one source, but this sets {' and '.join(sources)}.")
     if not sources:
         raise InputError("The lesson names columns but has no data. Give your file with --data.")
     if lesson.data is None:
-        for key in ("x", "y", "sheet", "missing", "decimal"):
-            if getattr(lesson, key) is not None:
-                raise InputError(f"{key} applies to a data file, but the rows come from {sources[0]}.")
+        for key in READING + FITTING * (lesson.function is not None):
+            if getattr(lesson, key) != Lesson.model_fields[key].default:
+                raise InputError(f"{key} applies to a data file, but this lesson has {sources[0]} instead.")
+    if lesson.huber_delta != 1 and lesson.loss != "huber":
+        raise InputError(f"huber_delta has no effect on the loss {lesson.loss}. Use it with --loss huber.")
+    if lesson.voice and not lesson.narrate and "narrate" not in lesson.model_fields_set:
+        raise InputError("voice has no effect unless the lecture is narrated. Add --narrate.")
     return lesson
 
 
@@ -67,7 +76,7 @@ def lesson_toml(lesson: Lesson, heading: str, *, complete: bool) -> str:
     """A commented file. Unless `complete`, settings at their defaults are commented out."""
     values = lesson.model_dump(mode="json", exclude_none=True, exclude_unset=not complete)
     lines = [f"# {line}" for line in heading.splitlines()]
-    tables = []
+    tables: list[str] = []
     for group, names in groupby(SETTINGS, key=lambda name: SETTINGS[name].group):
         lines += ["", f"# ---- {group} ----"]
         for name in names:
@@ -85,10 +94,23 @@ def lesson_toml(lesson: Lesson, heading: str, *, complete: bool) -> str:
 def _entry(name: str, value: Any) -> list[str]:
     if isinstance(value, dict):
         return [f"[{name}]", *(row for key, item in value.items() for row in _entry(key, item))]
+    if name == "contender" and isinstance(value[0], dict):
+        tables = (", ".join(_entry(key, item)[0] for key, item in each.items()) for each in value)
+        return [f"{name} = [", *(f"    {{ {table} }}," for table in tables), "]"]
     text = tomli_w.dumps({name: value}).strip()
     if isinstance(value, list | tuple):
         text = re.sub(r",\n\s*", ", ", re.sub(r",\n\s*\]", "]", re.sub(r"\[\n\s*", "[", text)))
     return [text]
+
+
+def _name_of(lesson: Lesson) -> str:
+    if lesson.function is None:
+        return Path(lesson.data or "lesson").stem
+    name = lesson.function.strip().lower()
+    if name in BUILT_IN:
+        return name
+    # Two formulas that differ only in their signs must not share a folder.
+    return f"{'-'.join(re.findall('[a-z0-9]+', name))[:32]}-{zlib.crc32(''.join(name.split()).encode()):08x}"
 
 
 def _lesson_path(source: str | Path) -> Path:
@@ -116,7 +138,7 @@ def _parse(file: Path) -> dict[str, Any]:
 
 def _dotted(table: dict[str, Any]) -> dict[str, Any]:
     """TOML reads an unquoted surface.title as a table inside a table."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         nested = isinstance(value, dict)
         flat |= {f"{key}.{name}": text for name, text in _dotted(value).items()} if nested else {key: value}
@@ -146,7 +168,15 @@ def _displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> set[str]:
         if "data" not in stored and stored.keys() & set(SOURCES):
             displaced |= {"x_label", "y_label"}
         if "data" not in given:
-            displaced |= {"x", "y", "x_label", "y_label", "sheet", "missing", "decimal"}
+            displaced |= {*READING, "x_label", "y_label"}
+    if "function" in given:
+        displaced |= set(FITTING)
+    if "optimizer" in given:
+        displaced |= {
+            key for key in ("momentum", "beta2") if not hasattr(OPTIMISERS.get(given["optimizer"]), key)
+        }
+    if given.get("loss", "huber") != "huber":
+        displaced.add("huber_delta")
     if "quality" in given:
         displaced |= {"resolution", "fps"}
     return displaced
@@ -166,6 +196,8 @@ def _explained(error: ValidationError, settings: Mapping[str, Any]) -> InputErro
     problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
     key, *inside = map(str, problem["loc"])
     if problem["type"] == "extra_forbidden":
+        if key == "contender":
+            return unknown("contender setting", inside[-1], Contender.model_fields)
         if inside and inside[0] in SETTINGS:
             return InputError(f"{inside[0]} stands below [{key}]. Move it above that line.")
         if inside:

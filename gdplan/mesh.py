@@ -21,7 +21,7 @@ class Mesh:
         count = len(shares)
         axis = np.linspace(0, 1, count)
         ground = np.stack(np.meshgrid(axis, axis, indexing="ij"), axis=-1).reshape(-1, 2)
-        slopes = np.stack(np.gradient(shares, axis, axis, edge_order=2), axis=-1).reshape(-1, 2)
+        slopes = np.stack(list(np.gradient(shares, axis, axis, edge_order=2)), axis=-1).reshape(-1, 2)
         heights = shares.ravel().copy()
         corner = (np.arange(count - 1)[:, None] * count + np.arange(count - 1)).reshape(-1, 1)
         triangles = np.vstack(

@@ -2,7 +2,8 @@
 
 from gdcore import LineFit
 from gdplan.look import Role
-from gdplan.phrases import Phrase, symbol
+from gdplan.numerals import exact
+from gdplan.phrases import Phrase, number_as_maths, symbol
 
 SUBSCRIPTS = "₀₁₂"
 MATHS_NAMES = {"θ": "theta", "η": "eta", "α": "alpha"}
@@ -16,9 +17,14 @@ def _symbol(text: str, role: Role | None = None) -> Phrase:
 
 
 def symbols(notation: str, columns: int) -> dict[str, Phrase]:
-    """`w` and `b` name the two moving parameters, whatever they are called; `bias` is the intercept."""
+    """`w` and `b` name the two moving parameters, whatever they are called; `bias` is the intercept.
+
+    With no columns, they are a function's x and y.
+    """
     slope, intercept, rate, loss = NOTATIONS[notation]
     first, second = (slope, intercept) if columns == 1 else (slope[0] + "₁", slope[0] + "₂")
+    if not columns:
+        first, second, loss = "x", "y", "f"
     return {
         "w": _symbol(first, Role.SLOPE),
         "b": _symbol(second, Role.INTERCEPT),
@@ -30,6 +36,7 @@ def symbols(notation: str, columns: int) -> dict[str, Phrase]:
         "x": _symbol("x" if columns == 1 else "x₁"),
         "x2": _symbol("x₂"),
         "y": _symbol("y"),
+        "z": _symbol("z"),
         "N": _symbol("N"),
     }
 
@@ -42,33 +49,67 @@ def update_rule(parameter: str) -> str:
     return f"{parameter} <- {parameter} - {{eta}} {partial('{L}', parameter)}"
 
 
-def model(fit: LineFit) -> str:
-    """The right-hand side of ŷ = …"""
+def score(fit: LineFit) -> str:
     if fit.data.columns == 1:
         return "{w} {x} + {b}"
     return "{w} {x} + {b} {x2}" + (" + {bias}" if fit.has_intercept else "")
 
 
+def model(fit: LineFit) -> str:
+    """The right-hand side of ŷ = …"""
+    return _squashed(fit, score(fit))
+
+
 def model_in_numbers(fit: LineFit) -> str:
     """The same, for the values named w_is, x_is, b_is, x2_is and bias_is."""
-    if fit.data.columns == 1:
-        return "{w_is} times {x_is!} + {b_is!}"
-    return "{w_is} times {x_is!} + {b_is!} times {x2_is!}" + (" + {bias_is!}" if fit.has_intercept else "")
+    second = "" if fit.data.columns == 1 else " times {x2_is!}" + " + {bias_is!}" * fit.has_intercept
+    return _squashed(fit, "{w_is} times {x_is!} + {b_is!}" + second)
+
+
+def _squashed(fit: LineFit, inner: str) -> str:
+    return f"sigma({inner})" if fit.loss.shape == "logistic" else inner
 
 
 def loss(fit: LineFit) -> str:
-    return f"{over_rows(fit)} sum {row_cost(fit)}"
+    return f"{over_rows(fit)} sum {row_cost(fit)} {penalty(fit)}"
+
+
+def penalty(fit: LineFit) -> str:
+    """With its plus sign; empty where there is none."""
+    weights = ("{w}", "{b}")[: fit.data.columns]
+    ridge, lasso = " + ".join(f"{each}^2" for each in weights), " + ".join(f"abs({each})" for each in weights)
+    sums = [(fit.ridge, ridge), (fit.lasso, lasso)]
+    return " ".join(
+        f"+ {_strength(value)} {f'({terms})' if len(weights) > 1 else terms}"
+        for value, terms in sums
+        if value
+    )
+
+
+def penalty_derivative(fit: LineFit, axis: int) -> str:
+    weight = ("{w}", "{b}")[axis]
+    terms = [(2 * fit.ridge, weight), (fit.lasso, f'op("sign")({weight})')]
+    return " ".join(
+        f"+ {_strength(value)} thin {term}" for value, term in terms if value and axis < fit.data.columns
+    )
+
+
+def _strength(value: float) -> str:
+    return number_as_maths(exact(value))
 
 
 def row_cost(fit: LineFit) -> str:
     if fit.loss.shape == "squared":
         return "{e}^2" if fit.loss.factor == 1 else "inline(1/2) {e}^2"
-    return "abs({e})" if fit.loss.shape == "absolute" else "h({e})"
+    return {"absolute": "abs({e})", "huber": "h({e})", "logistic": "ell"}[fit.loss.shape]
+
+
+LOG_LOSS = "- {y} ln {y_hat} - (1 - {y}) ln(1 - {y_hat})"
 
 
 def row_pull(fit: LineFit) -> str:
-    """The derivative of `row_cost`, without its constant factor."""
-    return {"squared": "{e}", "absolute": 'op("sign")({e})', "huber": 'op("clip")({e})'}[fit.loss.shape]
+    """The derivative of `row_cost` by the score, without its constant factor."""
+    return {"absolute": 'op("sign")({e})', "huber": 'op("clip")({e})'}.get(fit.loss.shape, "{e}")
 
 
 def over_rows(fit: LineFit, factor: str = "1", rows: str = "{N}") -> str:

@@ -1,5 +1,6 @@
 """How screen time is shared among the steps of a descent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,14 +19,16 @@ class Sweep:
     steps: Array
 
     @classmethod
-    def of(cls, trajectory: Trajectory, window: Window, first: int, last: int) -> "Sweep":
+    def of(cls, trajectories: Sequence[Trajectory], window: Window, first: int, last: int) -> "Sweep":
         """Most time goes where the path visibly moves, and the rest lets the pace rise steadily."""
         if last <= first:
             return cls(np.array([0.0, 1.0]), np.full(2, float(last)))
         counts = np.geomspace(1, last - first + 1, SAMPLES) - 1
-        steps = first + np.unique(np.round(np.append(counts, np.linspace(0, last - first, SAMPLES // 4))))
-        on_screen = np.clip(window.share(trajectory.at(steps)), -0.2, 1.2)
-        moved = np.linalg.norm(np.diff(on_screen, axis=0), axis=1)
+        steps = first + np.unique(
+            np.append(counts, np.linspace(0, last - first, SAMPLES // 4)).round()
+        ).astype(float)
+        on_screen = np.clip(window.share([each.at(steps) for each in trajectories]), -0.2, 1.2)
+        moved = np.linalg.norm(np.diff(on_screen, axis=1), axis=2).sum(axis=0)
         counted = np.diff(np.log(steps - first + 6))
         time = 0.55 * moved / (moved.sum() or 1.0) + 0.45 * counted / counted.sum()
         return cls(np.append(0, np.cumsum(time) / time.sum()), steps)

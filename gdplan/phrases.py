@@ -68,16 +68,14 @@ def formula(template: str, values: Mapping[str, Phrase]) -> Formula:
             open_terms.pop()
             return ") "
         (span,) = values[name]
-        piece = (
-            f"tint(#{int(span.role or 0)}, #{open_terms[-1]}, {span.maths or _number_as_maths(span.text)})"
-        )
+        piece = f"tint(#{int(span.role or 0)}, #{open_terms[-1]}, {span.maths or number_as_maths(span.text)})"
         return f" ({piece})" if guarded and re.search("[−×]", span.text) else f" {piece}"
 
     source = _TOKEN.sub(expand, re.sub(r"«[\w-]+:»", "", template))
     return Formula(source, tuple(terms))
 
 
-def _number_as_maths(text: str) -> str:
+def number_as_maths(text: str) -> str:
     mantissa, _, exponent = text.partition("×10")
     sign = 'class("normal", -)' if mantissa.startswith("−") else ""
     power = f' class("normal", times) 10^({exponent.translate(FROM_SUPERSCRIPT)})' if exponent else ""

@@ -1,17 +1,16 @@
 """What every scene is told: its words, its look, and the pieces of the run that it shows."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from gdcore import Outcome, Trajectory
-from gdplan import notation
 from gdplan.look import Look
 from gdplan.numerals import numeral
-from gdplan.phrases import Formula, Phrase, formula, number, plain
+from gdplan.phrases import Formula, Phrase, formula, number, plain, words
 from gdplan.run import Run
 from gdplan.script import Script, standard_texts
-from gdplan.values import Styles, count
+from gdplan.values import count
 
 CHARACTERS_PER_SECOND = 19.0
 SPEECH_LEAD, SPEECH_TAIL = 0.25, 0.45  # seconds of silence around a spoken sentence
@@ -54,20 +53,12 @@ class Planner:
     def __init__(self, scene: str, run: Run, script: Script) -> None:
         self.scene, self.run, self.script = scene, run, script
         self.beats: dict[str, Beat] = {}
-        #: What sets this lesson apart from a line through one x column under the mean squared error.
-        self.kinds = ["two"] * (run.fit.data.columns == 2) + [run.fit.loss.name, run.fit.loss.shape]
-        shared = (text_id for text_id in standard_texts() if text_id.startswith("label."))
+        shared = (text_id for text_id in standard_texts() if re.fullmatch("label.[a-z]+", text_id))
         self.labels = {text_id.removeprefix("label."): script(text_id) for text_id in shared}
 
     def say(self, beat: str, *variants: str, text: str = "", **own: Phrase) -> None:
-        """The beat's sentence is `scene.beat_variant` for the first variant in the script, else `scene.beat`.
-
-        The lesson's own kinds count as variants after those given. `text` stands in for the beat's name.
-        """
-        stem = f"{self.scene}.{text or beat}"
-        ids = [f"{stem}_{variant}" for variant in (*variants, *self.kinds)]
-        text_id = next((each for each in ids if each in standard_texts()), stem)
-        self.beats[beat] = Beat(self.script(text_id, **own))
+        """Adds a beat. Its sentence is `scene.beat`, or `scene.text`, in the variant that suits."""
+        self.beats[beat] = Beat(self.script(f"{self.scene}.{text or beat}", *variants, **own))
 
     def label(self, name: str, text_id: str | None = None, **own: Phrase) -> None:
         self.labels[name] = self.script(text_id or f"{self.scene}.label_{name}", **own)
@@ -75,37 +66,25 @@ class Planner:
     def formula(self, template: str, **own: Phrase) -> Formula:
         return formula(template, self.script.values | own)
 
-    def frame(self, *notes: Phrase, draws_rows: bool = True, title_id: str = "title") -> Frame:
+    def frame(
+        self, *notes: Phrase, draws_rows: bool = True, title_id: str = "title", noted: bool = True
+    ) -> Frame:
         title = self.script(f"{self.scene}.{title_id}")
-        all_notes = (*lesson_notes(self.run, self.script, draws_rows), *notes)
+        all_notes = (*lesson_notes(self.run, self.script, draws_rows) * noted, *notes)
         return Frame(title, all_notes, self.beats, self.labels, Look.of(self.run.lesson))
 
 
 def lesson_notes(run: Run, script: Script, draws_rows: bool) -> list[Phrase]:
     """What every picture of this lesson must admit."""
+    if not run.has_data:
+        return []
     fit, notes = run.fit, []
     if fit.scaling.name != "none":
-        columns = "" if fit.data.columns == 1 else "_both"
-        notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}{columns}"))
+        notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}"))
     if fit.data.columns == 2 and fit.has_intercept:
         notes.append(script("note.held_intercept", value=number(numeral(fit.held_intercept))))
+    if fit.data.classes:
+        notes.append(script("note.classes", no=words(fit.data.classes[0]), yes=words(fit.data.classes[1])))
     if draws_rows and fit.data.rows > MOST_ROWS_DRAWN:
         notes.append(script("note.some_rows", shown=count(MOST_ROWS_DRAWN)))
     return notes
-
-
-@dataclass(frozen=True, eq=False)
-class Descent:
-    """A trajectory with what the side panel needs to show it."""
-
-    trajectory: Trajectory
-    outcome: Outcome
-    styles: Styles
-    lr: str
-    rules: tuple[Formula, ...]
-
-    @classmethod
-    def of(cls, planner: Planner) -> "Descent":
-        run = planner.run
-        rules = tuple(planner.formula(notation.update_rule(parameter)) for parameter in ("{w}", "{b}"))
-        return cls(run.trajectory, run.outcome, Styles.of(run), plain(planner.script.values["lr"]), rules)

@@ -13,7 +13,7 @@ FINEST, MOST_POINTS = 0.008, 2500  # a piece's length as a share of the window
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """Points close enough together to follow a surface. A diverging path ends where it leaves the picture."""
+    """Points close enough together to follow a surface. A path that runs away ends where it leaves the picture."""
 
     steps: Array  # fractional between two steps
     points: Array
@@ -25,7 +25,7 @@ class Route:
     def of(cls, trajectory: Trajectory, window: Window, ceiling: float = np.inf) -> "Route":
         steps = drawn_steps(trajectory.steps, 1200)
         within = window.holds(trajectory.at(steps)) & (trajectory.losses[steps.astype(int)] <= ceiling)
-        if trajectory.stop == "diverged" and within[0] and not within.all():
+        if within[0] and not within.all() and (trajectory.stop == "diverged" or not within[-1]):
             last = int(steps[np.argmin(within)]) - 1
             share = window.share_inside(trajectory.params[last], trajectory.params[last + 1])
             before, after = trajectory.losses[last : last + 2]

@@ -36,10 +36,14 @@ def row_working(
         cells |= {"pull": pull, "term0": pull * x, "term1": pull * x2}
         values |= {f"{name}:{row}": value for name, value in cells.items()}
         inputs = ("w", f"x:{row}", "b", f"x2:{row}", "bias")
-        equations.append(Equation(f"y_hat:{row}", inputs, lambda w, x, b, x2, bias: w * x + b * x2 + bias))
+        equations.append(
+            Equation(
+                f"y_hat:{row}", inputs, lambda w, x, b, x2, bias: fit.loss.prediction(w * x + b * x2 + bias)
+            )
+        )
         equations.append(Equation(f"e:{row}", (f"y_hat:{row}", f"y:{row}"), np.subtract))
         if terms:
-            factor = f"e:{row}" if fit.loss.shape == "squared" else f"pull:{row}"
+            factor = f"e:{row}" if fit.smooth else f"pull:{row}"
             equations.append(Equation(f"term0:{row}", (factor, f"x:{row}"), np.multiply))
             equations.append(Equation(f"term1:{row}", (factor, f"x2:{row}"), np.multiply))
     return values, equations

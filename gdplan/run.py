@@ -1,4 +1,4 @@
-"""A lesson worked out: its data, its descent and what happened."""
+"""A lesson worked out: its objective, its descent and what happened."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,23 +7,56 @@ from pathlib import Path
 import numpy as np
 
 import gdcore
-from gdcore import Dataset, InputError, LineFit, Outcome, Trajectory
-from gdcore.automatic import automatic_lr, random_start
+from gdcore import Dataset, Function, InputError, LineFit, Objective, Outcome, Trajectory, Window
+from gdcore.automatic import automatic_budget, automatic_lr, random_start
+from gdcore.iteration import iterate
+from gdcore.optimisers import optimiser_named
 from gdplan.assets import samples
 from gdplan.lesson import Lesson
+
+REFERENCE_STEPS = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     lesson: Lesson
-    fit: LineFit
     trajectory: Trajectory
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Run":
-        fit = LineFit(_dataset(lesson), lesson.loss, lesson.scale, lesson.intercept, lesson.huber_delta)
-        start = random_start(fit, lesson.seed) if isinstance(lesson.start, str) else lesson.start
-        return cls(lesson, fit, gdcore.descend(fit, lesson.lr, start, lesson.steps, lesson.tolerance))
+        optimiser = optimiser_named(lesson.optimizer, lesson.momentum, lesson.beta2)
+        start = None if isinstance(lesson.start, str) else lesson.start
+        objective = _objective(lesson, start)
+        if lesson.start == "random":
+            start = tuple(random_start(objective, lesson.seed).tolist())
+            objective = _objective(lesson, start) if lesson.function else objective
+        settings = (
+            lesson.lr,
+            start,
+            lesson.steps,
+            lesson.tolerance,
+            optimiser,
+            lesson.batch_size,
+            lesson.seed,
+        )
+        return cls(lesson, gdcore.descend(objective, *settings))
+
+    @property
+    def objective(self) -> Objective:
+        return self.trajectory.objective
+
+    @property
+    def has_data(self) -> bool:
+        return isinstance(self.objective, LineFit)
+
+    @property
+    def fit(self) -> LineFit:
+        assert isinstance(self.objective, LineFit)
+        return self.objective
+
+    @property
+    def start(self) -> np.ndarray:
+        return self.trajectory.params[0]
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -32,25 +65,28 @@ class Run:
     @property
     def parameter_names(self) -> tuple[str, str]:
         """As column headings; the same in every notation, so that programs can rely on them."""
-        return ("w", "b") if self.fit.data.columns == 1 else ("w1", "w2")
-
-    @property
-    def good_lr(self) -> float:
-        return automatic_lr(self.fit, self.trajectory.params[0])
+        return ("x", "y") if not self.has_data else ("w", "b") if self.fit.data.columns == 1 else ("w1", "w2")
 
     @cached_property
-    def reference(self) -> Trajectory:
-        """The descent from the same start at the automatic rate: what the camera is aimed by."""
-        return gdcore.descend(self.fit, start=self.trajectory.params[0], steps=200)
+    def good_lr(self) -> float:
+        return automatic_lr(self.objective, self.start, self.trajectory.method)
+
+    @cached_property
+    def typical(self) -> "Run":
+        """The same lesson at the automatic rate: what the camera is aimed by."""
+        method, steps = self.trajectory.method, REFERENCE_STEPS
+        if self.objective.home:
+            steps = automatic_budget(self.objective, self.start, method, self.good_lr)[0]
+        return Run(self.lesson, iterate(self.objective, method, self.good_lr, self.start, steps))
 
     @property
     def resolved(self) -> Lesson:
         """The lesson with every choice written out."""
         trajectory = self.trajectory
         chosen = {
-            "scale": self.fit.scaling.name,
+            "scale": self.fit.scaling.name if self.has_data else "auto",
             "lr": trajectory.lr,
-            "start": tuple(trajectory.params[0].tolist()),
+            "start": tuple(self.start.tolist()),
             "steps": trajectory.budget,
             "tolerance": trajectory.tolerance,
         }
@@ -61,10 +97,24 @@ def data_file(lesson: Lesson) -> Path | None:
     return None if lesson.data is None else samples().get(lesson.data, Path(lesson.data))
 
 
+def _objective(lesson: Lesson, start: tuple[float, ...] | None) -> Objective:
+    if lesson.function is not None:
+        return Function(lesson.function, Window.of(*lesson.window) if lesson.window else None, start)
+    model = (lesson.loss, lesson.scale, lesson.intercept, lesson.huber_delta, lesson.ridge, lesson.lasso)
+    return LineFit(_dataset(lesson), *model)
+
+
 def _dataset(lesson: Lesson) -> Dataset:
     if file := data_file(lesson):
+        missing, classes = lesson.missing or (), lesson.loss == "logistic"
         data = gdcore.load(
-            file, lesson.x, lesson.y, sheet=lesson.sheet, missing=lesson.missing or (), decimal=lesson.decimal
+            file,
+            lesson.x,
+            lesson.y,
+            sheet=lesson.sheet,
+            missing=missing,
+            decimal=lesson.decimal,
+            classes=classes,
         )
     elif recipe := lesson.generate:
         data = Dataset.generated(

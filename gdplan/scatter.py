@@ -1,6 +1,7 @@
 """The rows as a picture shows them."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -13,8 +14,13 @@ from gdplan.plan import MOST_ROWS_DRAWN, Planner
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """Dots in the data's own units. With two x columns: predicted against actual."""
+    """Dots in the data's own units.
 
+    One x column has a line or, for the logistic loss, a curve. Two have predicted against actual or, for the
+    logistic loss, both inputs and the boundary between the classes.
+    """
+
+    kind: Literal["line", "curve", "predicted", "boundary"]
     fit: LineFit
     rows: np.ndarray
     window: Window
@@ -28,12 +34,29 @@ class Scatter:
         """`lines` are parameters whose fits should be in view, up to `room` times y's range beyond the rows."""
         fit, script, recipe = planner.run.fit, planner.script, planner.run.lesson.generate
         data, rows = fit.data, _rows_to_draw(fit)
+        if fit.loss.shape == "logistic":
+            one = data.columns == 1
+            window = Window.around(np.column_stack([data.x[:, 0], data.y]) if one else data.x, 0.05)
+            window = Window(window.low, window.high + window.size * (0, 1.3 * headroom))
+            x_title, y_title = script("axis.x"), script("axis.probability" if one else "axis.second")
+            return cls(
+                "curve" if one else "boundary",
+                fit,
+                rows,
+                window,
+                x_title,
+                y_title,
+                script("axis.scaled"),
+                None,
+            )
         across = data.x[:, 0] if data.columns == 1 else data.y
         left, right, bottom, top = across.min(), across.max(), data.y.min(), data.y.max()
         if data.columns == 1 and fit.scaling.name == "none" and 0 < left < 0.8 * (right - left):
             left = 0.0  # where the intercept can be seen
         spread = top - bottom or abs(top) or 1.0
-        fits = fit.predictions(np.vstack([lines, fit.optimum.params]), rows)
+        lines = np.vstack([lines, fit.optimum.params])
+        fits = fit.predictions(lines, rows)
+        fits = np.append(fits, lines[:, 1]) if data.columns == 1 and left == 0 else fits
         predicted = np.clip(fits, bottom - room * spread, top + room * spread)
         corners = [
             [left, min(bottom, predicted.min())],
@@ -43,7 +66,16 @@ class Scatter:
         titles = ("x", "generated" if recipe else "y") if data.columns == 1 else ("actual", "predicted")
         x_title, y_title = (script(f"axis.{name}") for name in titles)
         truth = Line(np.array([recipe.slope]), recipe.intercept) if recipe else None
-        return cls(fit, rows, window, x_title, y_title, script("axis.scaled"), truth)
+        return cls(
+            "line" if data.columns == 1 else "predicted",
+            fit,
+            rows,
+            window,
+            x_title,
+            y_title,
+            script("axis.scaled"),
+            truth,
+        )
 
 
 def _rows_to_draw(fit: LineFit) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -10,6 +10,7 @@ from gdcore.errors import unknown
 from gdplan.assets import ASSETS
 from gdplan.phrases import Phrase, Span
 
+DATA_VALUES = ("x_name", "x2_name", "y_name", "rows", "batch")  # those that only some lessons have
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
@@ -29,7 +30,9 @@ def literal(text: str) -> str:
 
 
 class Script:
-    def __init__(self, replacements: Mapping[str, str]) -> None:
+    def __init__(self, replacements: Mapping[str, str], kinds: Sequence[str] = ()) -> None:
+        """`kinds` name what sets the lesson apart, most telling first: each selects a text's variant."""
+        self.kinds = kinds
         for text_id in replacements:
             if text_id not in standard_texts():
                 raise unknown("[text] id", text_id, standard_texts())
@@ -41,13 +44,20 @@ class Script:
     def check_names(self) -> None:
         """Every replacement, used in this run or not, may name the shared values and its original's own."""
         for text_id, text in self.replacements.items():
-            shared = () if text_id.startswith("word.") else self.values
+            shared = () if text_id.startswith("word.") else (*self.values, *DATA_VALUES)
             valid = [*names_in(standard_texts()[text_id]), *shared]
             for name in names_in(text):
                 if name not in valid:
                     raise unknown(f"value in [text] {text_id}:", name, valid or ["(none)"])
 
-    def __call__(self, text_id: str, **own: Phrase) -> Phrase:
+    def __call__(self, stem: str, *variants: str, **own: Phrase) -> Phrase:
+        """The first there is of stem_variant_kind, stem_variant, stem_kind and stem."""
+        ids = (
+            "_".join(filter(None, (stem, variant, kind)))
+            for variant in (*filter(None, variants), "")
+            for kind in (*self.kinds, "")
+        )
+        text_id = next((each for each in ids if each in self.texts), stem)
         template, values = self.texts[text_id], self.values | own
         self.used.add(text_id)
         spans: list[Span] = []

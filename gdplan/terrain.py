@@ -9,9 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from gdcore import Window
-from gdcore.arrays import Array, Mask
+from gdcore.arrays import Array, Mask, round_within
 from gdcore.field import Field
 from gdplan.mesh import Mesh
+from gdplan.numerals import compact, exact, ticks
 
 LIFT, HEIGHT = 0.17, 0.36  # of the lowest point above the floor; of the rim above that
 DRIFT = np.radians(10)  # to either side of the chosen azimuth
@@ -43,20 +44,48 @@ class Terrain:
     base: float
     ceiling: float
     aspect: float = 1.0
+    #: Where set, heights grow with the logarithm of the loss from this far above the base.
+    knee: float | None = None
 
     @classmethod
-    def of(cls, field: Field, highest: float, aspect: float = 1.0) -> "Terrain":
-        base, top = float(field.losses.min()), float(field.losses.max())
-        ceiling = base + 1.55 * (highest - base) if highest > base else top
-        return cls(field, base, min(ceiling, top + 1e-9 * (top - base)), aspect)
+    def of(cls, field: Field, highest: float, aspect: float = 1.0, compressible: bool = False) -> "Terrain":
+        base, top = field.span
+        rise = 1.55 * (highest - base) if highest > base else top - base
+        ceiling = (
+            min(round_within(base + rise, 0.12 * rise), top + 1e-9 * (top - base)) if top > base else base + 1
+        )
+        low = float(np.quantile(field.losses[field.losses <= ceiling], 0.3)) - base
+        skewed = compressible and 0 < low < 0.04 * (ceiling - base)
+        return cls(field, base, ceiling, aspect, low / 3 if skewed else None)
 
     @property
     def window(self) -> Window:
         return self.field.window
 
+    @property
+    def is_cut(self) -> bool:
+        return self.ceiling < self.field.span[1]
+
     def share(self, losses: Array | float) -> Array:
         """0 at the lowest point and 1 at the rim."""
-        return (np.asarray(losses) - self.base) / (self.ceiling - self.base)
+        rise, whole = np.asarray(losses) - self.base, self.ceiling - self.base
+        return np.arcsinh(rise / self.knee) / np.arcsinh(whole / self.knee) if self.knee else rise / whole
+
+    def loss_at(self, shares: Array) -> Array:
+        whole = self.ceiling - self.base
+        return self.base + (
+            self.knee * np.sinh(shares * np.arcsinh(whole / self.knee)) if self.knee else shares * whole
+        )
+
+    def loss_ticks(self) -> dict[float, str]:
+        if self.knee:
+            rises = np.diff(self.loss_at(np.linspace(0, 1, 5)))
+            values = [
+                round_within(*pair)
+                for pair in zip(self.loss_at(np.array([0, 0.3, 0.6, 0.9])), 0.2 * rises, strict=True)
+            ]
+            return dict(zip(values, map(compact if self.ceiling >= 1e5 else exact, values), strict=True))
+        return ticks(max(self.base - 0.25 * (self.ceiling - self.base), min(self.base, 0.0)), self.ceiling, 5)
 
     def height(self, losses: Array | float) -> Array:
         return LIFT + HEIGHT * self.share(losses)
@@ -109,4 +138,4 @@ class Terrain:
 
     @cached_property
     def _heights(self) -> Array:
-        return self.height(self.field.losses)
+        return np.nan_to_num(self.height(self.field.losses), nan=9.0)  # above the rim, where nothing is

@@ -27,7 +27,11 @@ class Styles:
         """For the way from `start` to the optimum. Two losses `gap` apart do not read the same."""
         best = objective.optimum
         sizes, travel = np.maximum(np.abs(start), np.abs(best.params)), np.abs(start - best.params)
-        details = np.minimum(sizes / 1000, np.where(travel > 1e-6 * sizes, travel / 100, np.inf))
+        sizes = np.maximum(sizes, objective.reach) if objective.home else sizes
+        details = np.minimum(
+            sizes / 1000,
+            np.where(travel > 1e-3 * sizes * (1 if objective.home else 1e-3), travel / 100, np.inf),
+        )
         details = np.where(details < 30 * details.min(), details.min(), details)  # alike where they can be
         first, second = (NumberStyle.resolving(*pair) for pair in zip(details, sizes, strict=True))
         size = max(abs(best.loss), 1e-3 * abs(float(objective.value(start))))
@@ -37,8 +41,8 @@ class Styles:
     @classmethod
     def of(cls, run: Run) -> "Styles":
         short = not run.outcome.arrived and run.outcome != Outcome.DIVERGED
-        gap = run.trajectory.losses[-1] - run.fit.optimum.loss if short else np.inf
-        return cls.between(run.fit, run.trajectory.params[0], gap)
+        gap = run.trajectory.losses[-1] - run.objective.optimum.loss if short else np.inf
+        return cls.between(run.objective, run.start, gap if gap > 0 else np.inf)
 
 
 def limit_among(limit: float, rates: Sequence[float]) -> str:
@@ -52,30 +56,59 @@ def limit_among(limit: float, rates: Sequence[float]) -> str:
 
 
 def stable_limit(run: Run) -> str:
-    limit = run.fit.max_stable_lr
+    limit = run.trajectory.max_stable_lr
     return "∞" if limit is None else limit_among(limit, [run.trajectory.lr])
+
+
+def kinds_of(run: Run) -> list[str]:
+    """What sets the lesson apart from plain descent on a line through named columns, most telling first."""
+    method, objective = run.trajectory.method, run.objective
+    two = run.has_data and run.fit.data.columns == 2
+    logistic, lasso = run.lesson.loss == "logistic", objective.shrinkage is not None
+    kinds = {
+        "function": not run.has_data,
+        "boundary": two and logistic,
+        "two": two,
+        "batches": method.batches is not None,
+        "lasso": lasso,
+        method.optimiser.name: True,
+        "adaptive": method.optimiser.adaptive,
+        "velocity": hasattr(method.optimiser, "momentum"),
+        "other": not method.is_plain or lasso,
+        "limitless": run.trajectory.max_stable_lr is None,
+    }
+    if run.has_data:
+        kinds |= {
+            run.fit.loss.name: True,
+            run.fit.loss.shape: True,
+            "unnamed": run.fit.data.x_names == ("x",),
+        }
+    return [kind for kind, holds in kinds.items() if holds]
 
 
 def script_for(run: Run) -> Script:
     own_title = {"title.heading": literal(run.lesson.title)} if run.lesson.title else {}
-    script = Script((run.lesson.text or {}) | own_title)
-    data, trajectory, styles = run.fit.data, run.trajectory, Styles.of(run)
-    values = notation.symbols(run.lesson.notation, data.columns)
+    script = Script((run.lesson.text or {}) | own_title, kinds_of(run))
+    trajectory, styles = run.trajectory, Styles.of(run)
+    values = script.values = notation.symbols(
+        run.lesson.notation, run.fit.data.columns if run.has_data else 0
+    )
+    if run.has_data:
+        data = run.fit.data
+        names = {"x_name": data.x_names[0], "x2_name": data.x_names[-1], "y_name": data.y_name}
+        values |= {key: words(name) for key, name in names.items()} | {"rows": count(data.rows)}
+    if batches := trajectory.method.batches:
+        values["batch"] = script(
+            "word.one_row" if batches.size == 1 else "word.rows", count=count(batches.size)
+        )
     values |= {
-        "x_name": words(data.x_names[0]),
-        "x2_name": words(data.x_names[-1]),
-        "y_name": words(data.y_name),
-        "rows": count(data.rows),
-    }
-    script.values = values
-    first, second = ("slope", "intercept") if data.columns == 1 else ("first_weight", "second_weight")
-    values |= {
-        "slope": script.word(first, values["w"]),
-        "intercept": script.word(second, values["b"]),
+        "slope": script.word("slope", values["w"]),
+        "intercept": script.word("intercept", values["b"]),
         "loss": script.word("loss", values["L"]),
         "error": script.word("error", values["e"]),
         "prediction": script.word("prediction", values["y_hat"]),
         "learning_rate": script.word("learning_rate", values["eta"]),
+        "optimizer": script(f"optimizer.{trajectory.method.optimiser.name}"),
         "lr": number(exact(trajectory.lr), Role.RATE),
         "good_lr": number(exact(run.good_lr), Role.RATE),
         "lr_limit": number(stable_limit(run), Role.RATE),
@@ -84,7 +117,7 @@ def script_for(run: Run) -> Script:
     moments = {
         "start": (trajectory.params[0], trajectory.losses[0]),
         "final": (trajectory.params[-1], trajectory.losses[-1]),
-        "best": (run.fit.optimum.params, run.fit.optimum.loss),
+        "best": (run.objective.optimum.params, run.objective.optimum.loss),
     }
     for moment, (point, loss) in moments.items():
         values[f"{moment}_loss"] = number(styles.loss(loss), Role.LOSS)

@@ -1,6 +1,6 @@
 """The chain rule: from a nudge of one parameter to the first gradient."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gdplan.look import Role
 from gdplan.phrases import Formula
@@ -16,81 +16,86 @@ from scenes.parts.chain import Chain
 from scenes.parts.morph import Derivation, terms_of
 from scenes.parts.table import Table
 
-LARGE = 74
+LARGE = 70
 
 
 class ChainRule(LectureScene[ChainRulePlan]):
     def construct(self) -> None:
         plan, body = self.plan, self.layout.body
-        chain_room, upper, lower = body.rows(0.32, 0.34, 0.34)
+        chain_room, upper, lower = body.rows(0.33, 0.335, 0.335)
         chain = Chain(
-            chain_room.inset(top=16), plan.nodes, plan.second_node, self.look.theme, 0.22 * body.height
+            chain_room.inset(top=16),
+            plan.nodes,
+            plan.second_node,
+            plan.links,
+            self.look.theme,
+            0.16 * body.height,
         )
         chain.explain_nudges(self.labels["one_row"], self.labels["all_rows"])
         links = [chain.on_link(index, link) for index, link in enumerate(plan.links)]
         second_link = chain.on_link(0, plan.second_link)
         table, sums, extras = self._table(body.inset(top=0.49 * body.height))
 
-        outer = Derivation([self._centred(plan.outer_rule, upper)])
-        inner = Derivation(self._aligned(plan.inner, lower))
-        outer_link = Derivation([links[2]], {0: terms_of(outer.lines[0])})
-        error_link, sum_link = Derivation([links[1]]), Derivation([links[3]])
+        outer, middle, inner = (
+            Derivation(self._growing(lines, room))
+            for lines, room in ((plan.outer, upper), (plan.middle, upper), (plan.inner, lower))
+        )
+        outer_link = Derivation([links[2]], {0: terms_of(outer.lines[-1])})
+        middle_link = Derivation([links[1]], {0: terms_of(middle.lines[-1])})
         input_link = Derivation([links[0], second_link], {0: terms_of(inner.lines[-1])})
-
-        result_rooms = body.inset(bottom=0.56 * body.height).rows(1, 1)
-        size = fitting_size(plan.results, body.width, 52)
-        left = body.centre[0] - max(maths(each, size).width for each in plan.results) / 2
-        results = [
-            label(maths(each, size), (left, room.centre[1]), 0)
-            for each, room in zip(plan.results, result_rooms, strict=True)
-        ]
-        first_lines = [self._centred(each, upper) for each in plan.first_gradient]
-        second_lines = [self._centred(each, lower) for each in plan.second_gradient]
-        second_lines[-1].origin[0] = first_lines[-1].origin[0]
-        for lines, tidy, result in zip(
-            (first_lines, second_lines),
-            (plan.first_gradient[-1], plan.second_gradient[-1]),
-            results,
-            strict=True,
-        ):
-            lines += [Label(maths(tidy, size), result.origin), result]
+        sum_link = Derivation([links[3]])
         on_links = {name: term for link in links for name, term in terms_of(link).items()}
-        first = Derivation(first_lines, {0: on_links, 4: {"total": sums[0]}})
+        product = Derivation(self._growing(plan.product, upper), {1: on_links})
+        first_lines, second_lines = self._gradient_lines(lower, upper)
+        first = Derivation(first_lines, {0: terms_of(product.lines[-1]), 4: {"total": sums[0]}})
         second = Derivation(second_lines, {0: on_links | terms_of(second_link), 3: {"total": sums[1]}})
-        top = Part(None, chain, outer_link, error_link, input_link, sum_link)
-        self.add(top, outer, inner, first, second, table.hidden(), extras.hidden())
+        top = Part(None, chain, outer_link, middle_link, input_link, sum_link)
+        self.add(top, outer, middle, inner, product, first, second, table.hidden(), extras.hidden())
 
-        self.beat("chain", chain.built.to(len(plan.nodes), 3.0, linear))
-        self.beat("nudge", chain.pulse.to(len(plan.nodes) - 0.5, 3.8, linear))
+        self.beat("chain", chain.built.to(len(plan.nodes), 2.8, linear))
+        self.beat(
+            "nudge",
+            chain.values_shown.to(1, 0.4),
+            chain.pulse.to(len(plan.nodes) - 0.5, 3.4, linear),
+            pause(0.4),
+        )
         self.beat(
             "outer",
-            together(chain.nudges_shown.to(0, 0.3), chain.raised.to(1, 0.7)),
-            outer.to(0, 0.6),
+            together(chain.values_shown.to(0, 0.3), chain.raised.to(1, 0.7)),
+            outer.to(0, 0.5),
             pause(1.0),
-            outer_link.to(0, 1.1),
+            outer_link.to(0, 1.0),
         )
         self.beat(
             "inner",
-            inner.to(0, 0.6),
-            pause(0.8),
-            inner.to(1, 0.7),
-            pause(1.0),
-            inner.to(2, 0.7),
-            together(input_link.to(0, 1.0), error_link.to(0, 1.0)),
+            outer.vanish(0.3),
+            *(
+                move
+                for line in (middle, inner)
+                for move in (line.to(0, 0.5), pause(0.5), line.to(1, 0.6), pause(0.4))
+            ),
+            together(input_link.to(0, 1.0), middle_link.to(0, 1.0)),
         )
-        self.beat("multiply", together(outer.vanish(), inner.vanish()), first.to(0, 1.5))
-        self.beat("average", sum_link.to(0, 0.5), first.to(1, 1.1), pause(1.1), first.to(2, 1.0))
+        self.beat(
+            "multiply",
+            together(middle.vanish(0.3), inner.vanish(0.3)),
+            product.to(0, 0.6),
+            pause(0.7),
+            product.to(1, 1.5),
+        )
+        self.beat("average", sum_link.to(0, 0.4), first.to(0, 1.2), pause(1.0), first.to(1, 1.0))
         self.beat(
             "second",
-            together(chain.swapped.to(1, 0.7), input_link.to(1, 0.7)),
-            second.to(0, 1.1),
-            pause(0.7),
+            product.vanish(0.3),
+            together(first.to(2, 0.7), chain.swapped.to(1, 0.7), input_link.to(1, 0.7)),
+            second.to(0, 1.2),
+            pause(0.5),
             second.to(1, 0.8),
         )
         self.beat(
             "row",
-            top.vanish(),
-            together(first.to(3, 0.9), second.to(2, 0.9)),
+            top.vanish(0.3),
+            together(first.to(3, 0.8), second.to(2, 0.8)),
             table.appear(0.4),
             table.filled.to(table.cells_through(0), 2.0, linear),
         )
@@ -99,17 +104,37 @@ class ChainRule(LectureScene[ChainRulePlan]):
             together(table.filled.to(len(table.cells), 1.6, linear), in_turn(pause(1.1), extras.appear())),
             pause(0.3),
             together(first.to(4, 1.4), second.to(3, 1.4)),
-            pause(1.0),
+            pause(0.6),
         )
 
-    def _centred(self, formula: Formula, room: Box) -> Label:
-        return label(maths(formula, LARGE), room.centre)
-
-    def _aligned(self, formulas: tuple[Formula, ...], room: Box) -> list[Label]:
+    def _growing(self, formulas: Sequence[Formula], room: Box) -> list[Label]:
         """Lines that grow to the right, so that what they share stands still."""
         texts = [maths(each, fitting_size(formulas, room.width, LARGE)) for each in formulas]
         left = room.centre[0] - max(each.width for each in texts) / 2
         return [label(each, (left, room.centre[1]), 0) for each in texts]
+
+    def _gradient_lines(self, lower: Box, upper: Box) -> tuple[list[Label], list[Label]]:
+        """Each derivative as it is summed, tidied, moved up out of the way, and finally worked out."""
+        plan, body = self.plan, self.layout.body
+        size = fitting_size([*plan.first_gradient, *plan.second_gradient], body.width, LARGE)
+        left = body.centre[0] - maths(plan.first_gradient[0], size).width / 2
+        first, second = (
+            [label(maths(each, size), (left, lower.centre[1]), 0) for each in lines]
+            for lines in (plan.first_gradient, plan.second_gradient)
+        )
+        first.append(label(first[-1].text, (left, upper.centre[1]), 0))
+        size = fitting_size(plan.results, body.width, 52)
+        left = body.centre[0] - max(maths(each, size).width for each in plan.results) / 2
+        rooms = body.inset(bottom=0.56 * body.height).rows(1, 1)
+        for lines, tidy, result, room in zip(
+            (first, second),
+            (plan.first_gradient[-1], plan.second_gradient[-1]),
+            plan.results,
+            rooms,
+            strict=True,
+        ):
+            lines += [label(maths(each, size), (left, room.centre[1]), 0) for each in (tidy, result)]
+        return first, second
 
     def _table(self, room: Box) -> tuple[Table, list[Label], Part]:
         worked = self.plan.table

@@ -1,6 +1,7 @@
 """The closing card: this run's result, the loop, and the networks that the same loop trains."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -8,14 +9,16 @@ import numpy as np
 from gdplan.look import Role
 from gdplan.plans.closing import ClosingPlan
 from gdplan.plans.one_step import STAGES
+from gdplan.scatter import Scatter
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial, linear, pause, together
-from scenes.engine.layout import BODY
+from scenes.engine.layout import BODY, TITLE
 from scenes.engine.marks import Arrows, Dots, Lines, Mark, label
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import text
-from scenes.parts.fit_plot import FitPlot
+from scenes.engine.typeset import shortened, text
+from scenes.parts.fit_plot import fit_plot
+from scenes.parts.flow import fitted_flow, placed
 from scenes.parts.loop import stage_card
 
 LAYERS = (3, 6, 7, 6, 2)
@@ -25,18 +28,42 @@ class ClosingCard(LectureScene[ClosingPlan]):
     def construct(self) -> None:
         plan = self.plan
         left, right = self.layout.body.columns(0.59, 0.41, gap=64)
-        data = FitPlot(left, plan.scatter, lambda: plan.params)
-        data.errors.hidden()
-        data.add(equation := data.equation(plan.equation, plan.params))
+        if isinstance(plan.subject, Scatter):
+            plot = fit_plot(left, plan.subject, lambda: plan.params)
+            plot.errors.hidden()
+            result = plot.equation(plan.result, plan.params)
+            data = Part(None, plot, result)
+        else:
+            upper, lower = left.inset(top=90, bottom=140).rows(1, 1)
+            result = fixed(
+                label(text(plan.result, 64, width=left.width - 40, centred=True), lower.centre)
+            ).hidden()
+            data = Part(
+                None,
+                fixed(
+                    *placed(fitted_flow(plan.subject.pieces, upper.width - 40, upper.height, 64, 0.25), upper)
+                ),
+                result,
+            )
+        onward = fixed(
+            replace(
+                self.layout.heading[0],
+                text=shortened(self.labels["onward"], TITLE, self.layout.stage.width, bold=True),
+            )
+        ).hidden()
         lap, wave = Dial(), Dial(len(LAYERS))
         network, way_back = self._network(left, wave)
-        self.add(data, network.hidden(), way_back.hidden(), self._loop(right, lap))
+        self.add(onward, data, network.hidden(), way_back.hidden(), self._loop(right, lap))
 
-        self.beat("result", pause(0.5), equation.appear(0.8))
+        self.beat("result", pause(0.5), result.appear(0.8))
         self.beat(
             "loop", pause(0.4), *(move for stage in (1, 2, 3) for move in (pause(0.5), lap.to(stage, 0.4)))
         )
-        self.beat("networks", data.vanish(), together(network.appear(0.8), lap.to(5, 1.6)))
+        self.beat(
+            "networks",
+            together(data.vanish(), self.heading.vanish()),
+            together(onward.appear(), network.appear(0.8), lap.to(5, 1.6)),
+        )
         self.beat("backpropagation", together(way_back.appear(), lap.to(6, 0.5)), wave.to(0, 3.0, linear))
 
     def _loop(self, room: Box, lap: Dial) -> Part:

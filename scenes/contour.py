@@ -11,6 +11,7 @@ from scenes.engine.scene import LectureScene
 from scenes.parts.contour_map import ContourMap
 from scenes.parts.first_step import FirstStep
 from scenes.parts.map_path import Landmarks, MapPath
+from scenes.parts.memory_steps import MemorySteps
 from scenes.parts.panel import Panel
 from scenes.parts.playhead import Playhead
 
@@ -32,22 +33,40 @@ class ContourPath(LectureScene[ContourPlan]):
             self.labels["gradient"],
             plan.components,
             step_window,
-            plan.landscape.one_scale,
+            plan.landscape.one_scale and not trajectory.method.batches,
+        )
+        names = self.labels["carried"], self.labels["fresh"]
+        memory = MemorySteps(
+            axes, chart.window_of(plan.close_ups.get("memory")), playhead, plan.stops["memory"], names
         )
         landmarks = Landmarks(axes, trajectory, route, self.labels)
         parts = (
             {step_window: [mark.box.padded(10) for mark in step.part_marks]} if self.has("components") else {}
         )
-        chart.name_levels([route], {axes.windows[0]: [*landmarks.taken, *step.taken]}, parts)
-        panel = Panel(self.layout.panel, plan.descent, plan.scatter, self.labels, playhead)
-        self.add(chart, landmarks.marks_part.hidden(), path.trail, step, path.ball.hidden(), landmarks, panel)
-        chart.names.hidden()
+        chart.name_levels(
+            [route], {axes.windows[0]: [*landmarks.taken, *step.taken]}, parts, lines=step.level
+        )
+        panel = Panel(self.layout.panel, plan.descent, plan.subject, self.labels, playhead)
+        self.add(
+            chart,
+            landmarks.marks_part.hidden(),
+            path.trail,
+            step,
+            memory,
+            path.ball.hidden(),
+            landmarks,
+            panel,
+        )
+        for part in (chart.names, panel.numbers, panel.rule, panel.history):
+            part.hidden()
 
         def look(beat: str) -> Animation:
             """Clears the first step's working away, and goes to the beat's view."""
             view = plan.close_ups.get(beat)
             moves = [step.vanish(0.3)] if step.shown.value and beat != "components" else []
-            named = view is None and beat != "components"
+            moves += [memory.vanish(0.3)] if memory.drawn.value else []
+            moves += [part.appear() for part in (panel.rule, panel.history) if not part.shown.value]
+            named = view is None and beat not in ("components", "memory")
             glide = chart.glide_to(view)
             return in_turn(
                 together(*moves, landmarks.vanish(0.3)) if glide or not named else together(*moves),
@@ -56,7 +75,12 @@ class ContourPath(LectureScene[ContourPlan]):
             )
 
         self.beat("map", pause(1.0), chart.names.appear(1.0))
-        self.beat("marks", together(landmarks.marks_part.appear(), path.ball.appear(), landmarks.appear()))
+        self.beat(
+            "marks",
+            together(
+                landmarks.marks_part.appear(), path.ball.appear(), landmarks.appear(), panel.numbers.appear()
+            ),
+        )
         self.beat("directions", landmarks.vanish(0.3), step.fanned.to(1, 1.6, linear))
         self.beat(
             "gradient", together(step.chosen.to(1, 1.0), step.title.appear(1.0)), step.contour.appear(0.8)
@@ -64,17 +88,19 @@ class ContourPath(LectureScene[ContourPlan]):
         self.beat(
             "flip",
             together(step.title.vanish(), step.flipped.to(1, 1.1)),
+            together(step.stretched.to(1, 0.7), step.contour.vanish(0.7), panel.rule.appear()),
             pause(0.3),
-            together(step.scaled.to(1, 1.0), step.contour.vanish(1.0)),
+            step.scaled.to(1, 1.1),
         )
         self.beat(
             "components",
             look("components"),
-            step.split.to(1, 0.8),
+            step.parted.to(1, 0.8),
             together(step.joined.to(1, 0.8), step.part_names.appear(0.8)),
             pause(1.0),
             playhead.to(1, 0.9),
         )
+        self.beat("memory", look("memory"), memory.play())
         self.beat(
             "arrows",
             look("arrows"),
@@ -87,5 +113,10 @@ class ContourPath(LectureScene[ContourPlan]):
         self.beat(
             "result",
             look("result"),
-            together(landmarks.marks_part.appear(), path.ball.appear(), landmarks.way_out.appear()),
+            together(
+                landmarks.marks_part.appear(),
+                path.ball.appear(),
+                panel.numbers.appear(),
+                landmarks.way_out.appear(),
+            ),
         )

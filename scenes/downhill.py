@@ -12,9 +12,9 @@ from scenes.engine.marks import Arrows, Mark, label
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
 from scenes.engine.typeset import fitting_size, maths
-from scenes.parts.fit_plot import FitPlot
-from scenes.parts.panel import Readout, fit_readouts, readouts
+from scenes.parts.fit_plot import fit_plot
 from scenes.parts.playhead import Playhead
+from scenes.parts.readouts import Readout, fit_readouts, readouts
 from scenes.parts.slice_plot import SlicePlot
 
 
@@ -31,38 +31,38 @@ class Downhill(LectureScene[DownhillPlan]):
             return getattr(playhead().trajectory, record)[playhead().step]
 
         left, curve_room, lower = self.layout.beside_data()
-        numbers_room, rule_room = lower.columns(0.48, 0.52, gap=36)
+        numbers_room, rule_room = lower.columns(0.46, 0.54, gap=36)
         titles = self.labels["first"], self.labels["loss"]
-        curve = SlicePlot(
-            curve_room, [plan.window], titles, plan.gentle.objective, 0, lambda: playhead().params
-        )
+        curve = SlicePlot(curve_room, [plan.window], titles, 0, playhead)
+        curve.tangent_ink = Role.INK
         gentle_trail, large_trail = curve.leave_trail(gentle), curve.leave_trail(large).hidden()
 
         def draw_step() -> Iterator[Mark]:
             head = playhead()
-            step = max(int(np.ceil(head() - 1e-9)) - 1, 0)
-            tail, tip = curve.pixel_of(head.trajectory.params[step : step + 2])
+            tail, tip = curve.pixel_of(head.trajectory.params[head.taking : head.taking + 2])
             yield Arrows(
                 np.array([tail, (tail[0] + aimed() * (tip[0] - tail[0]), tail[1])]),
-                Role.INK,
+                Role.SLOPE,
                 6,
                 opacity=min(1, 5 * aimed()),
             )
 
-        first, _, loss = fit_readouts(
+        first, second, loss = fit_readouts(
             self.labels, plan.styles, lambda: now("params"), lambda: float(now("losses"))
         )
         later: list[Readout] = [
             (self.labels["steepness"], Role.INK, lambda: plan.steepness(now("gradients")[0])),
             (self.labels["rate"], Role.RATE, lambda: exact(playhead().trajectory.lr)),
         ]
-        numbers = readouts(numbers_room.padded(0, -24), [first, loss, *later])
-        steepness, rate = (row.hidden() for row in numbers.submobjects[2:] if isinstance(row, Part))
+        numbers = readouts(
+            numbers_room.inset(top=-10, bottom=10), [(self.labels["held"], *second[1:]), first, loss, *later]
+        )
+        steepness, rate = (row.hidden() for row in numbers.submobjects[3:] if isinstance(row, Part))
         rule = fixed(label(maths(plan.rule, 54), rule_room.at(0.5, 0.3))).hidden()
-        size = fitting_size([plan.first_step], rule_room.width, 40)
-        worked = fixed(label(maths(plan.first_step, size), rule_room.at(1, 0.8), 1)).hidden()
+        size = fitting_size([plan.first_step], rule_room.width - 30, 40)
+        worked = fixed(label(maths(plan.first_step, size), rule_room.at(0.5, 0.8))).hidden()
         curve.behind.add(Part(draw_step))
-        self.add(FitPlot(left, plan.scatter, lambda: playhead().params), curve, numbers, rule, worked)
+        self.add(fit_plot(left, plan.scatter, lambda: playhead().params), curve, numbers, rule, worked)
         curve.point.hidden()
 
         self.beat("hold", pause(1.5), curve.point.appear(0.7))
@@ -72,19 +72,14 @@ class Downhill(LectureScene[DownhillPlan]):
             together(rule.appear(), rate.appear()),
             pause(1.0),
             together(worked.appear(), aimed.to(1, 0.8)),
-            pause(0.8),
-            gentle.to(1, 1.0),
+            pause(1.2),
         )
-        self.beat("steps", worked.vanish(), gentle.one_by_one(range(2, plan.gentle.steps + 1), 0.8, 0.8))
+        self.beat("steps", worked.vanish(), gentle.one_by_one(range(1, plan.gentle.steps + 1), 1.0, 0.8))
         self.beat(
             "large",
-            together(
-                gentle_trail.vanish(), aimed.to(0, 0.3), curve.point.vanish(0.3), curve.tangent.vanish(0.3)
-            ),
-            gentle.to(0, 0.5),
+            together(gentle_trail.vanish(), aimed.to(0, 0.3)),
+            gentle.to(0, 0.8),
             second_try.to(1, 0.05),
-            together(
-                large_trail.appear(0.3), curve.point.appear(0.3), curve.tangent.appear(0.3), aimed.to(1, 0.6)
-            ),
+            together(large_trail.appear(0.3), aimed.to(1, 0.6)),
             large.one_by_one(range(1, plan.large.steps + 1), 1.0, 0.8),
         )

@@ -11,8 +11,9 @@ from scenes.engine.layout import SMALL
 from scenes.engine.marks import label
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import maths, shortened, text
+from scenes.engine.typeset import shortened, text
 from scenes.parts.contour_map import ContourMap
+from scenes.parts.flow import fitted_flow, placed
 from scenes.parts.loss_plot import LossPlot
 from scenes.parts.map_path import MapPath, landmark_marks
 from scenes.parts.playhead import Playhead
@@ -26,16 +27,24 @@ class LearningRates(LectureScene[LearningRatePlan]):
         key = label(
             shortened(self.labels["axes"], SMALL, stage.width), stage.at(0.5, 1), 0.5, 1.2, Role.MUTED
         )
-        rows = stage.inset(top=8, bottom=48).rows(*[1] * (1 + (len(trials) > 2)), gap=14)
+        rows = stage.inset(top=8, bottom=48).rows(*[1] * (1 + (len(trials) > 2)), gap=26)
         rooms = [room for row in rows for room in row.columns(*[1] * min(len(trials), 2), gap=36)]
         maps = [self._map(*each) for each in zip(rooms, trials, playheads, inks, strict=False)]
 
-        plot_room = self.layout.panel.inset(top=10, bottom=170 if plan.limit else 0)
-        start = trials[0].trajectory.losses[0]
-        plot = LossPlot(plot_room, playheads, self.labels, inks=inks, ceiling=start + 0.8 * abs(start))
+        plot_room = self.layout.panel.inset(top=10, bottom=200 if plan.limit else 0)
+        plot = LossPlot(plot_room, playheads, self.labels, inks=inks)
         tags = plot.name_curves([trial.rate for trial in trials])
         limit_room = self.layout.panel._replace(top=plot_room.bottom)
-        limit = fixed(*([label(maths(plan.limit, 54), limit_room.centre)] if plan.limit else [])).hidden()
+        pieces = (plan.limit, self.labels["curvature"]) if plan.limit else ()
+        limit = fixed(
+            *(
+                placed(
+                    fitted_flow(pieces, limit_room.width, limit_room.height - 24, 52, 99), limit_room, 0, 1
+                )
+                if pieces
+                else ()
+            )
+        ).hidden()
         self.add(*(chart for chart, _ in maps), fixed(key), plot, limit)
         for curve in plot.curves:
             curve.hidden()
@@ -61,9 +70,9 @@ class LearningRates(LectureScene[LearningRatePlan]):
         path = MapPath(
             axes, Route.of(trajectory, axes.window), playhead, np.arange(trajectory.steps + 1), ink, 0.7
         )
-        free = room.width - text(trial.rate, SMALL).width - 30
+        left = room.left + text(trial.rate, SMALL).width + 22
         verdict = fixed(
-            label(shortened(trial.name, SMALL, free, bold=True), room.at(1, 0), 1, 0, ink)
+            label(shortened(trial.name, SMALL, room.right - left, bold=True), (left, room.top), 0, 0, ink)
         ).hidden()
         chart.add(landmark_marks(axes, trajectory), path, verdict)
         return chart, verdict

@@ -14,10 +14,10 @@ from scenes.engine.layout import BODY
 from scenes.engine.marks import Ball, Dots, Lines, Mark, label
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import maths
+from scenes.engine.typeset import fitting_size, maths
 from scenes.parts.axes import Axes
-from scenes.parts.fit_plot import FitPlot
-from scenes.parts.panel import fit_readouts, readouts
+from scenes.parts.fit_plot import fit_plot
+from scenes.parts.readouts import fit_readouts, readouts
 
 DOT_EVERY = 10  # of the curve's points
 
@@ -88,14 +88,15 @@ class LossCurve(LectureScene[LossCurvePlan]):
         def loss() -> float:
             return plan.other.loss_at_guess if changed() > 0.5 else float(fit.value(params()))
 
-        numbers_room, formula_room = lower.columns(1, 1, gap=44)
+        numbers_room, formula_room = lower.columns(1, 1 + 0.5 * bool(fit.penalty), gap=44)
         numbers = readouts(
             numbers_room.padded(0, -44), fit_readouts(self.labels, plan.styles, params, loss), BODY
         )
+        size = fitting_size([plan.own.formula], formula_room.width, 54)
         own, other = (
-            fixed(label(maths(each.formula, 54), formula_room.centre)) for each in (plan.own, plan.other)
+            fixed(label(maths(each.formula, size), formula_room.centre)) for each in (plan.own, plan.other)
         )
-        self.add(FitPlot(left, plan.scatter, params), *sweeps, numbers, own, other.hidden())
+        self.add(fit_plot(left, plan.scatter, params), *sweeps, numbers, own, other.hidden())
 
         def change(to_other: bool) -> Animation:
             formulas = in_turn(
@@ -103,11 +104,12 @@ class LossCurve(LectureScene[LossCurvePlan]):
             )
             return together(changed.to(to_other, 1.2), formulas, *(each.change(to_other) for each in sweeps))
 
+        sweeps[1].hidden()
         self.beat("point", pause(1.0), sweeps[0].point.appear(0.8))
         self.beat("first", sweeps[0].sweep())
         self.beat(
             "second",
-            together(sweeps[0].point.vanish(), sweeps[1].point.appear()),
+            together(sweeps[0].point.vanish(), sweeps[1].appear(), sweeps[1].point.appear()),
             sweeps[1].sweep(),
             sweeps[0].point.appear(0.3),
         )

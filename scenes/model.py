@@ -16,9 +16,10 @@ from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
 from scenes.engine.typeset import fitting_size, maths, shortened, text
 from scenes.parts.fit_guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
-from scenes.parts.fit_plot import FitPlot
+from scenes.parts.fit_plot import fit_plot
+from scenes.parts.flow import fitted_flow, placed
 from scenes.parts.morph import Derivation
-from scenes.parts.panel import fit_readouts, readouts
+from scenes.parts.readouts import fit_readouts, readouts
 from scenes.parts.table import Table
 
 
@@ -33,8 +34,15 @@ class LineModel(LectureScene[ModelPlan]):
 
         left, right = self.layout.body.columns(0.59, 0.41, gap=64)
         model_room, numbers_room, working_room, loss_room = right.rows(0.17, 0.17, 0.38, 0.28, gap=14)
-        data = FitPlot(left, plan.scatter, params)
+        data = fit_plot(left, plan.scatter, params)
         table = self._table(right)
+        rescaling = fixed(
+            *(
+                placed(fitted_flow(plan.rescaling, right.width, right.height, 64, 99), right)
+                if plan.rescaling
+                else ()
+            )
+        ).hidden()
         model = fixed(
             label(maths(plan.model, fitting_size([plan.model], right.width, 68)), model_room.centre)
         ).hidden()
@@ -47,16 +55,23 @@ class LineModel(LectureScene[ModelPlan]):
             slope_guide(data, self.labels["w"]),
         )
         squares = ErrorSquares(data, plan.squared_rows, self.labels.get("mean_square"))
-        formula_room = Box.union([working_room, loss_room]).inset(bottom=150)
-        size = fitting_size([plan.loss], right.width, 68)
+        formula_room = Box.union([working_room, loss_room]).inset(bottom=220)
+        size = fitting_size([plan.cost, plan.loss], right.width, 68)
         cost = Derivation([label(maths(each, size), formula_room.centre) for each in (plan.cost, plan.loss)])
         cost_name = fixed(
             label(text(self.labels["cost"], BODY), formula_room.centre + np.array([0, 90]))
         ).hidden()
         total = readouts(
-            loss_room._replace(top=loss_room.bottom - 170, bottom=loss_room.bottom - 110).padded(-40, 0),
+            loss_room._replace(top=loss_room.bottom - 150, bottom=loss_room.bottom - 90).padded(-40, 0),
             [loss],
             BODY + 6,
+        ).hidden()
+        sum_note = fixed(
+            label(
+                shortened(self.labels["sum"], SMALL, right.width),
+                formula_room.centre + np.array([0, 110]),
+                ink=Role.MUTED,
+            )
         ).hidden()
         some = self.labels.get("some_squares")
         note = fixed(
@@ -70,7 +85,7 @@ class LineModel(LectureScene[ModelPlan]):
         self.add(
             data, *guides, second_guide, first_guide, squares.mean, table, model, numbers, *predictions, error
         )
-        self.add(cost, cost_name, total, note)
+        self.add(cost, cost_name, sum_note, total, note, rescaling)
         data.errors_grown.value = 0
         for part in (data.ruler, data.line, data.dots):
             part.hidden()
@@ -78,12 +93,12 @@ class LineModel(LectureScene[ModelPlan]):
         def swing(axis: int) -> Animation:
             return in_turn(swings[axis].to(1, 0.9), swings[axis].to(-1, 1.4), swings[axis].to(0, 0.9))
 
-        dots = [data.dots.appear(1.5)] * data.one_x
+        dots = [data.dots.appear(1.5)] * (plan.scatter.kind != "predicted")
         self.beat("data", together(table.filled.to(len(table.cells), 1.5, linear), *dots))
-        self.beat("rescale", pause(0.8), data.ruler.appear(0.8))
+        self.beat("rescale", table.vanish(), rescaling.appear(), data.ruler.appear(0.8), pause(1.0))
         self.beat(
             "line",
-            table.vanish(),
+            together(table.vanish(), rescaling.vanish()),
             together(data.line.appear(0.8), data.dots.appear(0.8), model.appear(0.8)),
             numbers.appear(),
         )
@@ -97,19 +112,22 @@ class LineModel(LectureScene[ModelPlan]):
                 for guide, line in zip(guides, predictions, strict=True)
             ),
         )
-        others = [part.vanish() for part in guides[:-1]] + [
-            line.shown.to(0.4, 0.4) for line in predictions[:-1]
-        ]
-        self.beat("error", together(*others), together(guides[-1].missed.to(1, 0.9), error.appear(0.9)))
-        self.beat("errors", together(guides[-1].vanish(), data.errors_grown.to(1, 1.3)))
+        others = [part.vanish() for part in guides[1:]] + [line.vanish() for line in predictions[1:]]
+        self.beat("error", together(*others), together(guides[0].missed.to(1, 0.9), error.appear(0.9)))
+        self.beat("errors", together(guides[0].vanish(), data.errors_grown.to(1, 1.3)))
         self.beat(
             "costs",
             together(*(part.vanish() for part in (*predictions, error))),
-            together(squares.grown.to(1, 1.5), cost.to(0, 0.8), cost_name.appear(0.8), note.appear()),
+            together(squares.grown.to(1, 1.0), cost.to(0, 0.8), cost_name.appear(0.8)),
+            pause(1.0),
+            together(squares.grown.to(2, 1.2), note.appear()),
         )
         self.beat(
-            "loss", together(cost_name.vanish(), cost.to(1, 1.2), squares.averaged.to(1, 1.8)), total.appear()
+            "loss",
+            together(cost_name.vanish(), cost.to(1, 1.2), squares.averaged.to(1, 1.8)),
+            together(total.appear(), sum_note.appear()),
         )
+        self.beat("penalty", pause(0.5))
         self.beat("better", pause(1.5), improved.to(0.8, 2.5))
 
     def _table(self, room: Box) -> Table:
@@ -135,6 +153,6 @@ class LineModel(LectureScene[ModelPlan]):
         def marks() -> Iterator[Label]:
             for index, line in enumerate(lines):
                 yield label(line, (left, room.top + 60 + 72 * index), 0)
-            yield label(maths(plan.error, size), (room.centre[0], room.top + 110 + 72 * len(lines)))
+            yield label(maths(plan.error, size), (room.centre[0], room.top + 170))
 
         return [fixed(mark).hidden() for mark in marks()]

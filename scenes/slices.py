@@ -1,25 +1,25 @@
 """Level cuts turn the surface into the contour map."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from gdcore.arrays import Array
 from gdplan.look import Role, ramp_colours
 from gdplan.plans.slices import SlicesPlan
-from gdplan.terrain import Terrain, Viewpoint
+from gdplan.plans.surface import Relief
+from gdplan.terrain import Viewpoint
 from scenes.engine.dial import Dial, linear, pause, phase, smooth, together
 from scenes.engine.marks import Ball, Dots, Lines, Mark, Shapes, runs
 from scenes.engine.part import Part
 from scenes.engine.scene import LectureScene
 from scenes.parts.contour_map import ContourMap
-from scenes.parts.fit_plot import FitPlot
-from scenes.parts.panel import fit_readouts, inset_over_numbers, readouts
-from scenes.parts.placing import along
+from scenes.parts.panel import inset_over_numbers
+from scenes.parts.readouts import fit_readouts, readouts
 from scenes.parts.stage3d import PIVOT, Lens, Stage3D
 
-GRID_EVERY = 8  # of the field's points
-HEADROOM = 1.6  # more of the walls than the descent needs, so that there is more to cut
+GRID_DOTS = 20  # along each side
 
 
 class Slices(LectureScene[SlicesPlan]):
@@ -27,10 +27,9 @@ class Slices(LectureScene[SlicesPlan]):
         plan, landscape = self.plan, self.plan.landscape
         chart = ContourMap(self.layout.stage, landscape, self.axis_titles, self.look.theme)
         field, box = chart.whole.field, chart.axes.box
-        lowest = float(field.losses.min())
-        terrain = Terrain.of(field, lowest + HEADROOM * (landscape.highest - lowest), box.width / box.height)
+        terrain = replace(plan.terrain, field=field, aspect=box.width / box.height)
         stage = Stage3D(
-            self.layout.stage, terrain, np.array([]), plan.viewpoint, self.labels, self.look.theme
+            self.layout.stage, Relief(terrain, np.array([]), plan.viewpoint), self.labels, self.look.theme
         )
         from_above = Viewpoint(-np.pi / 2, np.pi / 2)
         stage.map_lens = Lens(from_above, box.height, box.centre - Lens(from_above, box.height)(PIVOT))
@@ -43,7 +42,7 @@ class Slices(LectureScene[SlicesPlan]):
 
         grid = self._grid(stage, coloured)
         sheet, water = self._plane(stage, plane)
-        levels = [level for level in chart.whole.levels if level < terrain.ceiling]
+        levels = [level for level in chart.whole.levels if terrain.base < level < terrain.ceiling]
         lines = self._cuts(stage, levels, cuts, dropped)
         own_cut = field.contour(plan.level)
         walker = Part(
@@ -53,18 +52,18 @@ class Slices(LectureScene[SlicesPlan]):
             ],
             clip=box,
         ).hidden()
-        chart.name_levels([], clear_of=along(chart.axes.pixels(line) for line in own_cut))
-        data_room, numbers_room = inset_over_numbers(self.layout.panel, 3)
-        data = FitPlot(data_room, plan.scatter, params)
+        chart.name_levels([], lines=[plan.walk[:8]])
+        data, numbers_room = inset_over_numbers(self.layout.panel, plan.subject, params, 3)
         numbers = readouts(numbers_room, fit_readouts(self.labels, plan.styles, params, lambda: plan.level))
 
         def draw_ball() -> Iterator[Mark]:
-            height = stage.risen() * (1 - smooth(phase(dropped(), 0.1, 0.55)))
+            height = stage.risen() * (1 - _fallen(dropped(), plan.level, levels))
             yield Ball(stage.lens(stage.on_surface(plan.walk[0], plan.level) * (1, 1, height)), 15)
 
         stage.under.add(sheet)
         stage.over.add(grid, water, lines, Part(draw_ball))
-        self.add(stage, chart.hidden(), walker, data, numbers)
+        chart.under_names.add(walker)
+        self.add(stage, chart.hidden(), data, numbers)
 
         self.beat("grid", pause(0.6), coloured.to(1, 2.0, linear))
         self.beat(
@@ -94,11 +93,13 @@ class Slices(LectureScene[SlicesPlan]):
 
     def _grid(self, stage: Stage3D, coloured: Dial) -> Part:
         terrain = stage.terrain
-        every = slice(GRID_EVERY // 2, None, GRID_EVERY)
+        stride = len(terrain.field.losses) // GRID_DOTS
+        every = slice(stride // 2, None, stride)
         points, losses = (
             terrain.field.points[every, every].reshape(-1, 2),
             terrain.field.losses[every, every].ravel(),
         )
+        points, losses = points[np.isfinite(losses)], losses[np.isfinite(losses)]
         shares = terrain.share(losses)
         colours = ramp_colours(self.look.theme.surface_ramp, np.clip(shares, 0, 1) ** 0.55).tolist()
         turns = np.linspace(0, 0.8, len(points))
@@ -123,7 +124,7 @@ class Slices(LectureScene[SlicesPlan]):
         terrain = stage.terrain
 
         def level() -> float:
-            return terrain.base + (0.01 + 0.99 * plane()) * (self.plan.level - terrain.base)
+            return float(terrain.loss_at((0.02 + 0.98 * plane()) * terrain.share(self.plan.level)))
 
         def draw_sheet() -> Iterator[Mark]:
             outline = stage.lens(stage.corners[[0, 1, 2, 3, 0]] + (0, 0, terrain.height(level())))
@@ -153,20 +154,27 @@ class Slices(LectureScene[SlicesPlan]):
         def draw() -> Iterator[Mark]:
             for index, lines in enumerate(places):
                 turn = index / len(places)
-                fallen = smooth(phase(dropped(), 0.55 * turn, 0.55 * turn + 0.45))
-                opacity = phase(cuts(), 0.7 * turn, 0.7 * turn + 0.3)
+                fallen, own = _fallen(dropped(), levels[index], levels), levels[index] == self.plan.level
+                opacity = float(cuts() > 0) if own else phase(cuts(), 0.7 * turn, 0.7 * turn + 0.3)
+                role, width = (Role.LOSS, 5) if own else (Role.INK, 3)
                 if dropped():
                     yield Lines(
                         [stage.lens(line * (1, 1, 1 - fallen)) for line in lines],
-                        Role.INK,
-                        3,
+                        role,
+                        width,
                         opacity=0.9,
                         tag="cut",
                     )
                 elif opacity:
-                    yield from _cut(stage, lines, Role.INK, 3, 0.9 * opacity)
+                    yield from _cut(stage, lines, role, width, 0.9 * opacity)
 
         return Part(draw)
+
+
+def _fallen(dropped: float, level: float, levels: list[float]) -> float:
+    """The cuts fall in turn, lowest first."""
+    turn = float(np.searchsorted(levels, level)) / max(len(levels), 1)
+    return smooth(phase(dropped, 0.55 * turn, 0.55 * turn + 0.45))
 
 
 def _cut(stage: Stage3D, lines: list[Array], role: Role, width: float, opacity: float) -> Iterator[Mark]:

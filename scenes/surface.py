@@ -26,9 +26,9 @@ GLASS = 0.42  # the surface's opacity while the floor under it is the point
 class SurfaceDescent(LectureScene[SurfacePlan]):
     def construct(self) -> None:
         plan, trajectory = self.plan, self.plan.descent.trajectory
-        objective, terrain = trajectory.objective, plan.terrain
+        objective, terrain = trajectory.objective, plan.relief.terrain
         playhead, toured = Playhead(trajectory), Dial()
-        stage = Stage3D(self.layout.stage, terrain, plan.levels, plan.viewpoint, self.labels, self.look.theme)
+        stage = Stage3D(self.layout.stage, plan.relief, self.labels, self.look.theme)
         route = Route.of(trajectory, terrain.window, terrain.ceiling)
         path = SurfacePath(stage, route, playhead, self.labels["leaves"])
         best = stage.on_surface(objective.optimum.params, objective.optimum.loss)
@@ -42,17 +42,28 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
             params = shown_params()
             loss = min(float(objective.value(params)), terrain.ceiling)
             centre = stage.lens(stage.on_surface(params, loss) * (1, 1, stage.risen()))
-            yield Lines([circle(centre, 16)], Role.PREDICTION, 4, halo=2)
-            yield Dots(centre, 6, Role.PREDICTION, Role.BACKGROUND)
+            yield Lines([circle(centre, 17)], Role.INK, 5, halo=2.5)
+            yield Dots(centre, 7, Role.INK, Role.BACKGROUND)
 
         probe = Part(draw_probe).hidden()
-        minimum = Part(lambda: minimum_marks(stage.lens(best))).hidden()
-        panel = Panel(self.layout.panel, plan.descent, plan.scatter, self.labels, playhead, shown_params)
-        for part in (panel.inset.line, panel.numbers, panel.rule, panel.history):
-            part.hidden()
-        self.add(stage, minimum, path, probe, panel)
+        lowest = objective.lowest_points[terrain.window.holds(objective.lowest_points)]
+        minimum = Part(
+            lambda: minimum_marks(stage.lens(stage.on_surface(lowest, objective.optimum.loss)))
+        ).hidden()
 
-        self.beat("floor", pause(0.8), together(probe.appear(), panel.inset.line.appear()))
+        def draw_name() -> Iterator[Mark]:
+            plumb = np.vstack([path.places[route.inside], best * (1, 1, 0)])
+            yield stage.name_point(self.labels["minimum"], stage.lens(best), stage.lens(plumb))
+
+        name = Part(
+            draw_name if len(lowest) and terrain.window.holds(objective.optimum.params) else None
+        ).hidden()
+        panel = Panel(self.layout.panel, plan.descent, plan.subject, self.labels, playhead, shown_params)
+        for part in (panel.inset.fit, panel.numbers, panel.rule, panel.history):
+            part.hidden()
+        self.add(stage, minimum, path, probe, name, panel)
+
+        self.beat("floor", pause(0.8), together(probe.appear(), panel.inset.fit.appear()))
         self.beat(
             "rise",
             together(stage.surface.appear(), stage.map.appear()),
@@ -88,8 +99,8 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
                 in_turn(pause(0.3 * steps.run_time), stage.surface.appear(1.0)),
             ),
         )
-        ending = [minimum.appear()] if terrain.window.holds(objective.optimum.params) else []
-        if plan.descent.outcome != Outcome.DIVERGED and route.inside[-1] and ending:
+        ending = [minimum.appear()]
+        if plan.descent.outcome != Outcome.DIVERGED and route.inside[-1] and not route.leaves and len(lowest):
             stage.aim_at(np.vstack([path.places[-1 - len(route.steps) // 20 :], best]))
             ending += [
                 stage.vignette.appear(0.6),
@@ -98,4 +109,4 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
                 stage.loss_axis.vanish(),
                 in_turn(pause(0.2), stage.closeness.to(1, 2.2)),
             ]
-        self.beat("result", together(*ending))
+        self.beat("result", together(*ending), name.appear())

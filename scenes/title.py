@@ -36,7 +36,7 @@ class TitleCard(LectureScene[TitlePlan]):
             trail = pixels(np.vstack([route.points[: route.count_until(playhead())], playhead.params]))
             yield Lines([trail], Role.INK, 5, halo=2)
             yield Dots(spaced(pixels(plan.trajectory.params[: playhead.step + 1]), 18), 7, Role.INK)
-            yield Ball(trail[-1], 20)
+            yield Ball(trail[-1], 20, opacity=float(picture.padded(-20).holds(trail[-1])))
 
         contours = [
             Lines([pixels(line) for line in field.contour(level)], tuple(shade), 3.5)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import LineFit
-from gdcore.arrays import Array, round_significant
+from gdcore.arrays import Array, magnitude
 from gdplan import notation
-from gdplan.arithmetic import Equation, worked
-from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.gradient_table import GradientTable, gradient_table
+from gdplan.look import Role
 from gdplan.notation import partial
 from gdplan.numerals import exact, numeral
 from gdplan.phrases import Formula, Phrase, number
 from gdplan.plan import Plan, Planner
-from gdplan.rows import row_working, telling_rows
+from gdplan.rows import telling_rows
 
 TABLE_ROWS = 3
 
@@ -23,176 +23,172 @@ class Node:
     name: Phrase
     definition: Formula
     role: Role
-    nudge: Phrase = ()  # how far it moves when the first parameter is nudged
-
-
-@dataclass(frozen=True)
-class WorkedTable:
-    headings: tuple[Formula, ...]
-    rows: tuple[tuple[Phrase, ...], ...]
-    has_more: bool
-    sums: tuple[Phrase, Phrase]
-    summed: tuple[int, int]  # the column of each sum
+    value: str = ""
+    nudge: str = ""  # how far it moves when the first parameter is nudged
 
 
 @dataclass(frozen=True, eq=False)
 class ChainRulePlan(Plan):
+    """Each tuple of formulas after `links` is one line of working, as it grows and is tidied."""
+
     nodes: tuple[Node, ...]
     second_node: Node
-    links: tuple[Formula, ...]  # between the nodes
     second_link: Formula
-    outer_rule: Formula
-    inner: tuple[Formula, ...]  # each a step of one derivation, as are the next two
+    links: tuple[Formula, ...]  # between the nodes
+    outer: tuple[Formula, ...]
+    middle: tuple[Formula, ...]
+    inner: tuple[Formula, ...]
+    product: tuple[Formula, ...]
     first_gradient: tuple[Formula, ...]
     second_gradient: tuple[Formula, ...]
-    table: WorkedTable
+    table: GradientTable
     results: tuple[Formula, Formula]
 
 
+@dataclass(frozen=True)
+class _Links:
+    """The chain's two middle quantities, and the derivatives of its outer and middle links."""
+
+    second: str
+    third: str
+    outer: str
+    middle: str
+    middle_working: tuple[str, ...]
+
+    @classmethod
+    def of(cls, fit: LineFit) -> "_Links":
+        if fit.loss.shape == "logistic":
+            middle = "«middle:{y_hat}(1 - {y_hat})»"
+            outer = "frac(«pull:{y_hat} - {y}», «under:{y_hat}(1 - {y_hat})»)"
+            return cls(
+                "{z}",
+                "{y_hat}",
+                f"«over:{outer}»",
+                middle,
+                (f"«by:{partial('', '{z}')} sigma({{z}})»", f"«is:=» {middle}"),
+            )
+        outer = "«two:2»" * (fit.loss.pull_factor == 2) + f"«pull:{notation.row_pull(fit)}»"
+        return cls(
+            "{y_hat}",
+            "{e}",
+            outer,
+            "«middle:1»",
+            (f"«by:{partial('', '{y_hat}')} ({{y_hat}} - {{y}})»", "«is:= 1 - 0 =» «middle:1»"),
+        )
+
+
 def plan(planner: Planner) -> ChainRulePlan:
-    fit = planner.run.fit
-    start, shape = planner.run.trajectory.params[0], fit.loss.shape
+    fit, start = planner.run.fit, planner.run.start
     rows = telling_rows(fit, start, TABLE_ROWS + (fit.data.rows == TABLE_ROWS + 1))
-    two = fit.data.columns == 2
-    nodes = _nodes(planner, start, rows[0])
-    table, totals = _table(planner, start, rows)
+    table, links = gradient_table(planner, start, rows), _Links.of(fit)
 
     planner.say("chain")
     planner.say("nudge")
-    planner.say("outer", "half" if fit.loss.factor != 1 else shape, delta=number(exact(fit.loss.delta)))
+    planner.say("outer", "half" if fit.loss.factor != 1 else "", delta=number(exact(fit.loss.delta)))
     planner.say("inner")
     planner.say("multiply")
-    planner.say("average", "" if fit.loss.averaged else "sum")
+    planner.say("average", "penalised" if fit.penalty else "" if fit.loss.averaged else "sum")
     planner.say("second")
     planner.say("row")
-    planner.say("rows", gradient_w=totals["gradient0"], gradient_b=totals["gradient1"])
+    planner.say("rows", gradient_w=table.gradient[0], gradient_b=table.gradient[1])
     planner.label("sum")
     planner.label("one_row", value=table.rows[0][0])
     planner.label("all_rows")
 
-    factor = "2" if fit.loss.pull_factor == 2 else "1"
-    pull, cost = notation.row_pull(fit), notation.row_cost(fit)
-    outer = ("«two:2»" if factor == "2" else "") + f"«pull:{pull}»"
-    weight = notation.over_rows(fit, "«unit:1»", "«rows:{N}»")
-    tidy_weight = notation.over_rows(fit, "«two:2»" if factor == "2" else "«unit:1»", "«rows:{N}»")
-    tidy_weight = "" if tidy_weight == "«unit:1»" else tidy_weight
-    weight = weight if fit.loss.averaged else ""
-    second_input = "{x2}" if two else "1"
+    factor, cost = "2" if fit.loss.pull_factor == 2 else "1", notation.row_cost(fit)
+    inputs = ("{x}", "{x2}" if fit.data.columns == 2 else "1")
+    weight = notation.over_rows(fit, "«unit:1»", "«rows:{N}»") if fit.loss.averaged else ""
+    tidy_weight = notation.over_rows(fit, "«two:2»", "«rows:{N}»") if factor == "2" else weight
 
-    def product(last: str) -> str:
-        return f"{outer} «dot:dot» «one:1» «dot2:dot» «input:{last}»"
+    def product(axis: int) -> str:
+        return f"{links.outer} «dot:dot» {links.middle} «dot2:dot» «input:{inputs[axis]}»"
 
-    def averaged(parameter: str, last: str) -> str:
-        return f"«left:{partial('{L}', parameter)}» «equals:=» «bar:{weight}» «sum:sum» {product(last)}"
+    def summed(axis: int, before: str, terms: str) -> str:
+        left = partial("{L}", ("{w}", "{b}")[axis])
+        return f"«loss:{left}» «equals:=» «bar:{before}» «sum:sum» {terms} «penalty:{notation.penalty_derivative(fit, axis)}»"
 
-    def tidy(parameter: str, last: str) -> str:
-        times = "" if last == "1" else f"thin «input:{last}»"
-        return f"«left:{partial('{L}', parameter)}» «equals:=» «bar:{tidy_weight}» «sum:sum» «pull:{pull}» {times}"
+    def tidy(axis: int) -> str:
+        return summed(axis, tidy_weight, f"«pull:{notation.row_pull(fit)}» «dot2:dot» «input:{inputs[axis]}»")
 
-    def result(axis: int, parameter: str, last: str) -> Formula:
-        scale = notation.over_rows(fit, factor, "{rows}")
-        working = f"«is:=» «scale:{scale} times» «total:{{total!}}»" if scale else ""
-        answer = "«answer:= {gradient}»" if scale else "«is:=» «total:{gradient}»"
-        numbers = {"total": totals[f"sum{axis}"], "gradient": totals[f"gradient{axis}"]}
-        return planner.formula(f"{tidy(parameter, last)} {working} {answer}", **numbers)
+    def result(axis: int) -> Formula:
+        scale, penalised = notation.over_rows(fit, factor, "{rows}"), notation.penalty_derivative(fit, axis)
+        working = f"«scale:{scale} times» «total:{{total!}}»" if scale else "«total:{total}»"
+        answer = f"«answer:{'+ {extra!}' * bool(penalised)} = {{gradient}}»" if scale or penalised else ""
+        numbers = {
+            "total": table.sums[axis],
+            "extra": table.penalties[axis],
+            "gradient": table.gradient[axis],
+        }
+        return planner.formula(f"{tidy(axis)} «is:=» {working} {answer}", **numbers)
 
     def formulas(*templates: str) -> tuple[Formula, ...]:
         return tuple(planner.formula(template) for template in templates)
 
+    def growing(left: str, *pieces: str) -> tuple[Formula, ...]:
+        return formulas(*(f"«left:{left} =» {' '.join(pieces[: count + 1])}" for count in range(len(pieces))))
+
+    chained = " dot ".join(
+        (partial(cost, links.third), partial(links.third, links.second), partial(links.second, "{w}"))
+    )
     return ChainRulePlan(
         planner.frame(draws_rows=False),
-        nodes,
+        _nodes(planner, start, rows[0]),
         Node(planner.script.values["intercept"], planner.formula("{b}"), Role.INTERCEPT),
-        formulas("«input:{x}»", "«one:1»", outer, f"inline({notation.over_rows(fit)} sum)"),
-        planner.formula(f"«input:{second_input}»"),
-        planner.formula(f"«rule:{partial('', '{e}')} {cost} =» {outer}"),
-        formulas(*_inner_steps(fit)),
-        formulas(
-            f"«left:{partial('', '{w}')} {cost}» «equals:=» {product('{x}')}",
-            averaged("{w}", "{x}"),
-            tidy("{w}", "{x}"),
+        planner.formula(f"«input:{inputs[1]}»"),
+        formulas("«input:{x}»", links.middle, links.outer, f"inline({notation.over_rows(fit)} sum)"),
+        growing(
+            f"{partial('', links.third)} {f'({notation.LOG_LOSS})' if cost == 'ell' else cost}", links.outer
         ),
-        formulas(averaged("{b}", second_input), tidy("{b}", second_input)),
+        growing(partial(links.third, links.second), *links.middle_working),
+        growing(partial(links.second, "{w}"), *_inner_working(fit)),
+        growing(partial(cost, "{w}"), f"«chained:{chained}»", f"«is:=» {product(0)}"),
+        formulas(summed(0, weight, product(0)), tidy(0)),
+        formulas(summed(1, weight, product(1)), tidy(1)),
         table,
-        (result(0, "{w}", "{x}"), result(1, "{b}", second_input)),
+        (result(0), result(1)),
     )
 
 
-def _inner_steps(fit: LineFit) -> list[str]:
-    """∂e/∂w: the error written out, its constants turned to zero, and what remains."""
-    constants = ["{b}"] if fit.data.columns == 1 else ["{b} {x2}"] + ["{bias}"] * fit.has_intercept
-    left = f"«left:{partial('{e}', '{w}')} =»"
-    written = "".join(f"«plus{i}:+» «constant{i}:{term}»" for i, term in enumerate(constants))
-    zeros = "".join(f"«plus{i}:+» «zero{i}:0»" for i in range(len(constants)))
-    derivative = f"{left} «by:{partial('', '{w}')} paren.l» «w:{{w}}» «factor:{{x}}» {written} «minus:-» «y:{{y}}» «close:paren.r»"
-    differentiated = f"«again:=» «kept:{{x}}» {zeros.replace('«plus', '«and')} «less:-» «zero:0»"
-    return [
-        derivative,
-        f"{derivative} {differentiated}",
-        f"{derivative} {differentiated} «finally:=» «input:{{x}}»",
-    ]
+def _inner_working(fit: LineFit) -> tuple[str, str]:
+    """The score written out, then with its constants turned to zero."""
+    zeros = " + 0" * (1 + (fit.data.columns == 2 and fit.has_intercept))
+    return f"«by:{partial('', '{w}')} ({notation.score(fit)})»", f"«is:= {{x}} {zeros} =» «input:{{x}}»"
 
 
 def _nodes(planner: Planner, start: Array, row: int) -> tuple[Node, ...]:
-    fit, values = planner.run.fit, planner.script.values
-    nudge = 10.0 ** np.round(np.log10(0.03 * fit.reach))
-    nudged = start + np.array([round_significant(nudge, 1), 0])
-    before, after = fit.errors(start)[row], fit.errors(nudged)[row]
-    cost_change = fit.loss.cost(after) - fit.loss.cost(before)
-    changes = (nudge, after - before, after - before, cost_change, fit.value(nudged) - fit.value(start))
-    cost_name = planner.script.word(f"{fit.loss.shape}_error", values["e"])
+    fit, values, logistic = planner.run.fit, planner.script.values, planner.run.fit.loss.shape == "logistic"
+
+    def quantities(params: Array) -> Array:
+        score, actual = fit.scores(params, slice(row, row + 1))[0], fit.data.y[row]
+        third = fit.loss.prediction(score) if logistic else score - actual
+        return np.array([params[0], score, third, fit.loss.cost(score, actual), fit.value(params)])
+
+    nudge = 10.0 ** magnitude(0.1 * fit.reach)
+    before = quantities(start)
+    changes = quantities(start + np.array([nudge, 0])) - before
     cost = notation.row_cost(fit)
+    middle = [
+        (values["prediction"], f"{{y_hat}} = {notation.score(fit)}", Role.PREDICTION),
+        (values["error"], "{e} = {y_hat} - {y}", Role.ERROR),
+    ]
+    if logistic:
+        middle = [
+            (planner.script("word.score"), f"{{z}} = {notation.score(fit)}", Role.INK),
+            (values["prediction"], "{y_hat} = sigma({z})", Role.PREDICTION),
+        ]
     described = (
         (values["slope"], "{w}", Role.SLOPE),
-        (values["prediction"], f"{{y_hat}} = {notation.model(fit)}", Role.PREDICTION),
-        (values["error"], "{e} = {y_hat} - {y}", Role.ERROR),
-        (cost_name, cost, Role.ERROR),
-        (values["loss"], f"{{L}} = inline({notation.over_rows(fit)} sum) {cost}", Role.LOSS),
+        *middle,
+        (planner.script.word(f"{fit.loss.shape}_error", values["e"]), cost, Role.ERROR),
+        (
+            values["loss"],
+            f"{{L}} = inline({notation.over_rows(fit)} sum) {cost} {'+ dots.c' * bool(fit.penalty)}",
+            Role.LOSS,
+        ),
     )
     return tuple(
         Node(
-            name,
-            planner.formula(template),
-            role,
-            number("+" * bool(change > 0) + numeral(float(change), 3), role),
+            name, planner.formula(template), role, numeral(value), "+" * bool(change > 0) + numeral(change, 3)
         )
-        for (name, template, role), change in zip(described, changes, strict=True)
+        for (name, template, role), value, change in zip(described, before, changes, strict=True)
     )
-
-
-def _table(planner: Planner, start: Array, rows: list[int]) -> tuple[WorkedTable, dict[str, Phrase]]:
-    fit = planner.run.fit
-    two, squared = fit.data.columns == 2, fit.loss.shape == "squared"
-    scale = fit.row_weight * fit.loss.pull_factor
-    values, equations = row_working(fit, start, rows, terms=True)
-    has_more = len(rows) < fit.data.rows
-    second = "term1" if two else "e" if squared else "pull"
-    for axis, column in enumerate(("term0", second)):
-        values[f"gradient{axis}"] = planner.run.trajectory.gradients[0][axis]
-        values[f"sum{axis}"] = values[f"gradient{axis}"] / scale
-        if not has_more:
-            equations.append(
-                Equation(f"sum{axis}", tuple(f"{column}:{row}" for row in rows), lambda *terms: sum(terms))
-            )
-        equations.append(Equation(f"gradient{axis}", (f"sum{axis}",), lambda total: scale * total))
-    shown = worked(values, equations)
-
-    pull = notation.row_pull(fit)
-    columns = {"x": "{x}", **({"x2": "{x2}"} if two else {}), "y": "{y}"}
-    columns |= {
-        "y_hat": f"{{y_hat}} = {notation.model(fit)}" if not two else "{y_hat}",
-        "e": "{e} = {y_hat} - {y}",
-    }
-    columns |= {} if squared or two else {"pull": pull}
-    columns |= {"term0": f"{pull} thin {{x}}", **({"term1": f"{pull} thin {{x2}}"} if two else {})}
-    roles = {"y_hat": Role.PREDICTION, "e": Role.ERROR}
-    table = WorkedTable(
-        tuple(planner.formula(heading) for heading in columns.values()),
-        tuple(tuple(number(shown[f"{name}:{row}"], roles.get(name)) for name in columns) for row in rows),
-        has_more,
-        (number(shown["sum0"]), number(shown["sum1"], roles.get(second))),
-        (list(columns).index("term0"), list(columns).index(second)),
-    )
-    totals = {f"sum{axis}": table.sums[axis] for axis in (0, 1)}
-    totals |= {f"gradient{axis}": number(shown[f"gradient{axis}"], PARAMETER_ROLES[axis]) for axis in (0, 1)}
-    return table, totals

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from gdcore import Outcome
 from gdcore.arrays import Array
+from gdplan.panel import Definition, subject_of
 from gdplan.phrases import Phrase
-from gdplan.plan import Plan, Planner
+from gdplan.plan import MOST_ROWS_DRAWN, Plan, Planner
 from gdplan.plans.one_step import STAGES
 from gdplan.plans.regression import line_equation
 from gdplan.scatter import Scatter
@@ -13,20 +14,28 @@ from gdplan.scatter import Scatter
 
 @dataclass(frozen=True, eq=False)
 class ClosingPlan(Plan):
-    scatter: Scatter
+    subject: Scatter | Definition
     params: Array
-    equation: Phrase
+    result: Phrase
 
 
 def plan(planner: Planner) -> ClosingPlan:
     run = planner.run
-    params = run.fit.optimum.params if run.outcome == Outcome.DIVERGED else run.trajectory.params[-1]
+    params = run.objective.optimum.params if run.outcome == Outcome.DIVERGED else run.trajectory.params[-1]
     planner.say("result", run.outcome)
-    planner.say("loop")
-    planner.say("networks")
-    planner.say("backpropagation")
+    for beat in ("loop", "networks", "backpropagation"):
+        planner.say(beat)
     planner.label("backpropagation")
+    planner.label("onward")
     for stage in STAGES:
         planner.label(stage, f"one-step.label_{stage}")
-    equation = line_equation(run.fit, run.fit.line(params))
-    return ClosingPlan(planner.frame(), Scatter.of(planner, params, headroom=0.16), params, equation)
+    if not run.has_data:
+        return ClosingPlan(
+            planner.frame(), subject_of(planner, params), params, planner.script("closing.label_end")
+        )
+    # The equation is in the data's own units, so the rescaling needs no note here.
+    frame, equation = (
+        planner.frame(noted=run.fit.rows > MOST_ROWS_DRAWN),
+        line_equation(run.fit, run.fit.line(params)),
+    )
+    return ClosingPlan(frame, Scatter.of(planner, params, headroom=0.16), params, equation)

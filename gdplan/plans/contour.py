@@ -7,24 +7,28 @@ import numpy as np
 
 from gdcore import Outcome, Window
 from gdcore.arrays import Array
+from gdcore.outcome import overshoots
 from gdplan import notation
 from gdplan.landscape import Landscape
 from gdplan.look import PARAMETER_ROLES
 from gdplan.numerals import numeral, parsed
+from gdplan.panel import Definition, Descent, subject_of
 from gdplan.phrases import Formula, number
-from gdplan.plan import Descent, Plan, Planner
+from gdplan.plan import Plan, Planner
+from gdplan.rules import RULES, rule_of
+from gdplan.run import Run
 from gdplan.scatter import Scatter
 from gdplan.values import count
 
 ASPECT = 1.45  # of the map, near enough to judge how long an arrow will look
 SHORTEST_ARROW, SHORTEST_FIRST_STEP = 0.05, 0.25  # of the map's height
-SLOW_ARROWS = 8
+SLOW_ARROWS, LEVELS = 8, 11
 
 
 @dataclass(frozen=True, eq=False)
 class ContourPlan(Plan):
     descent: Descent
-    scatter: Scatter
+    subject: Scatter | Definition
     landscape: Landscape
     arrow_steps: np.ndarray  # the steps that arrows join
     components: tuple[Formula, Formula]
@@ -32,14 +36,18 @@ class ContourPlan(Plan):
     stops: Mapping[str, list[int]]  # by beat: the steps to which it draws arrows, one at a time
 
 
+def map_of(run: Run) -> Landscape:
+    return Landscape.of(run).with_levels(ASPECT, LEVELS)
+
+
 def plan(planner: Planner) -> ContourPlan:
     run = planner.run
     trajectory, every = run.trajectory, run.lesson.arrow_every
-    landscape = Landscape.of(run)
+    landscape = map_of(run)
     window = landscape.window(ASPECT)
     arrow_steps = np.unique(np.append(np.arange(0, trajectory.steps, every), trajectory.steps))
     close_ups: dict[str, Window] = {}
-    stops: dict[str, list[int]] = {"components": [], "arrows": [], "zoom": []}
+    stops: dict[str, list[int]] = {"components": [], "memory": [], "arrows": [], "zoom": []}
     moves = run.outcome != Outcome.RESTING and trajectory.steps > 0
 
     def reached() -> int:
@@ -51,10 +59,13 @@ def plan(planner: Planner) -> ContourPlan:
         return steps[1:], trajectory.params[steps]
 
     planner.say("map")
-    planner.say("marks" if moves else "result", run.outcome)
+    planner.say(
+        "marks" if moves else "result",
+        run.outcome if not moves else "" if run.objective.optimum.exists else "endless",
+    )
     if moves and window.holds(trajectory.params[0]):
         planner.say("directions")
-        planner.say("gradient", "" if landscape.one_scale else "stretched")
+        planner.say("gradient", "" if landscape.one_scale or trajectory.method.batches else "stretched")
         planner.say("flip")
         length = _lengths(trajectory.params[:2], window)[0]
         if window.holds(trajectory.params[1]) and length > 1e-7:
@@ -63,19 +74,35 @@ def plan(planner: Planner) -> ContourPlan:
                 close_ups["components"] = opening
             planner.say("components")
             stops["components"] = [1]
+            remembers = every == 1 and trajectory.steps > 2 and trajectory.update_at(1).carried.any()
+            if remembers and window.holds(trajectory.params[:4]).all():
+                planner.say("memory")
+                stops["memory"] = [2, 3]
+                close_ups |= {"memory": opening} if close_ups else {}
     if moves:
         steps, corners = coming_arrows()
         opening_view = close_ups.get("components") if every == 1 else None
         current = landscape.widened(opening_view, ASPECT) if opening_view else window
         stops["arrows"] = steps[: _readable(corners, current)].tolist()
         if stops["arrows"]:
-            grouped = "grouped" if every > 1 else "diverged" if run.outcome == Outcome.DIVERGED else ""
+            leaps = (
+                run.outcome == Outcome.DIVERGED
+                and trajectory.method.is_plain
+                and overshoots(trajectory, 0)
+                and trajectory.max_stable_lr
+            )
+            grouped = "grouped" if every > 1 else "diverged" if leaps else ""
             planner.say("arrows", grouped, every=count(every))
             close_ups |= {"arrows": opening_view} if opening_view else {}
         steps, corners = coming_arrows()
         view = Window.around(corners, 0.22, at_least=1e-7 * window.size)
         readable = _readable(corners, landscape.widened(view, ASPECT))
-        if readable > 1 and not _readable(corners[1:], current) and _magnifies(landscape, view, current, 1.8):
+        if (
+            readable > 1
+            and run.outcome != Outcome.DIVERGED
+            and not _readable(corners[1:], current)
+            and _magnifies(landscape, view, current, 1.8)
+        ):
             close_ups["zoom"], stops["zoom"] = view, steps[:readable].tolist()
             planner.say("zoom")
         if reached() < trajectory.steps:
@@ -83,20 +110,23 @@ def plan(planner: Planner) -> ContourPlan:
         planner.say("result", run.outcome)
 
     descent = Descent.of(planner)
-    changes = -trajectory.lr * trajectory.gradients[0]
+    changes = trajectory.at(1) - trajectory.params[0]
+    plain_rule = rule_of(trajectory) is RULES["gd"]
     first, second = (
         planner.formula(
-            f"-{{eta}} {notation.partial('{L}', parameter)} = {{change}}",
+            (f"-{{eta}} {notation.partial('{L}', parameter)}" if plain_rule else f"Delta {parameter}")
+            + " = {change}",
             change=number(style(change) if parsed(style(change)) else numeral(change, 2), role),
         )
         for parameter, change, role, style in zip(
             ("{w}", "{b}"), changes, PARAMETER_ROLES, descent.styles.params, strict=True
         )
     )
-    planner.label("gradient")
+    for name in ("gradient", "carried", "fresh"):
+        planner.label(name)
     frame = planner.frame(*([] if landscape.one_scale else [planner.script("note.two_scales")]))
-    scatter = Scatter.of(planner, trajectory.params[:1])
-    return ContourPlan(frame, descent, scatter, landscape, arrow_steps, (first, second), close_ups, stops)
+    subject = subject_of(planner, trajectory.params[:1])
+    return ContourPlan(frame, descent, subject, landscape, arrow_steps, (first, second), close_ups, stops)
 
 
 def _lengths(points: Array, window: Window) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdcore import Trajectory, Window, descend
 from gdcore.arrays import round_within
+from gdcore.automatic import rough_fit
 from gdcore.held import Held
 from gdplan import notation
 from gdplan.arithmetic import Equation, worked
@@ -34,10 +35,11 @@ class DownhillPlan(Plan):
 def plan(planner: Planner) -> DownhillPlan:
     """The two rates are this scene's own, so that it teaches both cases whatever the lesson's rate does."""
     fit = planner.run.fit
-    held, best = Held(fit), fit.optimum.params
-    reach = fit.reach * np.sqrt(fit.curvature.highest / fit.curvature.along_axes[0])
-    side = -1 if best[0] >= 0 else 1
-    start = np.array([round_within(best[0] + 0.8 * side * reach, 0.08 * reach), best[1]])
+    reach = float(fit.axis_reach[0])
+    held = Held(fit, rough_fit(fit), 3 * reach)
+    best = held.optimum.params
+    side = -1 if rough_fit(fit)[0] <= best[0] else 1
+    start = np.array([round_within(best[0] + 0.7 * side * reach, 0.08 * reach), best[1]])
     distance, steepness = abs(start[0] - best[0]), float(held.gradient(start)[0])
 
     def run_at(share: float, slack: float, steps: int) -> Trajectory:
@@ -46,7 +48,7 @@ def plan(planner: Planner) -> DownhillPlan:
 
     gentle, large = run_at(GENTLE, 0.06, 9), run_at(LARGE, 0.06, 4)
     span = (best[0] - 1.25 * distance, best[0] + 1.25 * distance)
-    top = fit.optimum.loss + 1.35 * (max(gentle.losses[0], large.losses.max()) - fit.optimum.loss)
+    top = held.optimum.loss + 1.35 * (max(gentle.losses[0], large.losses.max()) - held.optimum.loss)
     values = {"w": start[0], "lr": gentle.lr, "steepness": steepness, "next": gentle.params[1, 0]}
     shown = worked(values, [Equation("next", ("w", "lr", "steepness"), lambda w, lr, slope: w - lr * slope)])
     roles = {"lr": Role.RATE, "steepness": None}
@@ -59,12 +61,13 @@ def plan(planner: Planner) -> DownhillPlan:
     planner.say("steps", "" if (moves[1:5] < 0.98 * moves[:4]).all() else "even")
     planner.say("large", rate=number(exact(large.lr), Role.RATE))
     planner.label("steepness")
+    planner.label("held")
     return DownhillPlan(
         planner.frame(),
-        Scatter.of(planner, large.params[:2]),
+        Scatter.of(planner, large.params[:2], 0.3),
         Styles.between(fit, start),
         NumberStyle.resolving(abs(steepness) / 1000, abs(steepness)),
-        Window.of(span, (0.0 if fit.optimum.loss < 0.7 * top else 2 * fit.optimum.loss - top, top)),
+        Window.of(span, (0.0 if held.optimum.loss < 0.7 * top else 2 * held.optimum.loss - top, top)),
         gentle,
         large,
         planner.formula(notation.update_rule("{w}")),

@@ -5,18 +5,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import Outcome, Trajectory, descend, outcome_of
+from gdcore import Outcome, Trajectory, outcome_of
 from gdcore.arrays import round_significant, round_within
+from gdcore.automatic import automatic_budget
+from gdcore.iteration import iterate
 from gdcore.outcome import overshoots, steps_to_get_down
+from gdcore.tuning import ladder
 from gdplan.landscape import Landscape
 from gdplan.look import Role
-from gdplan.numerals import exact
-from gdplan.phrases import Formula, Phrase, number
+from gdplan.numerals import exact, numeral
+from gdplan.phrases import Formula, Phrase, number, symbol
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 from gdplan.values import counted_steps, limit_among
 
 MOST_STEPS = 300
+
+
+LIMITS = {"gd": "2", "momentum": "2(1 + beta)", "nesterov": "2(1 + beta) slash (1 + 2 beta)"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +41,16 @@ class LearningRatePlan(Plan):
 
 def plan(planner: Planner) -> LearningRatePlan:
     run, script = planner.run, planner.script
-    fit, start, limit = run.fit, run.trajectory.params[0], run.fit.max_stable_lr
-    if limit:
+    objective, method, limit = run.objective, run.trajectory.method, run.trajectory.max_stable_lr
+    if limit and method.is_plain:
         shares = ((0.025, 0.008), (0.42, 0.06), (0.92, 0.025), (1.06, 0.02))
         rates = [round_within(share * limit, slack * limit) for share, slack in shares]
-        budget = int(np.clip(math.ceil(0.55 * min(fit.curvature.condition, 1e6)) * 10, 20, MOST_STEPS))
+        budget = int(np.clip(math.ceil(0.55 * min(objective.curvature.condition, 1e6)) * 10, 20, MOST_STEPS))
     else:
-        rates = [round_significant(factor * run.good_lr, 1) for factor in (0.05, 1, 10, 30)]
-        budget = MOST_STEPS
+        budget = min(automatic_budget(objective, run.start, method, run.good_lr)[0], MOST_STEPS)
+        rates = _telling_rates(run, budget)
     rates = sorted(set(run.lesson.rates or rates))
-    runs = [descend(fit, rate, start, budget) for rate in rates]
+    runs = [iterate(objective, method, rate, run.start, budget) for rate in rates]
 
     planner.say("start")
     trials = []
@@ -67,29 +73,50 @@ def plan(planner: Planner) -> LearningRatePlan:
         )
     formula = None
     if limit:
-        shown = number(limit_among(limit, rates), Role.RATE)
+        shown, curvature = (
+            number(limit_among(limit, rates), Role.RATE),
+            number(numeral(objective.curvature.highest)),
+        )
         planner.say("limit", limit=shown)
-        formula = planner.formula('{eta} < frac(2, lambda_"max") = {limit}', limit=shown)
+        planner.label("curvature", value=curvature, symbol=symbol("λₘₐₓ", 'lambda_"max"'))
+        formula = planner.formula(
+            f'{{eta}} < frac({LIMITS[method.optimiser.name]}, lambda_"max") approx {{limit}}', limit=shown
+        )
     planner.label("axes")
-    landscape = replace(Landscape.of(Run(run.lesson, fit, run.reference), 3.0, 0.2), levels=7)
-    return LearningRatePlan(planner.frame(draws_rows=False), landscape, tuple(trials), formula)
+    landscape = replace(Landscape.of(run.typical, 3.0, 0.2), levels=7)
+    notes = [] if landscape.one_scale else [script("note.two_scales")]
+    return LearningRatePlan(planner.frame(*notes, draws_rows=False), landscape, tuple(trials), formula)
+
+
+def _telling_rates(run: Run, budget: int) -> list[float]:
+    """Without a limit to go by: a small rate, the usual one, the first that zigzags and the first that fails."""
+    good, objective, method = run.good_lr, run.objective, run.trajectory.method
+    larger = [
+        iterate(objective, method, rate, run.start, budget)
+        for rate in sorted(ladder(60 * good, 9))
+        if rate > 1.5 * good
+    ]
+    failing = next((index for index, each in enumerate(larger) if each.stop == "diverged"), len(larger) - 1)
+    zigzags = (each for each in larger[:failing] if overshoots(each, np.arange(min(4, each.steps))).any())
+    middle = next(zigzags, larger[max(failing - 1, 0) // 2])
+    return [round_significant(good / 15, 1), good, middle.lr, larger[failing].lr]
 
 
 def _kind(trajectory: Trajectory, good_lr: float) -> str:
-    outcome, limit = outcome_of(trajectory), trajectory.objective.max_stable_lr
-    named = {
-        Outcome.DIVERGED: "diverging",
-        Outcome.HOVERING: "hovering",
-        Outcome.RESTING: "resting",
-        Outcome.CONVERGED: "good",
-    }
-    if outcome in named:
-        return named[outcome]
-    if overshoots(trajectory, 0):
+    outcome, limit = outcome_of(trajectory), trajectory.max_stable_lr
+    if outcome in (Outcome.CONVERGED, Outcome.OVERSHOT):
         return (
-            "overshooting" if outcome == Outcome.OVERSHOT or (limit and trajectory.lr < limit) else "bouncing"
+            "good"
+            if outcome == Outcome.CONVERGED or (not trajectory.method.is_plain and trajectory.lr <= good_lr)
+            else "overshooting"
         )
-    return "small" if trajectory.lr < 0.5 * good_lr else "steady"
+    if outcome not in (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.BOUNCING, Outcome.SHORT):
+        return outcome
+    if trajectory.lr < 0.5 * good_lr:
+        return "small"
+    if outcome == Outcome.BOUNCING or (trajectory.method.is_plain and overshoots(trajectory, 0)):
+        return "overshooting" if limit and trajectory.lr < 0.97 * limit else "bouncing"
+    return "steady"
 
 
 def _is_fastest(trajectory: Trajectory, runs: list[Trajectory]) -> bool:

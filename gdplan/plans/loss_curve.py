@@ -7,7 +7,7 @@ import numpy as np
 from gdcore import Objective, Window
 from gdcore.arrays import Array
 from gdcore.automatic import rough_fit
-from gdcore.field import loss_slice
+from gdcore.field import loss_slice, trough
 from gdplan import notation
 from gdplan.phrases import Formula
 from gdplan.plan import Plan, Planner
@@ -39,8 +39,7 @@ class LossCurvePlan(Plan):
 def plan(planner: Planner) -> LossCurvePlan:
     fit = planner.run.fit
     guess, squared = rough_fit(fit), fit.loss.shape == "squared"
-    reach = fit.reach * np.sqrt(fit.curvature.highest / fit.curvature.along_axes)
-    spans = [_around_trough(fit, guess, axis, reach[axis]) for axis in (0, 1)]
+    spans = [_around_trough(fit, guess, axis) for axis in (0, 1)]
     other = fit.under("mae" if squared else "mse")
 
     def curves(objective: Objective, template: str) -> Curves:
@@ -51,14 +50,15 @@ def plan(planner: Planner) -> LossCurvePlan:
         return Curves(planner.formula(f"{{L}} = {template}"), windows, slices, float(objective.value(guess)))
 
     for beat in ("point", "first", "second"):
-        planner.say(beat)
-    planner.say("other", "blunt" if squared and fit.data.rows > SHARP_UP_TO else "")
-    planner.say("back")
+        planner.say(beat, "parabola" if squared and not fit.lasso else "")
+    if fit.loss.shape != "logistic" and not fit.penalty:
+        planner.say("other", "" if not squared else "blunt" if fit.data.rows > SHARP_UP_TO else "sharp")
+        planner.say("back")
     planner.label("other_loss", f"loss-curve.label_{other.loss.shape}")
     extremes = np.array([[value, guess[1]] for value in spans[0]] + [[guess[0], value] for value in spans[1]])
     return LossCurvePlan(
         planner.frame(),
-        Scatter.of(planner, extremes, 0.5),
+        Scatter.of(planner, extremes, 0.25),
         Styles.between(fit, guess),
         guess,
         curves(fit, notation.loss(fit)),
@@ -66,8 +66,8 @@ def plan(planner: Planner) -> LossCurvePlan:
     )
 
 
-def _around_trough(objective: Objective, point: Array, axis: int, reach: float) -> tuple[float, float]:
-    wide = loss_slice(objective, point, axis, (point[axis] - 2 * reach, point[axis] + 2 * reach))
-    trough = float(wide[wide[:, 1].argmin(), 0])
-    half = max(0.8 * reach, 1.2 * abs(trough - point[axis]))
-    return trough - half, trough + half
+def _around_trough(objective: Objective, point: Array, axis: int) -> tuple[float, float]:
+    reach = objective.axis_reach[axis]
+    lowest = trough(objective, point, axis, 3 * reach)
+    half = max(0.8 * reach, 1.2 * abs(lowest - point[axis]))
+    return lowest - half, lowest + half

@@ -7,8 +7,8 @@ import numpy as np
 from gdcore.arrays import Array
 from gdcore.automatic import rough_fit
 from gdplan import notation
-from gdplan.arithmetic import worked
-from gdplan.numerals import column_of, exact
+from gdplan.arithmetic import Equation, worked
+from gdplan.numerals import column_of, exact, numeral
 from gdplan.phrases import Formula, Phrase, number, words
 from gdplan.plan import Plan, Planner
 from gdplan.rows import row_numbers, row_working, telling_rows
@@ -27,18 +27,19 @@ class ModelPlan(Plan):
     headings: tuple[Phrase, ...]
     table: tuple[tuple[Phrase, ...], ...]
     model: Formula
-    rows: list[int]  # whose predictions are worked; the last one's error is too
+    rows: list[int]  # whose predictions are worked; the first one's error is too
     predictions: tuple[Formula, ...]
     error: Formula
     cost: Formula
     loss: Formula
-    squared_rows: np.ndarray  # positions among the scatter's rows
+    rescaling: tuple[Formula, ...]
+    squared_rows: np.ndarray  # the first is the example
 
 
 def plan(planner: Planner) -> ModelPlan:
     fit = planner.run.fit
     data, guess = fit.data, rough_fit(fit)
-    swing = 0.45 * fit.reach * np.sqrt(fit.curvature.highest / fit.curvature.along_axes)
+    swing = 0.45 * fit.axis_reach
     scatter = Scatter.of(planner, guess, 0.4)
     example = telling_rows(fit, guess, 1)[0]
     by_x = scatter.rows[np.argsort(fit.inputs[scatter.rows, 0])]
@@ -46,21 +47,31 @@ def plan(planner: Planner) -> ModelPlan:
     furthest = sorted(
         set(spread_out) - {example}, key=lambda row: -abs(fit.inputs[row, 0] - fit.inputs[example, 0])
     )
-    rows = [*sorted(furthest[: PREDICTIONS - 1], key=lambda row: fit.inputs[row, 0]), example]
-    shown = worked(*row_working(fit, guess, rows))
+    rows = [example, *furthest[: PREDICTIONS - 1]]
+    values, equations = row_working(fit, guess, rows)
+    squared, logistic = fit.loss.shape == "squared", fit.loss.shape == "logistic"
+    if squared:
+        values["cost"] = values[f"e:{example}"] ** 2
+        equations.append(Equation("cost", (f"e:{example}",), np.square))
+    shown = worked(values, equations)
     numbers = row_numbers(shown, example)
 
     planner.say("data")
     if fit.scaling.name != "none":
-        planner.say("rescale", "two" if data.columns == 2 else fit.scaling.name.replace("-", "_"))
-    for beat in ("line", "second", "first", "predict", "error", "errors", "costs", "loss", "better"):
-        planner.say(beat, **numbers, delta=number(exact(fit.loss.delta)))
-    squared_rows = np.arange(len(scatter.rows))[:: -(-len(scatter.rows) // MOST_SQUARES)]
+        planner.say("rescale", "" if data.columns == 2 else fit.scaling.name.replace("-", "_"))
+    for beat in ("line", "second", "first", "predict", "error", "errors", "costs", "loss"):
+        planner.say(beat, text="", **numbers, delta=number(exact(fit.loss.delta)))
+    if fit.penalty:
+        planner.say("penalty", "both" if fit.ridge and fit.lasso else "" if fit.lasso else "ridge")
+    planner.say("better")
+    planner.label("sum")
+    others = scatter.rows[scatter.rows != example]
+    squared_rows = np.append(example, others[:: -(-len(others) // (MOST_SQUARES - 1))])
     if fit.loss.shape != "squared":
         squared_rows = squared_rows[:0]
     elif len(squared_rows) < data.rows:
         planner.label("some_squares", shown=count(len(squared_rows)))
-    if fit.loss.shape == "squared" and fit.loss.averaged:
+    if squared and fit.loss.averaged:
         planner.label("mean_square")
 
     cost_name = planner.script.word(f"{fit.loss.shape}_error", planner.script.values["e"])
@@ -82,8 +93,26 @@ def plan(planner: Planner) -> ModelPlan:
         ),
         planner.formula("{e} = {y_hat} - {y} = {y_hat_is} - {y_is!} = {e_is}", **numbers),
         planner.formula(
-            "«cost:" + ("{e}^2" if fit.loss.shape == "squared" else notation.row_cost(fit)) + "»"
+            "«cost:{e}^2» = {e_is!}^2 = {cost_is}"
+            if squared
+            else f"«cost:{notation.row_cost(fit)}»" + f" = {notation.LOG_LOSS}" * logistic,
+            **numbers,
         ),
-        planner.formula(f"{{L}} = {notation.over_rows(fit)} sum «cost:{notation.row_cost(fit)}»"),
+        planner.formula(
+            f"{{L}} = {notation.over_rows(fit)} sum «cost:{notation.row_cost(fit)}» «penalty:{notation.penalty(fit)}»"
+        ),
+        _rescaling(planner) if fit.scaling.name != "none" else (),
         squared_rows,
+    )
+
+
+def _rescaling(planner: Planner) -> tuple[Formula, ...]:
+    scaling = planner.run.fit.scaling
+    return tuple(
+        planner.formula(
+            f'{name} = frac(attach({name}, tr: "raw") - {{offset!}}, {{spread}})',
+            offset=number(numeral(offset, 6)),
+            spread=number(numeral(spread, 6)),
+        )
+        for name, offset, spread in zip(("{x}", "{x2}"), scaling.offset, scaling.spread, strict=False)
     )

@@ -6,70 +6,47 @@ import numpy as np
 
 from gdcore import Outcome
 from gdplan import notation
-from gdplan.arithmetic import Equation, worked
+from gdplan.arithmetic import worked
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.notation import partial
-from gdplan.numerals import NumberStyle
+from gdplan.numerals import NumberStyle, numeral
+from gdplan.panel import Descent
 from gdplan.phrases import Formula, Phrase, number
-from gdplan.plan import Descent, Plan, Planner
-from gdplan.rows import row_numbers, row_working
+from gdplan.plan import Plan, Planner
+from gdplan.rules import rule_of, step_working
 from gdplan.scatter import Scatter
-from gdplan.values import count
+from gdplan.values import count, counted_steps
 
 STAGES = ("predict", "measure", "gradient", "update")
 TABLE_STEPS = 6
+
+
+Working = dict[str, tuple[Formula, ...]]  # the lines of each stage
 
 
 @dataclass(frozen=True, eq=False)
 class OneStepPlan(Plan):
     descent: Descent
     scatter: Scatter
-    working: dict[str, tuple[Formula, ...]]  # the lines of each stage
+    laps: tuple[Working, ...]  # the first step and, for a rule with a memory, the second
     headings: tuple[Formula, ...]
     table: tuple[tuple[Phrase, ...], ...]
 
 
 def plan(planner: Planner) -> OneStepPlan:
     run, descent = planner.run, Descent.of(planner)
-    fit, trajectory = run.fit, run.trajectory
-    start, gradient, parameters = trajectory.params[0], trajectory.gradients[0], ("{w}", "{b}")
-    values, equations = row_working(fit, start, [])
-    values["lr"] = trajectory.lr
-    for axis, name in enumerate("wb"):
-        values |= {f"g{name}": gradient[axis], f"next_{name}": start[axis] - trajectory.lr * gradient[axis]}
-        equations.append(
-            Equation(f"next_{name}", (name, "lr", f"g{name}"), lambda old, lr, slope: old - lr * slope)
-        )
-    shown = worked(values, equations)
-    numbers = row_numbers(shown, 0) | {
-        "x_is": planner.script.values["x"],
-        "x2_is": planner.script.values["x2"],
-    }
-    for name, role in zip("wb", PARAMETER_ROLES, strict=True):
-        numbers |= {f"{each}_is": number(shown[each], role) for each in (f"g{name}", f"next_{name}")}
-
-    templates = {
-        "predict": [f"{{y_hat}} = {notation.model_in_numbers(fit)}".replace(" times ", " thin ")],
-        "measure": [f"{{L}} = inline({notation.loss(fit)}) = {{start_loss}}"],
-        "gradient": [" wide ".join(f"{partial('{L}', each)} = {{g{each[1]}_is}}" for each in parameters)],
-        "update": [
-            f"{{{name}}} <- {{{name}_is}} - {{lr!}} times {{g{name}_is!}} = {{next_{name}_is}}"
-            for name in "wb"
-        ],
-    }
-    steps = range(min(TABLE_STEPS, trajectory.steps + 1))
-    size = np.abs(gradient).max()
+    trajectory, styles = run.trajectory, descent.styles
+    size = np.abs(trajectory.gradients[0]).max()
     steepness = NumberStyle.resolving(size / 1000, size)
+    steps = range(min(TABLE_STEPS, trajectory.steps + 1))
     table = tuple(
         (
             count(step),
             *(
-                number(style(value), role)
-                for style, value, role in zip(
-                    descent.styles.params, trajectory.params[step], PARAMETER_ROLES, strict=True
-                )
+                number(styles.params[axis](trajectory.params[step, axis]), PARAMETER_ROLES[axis])
+                for axis in (0, 1)
             ),
-            number(descent.styles.loss(trajectory.losses[step]), Role.LOSS),
+            number(styles.loss(trajectory.losses[step]), Role.LOSS),
             *(number(steepness(value)) for value in trajectory.gradients[step]),
         )
         for step in steps
@@ -77,19 +54,61 @@ def plan(planner: Planner) -> OneStepPlan:
     for stage in STAGES:
         planner.say(stage)
         planner.label(stage)
-    planner.say("epoch")
-    if len(steps) > 2 or run.outcome == Outcome.RESTING:
-        falls = (np.diff(trajectory.losses[: len(steps)]) < 0).all()
-        planner.say("table", "resting" if run.outcome == Outcome.RESTING else "" if falls else "rising")
-    headings = (*parameters, "{L}", *(partial("{L}", each) for each in parameters))
-    return OneStepPlan(
-        planner.frame(),
-        descent,
-        Scatter.of(planner, trajectory.params[:3]),
-        {
-            stage: tuple(planner.formula(line, **numbers) for line in lines)
-            for stage, lines in templates.items()
-        },
-        tuple(map(planner.formula, headings)),
-        table,
+    batches = trajectory.method.batches
+    planner.say("epoch", batches=counted_steps(planner.script, batches.per_epoch if batches else 1))
+    remembers = trajectory.method.optimiser.name != "gd" and trajectory.steps > 1
+    if remembers:
+        planner.say("again")
+    if len(steps) > 2 + remembers or run.outcome == Outcome.RESTING:
+        changes = np.diff(trajectory.losses[: len(steps)])
+        trend = "" if (changes < 0).all() else "growing" if (changes > 0).all() else "uneven"
+        planner.say("table", "resting" if run.outcome == Outcome.RESTING else trend)
+    headings = ("{w}", "{b}", "{L}", partial("{L}", "{w}"), partial("{L}", "{b}"))
+    laps = tuple(_working(planner, descent, step, steepness) for step in range(1 + remembers))
+    scatter = Scatter.of(planner, trajectory.params[:3])
+    return OneStepPlan(planner.frame(), descent, scatter, laps, tuple(map(planner.formula, headings)), table)
+
+
+def _working(planner: Planner, descent: Descent, step: int, steepness: NumberStyle) -> Working:
+    fit, trajectory, symbols = planner.run.fit, descent.trajectory, planner.script.values
+    numbers = []
+    for axis, role in enumerate(PARAMETER_ROLES):
+        decimals = descent.styles.params[axis].decimals
+        shown = worked(
+            *step_working(trajectory, step, axis), {"w": decimals, "old_w": decimals, "g": steepness.decimals}
+        )
+        roles = {"lr": Role.RATE, "w": role, "old_w": role, "g": role}
+        numbers.append({name: number(text, roles.get(name)) for name, text in shown.items()})
+
+    rule = rule_of(trajectory)
+    update = [
+        planner.formula(
+            f"{'{name}' if line.result == 'w' else line.result} <- {line.numbers} = {{{line.result}}}",
+            **numbers[axis],
+            name=symbols["wb"[axis]],
+        )
+        for axis in ((0, 1) if len(rule) == 1 else (0,))
+        for line in rule
+    ]
+    model = {
+        "w_is": numbers[0]["old_w"],
+        "b_is": numbers[1]["old_w"],
+        "bias_is": number(numeral(fit.held_intercept)),
+    }
+    model |= {"x_is": symbols["x"], "x2_is": symbols["x2"]}
+    loss = number(descent.styles.loss(trajectory.losses[step]), Role.LOSS)
+    # Lasso's own term is not in the gradient that its rule takes.
+    of = "{L}_0" if fit.lasso else "{L}"
+    gradient = (
+        f"{'g = ' * (len(rule) > 1)}{partial(of, '{w}')} = {{first}} wide {partial(of, '{b}')} = {{second}}"
     )
+    return {
+        "predict": (
+            planner.formula(
+                f"{{y_hat}} = {notation.model_in_numbers(fit)}".replace(" times ", " thin "), **model
+            ),
+        ),
+        "measure": (planner.formula(f"{{L}} = inline({notation.loss(fit)}) = {{value}}", value=loss),),
+        "gradient": (planner.formula(gradient, first=numbers[0]["g"], second=numbers[1]["g"]),),
+        "update": tuple(update),
+    }

@@ -6,12 +6,13 @@ import numpy as np
 
 from gdcore import LineFit, Outcome, Trajectory, Window
 from gdcore.arrays import Array
+from gdcore.framing import points_to_show
 from gdcore.scaling import Line
-from gdcore.window import points_to_show
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.numerals import numeral
+from gdplan.panel import Descent
 from gdplan.phrases import Phrase, number, words
-from gdplan.plan import Descent, Plan, Planner
+from gdplan.plan import Plan, Planner
 from gdplan.scatter import Scatter
 
 SLOW_STEPS = 4
@@ -34,8 +35,8 @@ class RegressionPlan(Plan):
 
 def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -> tuple[Window, Window]:
     """Views of the loss over each parameter that hold the points, on one loss scale."""
-    lowest = fit.optimum.loss
-    rise = float(fit.value(points[:400]).max()) - lowest
+    lowest = min(fit.optimum.loss, float(fit.value(points[-1])))
+    rise = float(fit.value(points[:60]).max()) - lowest
     bottom = 0.0 if lowest < 1.5 * rise else lowest - 0.3 * rise
     reach = np.sqrt(2 * rise / fit.curvature.along_axes)  # of a parabola at that height
     troughs = points[0] - np.clip(fit.gradient(points[0]) / fit.curvature.along_axes, -reach, reach)
@@ -53,16 +54,22 @@ def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -
 def line_equation(fit: LineFit, line: Line) -> Phrase:
     """y = weight × x + intercept, in the columns' own names."""
     terms = [
-        (weight, role, words(f"{GLUE}×{GLUE}{name}"))
+        (weight, role, words(f"{GLUE}{name}" if name in ("x", "x₁", "x₂") else f"{GLUE}×{GLUE}{name}"))
         for weight, role, name in zip(line.weights, PARAMETER_ROLES, fit.data.x_names, strict=False)
     ]
     if fit.has_intercept or line.intercept:
         terms.append((line.intercept, Role.INTERCEPT if fit.data.columns == 1 else Role.INK, ()))
-    phrase = words(fit.data.y_name, Role.PREDICTION) + words(" = ")
+    logistic = fit.loss.shape == "logistic"
+    outcome = (
+        fit.data.classes[1] if fit.data.classes and not fit.data.classes[1][:1].isdigit() else fit.data.y_name
+    )
+    phrase = words(f"P({outcome})" if logistic else fit.data.y_name, Role.PREDICTION) + words(
+        " = " + "σ(" * logistic
+    )
     for index, (value, role, factor) in enumerate(terms):
         sign = words(f" −{GLUE}" if value < 0 else f" +{GLUE}") if index else ()
         phrase += sign + number(numeral(abs(value) if index else value), role) + factor
-    return phrase
+    return phrase + words(")") * logistic
 
 
 def plan(planner: Planner) -> RegressionPlan:
@@ -81,6 +88,8 @@ def plan(planner: Planner) -> RegressionPlan:
     if slow and trajectory.steps > slow:
         planner.say("descent", outcome)
     planner.say("result", outcome)
+    if fit.scaling.name != "none" and outcome != Outcome.DIVERGED:
+        planner.say("units")
     equation = None if outcome == Outcome.DIVERGED else line_equation(fit, fit.line(trajectory.params[-1]))
     scatter = Scatter.of(planner, trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.16)
     return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation)
@@ -91,6 +100,6 @@ def _closer_slices(
 ) -> tuple[Window, Window] | None:
     """Where the first steps took most of the loss, the rest of the way is flat in the wide view."""
     left = trajectory.losses[step:].max() - fit.optimum.loss
-    if step == trajectory.steps or not 1e-6 < left / wide.size[1] < 0.16:
+    if not fit.optimum.exists or step == trajectory.steps or not 1e-6 < left / wide.size[1] < 0.16:
         return None
     return slice_windows(fit, np.vstack([trajectory.params[step:], fit.optimum.params]), 2.0, 0.14)

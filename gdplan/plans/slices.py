@@ -1,6 +1,6 @@
 """Level cuts turn the surface into the contour map."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,21 +8,25 @@ from gdcore.arrays import Array, distances_along, round_within
 from gdcore.field import Field
 from gdplan.landscape import MAP_MARGIN, MAP_TOLERANCE, Landscape
 from gdplan.look import Role
-from gdplan.numerals import exact
+from gdplan.numerals import numeral
+from gdplan.panel import Definition, subject_of
 from gdplan.phrases import number
 from gdplan.plan import Plan, Planner
-from gdplan.plans.contour import ASPECT
-from gdplan.plans.surface import viewpoint_for
+from gdplan.plans.contour import ASPECT, map_of
+from gdplan.plans.surface import label_heights, terrain_of, viewpoint_for
 from gdplan.scatter import Scatter
-from gdplan.terrain import Viewpoint
+from gdplan.terrain import Terrain, Viewpoint
 from gdplan.values import Styles
+
+HEADROOM = 1.6  # more of the walls than the descent needs, so that there is more to cut
 
 
 @dataclass(frozen=True, eq=False)
 class SlicesPlan(Plan):
-    scatter: Scatter
+    subject: Scatter | Definition
     styles: Styles
     landscape: Landscape
+    terrain: Terrain  # for its heights: the scene fits its floor to the map
     viewpoint: Viewpoint
     level: float  # of the first cut
     walk: Array  # along that cut, at an even pace
@@ -30,27 +34,27 @@ class SlicesPlan(Plan):
 
 def plan(planner: Planner) -> SlicesPlan:
     run = planner.run
-    landscape = Landscape.of(run)
-    field = Field.sample(run.fit, landscape.core, 161)
-    lowest = float(field.losses.min())
-    rise = min(landscape.highest, float(field.losses.max())) - lowest
-    rise = rise if rise > 0 else float(np.ptp(field.losses))
-    level = round_within(lowest + 0.15 * rise, 0.04 * rise)
+    landscape = map_of(run)
+    field = Field.sample(run.objective, landscape.window(1.0) if run.objective.home else landscape.core, 161)
+    low, high = field.span
+    highest = max(low + HEADROOM * (landscape.highest - low), landscape.highest)
+    terrain = terrain_of(replace(landscape, highest=highest), ASPECT, 61)
+    aim = float(terrain.loss_at(np.array(0.35 if run.objective.home else 0.08)))
+    levels = [level for level in landscape.levels_in(field, 0) if low < level < min(high, terrain.ceiling)]
+    level = min(
+        levels, key=lambda each: abs(each - aim), default=round_within((low + high) / 2, (high - low) / 4)
+    )
     line = max(field.contour(level), key=len)
     travelled = distances_along(field.window.share(line))
     stops = np.linspace(0.08, 0.92, 200) * travelled[-1]
     walk = np.column_stack([np.interp(stops, travelled, column) for column in line.T])
 
+    styles = Styles.between(run.objective, walk[0])
     for beat in ("grid", "rise", "cut", "drop", "above", "walk"):
-        planner.say(beat, level=number(exact(level), Role.LOSS))
+        planner.say(beat, level=number(numeral(level, 6), Role.LOSS))
+    label_heights(planner, terrain)
     frame = planner.frame(*([] if landscape.one_scale else [planner.script("note.two_scales")]))
     viewpoint = viewpoint_for(run, MAP_TOLERANCE, MAP_MARGIN, ASPECT)
     return SlicesPlan(
-        frame,
-        Scatter.of(planner, walk[::20]),
-        Styles.between(run.fit, walk[0]),
-        landscape,
-        viewpoint,
-        level,
-        walk,
+        frame, subject_of(planner, walk[::20]), styles, landscape, terrain, viewpoint, level, walk
     )

@@ -131,13 +131,14 @@ class Dots(Mark):
 class Ball(Mark):
     centre: Array
     radius: float = 17.0
+    ink: Ink = Role.LOSS
 
     def bounds(self) -> Box | None:
         return Box.centred(self.centre, 0, 0).padded(self.radius + 3)
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
         Dots(self.centre, self.radius + 2, Role.BACKGROUND, opacity=0.75 * self.opacity).paint(context, theme)
-        (x, y), radius, colour = self.centre, self.radius, theme[Role.LOSS]
+        (x, y), radius, colour = self.centre, self.radius, colour_of(self.ink, theme)
         shading = cairo.RadialGradient(x - 0.35 * radius, y - 0.4 * radius, 0.05 * radius, x, y, radius)
         for stop, shade in (
             (0, mix(colour, (1, 1, 1), 0.85)),
@@ -284,7 +285,7 @@ class Vignette(Mark):
 
 
 def circle(centre: Array, radius: float, squash: float = 1.0) -> Array:
-    angles = np.linspace(0, tau, 49)
+    angles = np.linspace(0, tau, 97)
     return centre + radius * np.column_stack([np.cos(angles), squash * np.sin(angles)])
 
 

@@ -30,7 +30,7 @@ class Finish:
 
 
 @dataclass(eq=False)
-class Relief(Mark):
+class Sheet(Mark):
     """A mesh as the camera sees it. It paints straight into its part's pixels, so it is that part's only mark."""
 
     mesh: Mesh

@@ -105,6 +105,13 @@ def shortened(phrase: Phrase, size: float, width: float, *, bold: bool = False) 
     return line
 
 
+def name_within(phrase: Phrase, size: float, width: float) -> Text:
+    """A quantity's name and symbol. Where hardly any of the name would be left, the symbol alone."""
+    name = shortened(phrase, size, width)
+    stub = "…" in name.content and len(name.content) < 12
+    return text(phrase[-1:], size) if phrase and phrase[-1].maths and (stub or name.width > width) else name
+
+
 @cache
 def maths(formula: Formula, size: float) -> Text:
     return _compiled(f"#origin#box($display({formula.source})$)", size, False, "formula", formula.terms)

@@ -16,7 +16,7 @@ from scenes.engine.dial import Dial, phase
 from scenes.engine.layout import SMALL, TICK
 from scenes.engine.marks import Label, Lines, Mark, label
 from scenes.engine.part import Part
-from scenes.engine.typeset import digits, shortened
+from scenes.engine.typeset import digits, name_within
 
 TITLE_ROOM, TICK_ROOM, TICK_LENGTH = 46, 40, 7
 Ticks = dict[float, str]
@@ -69,8 +69,8 @@ class Axes(Part):
         self.gutter = gutter or max(map(widest, self.y_ticks)) + 16
         self.box = Box(*map(round, plot.inset(left=self.gutter)))
         self.x_ticks = [ticks_along(window.span(0), self.box.width, whole=whole_x) for window in windows]
-        across = shortened(x_title, SMALL, room.width)
-        up = shortened(y_title, SMALL, room.width - above[0])
+        across = name_within(x_title, SMALL, room.width)
+        up = name_within(y_title, SMALL, room.width - above[0])
         middle = min(self.box.centre[0], room.right - across.width / 2)
         self.titles = (
             label(up, room[:2], 0, 0),
@@ -88,7 +88,7 @@ class Axes(Part):
 
     def presence(self, index: int) -> float:
         """1 in that view, fading to 0 half-way to its neighbours."""
-        return 1 - phase(abs(self.view() - index), 0.05, 0.45)
+        return 1 - phase(abs(self.view() - index), 0.2, 0.5)
 
     def pixels(self, points: ArrayLike, window: Window | None = None) -> Array:
         box = self.box

@@ -1,14 +1,14 @@
 """Filled contours with labelled lines."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 from manim import Animation
 
 from gdcore import Window
 from gdcore.arrays import Array
-from gdcore.field import Field
-from gdplan.landscape import Landscape, level_names, round_levels
+from gdcore.field import Field, spaced_levels
+from gdplan.landscape import Landscape, level_names
 from gdplan.look import Colour, Role, Theme, mix, ramp_colours
 from gdplan.phrases import Phrase
 from gdplan.route import Route
@@ -22,18 +22,37 @@ from scenes.parts.axes import Axes
 from scenes.parts.placing import along
 
 GRID, LEVELS, CLOSE_LEVELS = 161, 11, 8
+SURROUND = 1.8  # a close-up is worked out this much wider than it shows, so that its edge is never seen
 
 
 class Contours:
-    """One view's contours, in the parameters' own units."""
+    """One view's contours, in the parameters' own units. `shades` has one more colour than there are levels."""
 
-    def __init__(self, field: Field, levels: Array, ramp: Sequence[Colour], top_shade: float) -> None:
-        self.field, self.levels = field, levels
-        shades = ramp_colours(ramp, np.linspace(0, top_shade, len(levels) + 1))
-        self.shades: list[Colour] = [(red, green, blue) for red, green, blue in shades]
+    def __init__(self, field: Field, levels: Array, shades: Sequence[Colour]) -> None:
+        self.field, self.levels, self.shades = field, levels, shades
         self.lines = [field.contour(level) for level in levels]
-        self.regions = [field.region_below(level) for level in levels]
+        self.regions = [field.region_below(level) for level in (*levels, 1e308)]
         self.names: list[tuple[str, Array, Colour]] = []
+
+
+def band_marks(
+    contours: Contours, pixels: Callable[[Array], Array], theme: Theme, opacity: float = 1.0
+) -> Iterator[Mark]:
+    # Each region covers those inside it, so they go from the highest down.
+    for region, shade in zip(contours.regions[::-1], contours.shades[::-1], strict=True):
+        yield Shapes([pixels(ring) for ring in region], shade, holes=True, opacity=opacity**2)
+    for level, lines in zip(contours.levels, contours.lines, strict=True):
+        yield Lines(
+            [pixels(line) for line in lines],
+            theme.contour_line,
+            2,
+            opacity=opacity,
+            tag=f"contour {float(level)}",
+        )
+
+
+def _shades(theme: Theme, shares: Array) -> list[Colour]:
+    return [(red, green, blue) for red, green, blue in ramp_colours(theme.map_ramp, shares).tolist()]
 
 
 class ContourMap(Part):
@@ -48,7 +67,7 @@ class ContourMap(Part):
         views: Sequence[Window | None] = (None,),
     ) -> None:
         super().__init__()
-        self.theme, self.views, self.minimum = theme, list(views), landscape.objective.optimum.params
+        self.theme, self.views, self.minima = theme, list(views), landscape.objective.lowest_points
         # The plot's shape depends on its tick labels, and they on the window: settle the labels' room first.
         aspect, gutter = room.width / room.height, 0.0
         for _ in range(2):
@@ -59,20 +78,20 @@ class ContourMap(Part):
         windows = [landscape.widened(view or landscape.core, box.width / box.height) for view in views]
         self.axes = Axes(room, windows, *titles, grid=False, gutter=gutter)
 
-        made: dict[Window | None, Contours] = {}
-        for view, window in zip(views, windows, strict=True):
-            if view not in made:
-                field = Field.sample(landscape.objective, window, GRID)
-                levels = (
-                    round_levels(landscape.objective, field, CLOSE_LEVELS)
-                    if view
-                    else landscape.levels_in(field, LEVELS)
-                )
-                made[view] = Contours(field, levels, theme.map_ramp, 0.7 if view else 1.0)
-        self.contours = [made[view] for view in views]
-        self.whole = made[None]
+        field = Field.sample(
+            landscape.objective, windows[views.index(None)], GRID + 80 * bool(landscape.objective.home)
+        )
+        levels = landscape.levels_in(field, LEVELS)
+        self.whole = Contours(field, levels, _shades(theme, np.linspace(0, 1, len(levels) + 1)))
+        close = {
+            view: self._close_up(landscape, window)
+            for view, window in dict(zip(views, windows, strict=True)).items()
+            if view
+        }
+        self.contours = [close[view] if view else self.whole for view in views]
         self.names = Part(self._draw_names)
-        self.add(Part(self._draw_bands, clip=self.axes.box), self.axes, self.names)
+        self.under_names = Part()
+        self.add(Part(self._draw_bands, clip=self.axes.box), self.axes, self.under_names, self.names)
 
     def window_of(self, view: Window | None) -> Window:
         return self.axes.windows[self.views.index(view)]
@@ -83,40 +102,51 @@ class ContourMap(Part):
         return [self.axes.zoom_to(index)] if self.views[index : index + 1] == [view] else []
 
     def name_levels(
-        self, routes: Sequence[Route], *taken: Mapping[Window, Sequence[Box]], clear_of: Array | None = None
+        self, routes: Sequence[Route], *taken: Mapping[Window, Sequence[Box]], lines: Sequence[Array] = ()
     ) -> None:
-        """Labels each contour once, clear of the routes, the minimum and the boxes taken in each window."""
+        """Labels each contour once, clear of the routes, the minimum, the boxes taken in each window and, on the
+        whole map, the lines."""
         for contours in dict.fromkeys(self.contours):
-            window = contours.field.window
+            window = self.axes.windows[self.contours.index(contours)]
             around = Window.centred(window.centre, 3 * window.size)
-            paths = [
-                self.axes.pixels(part, window)
-                for route in routes
-                for part in runs(route.points, around.holds(route.points))
-            ]
+            paths = [part for route in routes for part in runs(route.points, around.holds(route.points))]
+            paths += lines if contours is self.whole else ()
             boxes = [box for each in taken for box in each.get(window, ())]
-            boxes.append(Box.centred(self.axes.pixels(self.minimum, window), 44, 44))
+            boxes += [Box.centred(centre, 90, 90) for centre in self.axes.pixels(self.minima, window)]
             contours.names = list(
-                self._places(contours, along(paths) if clear_of is None else clear_of, boxes)
+                self._places(contours, window, along(self.axes.pixels(path, window) for path in paths), boxes)
             )
 
+    def _close_up(self, landscape: Landscape, window: Window) -> Contours:
+        """Finer levels, in the colours that those heights have on the whole map."""
+        levels = spaced_levels(
+            landscape.objective, Field.sample(landscape.objective, window, 31), CLOSE_LEVELS
+        )
+        field = Field.sample(
+            landscape.objective, Window.centred(window.centre, SURROUND * window.size), GRID + 40
+        )
+        known = np.append(self.whole.field.span[0], self.whole.levels)
+        ranks = np.interp(np.append(field.span[0], levels), known, np.linspace(0, 1, len(known)))
+        return Contours(field, levels, _shades(self.theme, 0.7 * ranks + np.linspace(0, 0.3, len(ranks))))
+
     def _places(
-        self, contours: Contours, points: Array, taken: list[Box]
+        self, contours: Contours, window: Window, points: Array, taken: list[Box]
     ) -> Iterator[tuple[str, Array, Colour]]:
-        window, room = contours.field.window, self.axes.box
-        previous = room.at(0.7, 0.35)
+        """In a row where they can be, so that they read as a scale."""
+        room = self.axes.box
+        previous = room.at(0.6, 0.55)
         for name, lines, fill in zip(
             level_names(contours.levels), contours.lines, contours.shades, strict=False
         ):
             size = digits(name, TICK).ink
             spots = along((self.axes.pixels(line, window) for line in lines), 14)
-            for spot in spots[np.argsort(np.linalg.norm(spots - previous, axis=1))]:
+            spots = spots[room.padded(-size.width / 2 - 20, -30).holds(spots)]
+            off_middle = np.abs((spots - room.centre) / (room.width, room.height)).max(axis=1, initial=0)
+            for spot in spots[
+                np.argsort(np.linalg.norm(spots - previous, axis=1) + 1500 * np.maximum(off_middle - 0.36, 0))
+            ]:
                 box = Box.centred(spot, size.width + 34, size.height + 30)
-                if (
-                    room.contains(box)
-                    and not any(map(box.overlaps, taken))
-                    and not box.padded(8).holds(points).any()
-                ):
+                if not any(map(box.overlaps, taken)) and not box.padded(4).holds(points).any():
                     taken.append(box)
                     previous = spot
                     yield (
@@ -127,28 +157,17 @@ class ContourMap(Part):
                     break
 
     def _draw_bands(self) -> Iterator[Mark]:
-        index = round(self.axes.view())
-        close = self.axes.presence(index) if self.contours[index] is not self.whole else 0.0
-        if close < 1:
-            yield from self._bands(self.whole, 1.0)
-        if close:
-            yield from self._bands(self.contours[index], close)
-
-    def _bands(self, contours: Contours, opacity: float) -> Iterator[Mark]:
-        window = self.axes.window
-
-        def pixels(paths: Sequence[Array]) -> list[Array]:
-            return [self.axes.pixels(path, window) for path in paths]
-
-        frame = Box.around(self.axes.pixels([contours.field.window.low, contours.field.window.high]))
-        # Each region covers those inside it, so they go from the highest down.
-        regions = [[frame.corners], *map(pixels, contours.regions[::-1])]
-        for region, shade in zip(regions, contours.shades[::-1], strict=True):
-            yield Shapes(region, shade, holes=True, opacity=opacity**3)
-        for level, lines in zip(contours.levels, contours.lines, strict=True):
-            yield Lines(
-                pixels(lines), self.theme.contour_line, 2, opacity=opacity, tag=f"contour {float(level)}"
-            )
+        index, window = round(self.axes.view()), self.axes.window
+        contours = self.contours[index]
+        # A close-up takes over as its edges move out of view.
+        own = self.axes.windows[index]
+        reach = (np.abs(window.centre - own.centre) + window.size / 2) / (own.size / 2)
+        close = 0.0 if contours is self.whole else 1 - phase(float(reach.max()), 1.1, SURROUND)
+        for each, opacity in ((self.whole, float(close < 1)), (contours, close)):
+            if opacity:
+                yield from band_marks(
+                    each, lambda points: self.axes.pixels(points, window), self.theme, opacity
+                )
 
     def _draw_names(self) -> Iterator[Mark]:
         index = round(self.axes.view())

@@ -18,7 +18,8 @@ from scenes.engine.typeset import maths, text
 from scenes.parts.axes import Axes
 from scenes.parts.placing import along, beside
 
-RING, GRADIENT_LENGTH, DIRECTIONS = 92.0, 150.0, 12
+RING, GRADIENT_LENGTH, DIRECTIONS = 104.0, 160.0, 10
+LONGEST = 1500.0  # pixels: well off the map
 
 
 class FirstStep(Part):
@@ -34,10 +35,12 @@ class FirstStep(Part):
     ) -> None:
         super().__init__()
         self.axes, self.right_angle = axes, right_angle
-        self.start, self.change = trajectory.params[0], -trajectory.lr * trajectory.gradients[0]
+        self.start, self.gradient = trajectory.params[0], trajectory.gradients[0]
+        self.change = trajectory.at(1) - self.start
+        self.true_gradient = trajectory.objective.gradient(self.start)
         self.level = field.contour(trajectory.losses[0])
-        self.fanned, self.chosen, self.flipped, self.scaled, self.split, self.joined = (
-            Dial() for _ in range(6)
+        self.fanned, self.chosen, self.flipped, self.stretched, self.scaled, self.parted, self.joined = (
+            Dial() for _ in range(7)
         )
 
         box, centre = axes.box, axes.pixels(self.start, field.window)
@@ -50,7 +53,7 @@ class FirstStep(Part):
         )
         self.length = GRADIENT_LENGTH * max(room, 0.4)
         tip = centre + self.length * self.uphill
-        ring = Box.centred(centre, 2 * RING, 2 * RING)
+        ring = Box.centred(centre, 2 * RING + 70, 2 * RING + 70)
         shaft = along([np.array([centre, tip])])
         self.name_mark = beside(text(name, SMALL), tip, box, distance=22, prefer=self.uphill, points=shaft)
         self.taken = [ring, self.name_mark.box.padded(10), Box.around(shaft)]
@@ -99,19 +102,36 @@ class FirstStep(Part):
     def _draw_arrows(self) -> Iterator[Mark]:
         start, _, end = self._corners()
         angles = np.arctan2(*self.uphill[::-1]) + np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
-        grown = np.clip(self.fanned() * (DIRECTIONS + 3) - np.arange(DIRECTIONS), 0, 4)[:, None] / 4
-        tips = start + RING * grown * np.column_stack([np.cos(angles), np.sin(angles)])
-        candidates = np.stack([np.broadcast_to(start, tips.shape), tips], axis=1)
-        yield Arrows(candidates[grown[:, 0] > 0], Role.MUTED, 3.5, opacity=1 - self.chosen())
+        if self.chosen() < 1:
+            yield from self._candidates(start, angles)
         if self.chosen():
+            full = self.axes.pixels(self.start + self.gradient) - start
             length = RING + (self.length - RING) * self.chosen()
-            length += (min(float(np.linalg.norm(end - start)), 3000) - length) * self.scaled()
+            length += (min(float(np.linalg.norm(full)), LONGEST) - length) * self.stretched()
             angle = angles[0] + np.pi * self.flipped()
-            tip = start + length * np.array([np.cos(angle), np.sin(angle)])
+            arrow, step = length * np.array([np.cos(angle), np.sin(angle)]), end - start
+            step *= min(1.0, LONGEST / (float(np.abs(step).max()) or 1.0))
+            tip = start + arrow + self.scaled() * (step - arrow)
             yield Arrows(np.array([start, tip]), Role.INK, 5.5, opacity=self.chosen(), tag="gradient")
 
+    def _candidates(self, start: Array, angles: Array) -> Iterator[Mark]:
+        """Those that lead up are in the loss's colour and marked +."""
+        box, window = self.axes.box, self.axes.window
+        for index, angle in enumerate(angles):
+            way, grown = (
+                np.array([np.cos(angle), np.sin(angle)]),
+                phase(self.fanned() * (DIRECTIONS + 3) - index, 0, 4),
+            )
+            rises = (way * window.size / (box.width, -box.height)) @ self.true_gradient > 0
+            role, opacity = Role.LOSS if rises else Role.INK, (1 - self.chosen()) * (grown > 0)
+            yield Arrows(
+                np.array([start, start + RING * grown * way]), role, 4, opacity=opacity, tag="candidate"
+            )
+            sign = start + (RING + 22) * way + 10 * np.array([[[-1, 0], [1, 0]], [[0, -1], [0, 1]]])
+            yield Lines(sign[: 1 + rises], role, 4, opacity=opacity * grown**4)
+
     def _draw_parts(self) -> Iterator[Mark]:
-        if split := self.split():
+        if split := self.parted():
             start, corner, end = self._corners()
             tail = start + self.joined() * (corner - start)
             for ends, role in zip(

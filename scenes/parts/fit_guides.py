@@ -25,7 +25,7 @@ def intercept_guide(plot: FitPlot, name: Phrase) -> Part:
     box = plot.axes.box
 
     def draw() -> Iterator[Mark]:
-        if plot.one_x and box.padded(-8).holds(point := _on_line(plot, 0)):
+        if plot.scatter.kind == "line" and box.padded(-8).holds(point := _on_line(plot, 0)):
             yield Lines(
                 [np.array([[point[0], box.top], [point[0], box.bottom]])], Role.INTERCEPT, 2.5, dash=(6, 10)
             )
@@ -42,7 +42,11 @@ def slope_guide(plot: FitPlot, name: Phrase) -> Part:
 
     def draw() -> Iterator[Mark]:
         first, last = _on_line(plot, start), _on_line(plot, start + 1)
-        if plot.one_x and box.holds(np.array([first, last])).all() and last[0] - first[0] > 50:
+        if (
+            plot.scatter.kind == "line"
+            and box.holds(np.array([first, last])).all()
+            and last[0] - first[0] > 50
+        ):
             corner = np.array([last[0], first[1]])
             yield Lines([np.array([first, corner])], Role.INK, 3, dash=(6, 9))
             yield Lines([np.array([corner, last])], Role.SLOPE, 6, halo=1.5)
@@ -69,6 +73,9 @@ class RowGuide(Part):
             plot.actual_pixels(self.rows),
             plot.predicted_pixels(plot.params(), self.rows),
         )
+        if plot.scatter.kind == "boundary":
+            yield Lines([circle(actual, 19)], Role.PREDICTION, 4, halo=1.5, opacity=reached)
+            return
         foot, side = np.array([predicted[0], box.bottom]), np.array([box.left, predicted[1]])
         up, across = phase(reached, 0, 0.5), phase(reached, 0.5, 1)
         legs = [np.array([foot, foot + up * (predicted - foot)])]
@@ -82,14 +89,19 @@ class RowGuide(Part):
 
 
 class ErrorSquares(Part):
-    """A square on each error. `mean` is the square of their mean area, over all rows, where it has a name."""
+    """A square on each error: the first row's as `grown` reaches 1, the rest as it reaches 2.
 
-    def __init__(self, plot: FitPlot, positions: np.ndarray, mean_name: Phrase | None) -> None:
+    `mean` is the square of their mean area, over all rows, where it has a name.
+    """
+
+    def __init__(self, plot: FitPlot, rows: np.ndarray, mean_name: Phrase | None) -> None:
         super().__init__(self._draw, clip=plot.axes.box)
-        self.plot, self.rows, self.mean_name = plot, plot.scatter.rows[positions], mean_name
+        self.plot, self.rows, self.mean_name = plot, rows, mean_name
         self.grown, self.averaged = Dial(), Dial()
         self.mean = Part(self._draw_mean, clip=plot.axes.box)
-        busy = np.vstack([plot.actual_pixels(), plot.predicted_pixels(plot.params())])
+        busy = np.vstack(
+            [plot.actual_pixels(plot.scatter.rows), plot.predicted_pixels(plot.params(), plot.scatter.rows)]
+        )
         corners = plot.axes.box.padded(-30).corners
         self.corner = corners[np.linalg.norm(busy[:, None] - corners, axis=2).min(axis=0).argmax()]
 
@@ -99,10 +111,12 @@ class ErrorSquares(Part):
         plot = self.plot
         actual, predicted = plot.actual_pixels(self.rows), plot.predicted_pixels(plot.params(), self.rows)
         inward = np.where(actual[:, :1] < plot.axes.box.centre[0], 1, -1) * (1, 0)
-        side = self.grown() * np.abs(actual - predicted)[:, 1:] * inward
+        grown = np.clip(self.grown() - (np.arange(len(self.rows)) > 0), 0, 1)[:, None]
+        side = grown * np.abs(actual - predicted)[:, 1:] * inward
         outlines = np.stack([actual, predicted, predicted + side, actual + side, actual], axis=1)
+        yield Shapes(outlines[:1], Role.ERROR, opacity=0.4 * (1 - self.averaged()))
         for outline in outlines:
-            yield Shapes([outline], Role.ERROR, opacity=0.1)
+            yield Shapes([outline], Role.ERROR, opacity=0.07)
         yield Lines(outlines, Role.ERROR, 1.5, opacity=0.55, tag="squares")
 
     def _draw_mean(self) -> Iterator[Mark]:

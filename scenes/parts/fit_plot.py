@@ -1,4 +1,4 @@
-"""The data with a line through it, and that line's errors."""
+"""The data with a fit through it, and that fit's errors."""
 
 from collections.abc import Callable, Iterator
 
@@ -11,36 +11,35 @@ from gdplan.phrases import Phrase
 from gdplan.scatter import Scatter
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial
-from scenes.engine.layout import BODY, SMALL, TICK
+from scenes.engine.layout import SMALL, TICK
 from scenes.engine.marks import Dots, Label, Lines, Mark, Shapes, label
 from scenes.engine.part import Part, fixed
 from scenes.engine.typeset import digits, shortened, text
 from scenes.parts.axes import Axes, ticks_along
 
+MOST_LIT = 200
+
 
 class FitPlot(Part):
-    """With two x columns the dots move instead of the line: each is a prediction over its actual value."""
+    """A line through one x column. The subclasses are the other kinds of `Scatter`."""
 
-    def __init__(
-        self, room: Box, scatter: Scatter, params: Callable[[], Array], gutter: float | None = None
-    ) -> None:
+    #: Whether x runs across and the prediction up, with the fit drawn through the rows.
+    one_x = True
+
+    def __init__(self, room: Box, scatter: Scatter, params: Callable[[], Array]) -> None:
         super().__init__()
         self.scatter, self.fit, self.params = scatter, scatter.fit, params
-        self.one_x = self.fit.data.columns == 1
         has_ruler = self.one_x and self.fit.scaling.name != "none" and room.height > 500
-        beside_title = text(scatter.scaled_title, SMALL).width + 30 if has_ruler else 0
+        above = (text(scatter.scaled_title, SMALL).width + 30, 32) if has_ruler else (0, 0)
         self.axes = Axes(
-            room,
-            [scatter.window],
-            scatter.x_title,
-            scatter.y_title,
-            gutter=gutter,
-            above=(beside_title, 32 * has_ruler),
+            room, [scatter.window], scatter.x_title, scatter.y_title, y_ticks=self._y_ticks(room), above=above
         )
-        self.ruler = Part(self._ruler if has_ruler else None)
-        box, count = self.axes.box, len(scatter.rows)
-        self.radius = float(np.clip(0.07 * np.sqrt(box.width * box.height / count), 2.6, 10))
-        self.line_width = 6.0 if box.height > 400 else 4.5
+        self.ruler = Part(self._draw_ruler if has_ruler else None)
+        box = self.axes.box
+        self.large = box.height > 400
+        self.radius = float(
+            np.clip(0.08 * np.sqrt(box.width * box.height / len(scatter.rows)), 4 if self.large else 2.6, 10)
+        )
         self.errors_grown = Dial(1)
         self.behind = Part()
         self.errors = Part(self._draw_errors, clip=box)
@@ -48,24 +47,24 @@ class FitPlot(Part):
         self.line = Part(self._draw_line, clip=box)
         self.add(self.axes, self.ruler, self.behind, self.errors, self.dots, self.line)
 
-    def actual_pixels(self, rows: np.ndarray | None = None) -> Array:
-        data, rows = self.fit.data, self.scatter.rows if rows is None else rows
-        return self.axes.pixels(
-            np.column_stack([data.x[rows, 0] if self.one_x else data.y[rows], data.y[rows]])
-        )
+    def actual_pixels(self, rows: np.ndarray) -> Array:
+        return self.axes.pixels(np.column_stack([self._across(rows), self.fit.data.y[rows]]))
 
-    def predicted_pixels(self, params: Array, rows: np.ndarray | None = None) -> Array:
-        data, rows = self.fit.data, self.scatter.rows if rows is None else rows
-        across = data.x[rows, 0] if self.one_x else data.y[rows]
-        return self.axes.pixels(np.column_stack([across, self.fit.predictions(params, rows)]))
+    def predicted_pixels(self, params: Array, rows: np.ndarray) -> Array:
+        return self.axes.pixels(np.column_stack([self._across(rows), self.fit.predictions(params, rows)]))
+
+    def dot_pixels(self, rows: np.ndarray) -> Array:
+        return self.actual_pixels(rows)
+
+    def fit_pixels(self, params: Array) -> Array:
+        """The path that stands for a fit; empty where there is none in view."""
+        return self.line_pixels(self.fit.line(params))
 
     def line_pixels(self, line: Line) -> Array:
-        """The ends of the part of a line that is in view; none where it passes by."""
         window, slope = self.axes.window, float(line.weights[0])
         span = np.array(window.span(0))
         if slope:
-            crossings = np.sort((np.array(window.span(1)) - line.intercept) / slope)
-            span = np.clip(crossings, *span)
+            span = np.clip(np.sort((np.array(window.span(1)) - line.intercept) / slope), *span)
         ends = np.column_stack([span, slope * span + line.intercept])
         return self.axes.pixels(ends if span[0] < span[1] else ends[:0])
 
@@ -74,22 +73,35 @@ class FitPlot(Part):
         if phrase is None:
             return fixed().hidden()
         room = self.axes.box.padded(-22)
-        words = text(phrase, BODY)
-        if words.width > room.width:
-            words = text(phrase, SMALL, width=room.width)
-        if words.ink.height > 4 * SMALL or words.ink.width > room.width:
+        size = int(np.clip(46 * room.width / text(phrase, 46).width - 1, SMALL, 46))
+        words = text(phrase, size) if size > SMALL else text(phrase, SMALL + 2, width=room.width)
+        if words.ink.height > 5 * SMALL or words.ink.width > room.width:
             words = shortened(phrase, SMALL, room.width)
         origins = (room.at(across, down) - words.ink.at(across, down) for down in (0, 1) for across in (0, 1))
-        busy = np.vstack([self.actual_pixels(), self.predicted_pixels(params)])
+        busy = np.vstack(
+            [self.actual_pixels(self.scatter.rows), self.predicted_pixels(params, self.scatter.rows)]
+        )
         marks = [Label(words, origin, plate=True, tag="equation") for origin in origins]
         return fixed(min(marks, key=lambda mark: mark.box.padded(18).holds(busy).sum())).hidden()
 
-    def _ruler(self) -> Iterator[Mark]:
+    def light_up(self, rows: Callable[[], np.ndarray]) -> Part:
+        def draw() -> Iterator[Mark]:
+            yield Dots(self.dot_pixels(rows()[:MOST_LIT]), self.radius + 4, Role.RATE, Role.INK, tag="batch")
+
+        self.add(lit := Part(draw, clip=self.axes.box.padded(12)))
+        return lit
+
+    def _across(self, rows: np.ndarray) -> Array:
+        return self.fit.data.x[rows, 0]
+
+    def _y_ticks(self, room: Box) -> list[dict[float, str]] | None:
+        return None
+
+    def _draw_ruler(self) -> Iterator[Mark]:
         """The rescaled x, which the parameters apply to, along the top."""
-        scaling, box = self.fit.scaling, self.axes.box
-        low, high = scaling.apply(np.array(self.axes.window.span(0)))
-        name = label(text(self.scatter.scaled_title, SMALL), self.axes.room.at(1, 0), 1, 0)
-        yield name
+        box = self.axes.box
+        low, high = self.fit.scaling.apply(np.array(self.axes.window.span(0)))
+        yield label(text(self.scatter.scaled_title, SMALL), self.axes.room.at(1, 0), 1, 0)
         yield Lines([box.corners[:2]], Role.RULE, 2)
         for value, content in ticks_along((low, high), box.width, gap=90).items():
             top = box.at((value - low) / (high - low), 0)
@@ -97,31 +109,102 @@ class FitPlot(Part):
             yield label(digits(content, TICK), top - (0, 15), 0.5, 1, Role.MUTED, kind="tick")
 
     def _draw_line(self) -> Iterator[Mark]:
-        if self.one_x:
-            yield Lines(
-                [self.line_pixels(self.fit.line(self.params()))],
-                Role.PREDICTION,
-                self.line_width,
-                halo=1,
-                tag="line",
-            )
-        else:
-            yield Lines([self.line_pixels(Line(np.ones(1), 0.0))], Role.INK, 2.5, tag="diagonal")
+        yield Lines(
+            [self.fit_pixels(self.params())], Role.PREDICTION, 6 if self.large else 4.5, halo=1, tag="line"
+        )
 
-    def _draw_dots(self) -> Iterator[Mark]:
-        centres = self.actual_pixels() if self.one_x else self.predicted_pixels(self.params())
+    def _draw_dots(self, ink: Role = Role.INK) -> Iterator[Mark]:
         rim = Role.BACKGROUND if self.radius > 5 else None
-        ink = Role.INK if self.one_x else Role.PREDICTION
-        yield Dots(centres, self.radius, ink, rim, opacity=1 if rim is not None else 0.8, tag="rows")
+        yield Dots(
+            self.dot_pixels(self.scatter.rows),
+            self.radius,
+            ink,
+            rim,
+            opacity=0.85 if rim is None else 1,
+            tag="rows",
+        )
 
     def _draw_errors(self) -> Iterator[Mark]:
-        actual, box = self.actual_pixels(), self.axes.box
+        rows, box = self.scatter.rows, self.axes.box
+        actual = self.actual_pixels(rows)
         reached = np.clip(
-            self.predicted_pixels(self.params()), (-np.inf, box.top - 5), (np.inf, box.bottom + 5)
+            self.predicted_pixels(self.params(), rows), (-np.inf, box.top - 5), (np.inf, box.bottom + 5)
         )
         reached = actual + self.errors_grown() * (reached - actual)
-        half = np.array([np.clip(self.radius / 5, 0.6, 1.7), 0])
+        half = np.array([np.clip(self.radius / 4.5, 0.6, 1.7), 0])
         bars = np.stack([actual - half, actual + half, reached + half, reached - half], axis=1)
         # All wound one way, so that overlapping bars do not cancel.
         bars = np.where((reached[:, 1] < actual[:, 1])[:, None, None], bars[:, ::-1], bars)
-        yield Shapes(bars, Role.ERROR, opacity=0.9 if len(actual) < 80 else 0.55, tag="errors")
+        yield Shapes(bars, Role.ERROR, opacity=0.9 if len(rows) < 80 else 0.7, tag="errors")
+
+
+class CurvePlot(FitPlot):
+    """The sigmoid through a y of zeros and ones."""
+
+    def fit_pixels(self, params: Array) -> Array:
+        line, x = self.fit.line(params), np.linspace(*self.axes.window.span(0), 140)
+        return self.axes.pixels(
+            np.column_stack([x, self.fit.loss.prediction(line.weights[0] * x + line.intercept)])
+        )
+
+    def _y_ticks(self, room: Box) -> list[dict[float, str]]:
+        return [{0.0: "0", 0.5: "0.5", 1.0: "1"}]
+
+
+class PredictedPlot(FitPlot):
+    """Each dot is a prediction over its actual value, so the dots move and the diagonal stands."""
+
+    one_x = False
+
+    def dot_pixels(self, rows: np.ndarray) -> Array:
+        return self.predicted_pixels(self.params(), rows)
+
+    def fit_pixels(self, params: Array) -> Array:
+        return np.empty((0, 2))
+
+    def _across(self, rows: np.ndarray) -> Array:
+        return self.fit.data.y[rows]
+
+    def _draw_line(self) -> Iterator[Mark]:
+        yield Lines([self.line_pixels(Line(np.ones(1), 0.0))], Role.INK, 2.5, tag="diagonal")
+
+    def _draw_dots(self, ink: Role = Role.PREDICTION) -> Iterator[Mark]:
+        return super()._draw_dots(ink)
+
+
+class BoundaryPlot(FitPlot):
+    """Both inputs, the classes as filled and hollow dots, and the line where the probability is one half."""
+
+    one_x = False
+
+    def actual_pixels(self, rows: np.ndarray) -> Array:
+        return self.axes.pixels(self.fit.data.x[rows])
+
+    def predicted_pixels(self, params: Array, rows: np.ndarray) -> Array:
+        return self.actual_pixels(rows)
+
+    def fit_pixels(self, params: Array) -> Array:
+        line, window = self.fit.line(params), self.axes.window
+        corners = window.low + window.size * np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
+        scores = corners @ line.weights + line.intercept
+        sides = np.flatnonzero((scores[:-1] > 0) != (scores[1:] > 0))
+        shares = (scores[sides] / (scores[sides] - scores[sides + 1]))[:, None]
+        return self.axes.pixels(corners[sides] + shares * (corners[sides + 1] - corners[sides]))
+
+    def _draw_dots(self, ink: Role = Role.INK) -> Iterator[Mark]:
+        rows = self.scatter.rows
+        pixels, positive = self.actual_pixels(rows), self.fit.data.y[rows] == 1
+        yield Dots(pixels[~positive], 0.75 * self.radius, Role.BACKGROUND, ink, tag="rows")
+        yield Dots(pixels[positive], self.radius, ink, tag="rows")
+
+    def _draw_errors(self) -> Iterator[Mark]:
+        rows = self.scatter.rows
+        wrong = rows[np.abs(self.fit.errors(self.params(), rows)) > 0.5]
+        yield Dots(
+            self.actual_pixels(wrong), 1.9 * self.radius * self.errors_grown(), Role.ERROR, tag="errors"
+        )
+
+
+def fit_plot(room: Box, scatter: Scatter, params: Callable[[], Array]) -> FitPlot:
+    kinds = {"line": FitPlot, "curve": CurvePlot, "predicted": PredictedPlot, "boundary": BoundaryPlot}
+    return kinds[scatter.kind](room, scatter, params)

@@ -11,7 +11,7 @@ from gdplan.phrases import Phrase
 from gdplan.route import Route
 from scenes.engine.box import Box
 from scenes.engine.layout import SMALL
-from scenes.engine.marks import Arrows, Ball, Dots, Ink, Lines, Mark, Shapes, circle, runs
+from scenes.engine.marks import Arrows, Ball, Dots, Ink, Lines, Mark, circle, runs
 from scenes.engine.part import Part, fixed
 from scenes.engine.typeset import text
 from scenes.parts.axes import Axes
@@ -22,27 +22,27 @@ SHORTEST_ARROW = 22  # pixels; a shorter step is a dot on the trail
 MOST_ARROWS = 80
 
 
-def minimum_marks(centre: Array, squash: float = 1.0, opacity: float = 1.0) -> Iterator[Mark]:
-    angles = np.arange(11) * np.pi / 5
-    radii = np.where(np.arange(11) % 2, 7.5, 18.0)[:, None]
-    star = centre + radii * np.column_stack([np.sin(angles), -squash * np.cos(angles)])
-    yield Shapes([star], Role.INK, halo=2, opacity=opacity, tag="minimum")
-
-
-def start_marks(centre: Array) -> Iterator[Mark]:
-    yield Lines([circle(centre, 10)], Role.INK, 3.5, halo=1.5, tag="start")
+def minimum_marks(centres: Array) -> Iterator[Mark]:
+    """A sight, which a ball that arrives sits inside."""
+    for centre in np.reshape(centres, (-1, 2)):
+        spokes = centre + np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])[:, None] * np.array([[19], [27]])
+        yield Lines([circle(centre, 19), *spokes], Role.INK, 3, halo=1.5, tag="minimum")
+        yield Dots(centre, 4, Role.INK)
 
 
 def landmark_marks(axes: Axes, trajectory: Trajectory) -> Part:
-    start, best = trajectory.params[0], trajectory.objective.optimum.params
-    return Part(lambda: [*start_marks(axes.pixels(start)), *minimum_marks(axes.pixels(best))], clip=axes.box)
+    def draw() -> Iterator[Mark]:
+        yield Dots(axes.pixels(trajectory.params[0]), 8, Role.INK, Role.BACKGROUND, tag="start")
+        yield from minimum_marks(axes.pixels(trajectory.objective.lowest_points))
+
+    return Part(draw, clip=axes.box)
 
 
-def exit_marks(path: Array) -> Iterator[Mark]:
+def exit_marks(path: Array, ink: Ink = Role.LOSS) -> Iterator[Mark]:
     """An arrow in the ball's colour, where the path leaves the picture."""
     way = path[-1] - path[-min(len(path), 3)]
     way = way / np.linalg.norm(way) if way.any() else np.array([0.0, -1.0])
-    yield Arrows(np.array([path[-1] - 64 * way, path[-1]]), Role.LOSS, 9, halo=2, tag="exit")
+    yield Arrows(np.array([path[-1] - 64 * way, path[-1]]), ink, 9, halo=2, tag="exit")
 
 
 def spaced(points: Array, gap: float) -> Array:
@@ -62,7 +62,7 @@ class MapPath(Part):
         weight: float = 1.0,
     ) -> None:
         super().__init__()
-        self.weight = weight
+        self.weight, self.ball_ink = weight, Role.LOSS if ink is Role.INK else ink
         self.axes, self.route, self.playhead, self.ink = axes, route, playhead, ink
         self.arrow_steps = arrow_steps[: MOST_ARROWS + 1].astype(float)
         self.trail = Part(self._draw_trail, clip=axes.box)
@@ -99,9 +99,9 @@ class MapPath(Part):
         route = self.route
         if route.leaves and self.playhead() > route.steps[route.last_inside]:
             leaving = self.axes.pixels(route.points[: route.last_inside + 1])
-            yield from exit_marks(leaving)
+            yield from exit_marks(leaving, self.ball_ink)
         elif self.axes.box.padded(2).holds(centre := self.axes.pixels(self.playhead.params)):
-            yield Ball(centre, 11, tag="ball")
+            yield Ball(centre, 12, self.ball_ink, tag="ball")
 
 
 class Landmarks(Part):
@@ -114,11 +114,11 @@ class Landmarks(Part):
         start, best = trajectory.params[0], trajectory.objective.optimum.params
         self.marks_part = landmark_marks(axes, trajectory)
         self.way_out = Part(shown=False)
-        places = {"start": start, "minimum": best}
+        places = {"start": start} | ({"minimum": best} if trajectory.objective.optimum.exists else {})
         if route.leaves:
             places["leaves"] = route.points[route.last_inside]
         trail = along([axes.pixels(route.points)])
-        self.taken = [Box.centred(axes.pixels(point), 40, 40) for point in places.values()]
+        self.taken = [Box.centred(axes.pixels(point), 54, 54) for point in places.values()]
         for name, point in places.items():
             if axes.window.holds(point):
                 ink = Role.LOSS if name == "leaves" else Role.INK
@@ -126,7 +126,7 @@ class Landmarks(Part):
                     text(labels[name], SMALL),
                     axes.pixels(point),
                     axes.box,
-                    distance=38,
+                    distance=42,
                     points=trail,
                     boxes=self.taken,
                     ink=ink,

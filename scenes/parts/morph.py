@@ -60,11 +60,18 @@ class Derivation(Part):
         before = terms_of(self.lines[index]) if index >= 0 else {}
         after = terms_of(self.lines[index + 1])
         sources = {**before, **self.arrivals.get(index + 1, {})}
+        arriving = [name for name in after if name in self.arrivals.get(index + 1, {})]
         for name, term in before.items():
             if name not in after:
                 yield replace(term, opacity=1 - phase(share, 0, 0.4))
         for name, term in after.items():
             if name in sources:
-                yield from flying(sources[name], term, smooth(share))
+                # Terms from elsewhere set off one after another, so that they do not pile up.
+                delay = 0.35 * arriving.index(name) / len(arriving) if name in arriving else 0.0
+                yield from flying(
+                    sources[name],
+                    term,
+                    smooth(phase(share, delay, delay + 0.65) if name in arriving else share),
+                )
             else:
                 yield replace(term, opacity=phase(share, 0.55, 1) if sources else smooth(share))

@@ -24,10 +24,23 @@ class _WholeStep(Dial):
 class Playhead(Dial):
     """A fractional step. Pictures glide between steps; numbers belong to the last step reached."""
 
-    def __init__(self, trajectory: Trajectory) -> None:
-        super().__init__()
-        self.trajectory = trajectory
+    def __init__(self, trajectory: Trajectory, clock: Dial | None = None) -> None:
+        """Playheads on one `clock` move together, each stopping at its own last step."""
+        self.trajectory, self.clock = trajectory, clock or Dial()
         self._whole = _WholeStep(self)
+
+    @property
+    def value(self) -> float:
+        return min(self.clock.value, self.trajectory.steps)
+
+    @value.setter
+    def value(self, step: float) -> None:
+        self.clock.value = step
+
+    @property
+    def taking(self) -> int:
+        """The step that the ball is on its way from; at rest, the one that it last came from."""
+        return max(math.ceil(self() - 1e-9) - 1, 0)
 
     @property
     def step(self) -> int:
@@ -49,6 +62,6 @@ class Playhead(Dial):
     def fast_forward(self, window: Window, seconds: float = 5.0, first: int | None = None) -> Animation:
         """To the end of the run, from step `first` or from where the last beat left off."""
         sweep = Sweep.of(
-            self.trajectory, window, self.step if first is None else first, self.trajectory.steps
+            [self.trajectory], window, self.step if first is None else first, self.trajectory.steps
         )
         return self.along(sweep.step_at, sweep.seconds(seconds))

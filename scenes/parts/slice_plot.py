@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from gdcore import Objective, Window
+from gdcore import Window
 from gdcore.arrays import Array
 from gdcore.field import loss_slice
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.phrases import Phrase
+from gdplan.route import height_at
 from scenes.engine.box import Box
-from scenes.engine.dial import Dial
-from scenes.engine.marks import Arrows, Ball, Dots, Lines, Mark
+from scenes.engine.dial import Dial, phase
+from scenes.engine.marks import Ball, Dots, Lines, Mark
 from scenes.engine.part import Part
 from scenes.parts.axes import Axes
+from scenes.parts.map_path import exit_marks
 from scenes.parts.playhead import Playhead
 
-TRAIL_STEPS = 8
+TRAIL_STEPS, GHOSTS = 8, 4
 
 
 class SlicePlot(Part):
@@ -27,13 +29,13 @@ class SlicePlot(Part):
         room: Box,
         windows: Sequence[Window],
         titles: tuple[Phrase, Phrase],
-        objective: Objective,
         axis: int,
-        params: Callable[[], Array],
+        playhead: Callable[[], Playhead],
     ) -> None:
         super().__init__()
-        self.objective, self.axis, self.params = objective, axis, params
+        self.objective, self.axis, self.playhead = playhead().trajectory.objective, axis, playhead
         self.axes = Axes(room, windows, *titles)
+        self.tangent_ink = PARAMETER_ROLES[axis]
         self.traced, self.tangent_grown = Dial(1), Dial(0)
         box = self.axes.box
         self.large = box.height > 450
@@ -43,8 +45,8 @@ class SlicePlot(Part):
         self.behind = Part()
         self.add(self.axes, self.curve, self.behind, self.tangent, self.point)
 
-    def leave_trail(self, playhead: Playhead) -> Part:
-        """Marks where the first steps stood, and joins them."""
+    def leave_trail(self, playhead: Playhead, *, ghosts: bool = False) -> Part:
+        """Marks where the first steps stood, and joins them; with `ghosts`, keeps their curves too."""
         trajectory, box = playhead.trajectory, self.axes.box
 
         def draw() -> Iterator[Mark]:
@@ -57,6 +59,17 @@ class SlicePlot(Part):
                 stops[-1] = stops[-2] + (stops[-1] - stops[-2]) * min(
                     1, 2000 / np.abs(stops[-1] - stops[-2]).max()
                 )
+            for params in trajectory.params[: len(stops) - 1][:GHOSTS] if ghosts else ():
+                yield Lines(
+                    [
+                        self.axes.pixels(
+                            loss_slice(self.objective, params, self.axis, self.axes.window.span(0))
+                        )
+                    ],
+                    Role.LOSS,
+                    2.5,
+                    opacity=0.4,
+                )
             yield Lines([stops], Role.MUTED, 2.5, opacity=0.8, tag="hops")
             yield Dots(stops, 6, Role.INK, Role.BACKGROUND)
 
@@ -66,8 +79,12 @@ class SlicePlot(Part):
     def pixel_of(self, params: Array) -> Array:
         return self.axes.pixels(np.stack([params[..., self.axis], self.objective.value(params)], axis=-1))
 
+    def _ball(self) -> Array:
+        playhead = self.playhead()
+        return self.axes.pixels([playhead.params[self.axis], height_at(playhead.trajectory, playhead())])
+
     def _draw_curve(self) -> Iterator[Mark]:
-        params, (low, high) = self.params(), self.axes.window.span(0)
+        params, (low, high) = self.playhead().params, self.axes.window.span(0)
         here, traced = np.clip(params[self.axis], low, high), self.traced()
         if traced:
             span = (here + traced * (low - here), here + traced * (high - here))
@@ -75,27 +92,36 @@ class SlicePlot(Part):
             yield Lines([curve], Role.LOSS, 5 if self.large else 4, tag=f"slice{self.axis}")
 
     def _draw_tangent(self) -> Iterator[Mark]:
-        params, window, box = self.params(), self.axes.window, self.axes.box
+        params, window, box = self.playhead().params, self.axes.window, self.axes.box
         centre = self.pixel_of(params)
+        on_curve = 1 - phase(float(np.abs(self._ball() - centre).max()), 1, 14)
         if self.tangent_grown() and box.padded(1).holds(centre):
             steepness = self.objective.gradient(params)[self.axis]
             direction = np.array([box.width / window.size[0], -steepness * box.height / window.size[1]])
             reach = (
                 direction
                 / np.linalg.norm(direction)
-                * 0.3
+                * 0.36
                 * min(box.width, box.height)
                 * self.tangent_grown()
             )
             ends = np.array([centre - reach, centre + reach])
-            yield Lines([ends], PARAMETER_ROLES[self.axis], 5, halo=1.5, tag=f"tangent{self.axis}")
+            yield Lines([ends], self.tangent_ink, 5, halo=1.5, opacity=on_curve, tag=f"tangent{self.axis}")
 
     def _draw_point(self) -> Iterator[Mark]:
-        centre, box = self.pixel_of(self.params()), self.axes.box
+        centre, box = self._ball(), self.axes.box
         if box.padded(1).holds(centre):
             yield Ball(centre, 17 if self.large else 13, tag=f"point{self.axis}")
         else:
-            inner = box.padded(-14)
-            edge = np.clip(centre, inner[:2], inner[2:])
-            outward = np.sign(centre - edge) / np.linalg.norm(np.sign(centre - edge))
-            yield Arrows(np.array([edge - 54 * outward, edge]), Role.LOSS, 7, tag="exit")
+            stops = self.axes.pixels(
+                np.column_stack(
+                    [
+                        self.playhead().trajectory.params[:60, self.axis],
+                        self.playhead().trajectory.losses[:60],
+                    ]
+                )
+            )
+            last = max(int(np.logical_and.accumulate(box.holds(stops)).sum()) - 1, 0)
+            inside, outside = stops[last], stops[min(last + 1, len(stops) - 1)]
+            share = Window.of((box.left, box.right), (box.top, box.bottom)).share_inside(inside, outside)
+            yield from exit_marks(np.array([inside, inside + share * (outside - inside)]))

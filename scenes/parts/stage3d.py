@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
@@ -9,16 +10,17 @@ from gdcore.arrays import Array, Mask, distances_along
 from gdplan.look import Role, Theme, ramp_colours
 from gdplan.numerals import ticks
 from gdplan.phrases import Phrase
-from gdplan.terrain import DRIFT, HEIGHT, LIFT, Terrain, Viewpoint
+from gdplan.plans.surface import Relief
+from gdplan.terrain import DRIFT, HEIGHT, LIFT, Viewpoint
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial
 from scenes.engine.layout import SMALL, TICK
 from scenes.engine.marks import Label, Lines, Mark, Shapes, Vignette, label
 from scenes.engine.part import Part, fixed
-from scenes.engine.relief import TABLE_ROWS, Finish, Relief, colour_table
+from scenes.engine.relief import TABLE_ROWS, Finish, Sheet, colour_table
 from scenes.engine.typeset import digits, shortened
 from scenes.parts.axes import Ticks, widest
-from scenes.parts.placing import offset_beside
+from scenes.parts.placing import along, beside, offset_beside
 
 LAMP = np.array([-0.25, 0.62, 0.74])  # right, up and toward the viewer
 PIVOT = np.array([0, 0, LIFT])
@@ -48,13 +50,12 @@ class Stage3D(Part):
     def __init__(
         self,
         room: Box,
-        terrain: Terrain,
-        levels: Array,
-        viewpoint: Viewpoint,
+        relief: Relief,
         labels: Mapping[str, Phrase],
         theme: Theme,
     ) -> None:
         super().__init__()
+        terrain, levels, viewpoint = relief.terrain, relief.levels, relief.viewpoint
         self.room, self.terrain, self.viewpoint, self.theme = room, terrain, viewpoint, theme
         self.risen, self.turn, self.closeness, self.overhead = Dial(), Dial(-1), Dial(), Dial(-1)
         self.focus, self.magnification = PIVOT, 1.0
@@ -68,10 +69,9 @@ class Stage3D(Part):
         )
 
         self.titles = [
-            shortened(labels[name], SMALL, 0.3 * room.width) for name in ("first", "second", "loss")
+            shortened(labels[name], SMALL, 0.3 * room.width) for name in ("first", "second", "height")
         ]
-        lowest_tick = max(terrain.base - 0.25 * (terrain.ceiling - terrain.base), min(terrain.base, 0.0))
-        self.loss_ticks = ticks(lowest_tick, terrain.ceiling, 5)
+        self.loss_ticks, self.cut_note = terrain.loss_ticks(), labels.get("cut")
         drift = [viewpoint.turned(turn * DRIFT) for turn in (-1, 0, 1)]
         top_of_axis = self._axis_corner() + np.array([0, 0, LIFT + HEIGHT + 0.07])
         self._scale, self._shift = self._framing(
@@ -106,6 +106,32 @@ class Stage3D(Part):
     def lens(self) -> Lens:
         return self._lens(self.turn(), self.closeness(), self.overhead())
 
+    def standing(self) -> Self:
+        """Skips the build-up."""
+        for dial in (self.risen, self.map.shown, self.surface.shown, self.loss_axis.shown):
+            dial.value = 1
+        self.overhead.value = self.turn.value = 0
+        return self
+
+    def label_boxes(self) -> list[Box]:
+        return [
+            mark.box.padded(6)
+            for mark in (*self._draw_floor_axes(), *self._draw_loss_axis())
+            if isinstance(mark, Label)
+        ]
+
+    def name_point(self, name: Phrase, pixel: Array, busy: Array, ink: Role = Role.INK) -> Label:
+        taken = self.label_boxes() if self.floor_axes.shown() > 0.5 else []
+        return beside(
+            shortened(name, SMALL, 400),
+            pixel,
+            self.room,
+            distance=44,
+            points=along([busy]),
+            boxes=taken,
+            ink=ink,
+        )
+
     def on_surface(self, points: Array, losses: Array | float) -> Array:
         return self.terrain.place(points, self.terrain.height(losses))
 
@@ -136,6 +162,9 @@ class Stage3D(Part):
                 viewpoint.azimuth + overhead * swing, viewpoint.elevation + overhead * climb
             )
             scale, shift = scale + overhead * (high.scale - scale), shift + overhead * (high.shift - shift)
+            scale = scale * (
+                1 - 0.25 * np.sin(np.pi * overhead) * min(abs(swing), 1.5)
+            )  # room for the floor to turn in
         wide = Lens(viewpoint, scale, shift)(self.focus)
         scale = scale * self.magnification**closeness
         return Lens(
@@ -183,11 +212,12 @@ class Stage3D(Part):
 
     def _finishes(self, levels: Array) -> tuple[Finish, Finish]:
         shares, theme = np.linspace(0, 1, TABLE_ROWS), self.theme
+        power = 0.9 if self.terrain.knee else 0.55
         inside = levels[(levels > 0) & (levels < 0.97)]
         bands = np.searchsorted(inside, shares) / max(len(inside), 1)
         return (
             Finish(
-                colour_table(ramp_colours(theme.surface_ramp, shares**0.55), inside),
+                colour_table(ramp_colours(theme.surface_ramp, shares**power), inside),
                 theme[Role.INK],
                 0.36,
                 1.9,
@@ -195,12 +225,12 @@ class Stage3D(Part):
             Finish(colour_table(ramp_colours(theme.map_ramp, bands), inside), theme.contour_line, 0.9, 1.7),
         )
 
-    def _relief(self, places: Array, light: Array, finish: Finish) -> Relief:
+    def _sheet(self, places: Array, light: Array, finish: Finish) -> Sheet:
         pixels, nearness = self.lens.project(places)
-        return Relief(self.mesh, np.column_stack([pixels, nearness, self.mesh.shares, light]), finish)
+        return Sheet(self.mesh, np.column_stack([pixels, nearness, self.mesh.shares, light]), finish)
 
     def _draw_map(self) -> Iterator[Mark]:
-        yield self._relief(self._places(0), np.ones(len(self.mesh.shares)), self._map_finish)
+        yield self._sheet(self._places(0), np.ones(len(self.mesh.shares)), self._map_finish)
 
     def _draw_surface(self) -> Iterator[Mark]:
         axes, risen = self.lens.axes, self.risen()
@@ -210,9 +240,9 @@ class Stage3D(Part):
         above = 0.42 * np.maximum(to_lamp, -0.2) - 0.3 + 0.12 * np.maximum(to_lamp, 0) ** 10
         below = -0.25 * to_lamp - 0.42
         # The two sides blend where the surface turns edge-on; a sharp switch would show the triangles.
-        shade = below + (above - below) * np.clip(0.5 + 5 * to_eye, 0, 1)
+        shade = below + (above - below) * np.clip(0.6 + 2.5 * to_eye, 0, 1)
         light = 1 + (0.5 * shade - 0.08 if self.theme.is_light else shade)
-        yield self._relief(self._places(risen), light, self._surface_finish)
+        yield self._sheet(self._places(risen), light, self._surface_finish)
 
     def _draw_grid(self) -> Iterator[Mark]:
         lens = self.lens
@@ -251,8 +281,16 @@ class Stage3D(Part):
         lens, corner = self.lens, self._axis_corner()
         heights = np.append(self.terrain.height(np.array(list(self.loss_ticks))), [0, LIFT + HEIGHT])
         *marks, foot, top = lens(corner + heights[:, None] * (0, 0, 1))
-        yield Lines([np.array([foot, top])], Role.RULE, 2.5)
-        yield label(self.titles[2], top - (0, 26), 0.75, 1)
+        # Dotted through the gap that lifts the surface clear of its map.
+        lowest = max([*marks, lens(corner + np.array([0, 0, LIFT]))], key=lambda place: place[1])
+        yield Lines([np.array([lowest, top])], Role.RULE, 2.5)
+        yield Lines([np.array([foot, lowest])], Role.RULE, 2.5, dash=(1, 9))
+        left = max(top[0] - 0.75 * self.titles[2].width, self.room.left)
+        yield label(self.titles[2], (left, top[1] - 30), 0, 1)
+        if self.cut_note:
+            yield label(
+                shortened(self.cut_note, SMALL, 0.4 * self.room.width), self.room.at(0, 0), 0, 0, Role.MUTED
+            )
         for place, content in zip(marks, self.loss_ticks.values(), strict=True):
             yield Lines([np.array([place, place - (8, 0)])], Role.RULE, 2)
             yield label(digits(content, TICK), place - (15, 0), 1, ink=Role.MUTED, kind="tick")

@@ -9,12 +9,9 @@ from gdplan.look import Role
 from gdplan.phrases import Phrase
 from gdplan.route import Route, height_at
 from scenes.engine.dial import Dial, phase
-from scenes.engine.layout import SMALL
 from scenes.engine.marks import Arrows, Ball, Dots, Ink, Lines, Mark, Shapes, circle, runs
 from scenes.engine.part import Part
-from scenes.engine.typeset import text
 from scenes.parts.map_path import exit_marks, spaced
-from scenes.parts.placing import beside
 from scenes.parts.playhead import Playhead
 from scenes.parts.stage3d import Stage3D
 
@@ -29,6 +26,7 @@ class SurfacePath(Part):
         super().__init__()
         self.stage, self.route, self.playhead, self.leaves, self.ink = stage, route, playhead, leaves, ink
         self.places = stage.on_surface(route.points, route.losses)
+        self.ball_ink = Role.LOSS if ink is Role.INK else ink
         self.landed, self.aimed = Dial(), Dial()
         # Drawn twice: in full under the surface, which then hides what it should, and faintly over it.
         self.floor = Part(lambda: self._draw_floor(1.0), clip=stage.room).hidden()
@@ -45,7 +43,7 @@ class SurfacePath(Part):
         route, step = self.route, self.playhead()
         if (
             step > route.steps[-1]
-            or not route.inside[min(np.searchsorted(route.steps, step), len(route.steps) - 1)]
+            or not route.inside[min(int(np.searchsorted(route.steps, step)), len(route.steps) - 1)]
         ):
             return None
         return self.stage.on_surface(self.playhead.params, height_at(self.playhead.trajectory, step))
@@ -72,7 +70,12 @@ class SurfacePath(Part):
         stage, lens, here = self.stage, self.stage.lens, self._here()
         places, inside = self._so_far()
         yield Lines(
-            runs(lens(places * (1, 1, 0)), inside), self.ink, 2.5, opacity=0.8 * opacity, tag="floor-trail"
+            runs(lens(places * (1, 1, 0)), inside),
+            self.ink,
+            2.5,
+            dash=() if opacity == 1 else (2, 9),
+            opacity=0.8 * max(opacity, 0.5),
+            tag="floor-trail",
         )
         if here is None:
             return
@@ -84,13 +87,13 @@ class SurfacePath(Part):
             opacity=max(opacity, 0.45),
             tag="shadow",
         )
-        trajectory, step = self.playhead.trajectory, max(int(np.ceil(self.playhead() - 1e-9)) - 1, 0)
+        trajectory, step = self.playhead.trajectory, self.playhead.taking
         if self.aimed() and step < trajectory.steps:
             tail, tip = trajectory.params[step : step + 2]
             tip = tail + (tip - tail) * self.aimed() * stage.terrain.window.share_inside(tail, tip)
             ends = lens(stage.terrain.place(np.array([tail, tip]), 0.0))
             visible = phase(float(np.linalg.norm(ends[1] - ends[0])), 6, 14)
-            yield Arrows(ends, self.ink, 7, opacity=opacity * visible, tag="step-arrow")
+            yield Arrows(ends, self.ink, 7, opacity=max(opacity, 0.6) * visible, tag="step-arrow")
 
     def _draw_ball(self) -> Iterator[Mark]:
         stage, route, here = self.stage, self.route, self._here()
@@ -98,16 +101,11 @@ class SurfacePath(Part):
             raised = here + np.array([0, 0, DROP_HEIGHT * (1 - self.landed())])
             centre = np.maximum(stage.lens(raised), (0, stage.room.top))
             radius = BALL_RADIUS * (1 + 0.3 * stage.closeness())
-            yield Ball(centre, radius, opacity=0.45 if stage.hides(raised[None])[0] else 1, tag="ball")
+            yield Ball(
+                centre, radius, self.ball_ink, opacity=0.45 if stage.hides(raised[None])[0] else 1, tag="ball"
+            )
         elif route.leaves and self.playhead() > route.steps[route.last_inside]:
             leaving = stage.lens(self.places[: route.last_inside + 1])
-            yield from exit_marks(leaving)
-            room = stage.room.inset(left=200, bottom=150)
-            yield beside(
-                text(self.leaves, SMALL),
-                leaving[-1],
-                room,
-                prefer=stage.room.centre * (1, 0) - leaving[-1] * (1, 0) + (0, -60),
-                points=leaving,
-                ink=Role.LOSS,
-            )
+            yield from exit_marks(leaving, self.ball_ink)
+            if self.leaves:
+                yield stage.name_point(self.leaves, leaving[-1], leaving, Role.LOSS)

@@ -95,7 +95,7 @@ def test_impossible_fits_are_refused():
 def test_contour_vertices_evaluate_to_their_level(loss):
     fit = LineFit(lopsided(2), loss, "none")
     field = Field.sample(fit, Window.centred(fit.optimum.params + 0.5, np.array([5.0, 14.0])), 161)
-    levels = spaced_levels(fit, field.losses.min(), field.losses.max(), 8)
+    levels = spaced_levels(fit, field, 8)
     assert len(levels) == 8
     for level in levels:
         assert fit.value(np.vstack(field.contour(level))) == pytest.approx(level, rel=5e-3)

@@ -1,0 +1,47 @@
+"""What the side panel shows of a run."""
+
+from dataclasses import dataclass
+
+from gdcore import Function, Outcome, Trajectory
+from gdcore.arrays import Array
+from gdplan import rules, typed_formula
+from gdplan.phrases import Formula, Phrase, plain
+from gdplan.plan import Planner
+from gdplan.scatter import Scatter
+from gdplan.values import Styles
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    trajectory: Trajectory
+    outcome: Outcome
+    styles: Styles
+    lr: str
+    rule: tuple[Formula | Phrase, ...]
+
+    @classmethod
+    def of(cls, planner: Planner) -> "Descent":
+        run, script = planner.run, planner.script
+        rule: list[Formula | Phrase] = [planner.formula(each) for each in rules.in_symbols(run.trajectory)]
+        if rules.rule_of(run.trajectory) is not rules.RULES["gd"]:
+            rule.insert(0, script("rule.heading"))
+        if run.trajectory.method.batches:
+            rule.append(script("rule.batches"))
+        return cls(run.trajectory, run.outcome, Styles.of(run), plain(script.values["lr"]), tuple(rule))
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A function lesson's formula, in pieces between which a line may break."""
+
+    pieces: tuple[Formula, ...]
+
+
+def subject_of(planner: Planner, lines: Array) -> Scatter | Definition:
+    """What the loss is about: the data, with these fits in view, or the formula."""
+    objective = planner.run.objective
+    if isinstance(objective, Function):
+        return Definition(
+            tuple(map(planner.formula, ("{L}({w} comma {b}) =", *typed_formula.terms(objective.tree))))
+        )
+    return Scatter.of(planner, lines)

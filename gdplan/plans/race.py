@@ -1,0 +1,107 @@
+"""Several optimisers from one start."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore import Outcome, Trajectory, outcome_of
+from gdcore.automatic import automatic_lr
+from gdcore.descent import method_for
+from gdcore.iteration import iterate
+from gdcore.optimisers import optimiser_named
+from gdcore.outcome import steps_to_get_down
+from gdcore.tuning import fastest_lr, round_up
+from gdplan.fields import Contender
+from gdplan.landscape import Landscape
+from gdplan.numerals import exact
+from gdplan.phrases import number, words
+from gdplan.plan import Plan, Planner
+from gdplan.plans.learning_rate import Trial
+from gdplan.plans.surface import Relief, label_heights, relief_of
+from gdplan.run import Run
+from gdplan.values import counted_steps
+
+USUAL = ("gd", "momentum", "rmsprop", "adam")
+LONGEST, TUNING_EFFORT = 1000, 3e6
+
+
+@dataclass(frozen=True, eq=False)
+class RacePlan(Plan):
+    trials: tuple[Trial, ...]
+    course: Landscape | Relief
+
+
+def plan(planner: Planner) -> RacePlan:
+    run, script = planner.run, planner.script
+    usual = USUAL[: 1 if run.lesson.lasso else None]
+    contenders = run.lesson.contender or [Contender.model_validate({"optimizer": name}) for name in usual]
+    budget = min(run.trajectory.budget, LONGEST, max(60, round_up(TUNING_EFFORT / run.objective.effort)))
+    runs = [_run(run, contender, budget) for contender in contenders]
+    finishes = [steps_to_get_down(each) if run.objective.optimum.exists else np.inf for each in runs]
+    if 1.5 * max(finishes) + 5 < budget:  # no need to watch them all lie still
+        budget = round_up(1.3 * max(finishes) + 1)
+        runs = [iterate(each.objective, each.method, each.lr, run.start, budget) for each in runs]
+
+    trials: list[Trial] = []
+    for contender, trajectory in zip(contenders, runs, strict=True):
+        name = words(contender.name) if contender.name else script(f"optimizer.{contender.optimizer}")
+        if not contender.name and contender.batch_size:
+            name = script("race.label_batched", name=name, size=number(exact(contender.batch_size)))
+        if not contender.name and sum(each.optimizer == contender.optimizer for each in contenders) > 1:
+            name = script("race.label_numbered", name=name, number=number(str(len(trials) + 1)))
+        trials.append(
+            Trial(trajectory, name, script("learning-rate.label_rate", rate=number(exact(trajectory.lr))))
+        )
+
+    tuned = [contender.lr is None for contender in contenders]
+    planner.say(
+        "start", "tuned" if all(tuned) else "mixed" if any(tuned) else "", count=counted_steps(script, budget)
+    )
+    planner.say("opening")
+    planner.say("descent")
+    _say_result(planner, trials, finishes, budget)
+    if run.lesson.race_on == "surface":
+        relief = relief_of(run.typical, runs)
+        label_heights(planner, relief.terrain)
+        return RacePlan(planner.frame(draws_rows=False), tuple(trials), relief)
+    landscape = Landscape.of(run.typical, others=runs)
+    notes = [] if landscape.one_scale else [script("note.two_scales")]
+    return RacePlan(planner.frame(*notes, draws_rows=False), tuple(trials), landscape)
+
+
+def _run(run: Run, contender: Contender, budget: int) -> Trajectory:
+    optimiser = optimiser_named(contender.optimizer, contender.momentum, contender.beta2)
+    method = method_for(run.objective, optimiser, contender.batch_size, run.lesson.seed)
+    if contender.lr:
+        return iterate(run.objective, method, contender.lr, run.start, budget)
+    usual = automatic_lr(run.objective, run.start, method)
+    if not run.objective.optimum.exists:  # the fastest fall is then simply the largest rate
+        return iterate(run.objective, method, usual, run.start, budget)
+    return fastest_lr(run.objective, method, run.start, budget, usual)
+
+
+def _say_result(planner: Planner, trials: list[Trial], finishes: list[float], budget: int) -> None:
+    best, script = min(finishes), planner.script
+    if best < np.inf:
+        variant = "tie" if finishes.count(best) > 1 else "first"
+        planner.say(
+            "result", variant, name=trials[finishes.index(best)].name, count=counted_steps(script, int(best))
+        )
+        return
+    home = planner.run.objective.home
+    exits = [
+        int(np.argmin(home.holds(trial.trajectory.params)))
+        if home and outcome_of(trial.trajectory) == Outcome.ENDLESS
+        else np.inf
+        for trial in trials
+    ]
+    if min(exits) < np.inf and exits.count(min(exits)) == 1:
+        planner.say(
+            "result",
+            "away",
+            name=trials[exits.index(min(exits))].name,
+            count=counted_steps(script, int(min(exits))),
+        )
+    else:
+        lowest = min(trials, key=lambda trial: trial.trajectory.losses[-1])
+        planner.say("result", name=lowest.name, count=counted_steps(script, budget))

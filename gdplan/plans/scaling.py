@@ -1,0 +1,78 @@
+"""The raw valley turns into a round bowl as x is standardised."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdcore import InputError, LineFit, Trajectory
+from gdcore.automatic import automatic_lr, automatic_start
+from gdcore.iteration import iterate
+from gdcore.method import Method
+from gdcore.outcome import steps_to_get_down
+from gdplan.landscape import Landscape
+from gdplan.numerals import exact, numeral
+from gdplan.phrases import number
+from gdplan.plan import Plan, Planner
+from gdplan.run import Run
+from gdplan.values import counted_steps
+
+LONGEST, EFFORT = 20_000, 2e7
+SIDES = ("raw", "scaled")
+
+
+@dataclass(frozen=True, eq=False)
+class ScalingPlan(Plan):
+    """Each pair is (raw, standardised)."""
+
+    landscapes: tuple[Landscape, ...]
+    trajectories: tuple[Trajectory, ...]
+
+
+def plan(planner: Planner) -> ScalingPlan:
+    run, script, lesson = planner.run, planner.script, planner.run.lesson
+    if not lesson.intercept:
+        raise InputError(
+            "The scene scaling needs an intercept: without one, standardising x changes the model."
+        )
+    raw, scaled = (
+        LineFit(run.fit.data, lesson.loss, scale, huber_delta=lesson.huber_delta)
+        for scale in ("none", "standard")
+    )
+    if not raw.optimum.exists:
+        raise InputError(
+            "The scene scaling counts the steps to the minimum, and these classes separate, so there is none."
+        )
+    start = automatic_start(scaled)
+    line = scaled.line(start)
+    starts = (np.append(line.weights, line.intercept)[:2], start)  # the same slopes in both
+
+    runs, counts = zip(
+        *(_descent(fit, each) for fit, each in zip((raw, scaled), starts, strict=True)), strict=True
+    )
+    stretches = [np.sqrt(fit.curvature.condition) for fit in (raw, scaled)]
+    helps = stretches[0] > 1.5 * stretches[1]
+    planner.say("valley", "" if helps else "round", ratio=number(numeral(stretches[0], 2)))
+    planner.say("standardise", "" if stretches[1] < 1.1 else "rounder" if helps else "same")
+    for side, trajectory, steps in zip(SIDES, runs, counts, strict=True):
+        count = counted_steps(script, trajectory.steps)
+        planner.say(side, "" if steps < np.inf else "unfinished", count=count)
+        planner.label(side, rate=number(exact(trajectory.lr)))
+        planner.label(
+            f"{side}_steps",
+            "scaling.label_steps" if steps < np.inf else "scaling.label_unfinished",
+            count=count,
+        )
+    plain = lesson.model_copy(update={"window": None, "levels": None})
+    landscapes = tuple(replace(Landscape.of(Run(plain, each), 3.0, 0.25), levels=8) for each in runs)
+    notes = [] if all(each.one_scale for each in landscapes) else [script("scaling.note_scales")]
+    return ScalingPlan(planner.frame(*notes, noted=False), landscapes, runs)
+
+
+def _descent(fit: LineFit, start: np.ndarray) -> tuple[Trajectory, float]:
+    """Plain descent at the automatic rate, up to the step at which it is down."""
+    rate = automatic_lr(fit, start)
+    for budget in (1000, int(np.clip(EFFORT / fit.effort, 1000, LONGEST))):
+        trial = iterate(fit, Method(), rate, start, budget)
+        if (steps := steps_to_get_down(trial, 1e-4 if fit.smooth else 2e-3)) < np.inf:
+            return iterate(fit, Method(), rate, start, max(int(steps), 1)), steps
+    return trial, np.inf

@@ -1,0 +1,61 @@
+"""Named numbers that change."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from gdcore.arrays import Array
+from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.numerals import fixed as whole_number
+from gdplan.panel import Descent
+from gdplan.phrases import Phrase
+from gdplan.values import Styles
+from scenes.engine.box import Box
+from scenes.engine.layout import SMALL
+from scenes.engine.marks import Mark, label
+from scenes.engine.part import Part
+from scenes.engine.typeset import digits, name_within
+from scenes.parts.playhead import Playhead
+
+Readout = tuple[Phrase, Role, Callable[[], str]]
+
+
+def readouts(room: Box, rows: Sequence[Readout], size: float = SMALL) -> Part:
+    """Names on the left, and numbers whose digits stay in their columns on the right."""
+
+    def row(line: Box, name: Phrase, role: Role, value: Callable[[], str]) -> Part:
+        def draw() -> Iterator[Mark]:
+            number = digits(value(), size)
+            yield label(
+                name_within(name, size, (line.width - number.width) // 40 * 40 - 10), line.at(0, 0.5), 0
+            )
+            yield label(number, line.at(1, 0.5), 1, ink=role, tag=f"readout-{role.name.lower()}")
+
+        return Part(draw)
+
+    lines = room.rows(*[1] * len(rows))
+    return Part(None, *(row(line, *readout) for line, readout in zip(lines, rows, strict=True)))
+
+
+def fit_readouts(
+    labels: Mapping[str, Phrase], styles: Styles, params: Callable[[], Array], loss: Callable[[], float]
+) -> list[Readout]:
+    """Both parameters and the loss."""
+    return [
+        (labels["first"], PARAMETER_ROLES[0], lambda: styles.params[0](params()[0])),
+        (labels["second"], PARAMETER_ROLES[1], lambda: styles.params[1](params()[1])),
+        (labels["loss"], Role.LOSS, lambda: styles.loss(loss())),
+    ]
+
+
+def descent_readouts(room: Box, descent: Descent, labels: Mapping[str, Phrase], playhead: Playhead) -> Part:
+    trajectory = descent.trajectory
+    rows: list[Readout] = [
+        (labels["rate"], Role.RATE, lambda: descent.lr),
+        (labels["step"], Role.INK, lambda: whole_number(playhead.step, 0)),
+        *fit_readouts(
+            labels,
+            descent.styles,
+            lambda: trajectory.params[playhead.step],
+            lambda: trajectory.losses[playhead.step],
+        ),
+    ]
+    return readouts(room, rows)

@@ -1,0 +1,126 @@
+"""Several optimisers from one start, on the map or on the surface."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdplan.landscape import Landscape
+from gdplan.look import Role
+from gdplan.numerals import fixed as whole_number
+from gdplan.pacing import Sweep
+from gdplan.plans.race import RacePlan
+from gdplan.plans.surface import Relief
+from gdplan.route import Route
+from scenes.engine.box import Box
+from scenes.engine.dial import Dial, pause, phase, together
+from scenes.engine.layout import SMALL
+from scenes.engine.marks import Label, Lines, Mark, label
+from scenes.engine.part import Part, fixed
+from scenes.engine.scene import LectureScene
+from scenes.engine.typeset import shortened, text
+from scenes.parts.contour_map import ContourMap
+from scenes.parts.loss_plot import LossPlot
+from scenes.parts.map_path import MapPath, landmark_marks
+from scenes.parts.placing import name_paths
+from scenes.parts.playhead import Playhead
+from scenes.parts.readouts import readouts
+from scenes.parts.stage3d import Stage3D
+from scenes.parts.surface_path import SurfacePath
+
+ROW, SLOW_STEPS = 50, 4
+
+
+class Race(LectureScene[RacePlan]):
+    def construct(self) -> None:
+        plan, panel, clock = self.plan, self.layout.panel, Dial()
+        self.inks = self.look.theme.series[: len(plan.trials)]
+        self.playheads = [Playhead(trial.trajectory, clock) for trial in plan.trials]
+        course = (
+            self._on_surface(plan.course) if isinstance(plan.course, Relief) else self._on_map(plan.course)
+        )
+        longest = max(self.playheads, key=lambda each: each.trajectory.steps)
+        table = panel._replace(bottom=panel.top + ROW * (len(plan.trials) + 1))
+        *rows, last = table.rows(*[1] * (len(plan.trials) + 1))
+        count = readouts(last, [(self.labels["step"], Role.INK, lambda: whole_number(longest.step, 0))])
+        plot = LossPlot(panel._replace(top=table.bottom + 40), self.playheads, self.labels, inks=self.inks)
+        tags = plot.name_curves([trial.name for trial in plan.trials])
+        self.add(course, fixed(*self._roster(rows)), count, plot)
+
+        steps = longest.trajectory.steps
+        slow = min(SLOW_STEPS, steps)
+        sweep = Sweep.of([each.trajectory for each in self.playheads], self.window, slow, steps)
+        self.beat("start", pause(0.5))
+        self.beat(
+            "opening", *(move for step in range(slow) for move in (clock.to(step + 1, 0.7), pause(0.25)))
+        )
+        self.beat("descent", clock.along(sweep.step_at, sweep.seconds(10)))
+        self.beat("result", together(*(tag.appear() for tag in tags)), pause(1.5))
+
+    def _roster(self, rows: list[Box]) -> Iterator[Mark]:
+        for row, trial, ink in zip(rows, self.plan.trials, self.inks, strict=True):
+            rate = text(trial.rate, SMALL)
+            yield label(
+                shortened(trial.name, SMALL, row.width - rate.width - 24, bold=True),
+                row.at(0, 0.5),
+                0,
+                ink=ink,
+            )
+            yield label(rate, row.at(1, 0.5), 1)
+
+    def _on_map(self, landscape: Landscape) -> Part:
+        chart = ContourMap(self.layout.stage, landscape, self.axis_titles, self.look.theme)
+        axes, self.window = chart.axes, chart.axes.window
+        routes = [Route.of(each.trajectory, axes.window) for each in self.playheads]
+        paths = [
+            MapPath(axes, route, playhead, np.arange(SLOW_STEPS + 1), ink, 0.8)
+            for route, playhead, ink in zip(routes, self.playheads, self.inks, strict=True)
+        ]
+        names, boxes = self._names(routes, [axes.pixels(route.points) for route in routes], axes.box)
+        chart.name_levels(routes, {axes.window: boxes})
+        chart.add(
+            landmark_marks(axes, self.playheads[0].trajectory),
+            *(path.trail for path in paths),
+            *(path.ball for path in paths),
+            names,
+        )
+        return chart
+
+    def _on_surface(self, relief: Relief) -> Part:
+        stage = Stage3D(self.layout.stage, relief, self.labels, self.look.theme).standing()
+        self.window = relief.terrain.window
+        routes = [Route.of(each.trajectory, self.window, relief.terrain.ceiling) for each in self.playheads]
+        paths = [
+            SurfacePath(stage, route, playhead, (), ink)
+            for route, playhead, ink in zip(routes, self.playheads, self.inks, strict=True)
+        ]
+        for path in paths:
+            path.landed.value = path.ball.shown.value = 1
+        stage.add(
+            *paths,
+            self._names(routes, [stage.lens(path.places) for path in paths], stage.room, stage.label_boxes())[
+                0
+            ],
+        )
+        return stage
+
+    def _names(
+        self, routes: list[Route], pixels: list[Array], room: Box, taken: list[Box] | None = None
+    ) -> tuple[Part, list[Box]]:
+        """Each name appears beside its path as its runner passes."""
+        shown = [each[route.inside] for each, route in zip(pixels, routes, strict=True)]
+        named = name_paths([trial.name for trial in self.plan.trials], shown, self.inks, room, taken or [])
+
+        def part(route: Route, path: Array, playhead: Playhead, marks: tuple[Lines, Label]) -> Part:
+            line, name = marks
+            passes = route.steps[np.linalg.norm(path - line.paths[0][0], axis=1).argmin()]
+
+            def draw() -> Iterator[Mark]:
+                opacity = phase(playhead(), 0.85 * passes - 0.01, passes)
+                yield from (replace(line, opacity=opacity), replace(name, opacity=opacity))
+
+            return Part(draw)
+
+        parts = map(part, routes, pixels, self.playheads, named)
+        return Part(None, *parts), [name.box.padded(10) for _, name in named]
