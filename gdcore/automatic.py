@@ -11,12 +11,11 @@ from gdcore.arrays import Array, frozen, magnitude, round_significant, round_wit
 from gdcore.method import Method
 from gdcore.objective import Objective
 from gdcore.optimisers import State
-from gdcore.tuning import gentle_lr, round_up, trial_budget
+from gdcore.tuning import CLOSE_ENOUGH, gentle_lr, round_up, trial_budget
 
 PLAIN = Method()
 #: The first step of an adaptive optimiser, as a share of the way to go.
 FIRST_STEP = {"adagrad": 0.25, "rmsprop": 0.12, "adam": 0.07}
-CLOSE_ENOUGH = 4e-5  # of the way to the optimum: the fit then reads the same as the best to four digits
 LONGEST_BUDGET = 100_000
 HOPELESS_BUDGET = 1000  # a ravine that no budget gets through: long enough to see it crawl
 
@@ -101,7 +100,7 @@ def automatic_budget(
         distance = float(np.linalg.norm(start - objective.optimum.params)) or objective.reach
         tolerance: float | None = progress * distance * CLOSE_ENOUGH
     else:
-        steps, tolerance = trial_budget(objective, method, start, usual)
+        steps, tolerance = trial_budget(objective, method, tuple(start), usual)
     return steps, round_significant(min(max(tolerance * lr / usual, 1e-300), 1e300), 2) if tolerance else None
 
 

@@ -1,108 +1,171 @@
 """Reading a column of cells as numbers, the way people write them."""
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.errors import InputError
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 DecimalMark = Literal["point", "comma"]
+Markers = Sequence[str | float]
 
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "—", ".")
+MISSING = {
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "null",
+    "none",
+    "?",
+    "-",
+    "–",
+    "—",
+    ".",
+    "..",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+}
+_UNITS = re.compile(r"(?:R|US|A|C)?\$|[€£¥₹%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _YES = re.compile("y|yes|t|true|ja|oui|s[ií]m?|pos.*|pass.*|admit.*|success")
 _NO = re.compile(r"n|no\b.*|not\b.*|non.*|un.*|f|false|nein|neg.*|fail.*|reject.*")
-_UNITS = re.compile(r"R\$|[$€£¥₹%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
-_THOUSANDS_AND_DECIMAL = {"point": (",", "."), "comma": (".", ",")}
+_GROUP_AND_DECIMAL: dict[DecimalMark, str] = {"point": ",.", "comma": ".,"}
 _PATTERNS = {
     mark: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{decimal}]\d*)?|[{decimal}]\d+)"
-        r"(?:[eE][+-]?\d+)?"
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d\d\d?)*[{group}]\d{{3}})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?",
+        re.ASCII,
     )
-    for mark, (group, decimal) in _THOUSANDS_AND_DECIMAL.items()
+    for mark, (group, decimal) in ((mark, tuple(signs)) for mark, signs in _GROUP_AND_DECIMAL.items())
 }
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: list[Any]
+    rows: list[int]  # each cell's, as a spreadsheet numbers them
+
+    def error(self, cell: object, complaint: str) -> InputError:
+        return InputError(
+            f"Column {self.name!r}, row {self.rows[self.cells.index(cell)]}: {str(cell)[:60]!r} {complaint}"
+        )
+
+
+def is_missing(cell: object) -> bool:
+    return str(cell).strip().casefold() in MISSING
 
 
 def looks_numeric(cell: object) -> bool:
     return any(pattern.fullmatch(_bare(cell)) for pattern in _PATTERNS.values())
 
 
-def column_numbers(
-    column: "pd.Series", missing: Sequence[str | float] = (), decimal: DecimalMark | None = None
-) -> Array:
-    """NaN stands for a missing value. The decimal mark is decided for the column as a whole."""
-    import pandas as pd
+def marks_shown(cells: Iterable[Any]) -> set[DecimalMark]:
+    """The decimal marks that these cells prove, by being a number with only one of them."""
+    fits = (
+        [mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(_bare(cell))]
+        for cell in cells
+        if isinstance(cell, str)
+    )
+    return {marks[0] for marks in fits if len(marks) == 1}
 
-    if pd.api.types.is_numeric_dtype(column):
-        numbers = column.to_numpy(dtype=float, na_value=np.nan)
-    else:
-        codes, cells = pd.factorize(column, use_na_sentinel=False)
-        rows = column.index[np.unique(codes, return_index=True)[1]]
-        numbers = _distinct_numbers(list(cells), rows, str(column.name), _absent(missing), decimal)[codes]
-    markers = pd.to_numeric(pd.Series(list(missing), dtype=object), errors="coerce")
+
+def column_numbers(
+    column: Column, missing: Markers, with_points: DecimalMark | None, with_commas: DecimalMark | None
+) -> Array:
+    """NaN stands for a missing value. The decimal mark is decided for the column as a whole.
+
+    A column such as 1.200, 3.450 (or 1,200, 3,450) fits either mark. It is read `with_points` (or `with_commas`),
+    and refused where that is None.
+    """
+    numbers = None
+    if with_points == "point" and "_" not in "".join(map(str, column.cells[:1000])):
+        with suppress(ValueError, TypeError):  # most columns are plain numbers
+            numbers = np.array(column.cells, dtype=float)
+    if numbers is None or np.isinf(numbers).any():
+        by_cell = _distinct_numbers(column, _markers(missing), with_points, with_commas)
+        numbers = np.array([by_cell.get(cell, np.nan) for cell in column.cells])
+    markers = [
+        float(_bare(marker).replace(",", "."))
+        for marker in missing
+        if re.fullmatch(r"-?\d+([.,]\d+)?", _bare(marker))
+    ]
     return np.where(np.isin(numbers, markers), np.nan, numbers)
 
 
-def _bare(cell: object) -> str:
-    text = _UNITS.sub("", str(cell)).replace("−", "-").strip()
-    return f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text
-
-
-def _distinct_numbers(
-    cells: list[object], rows: Sequence[object], name: str, absent: set[str], decimal: DecimalMark | None
-) -> Array:
-    numbers = np.full(len(cells), np.nan)
-    texts = {}
-    for i, cell in enumerate(cells):
-        if isinstance(cell, int | float):
-            numbers[i] = cell
-        elif str(cell).strip().casefold() not in absent:
-            texts[i] = _bare(cell)
-
-    def misfits(mark: str) -> list[int]:
-        return [i for i, text in texts.items() if not _PATTERNS[mark].fullmatch(text)]
-
-    mark: str = decimal or "point"
-    wrong = misfits(mark)
-    with_comma = next((i for i, text in texts.items() if "," in text), None)
-    if decimal is None and (wrong or with_comma is not None):
-        wrong_as_comma = misfits("comma")
-        if not wrong and not wrong_as_comma and with_comma is not None:
-            raise InputError(
-                f"Column {name!r}, row {rows[with_comma]}: the comma in {cells[with_comma]!r} could mark "
-                "thousands or decimals. Say which with --decimal point or --decimal comma."
-            )
-        if len(wrong_as_comma) < len(wrong):
-            mark, wrong = "comma", wrong_as_comma
-    if wrong:
-        raise InputError(
-            f"Column {name!r}, row {rows[wrong[0]]}: {cells[wrong[0]]!r} is not a number. "
-            "Correct it, choose another column, or name it with --missing to leave such rows out."
-        )
-    group, point = _THOUSANDS_AND_DECIMAL[mark]
-    numbers[list(texts)] = [float(text.replace(group, "").replace(point, ".")) for text in texts.values()]
-    return numbers
-
-
-def column_classes(column: "pd.Series", missing: Sequence[str | float] = ()) -> tuple[Array, tuple[str, str]]:
+def column_classes(column: Column, missing: Markers) -> tuple[Array, tuple[str, str]]:
     """A column of two words as 0 and 1, with the words. The one that means yes, or else the later, is 1."""
-    words = column.map(lambda cell: str(cell).strip())
-    folded = words.str.casefold()
-    present = ~folded.isin(_absent(missing))
-    names = dict(zip(folded[present][::-1], words[present][::-1], strict=True))
+    absent, folded = _markers(missing), [str(cell).strip().casefold() for cell in column.cells]
+    names = {
+        key: str(cell).strip()
+        for key, cell in zip(folded[::-1], column.cells[::-1], strict=True)
+        if key not in absent
+    }
     if len(names) != 2:
         some = ", ".join(map(repr, sorted(names.values())[:5]))
         raise InputError(
             f"The logistic loss needs a y of two values, and {column.name!r} has {len(names):,}: {some}."
         )
     no, yes = sorted(names, key=lambda name: (bool(_YES.fullmatch(name)) - bool(_NO.fullmatch(name)), name))
-    return np.where(present, folded == yes, np.nan), (names[no], names[yes])
+    return np.array([{no: 0.0, yes: 1.0}.get(key, np.nan) for key in folded]), (names[no], names[yes])
 
 
-def _absent(missing: Sequence[str | float]) -> set[str]:
-    return {*MISSING, "<na>", *(str(marker).strip().casefold() for marker in missing)}
+def _markers(missing: Markers) -> set[str]:
+    return MISSING | {str(marker).strip().casefold() for marker in missing}
+
+
+def _bare(cell: object) -> str:
+    """Without its currency or per cent sign, and with an accountant's minus in front."""
+    text = str(cell).strip()
+    if text.replace(".", "").replace(",", "").isdecimal() and text.isascii():
+        return text
+    text = text if re.search("[²³¹½¼¾]", text) else unicodedata.normalize("NFKC", text)
+    text = re.sub(r"^[−–-]\s*", "-", _UNITS.sub("", text).strip())
+    return re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)
+
+
+def _distinct_numbers(
+    column: Column, absent: set[str], with_points: DecimalMark | None, with_commas: DecimalMark | None
+) -> dict[Any, float]:
+    cells = [cell for cell in dict.fromkeys(column.cells) if str(cell).strip().casefold() not in absent]
+    texts = {cell: _bare(cell) for cell in cells if not isinstance(cell, int | float)}
+    misfit = {
+        mark: next((i for i, text in enumerate(texts.values()) if not pattern.fullmatch(text)), None)
+        for mark, pattern in _PATTERNS.items()
+    }
+    fitting = [mark for mark, index in misfit.items() if index is None]
+    if not fitting:
+        cell = list(texts)[max(index or 0 for index in misfit.values())]
+        if looks_numeric(cell):
+            raise column.error(cell, "has another decimal mark than the rows above it. Use one throughout.")
+        raise column.error(
+            cell,
+            "is not a number. Correct it, choose another column, or name it with --missing to leave such rows out.",
+        )
+    mark: DecimalMark | None = fitting[0]
+    if len(fitting) == 2 and (
+        marked := next((cell for cell, text in texts.items() if re.search("[.,]", text)), None)
+    ):
+        mark = (
+            "point"
+            if re.search(r"(?<!R)\$|£", str(marked))
+            else with_commas
+            if "," in texts[marked]
+            else with_points
+        )
+        if mark is None:
+            raise column.error(
+                marked,
+                "could be thousands or a decimal. Say which mark this file has for decimals: --decimal point or --decimal comma.",
+            )
+    group, decimal = tuple(_GROUP_AND_DECIMAL[mark or "point"])
+    return {
+        cell: float(texts[cell].replace(group, "").replace(decimal, ".") if cell in texts else cell)
+        for cell in cells
+    }

@@ -19,6 +19,7 @@ class Dataset:
     x_names: tuple[str, ...]
     y_name: str
     rows_left_out: int = 0
+    notes: tuple[str, ...] = ()  # on anything else that reading decided
     classes: tuple[str, str] | None = None  # what 0 and 1 stand for, where y was something else
 
     @classmethod

@@ -6,7 +6,7 @@ from copy import copy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.arrays import Array, frozen
+from gdcore.arrays import Array, frozen, round_within
 from gdcore.dataset import Dataset
 from gdcore.errors import InputError
 from gdcore.losses import loss_named
@@ -146,7 +146,9 @@ class LineFit(Objective):
             gentle = Penalty(2e-3 * columns.var(axis=0), penalty.lasso)
             best, exists = penalised_coefficients(columns, y, self.loss, gentle), False
         noise = ROUNDING * np.abs(y).max()
-        best[np.abs(best) * np.abs(columns).max(axis=0) < noise] = 0.0
+        best = np.array(
+            [round_within(*pair) for pair in zip(best, noise / 50 / np.abs(columns).max(axis=0), strict=True)]
+        )
         self.held_intercept = float(best[2]) if holds_intercept else 0.0
 
         if self.loss.shape == "squared":

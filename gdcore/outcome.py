@@ -8,7 +8,7 @@ from gdcore.arrays import Array, Mask
 from gdcore.objective import Objective
 from gdcore.trajectory import Trajectory
 
-ARRIVED = 0.02  # of the distance from the start to the optimum
+ARRIVED, VISIBLE = 0.006, 0.02  # of the distance from the start to the optimum
 CRAWL = 0.04  # a last step shorter than this share of the distance left
 
 
@@ -85,7 +85,7 @@ def outcome_of(trajectory: Trajectory) -> Outcome:
     ):
         if not is_lowest:
             return Outcome.LOCAL
-        return Outcome.OVERSHOT if (crossed & (moves > ARRIVED * distances[0])).any() else Outcome.CONVERGED
+        return Outcome.OVERSHOT if (crossed & (moves > VISIBLE * distances[0])).any() else Outcome.CONVERGED
     steepness = np.linalg.norm(trajectory.gradients, axis=1)
     if objective.home and steepness[-1] <= 1e-3 * steepness.max() and not _in_a_valley(objective, params[-1]):
         return Outcome.STALLED

@@ -1,92 +1,172 @@
-"""A table file as a DataFrame of its cells, indexed by the row numbers that a spreadsheet shows."""
+"""Finding the table in a text file, a workbook or a DataFrame."""
 
 import csv
 import io
+import re
 from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
-from zipfile import BadZipFile
+from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile, ZipFile
 
-from gdcore.cells import looks_numeric
+from gdcore.cells import Column, is_missing, looks_numeric
 from gdcore.errors import InputError, unknown
+from gdcore.text_files import read_bytes, read_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SEPARATORS = "\t;|, "  # on a tie the earlier wins: "1,5;2,5" has decimal commas
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 LOOKAHEAD = 200
+MAX_BYTES, MAX_ROWS = 200 * 2**20, 2_000_000
+Row = Sequence[Any]
+_SUMMARY = re.compile(
+    r"(grand |sub-?)?totals?|sum|summe|gesamt|totale?|totaal|somme|average|mean|итого|合计|合計",
+    re.IGNORECASE,
+)
 
 
-def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+@dataclass(frozen=True)
+class Table:
+    """`rows` goes through the whole source again, so that only the chosen columns are ever kept."""
 
-    try:
-        decoded = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1.0).best()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if decoded is None or "\0" in str(decoded):
-        raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return str(decoded)
+    rows: Callable[[], Iterable[Row]]
+    header: list[str]  # empty where there is none
+    first: int  # the index of the first row of data
+    sample: list[Row]
+    separator: str = ""
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, rows: Callable[[], Iterable[Row]], separator: str = "", notes: tuple[str, ...] = ()
+    ) -> "Table":
+        top = list(islice(rows(), LOOKAHEAD))
+        header, first = _find_header(top)
+        names = [" ".join(str(name).split()) for name in header]
+        return cls(
+            rows,
+            names,
+            first,
+            [row for row in top[first:] if any(cell != "" for cell in row)],
+            separator,
+            notes,
+        )
+
+    @property
+    def names(self) -> list[str]:
+        """A column without one is "column 1" and so on."""
+        width = len(self.header) or max(map(len, self.sample), default=0)
+        return [name or f"column {i + 1}" for i, name in enumerate(self.header or [""] * width)]
+
+    def glimpse(self, position: int) -> list[Any]:
+        return [row[position] for row in self.sample if position < len(row) and not is_missing(row[position])]
+
+    def columns(self, positions: Sequence[int]) -> tuple[list[Column], list[str]]:
+        """The columns, and a note on each closing row of totals that was left out."""
+        names, needed = self.names, max(positions) + 1
+        width = len(self.header) or Counter(map(len, self.sample)).most_common(1)[0][0]
+        columns = [Column(names[position], [], []) for position in positions]
+        numbers: list[int] = []
+        closing: list[Row] = []
+        fill = [(column.cells.append, position) for column, position in zip(columns, positions, strict=True)]
+        for number, row in enumerate(islice(self.rows(), self.first, None), self.first + 1):
+            if len(row) > width and any(cell != "" for cell in row[width:]):
+                raise InputError(
+                    f"Row {number} has more cells than the table has columns. Put quotes around any cell that contains the separator."
+                )
+            if len(row) < needed or row[0] == "":
+                if all(cell == "" for cell in row):
+                    continue
+                row = [*row, *[""] * needed]
+            if number > MAX_ROWS + LOOKAHEAD:
+                raise InputError(f"The table has more than {MAX_ROWS:,} rows. Give a sample of them.")
+            numbers.append(number)
+            closing = [*closing[-2:], row]
+            for append, position in fill:
+                append(row[position])
+        notes = []
+        while closing and (
+            name := next((cell for cell in closing.pop() if _SUMMARY.fullmatch(str(cell).strip(" :"))), None)
+        ):
+            notes.append(f"Left out row {numbers.pop()}, which is marked {name!r}.")
+        return [Column(column.name, column.cells[: len(numbers)], numbers) for column in columns], notes
 
 
-def read_table(path: Path, sheet: str | None = None) -> "pd.DataFrame":
-    """Columns take their names from the header; where there is none, they are "column 1" and so on."""
-    import pandas as pd
-
-    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    if sheet is not None and not is_workbook:
+def read_table(path: Path, sheet: str | None = None, encoding: str | None = None) -> Table:
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise InputError(f"Cannot read a {path.suffix} file. Save {path.name} as xlsx or CSV.")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        table = _workbook(path, sheet)
+    elif sheet is not None:
         raise InputError(f"{path} is not an xlsx workbook, so it has no sheet {sheet!r}.")
-    rows = _workbook_rows(path, sheet) if is_workbook else _text_rows(path)
-    header, first = _find_header(rows[:LOOKAHEAD])
-    cells = pd.DataFrame(rows[first:], index=range(first + 1, len(rows) + 1), dtype=object).fillna("")
-    cells = cells[(cells != "").any(axis=1)]
-    if cells.empty:
-        raise InputError(f"{path} has no rows of data.")
-    names = [" ".join(str(name).split()) for name in header]
-    if names and cells.shape[1] > len(names):
-        spilled = cells.index[(cells.iloc[:, len(names) :] != "").any(axis=1)]
-        if len(spilled):
-            raise InputError(
-                f"Row {spilled[0]} of {path} has more cells than the header has names. "
-                "Put quotes around any cell that contains the separator."
-            )
-    names += [""] * cells.shape[1]
-    cells.columns = [names[i] or f"column {i + 1}" for i in range(cells.shape[1])]
-    return cells
+    else:
+        table = _text_table(path, encoding)
+    if not any(looks_numeric(cell) for row in table.sample for cell in row):
+        raise InputError(f"{path} has no rows with numbers in them.")
+    return table
 
 
-def _workbook_rows(path: Path, sheet: str | None) -> list[list]:
+def frame_table(frame: "pd.DataFrame") -> Table:
+    cells = frame.astype(object).where(frame.notna(), "")
+    rows = partial(cells.itertuples, index=False, name=None)
+    return Table(rows, [str(name) for name in frame.columns], 0, list(islice(rows(), LOOKAHEAD)))
+
+
+def _workbook(path: Path, sheet: str | None) -> Table:
+    """Without `sheet`, the first one that has two columns of numbers."""
     import pandas as pd
 
+    content = io.BytesIO(read_bytes(path, MAX_BYTES))
     try:
-        with pd.ExcelFile(path, engine="openpyxl") as book:
-            if sheet is not None and sheet not in book.sheet_names:
-                raise unknown("sheet", sheet, map(str, book.sheet_names))
-            return list(book.parse(sheet or 0, header=None, dtype=object, na_filter=False).values.tolist())
-    except (OSError, BadZipFile, KeyError) as error:
+        if sum(part.file_size for part in ZipFile(content).infolist()) > MAX_BYTES:
+            raise InputError(f"{path} unpacks to more than {MAX_BYTES // 2**20} MB. Save the table as CSV.")
+        with pd.ExcelFile(content, engine="openpyxl") as book:
+            names = [str(name) for name in book.sheet_names]
+            wanted = [name for name in names if sheet is None or name.casefold() == sheet.strip().casefold()]
+            if not wanted:
+                raise unknown("sheet", sheet, names)
+            for name in wanted:
+                cells = (
+                    book.parse(name, header=None, dtype=object, na_filter=False).fillna("").values.tolist()
+                )
+                note = f"Read the sheet {name!r}, of {len(names)}. --sheet chooses another."
+                table = Table.of(cells.__iter__, notes=(note,) * (len(wanted) > 1))
+                if sum(sum(map(looks_numeric, row)) > 1 for row in table.sample) > 1:
+                    break
+    except (OSError, BadZipFile, KeyError, ParseError) as error:
         raise InputError(f"Cannot read {path} as an xlsx workbook: {error}.") from None
+    return table
 
 
-def _text_rows(path: Path) -> list[list]:
-    lines = io.StringIO(read_text(path), newline=None).readlines()
+def _text_table(path: Path, encoding: str | None) -> Table:
+    text = read_text(path, MAX_BYTES, encoding)
 
-    def split(part: list[str], separator: str) -> list[list[str]]:
-        tidy = map(str.strip, part) if separator == " " else part
-        return list(csv.reader(tidy, delimiter=separator, skipinitialspace=True))
+    def split(separator: str) -> Iterable[Row]:
+        lines: Iterable[str] = io.StringIO(text)
+        if separator == " ":
+            lines = (line.strip().replace("\t", " ") for line in lines)
+        try:
+            yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        except csv.Error as error:
+            raise InputError(f"Cannot read {path} as a table: {error}. Is a quote left open?") from None
 
     def regularity(separator: str) -> int:
-        rows = split(lines[:LOOKAHEAD], separator)
-        widths = Counter(len(row) for row in rows if len(row) > 1 and any(map(looks_numeric, row)))
-        return max(widths.values(), default=0)
+        rows = islice(split(separator), LOOKAHEAD)
+        return max(
+            Counter(len(row) for row in rows if len(row) > 1 and any(map(looks_numeric, row))).values(),
+            default=0,
+        )
 
-    try:
-        return split(lines, max(SEPARATORS, key=regularity))
-    except csv.Error as error:
-        raise InputError(f"Cannot read {path} as a table: {error}.") from None
+    separator = max(SEPARATORS, key=regularity)
+    return Table.of(partial(split, separator), separator)
 
 
-def _find_header(rows: list[list]) -> tuple[list, int]:
+def _find_header(rows: list[Row]) -> tuple[Row, int]:
     """The header (empty where there is none) and the index of the first row of data.
 
     Whatever stands above the header, such as a title, is passed over.
@@ -95,10 +175,30 @@ def _find_header(rows: list[list]) -> tuple[list, int]:
     numbers = {i: sum(map(looks_numeric, rows[i])) for i in filled}
     enough = min(2, max(numbers.values(), default=0))
     first = next((i for i in filled if numbers[i] >= enough), 0)
-    above = [i for i in filled if i < first]
     # Rows with missing values can stand between the header and the first complete row.
-    named = [i for i in above if not numbers[i]] or above
-    if not named:
-        return ([], first) if enough or not rows else (rows[first], first + 1)
-    header = max(named, key=lambda i: len({str(cell) for cell in rows[i]} - {""}))
-    return rows[header], header + 1
+    named = [i for i in filled if i < first and not numbers[i]]
+    if named:
+        header = max(
+            reversed(named), key=lambda i: len({str(cell) for cell in rows[i] if not is_missing(cell)})
+        )
+        return rows[header], header + 1
+    if filled and (not enough or _names_its_columns(rows[filled[0]], [rows[i] for i in filled[1:]])):
+        return rows[filled[0]], filled[0] + 1
+    return [], filled[0] if filled else 0
+
+
+def _names_its_columns(row: Row, below: list[Row]) -> bool:
+    """For a first row with numbers in it, such as "Country, 2019, 2020"."""
+
+    def is_year(cell: object) -> bool:
+        return bool(re.fullmatch(r"(19|20)\d\d", str(cell)))
+
+    columns = [
+        (cell, [each[i] for each in below if i < len(each) and not is_missing(each[i])])
+        for i, cell in enumerate(row)
+    ]
+    numeric = [(cell, rest) for cell, rest in columns if rest and all(map(looks_numeric, rest))]
+    if any(not looks_numeric(cell) and not is_missing(cell) for cell, _ in numeric):
+        return True
+    years = len(numeric) > 1 and all(is_year(cell) and not all(map(is_year, rest)) for cell, rest in numeric)
+    return years or [str(cell) for cell in row] == ["", *map(str, range(len(row) - 1))]

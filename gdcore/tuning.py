@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from gdcore.objective import Objective
 from gdcore.outcome import Outcome, outcome_of, overshoots, steps_to_get_down
 from gdcore.trajectory import Trajectory
 
-CLOSE_ENOUGH = 5e-4  # of the distance from the start to where the run ends up
+CLOSE_ENOUGH = 4e-5  # of the way to the optimum: the end then reads the same as it does, to four digits
 TRIAL_EFFORT = 2e7  # rows × steps that one trial may take
 
 
@@ -49,8 +50,12 @@ def gentle_lr(objective: Objective, start: Array) -> float:
     return rate
 
 
-def trial_budget(objective: Objective, method: Method, start: Array, lr: float) -> tuple[int, float | None]:
+@lru_cache(maxsize=8)
+def trial_budget(
+    objective: Objective, method: Method, point: tuple[float, ...], lr: float
+) -> tuple[int, float | None]:
     """A round number of steps that shows what this rate does, and a tolerance that it meets on arriving."""
+    start = np.array(point)
     longest = int(
         np.clip(TRIAL_EFFORT / objective.effort, 300, 20_000 if objective.home and method.is_plain else 3000)
     )
@@ -66,14 +71,17 @@ def trial_budget(objective: Objective, method: Method, start: Array, lr: float) 
         goal = min(ends, key=lambda end: np.linalg.norm(end - trial.params[-1]))
         distances = np.linalg.norm(trial.params - goal, axis=1)
         arrival = int(np.flatnonzero(np.append(True, distances > CLOSE_ENOUGH * distances.max()))[-1])
+        if not distances.any():
+            return round_up(1), None
         if arrival < 0.9 * length and objective.smooth and not method.batches:
             changes = np.abs(np.diff(trial.params[: arrival + 1], axis=0)).sum(axis=1)
             return round_up(1.5 * arrival + 5), round_significant(0.8 * changes.min(initial=lr), 2)
         if outcome_of(trial) == Outcome.HOVERING or trial.stop != "max_steps":
             settled = np.flatnonzero(distances <= 1.2 * np.median(distances[-len(distances) // 4 :]))[0]
             return round_up(min(max(2 * settled, 60), length)), None
-    endless = not objective.optimum.exists
-    return round_up(min(longest, 300 if endless else 3000)), None
+    if outcome_of(trial).arrived:
+        return round_up(min(longest, 2 * np.flatnonzero(distances > 0.004 * distances.max())[-1] + 2)), None
+    return round_up(min(longest, 3000 if objective.optimum.exists else 300)), None
 
 
 def fastest_lr(objective: Objective, method: Method, start: Array, budget: int, usual: float) -> Trajectory:

@@ -1,5 +1,6 @@
 """The `gdlecture` command. Each command imports what it needs, so that none waits for another's libraries."""
 
+import io
 import os
 import signal
 import sys
@@ -98,6 +99,11 @@ def trace(
     opened = open_lesson(lesson, given(flags))
     run = Run.of(opened.lesson)
     if plot:
+        from gdlecture.cache import cache_folder
+
+        os.environ["MPLCONFIGDIR"] = str(
+            cache_folder() / "matplotlib"
+        )  # before its import, which writes there
         from gdlecture.figure import write_figure
 
         write_figure(run, plot, force)
@@ -211,6 +217,8 @@ def _print_result(result: "Result") -> None:
 
 def main() -> None:
     """Exit status 0 when done, 2 for bad input, 1 for anything else."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         commands(standalone_mode=False, prog_name="gdlecture")

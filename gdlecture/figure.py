@@ -3,7 +3,7 @@
 from itertools import pairwise
 from pathlib import Path
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
@@ -53,7 +53,7 @@ def _save(run: Run, path: Path) -> None:
         "axes.edgecolor": theme[Role.RULE],
         "grid.color": theme[Role.GRID],
     }
-    with matplotlib.rc_context(style):  # type: ignore[arg-type]
+    with matplotlib.style.context(["default", style]):
         figure = Figure(figsize=(15, 7), dpi=150)
         surface = figure.add_axes((0.01, 0.07, 0.44, 0.9), projection="3d", computed_zorder=False)
         chart = figure.add_axes((0.57, 0.14, 0.42, 0.78))

@@ -35,6 +35,7 @@ def notices(run: Run) -> list[str]:
     lr, limit, lines = run.trajectory.lr, run.trajectory.max_stable_lr, []
     if run.has_data:
         data = run.fit.data
+        lines += data.notes
         if data.rows_left_out:
             lines.append(
                 f"Left out {_counted(data.rows_left_out, 'row')} with a missing value; {data.rows:,} remain."
@@ -124,7 +125,7 @@ def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
 def _described(run: Run, params: Array) -> str:
     if not run.has_data:
         return f"x = {numeral(params[0], 6)}, y = {numeral(params[1], 6)}"
-    return " ".join(plain(line_equation(run.fit, run.fit.line(params))).split())
+    return " ".join(plain(line_equation(run.fit, params)).split())
 
 
 def _counted(count: int, noun: str) -> str:

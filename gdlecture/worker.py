@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 
 import imageio.v3 as imageio
 from manim import config
+from manim._config.utils import config_file_paths
 
 from gdlecture.cache import Take
 from gdlecture.encoder import Encoder
@@ -57,6 +58,7 @@ class Recorder:
 
 def draw(job: Job, take: Take, report: Callable[[float], None]) -> None:
     look = job.clip.plan.frame.look
+    config.digest_file(config_file_paths()[0])  # Manim's own defaults, over any manim.cfg in the user's home
     config.pixel_width, config.pixel_height = look.size
     config.frame_rate = look.fps
     config.frame_width = config.frame_height * look.size[0] / look.size[1]
@@ -76,7 +78,11 @@ def main() -> None:
         folder = Path(json.loads(line))
         job = pickle.loads((folder / JOB_FILE).read_bytes())
         (folder / JOB_FILE).unlink()
-        draw(job, Take(folder), lambda share: print(share, file=answers))
+        try:
+            draw(job, Take(folder), lambda share: print(share, file=answers))
+        except OSError as error:  # such as a full disk: there is nothing to debug
+            print(error, file=sys.stderr, flush=True)
+            os._exit(1)
         print(DONE, file=answers)
 
 

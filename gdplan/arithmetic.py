@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gdcore.arrays import magnitude
-from gdplan.numerals import numeral, parsed
+from gdplan.numerals import numeral, parsed, scientific
 
 MOST_DIGITS = 11
 
@@ -17,6 +17,11 @@ class Equation:
     compute: Callable[..., Any]
 
 
+def _written(value: float, digits: int) -> str:
+    """A long whole number would need as many digits in everything that leads to it."""
+    return scientific(value, digits, trim=True) if abs(value) >= 1e7 else numeral(value, digits)
+
+
 def worked(
     values: Mapping[str, float], equations: Sequence[Equation], decimals: Mapping[str, int] | None = None
 ) -> dict[str, str]:
@@ -26,10 +31,12 @@ def worked(
     """
     precision = dict.fromkeys(values, 4)
     for name, places in (decimals or {}).items():
-        precision[name] = min(max(magnitude(values[name]) + 1 + places, 2), MOST_DIGITS)
+        precision[name] = (
+            min(max(magnitude(values[name]) + 1 + places, 2), 7) if abs(values[name]) < 1e7 else 4
+        )
 
     def shown(name: str) -> str:
-        return numeral(values[name], precision[name])
+        return _written(values[name], precision[name])
 
     def miss(equation: Equation, made_exact: str | None = None) -> float:
         inputs = (values[name] if name == made_exact else parsed(shown(name)) for name in equation.inputs)
@@ -37,13 +44,13 @@ def worked(
 
     def holds(equation: Equation) -> bool:
         computed = equation.compute(*(parsed(shown(name)) for name in equation.inputs))
-        return numeral(computed, precision[equation.result]) == shown(equation.result)
+        return _written(computed, precision[equation.result]) == shown(equation.result)
 
     def refine(equation: Equation) -> bool:
         rough = [
             name
             for name in equation.inputs
-            if precision[name] < MOST_DIGITS and shown(name) != numeral(values[name], MOST_DIGITS)
+            if precision[name] < MOST_DIGITS and shown(name) != _written(values[name], MOST_DIGITS)
         ]
         if holds(equation) or not rough:
             return False

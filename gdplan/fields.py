@@ -1,5 +1,6 @@
 """The types of a lesson's settings, each accepting what people type in a file or after a flag."""
 
+import codecs
 import re
 from typing import Annotated, Any, Literal
 
@@ -14,11 +15,12 @@ from pydantic import (
     field_validator,
 )
 
+from gdcore.table import MAX_ROWS
+
 PARAMETER_NAMES = (
     ("w", "a", "slope", "w1", "a1", "theta1", "θ1", "x"),
     ("b", "intercept", "w2", "a2", "theta0", "θ0", "theta2", "θ2", "y"),
 )
-MAX_GENERATED_ROWS = 5_000_000
 
 
 class Settings(BaseModel):
@@ -111,6 +113,14 @@ def _colour(value: str) -> str:
     return f"#{red:02X}{green:02X}{blue:02X}"
 
 
+def _encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError("give an encoding's name, as in cp1251, gb18030 or shift_jis") from None
+
+
+Encoding = Annotated[str, AfterValidator(_encoding)]
 Strength = Annotated[FiniteFloat, Field(ge=0, le=1e50)]
 Decay = Annotated[FiniteFloat, Field(ge=0, lt=1)]
 OptimizerName = Literal["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
@@ -144,7 +154,7 @@ class Generate(Settings):
     slope: FiniteFloat
     intercept: FiniteFloat = 0.0
     noise: Annotated[FiniteFloat, Field(ge=0)] = 1.0
-    rows: Annotated[int, Field(ge=2, le=MAX_GENERATED_ROWS)] = 30
+    rows: Annotated[int, Field(ge=2, le=MAX_ROWS)] = 30
     x: Span = (0.0, 1.0)
 
 

@@ -68,6 +68,10 @@ class Lesson(Settings):
     ] = None
     y_label: Annotated[str | None, _data("What to call y on screen.", "exam score")] = None
     sheet: Annotated[str | None, _data("The workbook's sheet; by default its first.", "Sheet2")] = None
+    encoding: Annotated[
+        fields.Encoding | None,
+        _data("The file's encoding, where it is neither Unicode nor Western European.", "cp1251"),
+    ] = None
     missing: Annotated[
         fields.Names | None, _data("A further marker of a missing value.", ["-200"], repeated=True)
     ] = None

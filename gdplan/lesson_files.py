@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from gdcore.errors import InputError, unknown
 from gdcore.function import BUILT_IN
 from gdcore.optimisers import OPTIMISERS
-from gdcore.table import read_text
+from gdcore.text_files import read_text
 from gdplan.assets import ready_lessons, samples
 from gdplan.fields import Contender, Generate
 from gdplan.lesson import SETTINGS, Lesson
@@ -25,8 +25,20 @@ SYNONYMS = {
     **dict.fromkeys(("learning_rate", "alpha", "eta", "rate", "step_size"), "lr"),
     **dict.fromkeys(("epochs", "iterations", "iters", "max_iter"), "steps"),
 }
+MAX_LESSON_BYTES = 64 * 2**20
+#: In double quotes, TOML would read the \n of C:\new as a line break.
+_WINDOWS_PATH = re.compile(
+    r"""^(\s*(?:data|voice)\s*=\s*)"([^"'\n\\]*(?:\\(?!\\|u[0-9a-fA-F]{4})[^"'\n\\]+)+)\"""", re.MULTILINE
+)
+_TOML_HINTS = {
+    r"=\s*[“”„‘]": 'Use straight quotes, as in "text".',
+    "^[^#\"'\n]*\u00a0": "It has a no-break space, as from a word processor: retype the line.",
+    r"=\s*(True|False)": "Write true and false in lower case.",
+    r"=\s*-?\d+,\d": "Write decimals with a point, and two numbers in brackets.",
+    r"=\s*(?!true|false|inf|nan)[A-Za-z]": 'Put names in quotes, as in "text".',
+}
 SOURCES = ("data", "points", "generate", "function")
-READING = ("x", "y", "sheet", "missing", "decimal")
+READING = ("x", "y", "sheet", "encoding", "missing", "decimal")
 FITTING = ("x_label", "y_label", "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "batch_size")
 
 
@@ -127,10 +139,12 @@ def _lesson_path(source: str | Path) -> Path:
 
 
 def _parse(file: Path) -> dict[str, Any]:
+    text = _WINDOWS_PATH.sub(r"\1'\2'", read_text(file, MAX_LESSON_BYTES))
     try:
-        settings = tomllib.loads(read_text(file))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{file} is not valid TOML: {error}.") from None
+        settings = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hints = [hint for pattern, hint in _TOML_HINTS.items() if re.search(pattern, text, re.MULTILINE)]
+        raise InputError(" ".join([f"{file} is not valid TOML: {error}.", *hints[:1]])) from None
     if isinstance(settings.get("text"), dict):
         settings["text"] = _dotted(settings["text"])
     return settings
@@ -153,6 +167,8 @@ def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     if not isinstance(data, str | Path):
         return settings
     path = folder / Path(data).expanduser()
+    if not path.exists() and "\\" in str(data):
+        path = folder / str(data).replace("\\", "/")
     if data in samples() and not path.is_file():
         return settings
     if not path.exists() and not path.suffix and len(Path(data).parts) == 1:

@@ -81,7 +81,7 @@ class NumberStyle:
 
     def __call__(self, value: float) -> str:
         too_long = abs(value) >= LARGEST_PLAIN / 10 ** np.clip(self.decimals - 1, 0, 9)
-        if too_long or self.decimals > 7 or self.decimals < -6:
+        if too_long or self.decimals > 7 or self.decimals < -3:
             return scientific(value, self.digits)
         if self.keeps_small and 0 < abs(value) < 10.0 ** (2 - max(self.decimals, 0)):
             return (

@@ -16,6 +16,7 @@ class Span:
     role: Role | None = None
     maths: str | None = None
     is_number: bool = False
+    is_name: bool = False  # of a column: where room is short, this is what gives way
 
 
 Phrase = tuple[Span, ...]

@@ -112,6 +112,7 @@ def _dataset(lesson: Lesson) -> Dataset:
             lesson.x,
             lesson.y,
             sheet=lesson.sheet,
+            encoding=lesson.encoding,
             missing=missing,
             decimal=lesson.decimal,
             classes=classes,

@@ -51,6 +51,8 @@ class Terrain:
     def of(cls, field: Field, highest: float, aspect: float = 1.0, compressible: bool = False) -> "Terrain":
         base, top = field.span
         rise = 1.55 * (highest - base) if highest > base else top - base
+        # In a hairline ravine, go on up the walls until there is a surface to see.
+        rise = max(rise, float(np.nanquantile(field.losses, 0.3)) - base)
         ceiling = (
             min(round_within(base + rise, 0.12 * rise), top + 1e-9 * (top - base)) if top > base else base + 1
         )
@@ -128,12 +130,17 @@ class Terrain:
             approach = (shadow[-1] - shadow[0]) @ viewpoint.axes[2]
             shadow_hidden = self.hides(shadow, viewpoint).mean()
             closed = self.hides(spots, viewpoint).mean()
-            blocked = 3 * hidden + 0.4 * shadow_hidden + 2 * closed
+            blocked = (
+                3 * hidden
+                + sum(self.hides(path[-1:], end)[0] for end in drift)
+                + 0.4 * shadow_hidden
+                + 2 * closed
+            )
             return float(0.4 * spread + 0.5 * approach - 1.3 * viewpoint.elevation - blocked)
 
         # Never along an edge of the floor, where an axis would have no room for its numbers.
         azimuths = [quarter + angle for quarter in range(0, 360, 90) for angle in (24, 34, 45, 56, 66)]
-        choices = [Viewpoint(*np.radians([turn, up])) for turn in azimuths for up in (25, 33, 44)]
+        choices = [Viewpoint(*np.radians([turn, up])) for turn in azimuths for up in (25, 33, 44, 56)]
         return max(choices, key=merit)
 
     @cached_property

@@ -10,7 +10,7 @@ from gdcore.arrays import Array, magnitude, round_significant
 from gdplan import notation
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.numerals import NumberStyle, exact, fixed, numeral
-from gdplan.phrases import Phrase, number, words
+from gdplan.phrases import Phrase, Span, number
 from gdplan.run import Run
 from gdplan.script import Script, literal
 
@@ -32,6 +32,9 @@ class Styles:
             sizes / 1000,
             np.where(travel > 1e-3 * sizes * (1 if objective.home else 1e-3), travel / 100, np.inf),
         )
+        details = np.maximum(
+            details, np.where(sizes < objective.axis_reach / 20, objective.axis_reach / 20_000, 0)
+        )
         details = np.where(details < 30 * details.min(), details.min(), details)  # alike where they can be
         first, second = (NumberStyle.resolving(*pair) for pair in zip(details, sizes, strict=True))
         size = max(abs(best.loss), 1e-3 * abs(float(objective.value(start))))
@@ -40,7 +43,7 @@ class Styles:
 
     @classmethod
     def of(cls, run: Run) -> "Styles":
-        short = not run.outcome.arrived and run.outcome != Outcome.DIVERGED
+        short = run.objective.optimum.exists and not run.outcome.arrived and run.outcome != Outcome.DIVERGED
         gap = run.trajectory.losses[-1] - run.objective.optimum.loss if short else np.inf
         return cls.between(run.objective, run.start, gap if gap > 0 else np.inf)
 
@@ -96,7 +99,9 @@ def script_for(run: Run) -> Script:
     if run.has_data:
         data = run.fit.data
         names = {"x_name": data.x_names[0], "x2_name": data.x_names[-1], "y_name": data.y_name}
-        values |= {key: words(name) for key, name in names.items()} | {"rows": count(data.rows)}
+        values |= {key: (Span(name, is_name=True),) for key, name in names.items()} | {
+            "rows": count(data.rows)
+        }
     if batches := trajectory.method.batches:
         values["batch"] = script(
             "word.one_row" if batches.size == 1 else "word.rows", count=count(batches.size)

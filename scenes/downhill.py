@@ -8,11 +8,12 @@ from gdplan.look import Role
 from gdplan.numerals import exact
 from gdplan.plans.downhill import DownhillPlan
 from scenes.engine.dial import Dial, pause, together
-from scenes.engine.marks import Arrows, Mark, label
+from scenes.engine.marks import Arrows, Mark
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import fitting_size, maths
+from scenes.engine.typeset import fitting_size
 from scenes.parts.fit_plot import fit_plot
+from scenes.parts.flow import fitted_flow, flow, placed
 from scenes.parts.playhead import Playhead
 from scenes.parts.readouts import Readout, fit_readouts, readouts
 from scenes.parts.slice_plot import SlicePlot
@@ -58,9 +59,13 @@ class Downhill(LectureScene[DownhillPlan]):
             numbers_room.inset(top=-10, bottom=10), [(self.labels["held"], *second[1:]), first, loss, *later]
         )
         steepness, rate = (row.hidden() for row in numbers.submobjects[3:] if isinstance(row, Part))
-        rule = fixed(label(maths(plan.rule, 54), rule_room.at(0.5, 0.3))).hidden()
         size = fitting_size([plan.first_step], rule_room.width - 30, 40)
-        worked = fixed(label(maths(plan.first_step, size), rule_room.at(0.5, 0.8))).hidden()
+        working = placed(
+            flow([plan.first_step], rule_room.width - 30, size, 0), rule_room.inset(bottom=20), 0.5, 1
+        )
+        above = rule_room._replace(top=rule_room.top - 20, bottom=working[0].box.top - 16)
+        rule = fixed(*placed(fitted_flow([plan.rule], above.width, above.height, 54, 0), above)).hidden()
+        worked = fixed(*working).hidden()
         curve.behind.add(Part(draw_step))
         self.add(fit_plot(left, plan.scatter, lambda: playhead().params), curve, numbers, rule, worked)
         curve.point.hidden()

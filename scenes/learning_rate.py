@@ -72,7 +72,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
         )
         left = room.left + text(trial.rate, SMALL).width + 22
         verdict = fixed(
-            label(shortened(trial.name, SMALL, room.right - left, bold=True), (left, room.top), 0, 0, ink)
+            label(shortened(trial.name, SMALL, room.right + 22 - left), (left, room.top), 0, 0, ink)
         ).hidden()
         chart.add(landmark_marks(axes, trajectory), path, verdict)
         return chart, verdict

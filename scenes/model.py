@@ -1,7 +1,5 @@
 """The data, the line, its errors and the loss."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from manim import Animation
 
@@ -11,13 +9,13 @@ from gdplan.plans.model import ModelPlan
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial, in_turn, linear, pause, together
 from scenes.engine.layout import BODY, SMALL
-from scenes.engine.marks import Label, label
+from scenes.engine.marks import label
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
 from scenes.engine.typeset import fitting_size, maths, shortened, text
 from scenes.parts.fit_guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
 from scenes.parts.fit_plot import fit_plot
-from scenes.parts.flow import fitted_flow, placed
+from scenes.parts.flow import fitted_flow, flow, placed
 from scenes.parts.morph import Derivation
 from scenes.parts.readouts import fit_readouts, readouts
 from scenes.parts.table import Table
@@ -57,7 +55,9 @@ class LineModel(LectureScene[ModelPlan]):
         squares = ErrorSquares(data, plan.squared_rows, self.labels.get("mean_square"))
         formula_room = Box.union([working_room, loss_room]).inset(bottom=220)
         size = fitting_size([plan.cost, plan.loss], right.width, 68)
-        cost = Derivation([label(maths(each, size), formula_room.centre) for each in (plan.cost, plan.loss)])
+        cost = Derivation(
+            [label(maths(each, size, right.width), formula_room.centre) for each in (plan.cost, plan.loss)]
+        )
         cost_name = fixed(
             label(text(self.labels["cost"], BODY), formula_room.centre + np.array([0, 90]))
         ).hidden()
@@ -144,15 +144,11 @@ class LineModel(LectureScene[ModelPlan]):
         )
 
     def _working(self, room: Box) -> list[Part]:
-        """The worked predictions, with their results lined up, and under them one error."""
+        """The worked predictions, and the error that takes the place of all but the first."""
         plan = self.plan
         size = fitting_size([*plan.predictions, plan.error], room.width, 44)
-        lines = [maths(each, size) for each in plan.predictions]
-        left = room.centre[0] - max(line.width for line in lines) / 2
-
-        def marks() -> Iterator[Label]:
-            for index, line in enumerate(lines):
-                yield label(line, (left, room.top + 60 + 72 * index), 0)
-            yield label(maths(plan.error, size), (room.centre[0], room.top + 170))
-
-        return [fixed(mark).hidden() for mark in marks()]
+        lines = placed(flow(plan.predictions, room.width, size, room.width, 34), room.inset(top=40), 0.5, 0)
+        error = placed(
+            flow([plan.error], room.width, size, 0), room._replace(top=lines[0].box.bottom + 56), 0.5, 0
+        )
+        return [fixed(mark).hidden() for mark in (*lines, *error)]

@@ -91,7 +91,13 @@ class OneStep(LectureScene[OneStepPlan]):
     def _working(self, working: Working, rooms: list[Box]) -> list[Part]:
         size = fitting_size([line for stage in STAGES for line in working[stage]], rooms[0].width, 52)
         blocks = (
-            flow(working[stage], room.width, size, room.width, 0.55 * size)
+            flow(
+                working[stage],
+                room.width,
+                size,
+                1.2 * size if stage == "gradient" else room.width,
+                0.55 * size,
+            )
             for room, stage in zip(rooms, STAGES, strict=True)
         )
         return [fixed(*placed(marks, room, 0)).hidden() for marks, room in zip(blocks, rooms, strict=True)]
@@ -106,9 +112,12 @@ class OneStep(LectureScene[OneStepPlan]):
 
     def _table(self, room: Box) -> Table:
         plan = self.plan
-        for size in (BODY + 8, BODY, SMALL):
+        # Where the numbers are too long for the stage, the gradient's columns give way.
+        for columns, size in ((6, BODY + 8), (6, BODY), (6, SMALL), (4, BODY), (4, SMALL)):
             headings = [text(self.labels["step"], size), *(maths(each, size + 4) for each in plan.headings)]
-            table = Table(room, headings, plan.table, size, line_height=2.1 * size)
-            if table.gap >= 40:
+            table = Table(
+                room, headings[:columns], [row[:columns] for row in plan.table], size, line_height=2.1 * size
+            )
+            if table.gap >= (40 if size > SMALL else 18):
                 break
         return table

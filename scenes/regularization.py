@@ -16,7 +16,7 @@ from scenes.engine.scene import LectureScene
 from scenes.engine.typeset import fitting_size, maths, shortened
 from scenes.parts.contour_map import ContourMap
 from scenes.parts.map_path import minimum_marks
-from scenes.parts.readouts import fit_readouts, readouts
+from scenes.parts.readouts import Readout, fit_readouts, readouts
 
 DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])
 OPENING = 0.3  # of the sweep: enough to show the touch
@@ -30,7 +30,7 @@ class Side(Part):
         plan, labels = scene.plan, scene.labels
         self.kind, self.path, self.objective, self.swept = kind, path, plan.landscape.objective, Dial()
         self.chart = ContourMap(
-            room.inset(top=72, bottom=134), plan.landscape, scene.axis_titles, scene.look.theme
+            room.inset(top=72, bottom=66), plan.landscape, scene.axis_titles, scene.look.theme
         )
         axes = self.chart.axes
         name = label(
@@ -47,9 +47,9 @@ class Side(Part):
         )
         first, second, _ = fit_readouts(labels, plan.styles, lambda: path.optima[self._stop()], float)
         strength = (labels["strength"], Role.RATE, lambda: path.style(path.strengths[self._stop()]))
-        numbers = readouts(
-            room._replace(top=room.bottom - 124).padded(-0.14 * room.width, 0), [strength, first, second]
-        )
+        rows: list[Readout] = [strength, (labels["w"], *first[1:]), (labels["b"], *second[1:])]
+        cells = room._replace(top=room.bottom - 50).columns(0.8, 1, 1, gap=0.09 * room.width)
+        numbers = Part(None, *(readouts(cell, [row]) for cell, row in zip(cells, rows, strict=True)))
         self.shape = Part(self._draw_shape, clip=axes.box).hidden()
         marks = fixed(name, formula, zero_lines, *minimum_marks(axes.pixels(path.optima[0])))
         self.add(self.chart, marks, self.shape, Part(self._draw_optimum), numbers)

@@ -13,7 +13,7 @@ from scenes.engine.dial import pause
 from scenes.engine.marks import Ball, Dots, Lines, Mark, Vignette, label
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import text
+from scenes.engine.typeset import paragraph, text
 from scenes.parts.map_path import spaced
 from scenes.parts.playhead import Playhead
 
@@ -56,7 +56,7 @@ class TitleCard(LectureScene[TitlePlan]):
             title = text(self.plan.frame.title, size, bold=True, width=room.width)
             if title.ink.height < 0.42 * room.height and title.ink.width <= room.width:
                 break
-        subject = text(self.labels["subject"], 44 if size > 60 else 34, width=room.width)
+        subject = paragraph(self.labels["subject"], (44, 36), room.width, 5)
         top = room.centre[1] - (title.ink.height + subject.ink.height + 48) / 2
         first = label(title, (room.left, top), 0, 0)
         return fixed(first, label(subject, (room.left, first.box.bottom + 48), 0, 0, Role.MUTED))

@@ -36,6 +36,6 @@ def plan(planner: Planner) -> ClosingPlan:
     # The equation is in the data's own units, so the rescaling needs no note here.
     frame, equation = (
         planner.frame(noted=run.fit.rows > MOST_ROWS_DRAWN),
-        line_equation(run.fit, run.fit.line(params)),
+        line_equation(run.fit, params),
     )
     return ClosingPlan(frame, Scatter.of(planner, params, headroom=0.16), params, equation)

@@ -12,7 +12,7 @@ from gdplan import notation
 from gdplan.arithmetic import Equation, worked
 from gdplan.look import Role
 from gdplan.numerals import NumberStyle, exact
-from gdplan.phrases import Formula, number
+from gdplan.phrases import Formula, number, symbol
 from gdplan.plan import Plan, Planner
 from gdplan.scatter import Scatter
 from gdplan.values import Styles
@@ -60,7 +60,11 @@ def plan(planner: Planner) -> DownhillPlan:
     planner.say("rule")
     planner.say("steps", "" if (moves[1:5] < 0.98 * moves[:4]).all() else "even")
     planner.say("large", rate=number(exact(large.lr), Role.RATE))
-    planner.label("steepness")
+    (loss,), (slope,) = planner.script.values["L"], planner.script.values["w"]
+    planner.label(
+        "steepness",
+        derivative=symbol(f"∂{loss.text}/∂{slope.text}", f"partial {loss.maths} slash partial {slope.maths}"),
+    )
     planner.label("held")
     return DownhillPlan(
         planner.frame(),

@@ -45,7 +45,7 @@ def plan(planner: Planner) -> LearningRatePlan:
     if limit and method.is_plain:
         shares = ((0.025, 0.008), (0.42, 0.06), (0.92, 0.025), (1.06, 0.02))
         rates = [round_within(share * limit, slack * limit) for share, slack in shares]
-        budget = int(np.clip(math.ceil(0.55 * min(objective.curvature.condition, 1e6)) * 10, 20, MOST_STEPS))
+        budget = int(np.clip(math.ceil(0.75 * min(objective.curvature.condition, 1e6)) * 10, 20, MOST_STEPS))
     else:
         budget = min(automatic_budget(objective, run.start, method, run.good_lr)[0], MOST_STEPS)
         rates = _telling_rates(run, budget)

@@ -99,9 +99,7 @@ def _working(planner: Planner, descent: Descent, step: int, steepness: NumberSty
     loss = number(descent.styles.loss(trajectory.losses[step]), Role.LOSS)
     # Lasso's own term is not in the gradient that its rule takes.
     of = "{L}_0" if fit.lasso else "{L}"
-    gradient = (
-        f"{'g = ' * (len(rule) > 1)}{partial(of, '{w}')} = {{first}} wide {partial(of, '{b}')} = {{second}}"
-    )
+    gradient = (f"{'g = ' * (len(rule) > 1)}{partial(of, '{w}')} = {{g}}", f"{partial(of, '{b}')} = {{g}}")
     return {
         "predict": (
             planner.formula(
@@ -109,6 +107,8 @@ def _working(planner: Planner, descent: Descent, step: int, steepness: NumberSty
             ),
         ),
         "measure": (planner.formula(f"{{L}} = inline({notation.loss(fit)}) = {{value}}", value=loss),),
-        "gradient": (planner.formula(gradient, first=numbers[0]["g"], second=numbers[1]["g"]),),
+        "gradient": tuple(
+            planner.formula(line, g=each["g"]) for line, each in zip(gradient, numbers, strict=True)
+        ),
         "update": tuple(update),
     }

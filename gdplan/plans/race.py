@@ -47,7 +47,9 @@ def plan(planner: Planner) -> RacePlan:
         name = words(contender.name) if contender.name else script(f"optimizer.{contender.optimizer}")
         if not contender.name and contender.batch_size:
             name = script("race.label_batched", name=name, size=number(exact(contender.batch_size)))
-        if not contender.name and sum(each.optimizer == contender.optimizer for each in contenders) > 1:
+        if not contender.name and contender.momentum is not None:
+            name = script("race.label_momentum", name=name, value=number(exact(contender.momentum)))
+        if any(name == earlier.name for earlier in trials):
             name = script("race.label_numbered", name=name, number=number(str(len(trials) + 1)))
         trials.append(
             Trial(trajectory, name, script("learning-rate.label_rate", rate=number(exact(trajectory.lr))))

@@ -7,7 +7,6 @@ import numpy as np
 from gdcore import LineFit, Outcome, Trajectory, Window
 from gdcore.arrays import Array
 from gdcore.framing import points_to_show
-from gdcore.scaling import Line
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.numerals import numeral
 from gdplan.panel import Descent
@@ -46,13 +45,20 @@ def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -
         fit.optimum.params - reach,
         fit.optimum.params + reach,
     ]
-    spans = Window.around(np.vstack([points, *around]), margin)
+    wanted = np.vstack([points, *around])
+    # In a ravine the optimum can be so far along that the curves would be hairlines.
+    near = (np.abs(wanted - points[0]) <= 12 * reach).all(axis=1)
+    spans = Window.around(np.vstack([wanted[near], points[-1]]), margin)
     first, second = (Window.of(spans.span(axis), (bottom, lowest + headroom * rise)) for axis in (0, 1))
     return first, second
 
 
-def line_equation(fit: LineFit, line: Line) -> Phrase:
+def line_equation(fit: LineFit, params: Array) -> Phrase:
     """y = weight × x + intercept, in the columns' own names."""
+    # What is left of a parameter that converges on zero is not worth four digits.
+    line = fit.line(
+        np.where((fit.optimum.params == 0) & (np.abs(params) < 1e-4 * fit.axis_reach), 0.0, params)
+    )
     terms = [
         (weight, role, words(f"{GLUE}{name}" if name in ("x", "x₁", "x₂") else f"{GLUE}×{GLUE}{name}"))
         for weight, role, name in zip(line.weights, PARAMETER_ROLES, fit.data.x_names, strict=False)
@@ -90,7 +96,7 @@ def plan(planner: Planner) -> RegressionPlan:
     planner.say("result", outcome)
     if fit.scaling.name != "none" and outcome != Outcome.DIVERGED:
         planner.say("units")
-    equation = None if outcome == Outcome.DIVERGED else line_equation(fit, fit.line(trajectory.params[-1]))
+    equation = None if outcome == Outcome.DIVERGED else line_equation(fit, trajectory.params[-1])
     scatter = Scatter.of(planner, trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.16)
     return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation)
 

@@ -1,4 +1,4 @@
-"""Finds text that a student could not read: overlapping, cut off or too small."""
+"""Finds text that a student could not read: overlapping, cut off, too small or without glyphs."""
 
 from itertools import combinations
 
@@ -27,6 +27,10 @@ def layout_problems(camera: LectureCamera) -> list[str]:
             problems.append(f"{_named(mark)} leaves the frame")
         elif part.clip and not part.clip.contains(mark.box):
             problems.append(f"{_named(mark)} is cut off")
+        if mark.text.lacks_glyphs:
+            problems.append(
+                f"no installed font has all the characters of {_named(mark)}; install one that has"
+            )
         if (size := mark.text.size * mark.scale) < SMALLEST[mark.kind]:
             problems.append(f"{_named(mark)} is too small ({size:.0f} px at 1080p)")
     boxes = [(mark, mark.box.padded(GAP / 2)) for mark, _ in labels]

@@ -4,16 +4,17 @@ import math
 from collections.abc import Iterator
 from typing import Generic, TypeVar, cast
 
+import numpy as np
 from manim import Animation, Scene
 
 from gdplan.catalogue import default_plan
 from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Plan
 from scenes.engine.dial import Dial, in_turn, pause, together
-from scenes.engine.layout import CAPTION, Layout
+from scenes.engine.layout import CAPTION, SMALL, Layout
 from scenes.engine.marks import Label, Mark
 from scenes.engine.part import Part, fixed
 from scenes.engine.renderer import FrameSink, LectureRenderer
-from scenes.engine.typeset import text
+from scenes.engine.typeset import paragraph
 
 PlanType = TypeVar("PlanType", bound=Plan)
 
@@ -68,9 +69,9 @@ class LectureScene(Scene, Generic[PlanType]):
     def _draw_caption(self) -> Iterator[Mark]:
         nearest = round(self._caption())
         band = self.layout.caption
-        sentence = text(
-            self.plan.frame.beats[self._beat_names[nearest]].sentence, CAPTION, width=band.width, centred=True
+        phrase = self.plan.frame.beats[self._beat_names[nearest]].sentence
+        sentence = paragraph(phrase, (CAPTION, SMALL + 2, SMALL), band.width, 2, centred=True)
+        origin = band.centre + np.array(
+            [-sentence.width / 2, sentence.size * (0.36 - 0.7 * (sentence.lines - 1))]
         )
-        lines = 1 + round((sentence.ink.bottom - 0.1 * CAPTION) / (1.25 * CAPTION))
-        origin = band.centre + (-sentence.width / 2, 0.36 * CAPTION - 0.7 * CAPTION * (lines - 1))
         yield Label(sentence, origin, opacity=1 - 2 * abs(self._caption() - nearest), tag="caption")

@@ -2,31 +2,35 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from xml.etree import ElementTree
 
 import cairo
+import numpy as np
 import typst
 from fontTools.pens.cairoPen import CairoPen
 from fontTools.svgLib.path import parse_path
 
 from gdplan.assets import ASSETS
 from gdplan.look import Role
-from gdplan.phrases import Formula, Phrase, Span, plain
+from gdplan.phrases import Formula, Phrase, Span, plain, words
 from scenes.engine.box import Box
 
-CAP_HEIGHT = 0.727  # of Inter
+CAP_HEIGHT, LINE_PITCH = 0.727, 1.247  # of Inter, as it is set here
+NO_CHARACTER = "\U0010fffd"
 MATHS_IN_TEXT = 1.17  # brings a maths letter to the height of its neighbours
 _PREAMBLE = """
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
 #set text(font: "Inter", size: {size}pt, weight: {weight}, fill: rgb(0, 0, 0), hyphenate: false, overhang: false)
+#set text(ligatures: false, features: (calt: 0))
 #set par(leading: 0.52em)
 #show math.equation: set text(font: "New Computer Modern Math", weight: 450)
 #let tint(role, term, body) = text(fill: rgb(role, term, 0), body)
 #let origin = box(rect(width: 0.01pt, height: 0.01pt, fill: rgb(0, 0, 255)))
 """
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _scratch = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 1, 1))
 _scratch.scale(32, 32)  # Cairo keeps paths to 1/256 of a device pixel
@@ -67,6 +71,18 @@ class Text:
             _scratch.append_path(path)
         return Box(*_scratch.path_extents())
 
+    @property
+    def lines(self) -> int:
+        return 1 + max(0, round((self.ink.bottom - 0.1 * self.size) / (LINE_PITCH * self.size)))
+
+    @property
+    def lacks_glyphs(self) -> bool:
+        """Whether no font has one of its characters, so that Typst has put a box in its place."""
+        if self.content.isascii():
+            return False
+        boxes = {text(words(NO_CHARACTER), self.size, bold=bold).glyphs[0].outline for bold in (False, True)}
+        return any(glyph.outline in boxes for glyph in self.glyphs)
+
     @cached_property
     def terms(self) -> dict[str, "Text"]:
         """Each term on its own, still in its place."""
@@ -91,30 +107,64 @@ def text(
 
 def shortened(phrase: Phrase, size: float, width: float, *, bold: bool = False) -> Text:
     """One line. Where it is too wide, its longest run of words loses its end."""
-    while (line := text(phrase, size, bold=bold)).width > width:
-        longest = max(range(len(phrase)), key=lambda i: len(phrase[i].text) * (phrase[i].maths is None))
-        kept = phrase[longest].text.removesuffix("…")
-        if len(kept) < 3:
+    return text(_cut_to(phrase, size, width, bold, names_only=False), size, bold=bold)
+
+
+def paragraph(
+    phrase: Phrase, sizes: Sequence[int], width: float, lines: int, *, centred: bool = False
+) -> Text:
+    """At the first size at which it fits in that many lines. Failing that, the names in it lose their ends."""
+    for size in sizes:
+        block = text(phrase, size, width=width, centred=centred)
+        if block.lines <= lines:
+            return block
+    for share in (0.9, 0.75, 0.6):
+        block = text(
+            _cut_to(phrase, size, share * lines * width, False, names_only=True),
+            size,
+            width=width,
+            centred=centred,
+        )
+        if block.lines <= lines:
             break
-        cut = max(1, min(int((line.width - width) / size), len(kept) - 2))
+    return block
+
+
+def _cut_to(phrase: Phrase, size: float, width: float, bold: bool, *, names_only: bool) -> Phrase:
+    while (excess := text(phrase, size, bold=bold).width - width) > 0:
+        lengths = [
+            len(span.text) * (span.is_name or not (names_only or span.maths or span.is_number))
+            for span in phrase
+        ]
+        if max(lengths) < 4:
+            break
+        longest = lengths.index(max(lengths))
+        kept = phrase[longest].text.removesuffix("…")
+        cut = max(1, min(int(excess / size), len(kept) // 3))
         phrase = (
             *phrase[:longest],
             replace(phrase[longest], text=kept[:-cut].rstrip() + "…"),
             *phrase[longest + 1 :],
         )
-    return line
+    return phrase
 
 
 def name_within(phrase: Phrase, size: float, width: float) -> Text:
     """A quantity's name and symbol. Where hardly any of the name would be left, the symbol alone."""
     name = shortened(phrase, size, width)
-    stub = "…" in name.content and len(name.content) < 12
-    return text(phrase[-1:], size) if phrase and phrase[-1].maths and (stub or name.width > width) else name
+    stub = "…" in name.content and len(name.content) < 13
+    symbols = tuple(span for span in phrase if span.maths)
+    return text(symbols, size) if len(symbols) == 1 and (stub or name.width > width) else name
 
 
 @cache
-def maths(formula: Formula, size: float) -> Text:
-    return _compiled(f"#origin#box($display({formula.source})$)", size, False, "formula", formula.terms)
+def maths(formula: Formula, size: float, width: float = np.inf) -> Text:
+    """Broken after an operator where it is wider than `width`."""
+    body = f"$display({formula.source})$"
+    line = _compiled(f"#origin#box({body})", size, False, "formula", formula.terms)
+    if line.width <= width + 2:
+        return line
+    return _compiled(f"#block(width: {width}pt)[#origin{body}]", size, False, "formula", formula.terms)
 
 
 def fitting_size(formulas: Iterable[Formula], width: float, largest: int, smallest: int = 32) -> int:
@@ -143,13 +193,14 @@ def _character(character: str, size: float) -> Text:
 def _markup(span: Span) -> str:
     if span.maths:
         return f"#tint({int(span.role or 0)}, 0, text(size: {MATHS_IN_TEXT}em, ${span.maths}$))"
-    body = _string(span.text)
+    # A long name without spaces may break anywhere.
+    body = _string(re.sub(r"(\S{12})(?=\S{12})", "\\1\u200b", span.text))
     return f"#tint({int(span.role or 0)}, 0, {f'box({body})' if span.is_number else body})"
 
 
 def _string(content: str) -> str:
     """A Typst string value, in which nothing is markup."""
-    return '"' + "".join(f"\\u{{{ord(character):x}}}" for character in content) + '"'
+    return '"' + "".join(f"\\u{{{ord(character):x}}}" for character in _UNPRINTABLE.sub(" ", content)) + '"'
 
 
 @cache

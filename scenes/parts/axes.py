@@ -16,9 +16,9 @@ from scenes.engine.dial import Dial, phase
 from scenes.engine.layout import SMALL, TICK
 from scenes.engine.marks import Label, Lines, Mark, label
 from scenes.engine.part import Part
-from scenes.engine.typeset import digits, name_within
+from scenes.engine.typeset import LINE_PITCH, Text, digits, name_within, paragraph
 
-TITLE_ROOM, TICK_ROOM, TICK_LENGTH = 46, 40, 7
+TITLE_ROOM, TICK_ROOM, TICK_LENGTH = 46, 42, 7
 Ticks = dict[float, str]
 
 
@@ -28,8 +28,8 @@ def ticks_along(span: tuple[float, float], length: float, *, whole: bool = False
         found = ticks(*span, most, whole=whole)
         spacing = length * np.ptp(list(found)[:2]) / (span[1] - span[0]) if len(found) > 1 else np.inf
         if widest(found) + gap <= spacing:
-            break
-    return found
+            return found
+    return found if widest(found) + 16 <= spacing else dict([*found.items()][:1])
 
 
 def ticks_up(span: tuple[float, float], length: float) -> Ticks:
@@ -64,18 +64,25 @@ class Axes(Part):
         super().__init__(self._draw)
         self.room, self.windows, self.grid = room, windows, grid
         self.view = Dial()
-        plot = room.inset(top=TITLE_ROOM + above[1], bottom=TICK_ROOM + (TITLE_ROOM - 10 if x_title else 0))
+        across, up = (
+            self._title(title, width)
+            for title, width in ((x_title, room.width), (y_title, room.width - above[0]))
+        )
+        under, over = (LINE_PITCH * SMALL * (title.lines - 1) for title in (across, up))
+        plot = room.inset(
+            top=TITLE_ROOM + above[1] + over, bottom=TICK_ROOM + (TITLE_ROOM - 8 + under if x_title else 0)
+        )
         self.y_ticks = y_ticks or [ticks_up(window.span(1), plot.height) for window in windows]
         self.gutter = gutter or max(map(widest, self.y_ticks)) + 16
         self.box = Box(*map(round, plot.inset(left=self.gutter)))
         self.x_ticks = [ticks_along(window.span(0), self.box.width, whole=whole_x) for window in windows]
-        across = name_within(x_title, SMALL, room.width)
-        up = name_within(y_title, SMALL, room.width - above[0])
         middle = min(self.box.centre[0], room.right - across.width / 2)
-        self.titles = (
-            label(up, room[:2], 0, 0),
-            label(across, (middle, room.bottom - 6), 0.5, 1),
-        )
+        self.titles = (label(up, room[:2], 0, 0), label(across, (middle, room.bottom - 6 - under), 0.5, 1))
+
+    def _title(self, phrase: Phrase, width: float) -> Text:
+        """A large plot gives a long name a second line."""
+        roomy = self.room.height > 500 and self.room.width > 560
+        return paragraph(phrase, (SMALL,), width, 2) if roomy else name_within(phrase, SMALL, width)
 
     @property
     def window(self) -> Window:
@@ -112,7 +119,7 @@ class Axes(Part):
         if axis == 0:
             foot, far, outward = np.array([place, box.bottom]), (place, box.top), np.array([0, 1])
             middle = min(place, self.room.right + 14 - number.width / 2)
-            name = label(number, (middle, box.bottom + 15), 0.5, 0, Role.MUTED, kind="tick", opacity=opacity)
+            name = label(number, (middle, box.bottom + 18), 0.5, 0, Role.MUTED, kind="tick", opacity=opacity)
         else:
             foot, far, outward = np.array([box.left, place]), (box.right, place), np.array([-1, 0])
             name = label(number, (box.left - 14, place), 1, 0.5, Role.MUTED, kind="tick", opacity=opacity)

@@ -25,6 +25,8 @@ class FitPlot(Part):
 
     #: Whether x runs across and the prediction up, with the fit drawn through the rows.
     one_x = True
+    #: The opacity of the errors of many rows.
+    crowded_errors = 0.7
 
     def __init__(self, room: Box, scatter: Scatter, params: Callable[[], Array]) -> None:
         super().__init__()
@@ -135,11 +137,13 @@ class FitPlot(Part):
         bars = np.stack([actual - half, actual + half, reached + half, reached - half], axis=1)
         # All wound one way, so that overlapping bars do not cancel.
         bars = np.where((reached[:, 1] < actual[:, 1])[:, None, None], bars[:, ::-1], bars)
-        yield Shapes(bars, Role.ERROR, opacity=0.9 if len(rows) < 80 else 0.7, tag="errors")
+        yield Shapes(bars, Role.ERROR, opacity=0.9 if len(rows) < 80 else self.crowded_errors, tag="errors")
 
 
 class CurvePlot(FitPlot):
     """The sigmoid through a y of zeros and ones."""
+
+    crowded_errors = 0.35
 
     def fit_pixels(self, params: Array) -> Array:
         line, x = self.fit.line(params), np.linspace(*self.axes.window.span(0), 140)

@@ -20,7 +20,7 @@ def flow(
     left = 0.0
     for piece in pieces:
         is_formula = isinstance(piece, Formula)
-        text = maths(piece, size) if isinstance(piece, Formula) else shortened(piece, SMALL, width)
+        text = maths(piece, size, width) if isinstance(piece, Formula) else shortened(piece, SMALL, width)
         if left and left + text.width > width:
             lines.append([])
             left = 0.0

@@ -25,7 +25,7 @@ def readouts(room: Box, rows: Sequence[Readout], size: float = SMALL) -> Part:
         def draw() -> Iterator[Mark]:
             number = digits(value(), size)
             yield label(
-                name_within(name, size, (line.width - number.width) // 40 * 40 - 10), line.at(0, 0.5), 0
+                name_within(name, size, (line.width - number.width) // 20 * 20 - 16), line.at(0, 0.5), 0
             )
             yield label(number, line.at(1, 0.5), 1, ink=role, tag=f"readout-{role.name.lower()}")
 

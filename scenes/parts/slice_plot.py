@@ -88,7 +88,15 @@ class SlicePlot(Part):
         here, traced = np.clip(params[self.axis], low, high), self.traced()
         if traced:
             span = (here + traced * (low - here), here + traced * (high - here))
-            curve = self.axes.pixels(loss_slice(self.objective, params, self.axis, span))
+            curve = loss_slice(self.objective, params, self.axis, span)
+            # A narrow curve gets its samples where it is in view.
+            seen = np.flatnonzero(
+                (curve[:, 1] <= self.axes.window.high[1]) | (curve[:, 1] == curve[:, 1].min())
+            )
+            if len(seen) < len(curve) / 3:
+                span = tuple(curve[np.clip([seen[0] - 1, seen[-1] + 1], 0, len(curve) - 1), 0])
+                curve = loss_slice(self.objective, params, self.axis, span)
+            curve = self.axes.pixels(curve)
             yield Lines([curve], Role.LOSS, 5 if self.large else 4, tag=f"slice{self.axis}")
 
     def _draw_tangent(self) -> Iterator[Mark]:

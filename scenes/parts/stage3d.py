@@ -1,7 +1,8 @@
 """The loss surface over its contour map, seen through a camera that can turn, rise and close in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import combinations
 from typing import Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from scenes.engine.layout import SMALL, TICK
 from scenes.engine.marks import Label, Lines, Mark, Shapes, Vignette, label
 from scenes.engine.part import Part, fixed
 from scenes.engine.relief import TABLE_ROWS, Finish, Sheet, colour_table
-from scenes.engine.typeset import digits, shortened
+from scenes.engine.typeset import digits, name_within, shortened, text
 from scenes.parts.axes import Ticks, widest
 from scenes.parts.placing import along, beside, offset_beside
 
@@ -69,18 +70,28 @@ class Stage3D(Part):
         )
 
         self.titles = [
-            shortened(labels[name], SMALL, 0.3 * room.width) for name in ("first", "second", "height")
+            name_within(labels[name], SMALL, 0.25 * room.width if name != "height" else 400)
+            for name in ("first", "second", "height")
         ]
         self.loss_ticks, self.cut_note = terrain.loss_ticks(), labels.get("cut")
         drift = [viewpoint.turned(turn * DRIFT) for turn in (-1, 0, 1)]
-        top_of_axis = self._axis_corner() + np.array([0, 0, LIFT + HEIGHT + 0.07])
-        self._scale, self._shift = self._framing(
-            np.vstack([self.corners, self._places(1), top_of_axis]), drift
+        top_of_axis = self._axis_corner() + np.array(
+            [0, 0, LIFT + HEIGHT + (0.17 if self.cut_note else 0.08)]
         )
-        high = Viewpoint(drift[0].azimuth, OVERHEAD)
-        self._floor_lens = Lens(high, *self._framing(self.corners, [high]))
-        self.map_lens = self._floor_lens
-        self.floor_ticks = [self._floor_ticks(axis) for axis in (0, 1)]
+        outline, high = (
+            np.vstack([self.corners, self._places(1), top_of_axis]),
+            Viewpoint(drift[0].azimuth, OVERHEAD),
+        )
+        # The picture gives way to its labels a little; after that, the axes keep only their symbols.
+        for attempt, margin in enumerate((0, 30, 60, 0)):
+            if attempt == 3:
+                self.titles[:2] = (text(labels[name], SMALL) for name in ("w", "b"))
+            self._scale, self._shift = self._framing(outline, drift, margin)
+            self._floor_lens = self.map_lens = Lens(high, *self._framing(self.corners, [high], margin + 20))
+            self.floor_ticks = [self._floor_ticks(axis) for axis in (0, 1)]
+            lenses = (self._floor_lens, *(Lens(each, self._scale, self._shift) for each in drift))
+            if not any(_crowded(self._floor_marks(lens)) for lens in lenses):
+                break
         self._lens = lru_cache(maxsize=1)(self._make_lens)
 
         self.grid = Part(self._draw_grid)
@@ -88,7 +99,7 @@ class Stage3D(Part):
         self.under = Part()  # for what lies between the floor and the surface
         self.surface = Part(self._draw_surface, clip=room).hidden()
         self.over = Part()
-        self.floor_axes = Part(self._draw_floor_axes)
+        self.floor_axes = Part(lambda: self._floor_marks(self.lens))
         self.loss_axis = Part(self._draw_loss_axis).hidden()
         self.vignette = fixed(Vignette(room.padded(2))).hidden()
         self.add(
@@ -116,7 +127,7 @@ class Stage3D(Part):
     def label_boxes(self) -> list[Box]:
         return [
             mark.box.padded(6)
-            for mark in (*self._draw_floor_axes(), *self._draw_loss_axis())
+            for mark in (*self._floor_marks(self.lens), *self._draw_loss_axis())
             if isinstance(mark, Label)
         ]
 
@@ -177,10 +188,12 @@ class Stage3D(Part):
         ground = (self.mesh.ground - 0.5) * (self.terrain.aspect, 1)
         return np.column_stack([ground, risen * (LIFT + HEIGHT * self.mesh.shares)])
 
-    def _framing(self, outline: Array, viewpoints: list[Viewpoint]) -> tuple[Array, Array]:
+    def _framing(self, outline: Array, viewpoints: list[Viewpoint], margin: float) -> tuple[Array, Array]:
         """The scale and shift of the largest picture that leaves room for the labels from each viewpoint."""
         seen = Box.union(Box.around(Lens(viewpoint)(outline)) for viewpoint in viewpoints)
-        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 70, 50)
+        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 70, 44).inset(
+            margin, 0, margin, margin / 2
+        )
         scale = np.array([room.width / seen.width, room.height / seen.height])
         scale = np.minimum(scale, (WIDENING * scale[1], scale[0]))
         return scale, room.centre - scale * seen.centre
@@ -237,7 +250,7 @@ class Stage3D(Part):
         tilt = risen * HEIGHT * self.mesh.slopes / (self.terrain.aspect, 1)
         lengths = np.sqrt(1 + np.vecdot(tilt, tilt))
         to_lamp, to_eye = ((way[2] - tilt @ way[:2]) / lengths for way in (LAMP @ axes, axes[2]))
-        above = 0.42 * np.maximum(to_lamp, -0.2) - 0.3 + 0.12 * np.maximum(to_lamp, 0) ** 10
+        above = 0.44 * np.maximum(to_lamp, -0.2) - 0.38 + 0.07 * np.maximum(to_lamp, 0) ** 10
         below = -0.25 * to_lamp - 0.42
         # The two sides blend where the surface turns edge-on; a sharp switch would show the triangles.
         shade = below + (above - below) * np.clip(0.6 + 2.5 * to_eye, 0, 1)
@@ -254,8 +267,7 @@ class Stage3D(Part):
             )
         yield Lines([lens(self.corners[[0, 1, 2, 3, 0]])], Role.RULE, 1.5)
 
-    def _draw_floor_axes(self) -> Iterator[Mark]:
-        lens = self.lens
+    def _floor_marks(self, lens: Lens) -> Iterator[Mark]:
         for axis, found in enumerate(self.floor_ticks):
             ends, outward = self._edge(axis, np.array(self.terrain.window.span(axis)))
             places, _ = self._edge(axis, np.array(list(found)))
@@ -274,7 +286,11 @@ class Stage3D(Part):
             clearance = depth + 10 + np.abs(normal) @ (title.ink.width / 2, title.ink.height / 2)
             middle = (first + last) / 2 + clearance * normal
             half = np.array([title.ink.width, title.ink.height]) / 2
-            middle = np.clip(middle, self.room[:2] + half - 30, self.room[2:] - half + 24)
+            # Where the stage ends, it slides along its axis rather than onto the numbers.
+            along_axis = (last - first) / np.linalg.norm(last - first)
+            spots = middle + np.array([0, 40, -40, 80, -80, 130, -130, 190, -190])[:, None] * along_axis
+            inner = self.room.padded(30 - half[0], 24 - half[1])
+            middle = np.clip(spots[inner.holds(spots).argmax()], inner[:2], inner[2:])
             yield Label(title, middle - title.ink.centre)
 
     def _draw_loss_axis(self) -> Iterator[Mark]:
@@ -294,3 +310,8 @@ class Stage3D(Part):
         for place, content in zip(marks, self.loss_ticks.values(), strict=True):
             yield Lines([np.array([place, place - (8, 0)])], Role.RULE, 2)
             yield label(digits(content, TICK), place - (15, 0), 1, ink=Role.MUTED, kind="tick")
+
+
+def _crowded(marks: Iterable[Mark]) -> bool:
+    boxes = [mark.box.padded(3) for mark in marks if isinstance(mark, Label)]
+    return any(one.overlaps(other) for one, other in combinations(boxes, 2))

@@ -108,3 +108,21 @@ def test_the_ready_lessons_are_what_they_say(real_data):
     assert best("sunshine")[0] == pytest.approx(5.45, abs=0.1)
     assert best("penguins") == pytest.approx((49.68556641, -5780.831358))
     assert run_of("advertising", data=str(real_data / "Advertising.csv")).trajectory.steps == 82
+
+
+@pytest.mark.parametrize(
+    "typed", [r'"data\new.csv"', r"'data\new.csv'", r'"data\\new.csv"', '"data/new.csv"']
+)
+def test_a_path_as_windows_writes_it(tmp_path, typed):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/new.csv").write_text("1,2\n2,5\n")
+    (tmp_path / "lesson.toml").write_text(f"data = {typed}\r\n")
+    assert run_of(tmp_path / "lesson.toml").fit.data.y.tolist() == [2, 5]
+
+
+def test_formulas_that_differ_in_a_sign_get_different_folders():
+    names = [
+        open_lesson(None, {"function": formula}).name for formula in ("x^2 + y^2", "x^2 - y^2", "../x/y")
+    ]
+    assert len(set(names)) == 3
+    assert all(name.replace("-", "").isalnum() for name in names)

@@ -1,13 +1,19 @@
 import re
+from pathlib import Path
 
 import pytest
 
-from gdcore import InputError
+import gdplan
+from gdcore import InputError, Outcome
+from gdcore.optimisers import OPTIMISERS
 from gdplan.catalogue import plan_clips
 from gdplan.lesson_files import open_lesson
 from gdplan.numerals import parsed
 from gdplan.phrases import plain
+from gdplan.rules import step_working
 from gdplan.run import Run
+from gdplan.script import names_in, standard_texts
+from gdplan.values import script_for
 
 
 def plans(source=None, **settings):
@@ -49,8 +55,8 @@ def test_no_sentence_is_said_twice(settings):
 )
 def test_the_derivation_follows_the_loss_and_ends_on_the_first_gradient(loss, factor, pull):
     plan = plans("four-points", loss=loss, scene="chain-rule")["chain-rule"]
-    assert bare(plan.first_gradient[-1]) == f"frac(partialL,partialw)={factor}sum{pull}x"
-    assert bare(plan.second_gradient[-1]) == f"frac(partialL,partialb)={factor}sum{pull}"
+    assert bare(plan.first_gradient[-1]) == f"frac(partialL,partialw)={factor}sum{pull}dotx"
+    assert bare(plan.second_gradient[-1]) == f"frac(partialL,partialb)={factor}sum{pull}dot1"
     # From (1, 1) the errors are 1, 1.5, 2.5 and 2, at x = 2, 3, 4 and 5.
     sums = [26.5, 7] if pull == "e" else [14, 4]
     scale = {"frac(2,N)": 0.5, "frac(1,N)": 0.25, "2": 2, "": 1}[factor]
@@ -96,7 +102,10 @@ def test_an_unknown_id_or_value_is_refused_even_where_this_run_would_not_say_it(
 
 
 def test_the_camera_does_not_depend_on_the_rate():
-    assert len({plans(lr=lr, scene="surface")["surface"].viewpoint for lr in (0.001, 0.06, 0.25, 0.4)}) == 1
+    assert (
+        len({plans(lr=lr, scene="surface")["surface"].relief.viewpoint for lr in (0.001, 0.06, 0.25, 0.4)})
+        == 1
+    )
 
 
 def test_pictures_admit_rescaling_and_two_scales():
@@ -105,3 +114,101 @@ def test_pictures_admit_rescaling_and_two_scales():
     frame = plans(points=years, scale="none", scene="contour")["contour"].frame
     assert "different scales" in plain(frame.notes[0])
     assert "right angles" not in plain(frame.beats["gradient"].sentence)
+
+
+PLAIN_ONLY = "straight downhill|shrink by themselves|Ever shorter|scale its full length|2 over the greatest|without overshooting"
+
+
+@pytest.mark.parametrize(
+    "settings", [{"optimizer": "adam"}, {"optimizer": "rmsprop"}, {"optimizer": "nesterov"}]
+)
+def test_what_holds_only_for_plain_descent_is_not_said_of_other_rules(settings):
+    assert len(set(re.findall(PLAIN_ONLY, " ".join(sentences())))) == 6
+    assert not re.findall(PLAIN_ONLY, " ".join(sentences(**settings)))
+
+
+@pytest.mark.parametrize(
+    "settings", [*({"optimizer": name} for name in OPTIMISERS), {"lasso": 40}, {"batch_size": 4}]
+)
+def test_each_written_rule_gives_the_step_that_was_taken(settings):
+    trajectory = Run.of(open_lesson(None, settings).lesson).trajectory
+    for step, axis in [(0, 0), (1, 0), (1, 1), (7, 0)]:
+        values, equations = step_working(trajectory, step, axis)
+        assert values["w"] == trajectory.params[step + 1, axis]
+        for equation in equations:
+            assert equation.compute(*(values[name] for name in equation.inputs)) == pytest.approx(
+                values[equation.result]
+            )
+
+
+def test_the_logistic_and_penalised_derivations():
+    logistic = plans("logistic", scene="chain-rule")["chain-rule"]
+    assert bare(logistic.first_gradient[-1]) == "frac(partialL,partialw)=frac(1,N)sumedotx"
+    ridge = plans("four-points", ridge=1.5, scene="chain-rule")["chain-rule"]
+    assert bare(ridge.first_gradient[-1]).endswith('+class("normal","3")w')
+    assert [plain(part) for part in ridge.table.gradient] == ["29.5", "7"]
+
+
+def test_a_typed_formula_keeps_its_meaning_on_screen():
+    pieces = plans(function="-(x-1)^2/(2*y^2+1) - (x - y)*3", scene="contour")["contour"].subject.pieces
+    written = "".join(
+        re.sub(r'class\("\w+","?([^")]*)"?\)(med)?', r"\1", bare(piece)) for piece in pieces[1:]
+    )
+    assert written == "frac(-attach((x-1),tr:2),2attach(y,tr:2)+1)-(x-y)dot3"
+
+
+def test_a_lesson_gets_the_scenes_that_apply_and_is_told_why_not_others():
+    assert list(plans(function="bowl")) == [
+        "title",
+        "surface",
+        "slices",
+        "contour",
+        "learning-rate",
+        "closing",
+    ]
+    with pytest.raises(InputError, match="rows of data"):
+        plans(function="bowl", scene="regression")
+    with pytest.raises(InputError, match="two x columns"):
+        plans(scene="regularization")
+
+
+def test_separable_data_is_said_to_have_no_best_fit():
+    said = " ".join(sentences(points=[[1, 0], [2, 0], [3, 1], [4, 1]], loss="logistic"))
+    assert "There is no best fit" in said
+    assert "converge" not in said
+
+
+def test_a_race_keeps_given_rates_tunes_the_rest_and_names_the_true_winner():
+    race = plans(
+        function="ravine", steps=200, scene="race", contender=["gd:lr=0.05", "momentum:momentum=0.5"]
+    )["race"]
+    slow, tuned = (trial.trajectory for trial in race.trials)
+    assert (slow.lr, tuned.method.optimiser.momentum) == (0.05, 0.5)
+    assert tuned.losses[-1] < 1e-3 * slow.losses[-1]
+    assert plain(race.frame.beats["result"].sentence).startswith("Momentum, β = 0.5 is first")
+
+
+def test_scaling_starts_both_runs_from_the_same_line():
+    raw, scaled = plans("penguins", scene="scaling")["scaling"].trajectories
+    assert raw.losses[0] == pytest.approx(scaled.losses[0])
+    assert raw.steps > 100 * scaled.steps
+
+
+def test_every_text_uses_only_values_that_exist():
+    own = set(
+        re.findall(
+            r"\b(\w+)=",
+            "".join(file.read_text("utf-8") for file in Path(gdplan.__file__).parent.rglob("*.py")),
+        )
+    )
+    shared = set(script_for(Run.of(open_lesson("stochastic").lesson)).values)
+    for text_id, text in standard_texts().items():
+        assert {name for name in names_in(text) if not name.endswith("_is")} <= own | shared, text_id
+
+
+@pytest.mark.parametrize("outcome", Outcome)
+def test_every_outcome_has_its_sentences(outcome):
+    scenes = ["surface", "contour", "closing"] + ["regression"] * (
+        outcome not in ("local", "stalled", "undefined")
+    )
+    assert all(f"{scene}.result_{outcome}" in standard_texts() for scene in scenes)

@@ -148,3 +148,58 @@ def test_a_diverging_run_ends_on_a_marker_and_no_ball(film, scene):
     still = film(scene, lr=0.4).stills["result"]
     assert still.tagged("exit")
     assert not still.tagged("ball") + still.tagged("point0")
+
+
+def test_the_lit_rows_are_the_batch_that_made_the_step(film):
+    regression = film("regression:steps", batch_size=2, **LOPSIDED)
+    (data,), trajectory = regression.find(FitPlot), regression.run.trajectory
+    x, y = values_at(data.axes, regression.stills["steps"].one("batch").centres).T
+    errors = np.polyval(trajectory.params[3], x) - y
+    step = -trajectory.lr * 2 * np.array([np.mean(errors * x), errors.mean()])
+    assert trajectory.params[4] == pytest.approx(trajectory.params[3] + step)
+
+
+def test_old_velocity_and_new_gradient_add_head_to_tail(film):
+    arrows = []
+
+    def watch(film, picture):
+        arrows.extend(
+            values_at(film.find(ContourMap)[0].axes, mark.ends) for mark in picture.tagged("memory")
+        )
+
+    trajectory = film("contour:memory", watch=watch, optimizer="momentum", **LOPSIDED).run.trajectory
+    carried, fresh = arrows
+    assert carried[1] - carried[0] == pytest.approx(0.9 * (trajectory.params[2] - trajectory.params[1]))
+    assert np.ravel([carried[0], fresh[0], fresh[1]]) == pytest.approx(
+        np.ravel([trajectory.params[2], carried[1], trajectory.params[3]])
+    )
+
+
+def test_the_drawn_boundary_is_where_the_probability_is_one_half(film):
+    regression = film("regression", "logistic", x=["bill_depth_mm", "body_mass_g"])
+    (data,), fit = regression.find(FitPlot), regression.run.fit
+    ends = values_at(data.axes, regression.stills["result"].one("line").paths[0])
+    assert fit.scaling.apply(ends) @ regression.run.trajectory.params[
+        -1
+    ] + fit.held_intercept == pytest.approx([0, 0], abs=1e-9)
+
+
+def test_the_penalties_shapes_touch_their_contours_without_crossing(film):
+    scene = film("regularization", "ridge-lasso")
+    still = scene.stills["lasso"]
+    for kind, chart, norm in zip(("ridge", "lasso"), scene.find(ContourMap), (2, 1), strict=True):
+        optimum = values_at(chart.axes, still.one(f"{kind}-optimum").centre)
+        shape, contour = (
+            values_at(chart.axes, np.vstack(still.one(tag).paths)) for tag in (kind, f"{kind}-contour")
+        )
+        size = np.linalg.norm(optimum, norm)
+        assert np.linalg.norm(shape, norm, axis=1) == pytest.approx(size)
+        assert np.linalg.norm(contour, norm, axis=1).min() == pytest.approx(size, rel=0.02)
+    assert optimum[1] == pytest.approx(0, abs=1e-9)
+
+
+def test_a_formula_is_drawn_only_where_it_is_defined(film):
+    contour = film("contour:map", function="x*log(x) + y^2")
+    (chart,), pixels = contour.find(ContourMap), contour.stills["map"].pixels
+    outside, inside = (tuple((chart.axes.pixels((x, 2.0)) / 3).astype(int)[::-1]) for x in (-1.0, 1.0))
+    assert pixels[outside].tolist() == pixels[2, 2].tolist() != pixels[inside].tolist()

@@ -1,0 +1,219 @@
+import numpy as np
+import pytest
+
+import gdcore
+from gdcore import Dataset, Function, InputError, LineFit, Outcome, descend, outcome_of
+from gdcore.function import BUILT_IN
+from gdcore.optimisers import OPTIMISERS, optimiser_named
+
+LINE = Dataset.of([0.2, 0.9, 1.1, 2.4, 3.8, 1.7, 3.0], [1.0, 3.1, 2.2, 5.9, 6.3, 3.3, 6.0])
+
+
+@pytest.mark.parametrize(
+    ("name", "lr", "end"),
+    [
+        ("gd", 0.01, (3.2376663560, 1.0569933340)),
+        ("momentum", 0.01, (0.3566871692, 2.7488123192)),
+        ("nesterov", 0.01, (2.9313572378, 2.1277234667)),
+        ("adagrad", 0.1, (0.5991008091, 0.0873639967)),
+        ("rmsprop", 0.01, (0.6033087211, 0.0916769706)),
+        ("adam", 0.1, (1.0117195156, 0.5139416775)),
+    ],
+)
+def test_ten_steps_match_pytorch(name, lr, end):
+    assert descend(Function("himmelblau"), lr, (0, -0.5), 10, optimizer=name).params[-1] == pytest.approx(
+        end, abs=1e-9
+    )
+
+
+@pytest.mark.parametrize("name", OPTIMISERS)
+@pytest.mark.parametrize("objective", ["line", "bowl", "ravine", "himmelblau"])
+def test_every_optimiser_gets_to_the_bottom_with_automatic_settings(name, objective):
+    run = descend(LineFit(LINE) if objective == "line" else Function(objective), optimizer=name)
+    lowest = run.objective.optimum.loss
+    assert run.losses[-1] - lowest < 2e-3 * (run.losses[0] - lowest)
+
+
+@pytest.mark.parametrize("name", ["momentum", "nesterov"])
+@pytest.mark.parametrize("beta", [0.3, 0.9])
+def test_the_stable_rate_is_that_of_the_optimiser(name, beta):
+    fit, optimiser = LineFit(LINE), optimiser_named(name, beta)
+    limit = descend(fit, steps=1, optimizer=optimiser).max_stable_lr
+    assert outcome_of(descend(fit, 0.97 * limit, steps=3000, optimizer=optimiser)).arrived
+    assert descend(fit, 1.03 * limit, steps=3000, optimizer=optimiser).stop == "diverged"
+
+
+def test_each_epoch_uses_every_row_once_and_each_step_its_batchs_gradient():
+    run = descend(LineFit(LINE, scale="none"), 0.02, (0, 0), 6, batch_size=3, seed=5)
+    batches = [run.method.batches.at(step) for step in range(6)]
+    assert sorted(np.concatenate(batches[:3])) == sorted(np.concatenate(batches[3:])) == list(range(7))
+    for step, rows in enumerate(batches):
+        x, (w, b) = LINE.x[rows, 0], run.params[step]
+        errors = w * x + b - LINE.y[rows]
+        assert run.params[step + 1] == pytest.approx(
+            [w - 0.04 * np.mean(errors * x), b - 0.04 * errors.mean()]
+        )
+    assert run.max_stable_lr is None
+
+
+def test_the_seed_fixes_a_stochastic_run_and_it_hovers():
+    same, again, other = (descend(LineFit(LINE), batch_size=2, seed=seed) for seed in (1, 1, 2))
+    assert np.array_equal(same.params, again.params)
+    assert not np.array_equal(same.params[:9], other.params[:9])
+    assert outcome_of(same) == Outcome.HOVERING
+
+
+def test_logistic_fits_match_scikit_learn(real_data):
+    one, two = (LineFit(gdcore.load(real_data / "ex2data1.txt", x, 3), "logistic") for x in (1, [1, 2]))
+    line = one.line(descend(one).params[-1])
+    assert [*line.weights, line.intercept] == pytest.approx([0.08090649, -4.71816119], rel=1e-3)
+    line = two.line(two.optimum.params)
+    assert [*line.weights, line.intercept, two.optimum.loss] == pytest.approx(
+        [0.2062317, 0.2014716, -25.1613336, 0.2034977]
+    )
+
+
+def test_the_logistic_loss_is_the_log_loss_and_never_overflows():
+    data = Dataset.of([1, 2, 3, 4], [5, 9, 5, 9])
+    fit, p = LineFit(data, "logistic", "none"), 1 / (1 + np.exp(-(0.5 * np.arange(1, 5) - 1)))
+    y = np.array([0, 1, 0, 1])
+    assert fit.value((0.5, -1)) == pytest.approx(-np.mean(y * np.log(p) + (1 - y) * np.log(1 - p)))
+    assert fit.gradient((0.5, -1)) == pytest.approx([np.mean((p - y) * np.arange(1, 5)), np.mean(p - y)])
+    assert fit.value((1e5, 0)) == pytest.approx(1e5)
+    with pytest.raises(InputError, match="two values"):
+        LineFit(LINE, "logistic")
+
+
+@pytest.mark.parametrize("x", [[1, 2, 3, 4], [1, 2, 2, 3]])
+def test_separable_classes_have_no_optimum_until_ridge_gives_one(x):
+    data = Dataset.of(x, [0, 0, 1, 1])
+    assert outcome_of(descend(LineFit(data, "logistic"))) == Outcome.ENDLESS
+    assert outcome_of(descend(LineFit(data, "logistic", ridge=0.1))).arrived
+
+
+@pytest.mark.parametrize(
+    ("penalty", "best"), [({"ridge": 1}, (2.02029717, 0.53685657)), ({"lasso": 2.5}, (2.82100612, 0))]
+)
+def test_penalised_optima_match_scikit_learn(real_data, penalty, best):
+    fit = LineFit(
+        gdcore.load(real_data / "Advertising.csv", ["TV", "newspaper"], "sales"), scale="standard", **penalty
+    )
+    assert fit.optimum.params == pytest.approx(best, abs=1e-8)
+    end = descend(fit, steps=400).params[-1]
+    assert end == pytest.approx(best, abs=1e-7)
+    assert (end[1] == 0) == ("lasso" in penalty)
+
+
+@pytest.mark.parametrize("loss", ["mse", "sse", "mae", "huber"])
+@pytest.mark.parametrize("penalty", [{"ridge": 0.4}, {"lasso": 0.3}, {"ridge": 0.2, "lasso": 50}])
+def test_a_penalty_spares_the_intercept_and_its_optimum_is_lowest(loss, penalty):
+    fit, plain = LineFit(LINE, loss, "none", **penalty), LineFit(LINE, loss, "none")
+    assert fit.value((-2, 7)) - plain.value((-2, 7)) == pytest.approx(
+        4 * penalty.get("ridge", 0) + 2 * penalty.get("lasso", 0)
+    )
+    around = (
+        fit.optimum.params
+        + np.random.default_rng(0).normal(size=(600, 2)) * np.geomspace(1e-3, 1, 600)[:, None]
+    )
+    assert fit.value(around).min() >= fit.optimum.loss - 1e-6
+
+
+def test_settings_that_contradict_each_other():
+    with pytest.raises(InputError, match="gd only"):
+        descend(LineFit(LINE, lasso=1), optimizer="adam")
+    with pytest.raises(InputError, match="no effect"):
+        optimiser_named("gd", momentum=0.5)
+
+
+@pytest.mark.parametrize(
+    ("typed", "by_numpy"),
+    [
+        ("x^2 + 3*y^2", lambda x, y: x**2 + 3 * y**2),
+        ("f(x, y) = 2x² − 3xy + y**4", lambda x, y: 2 * x**2 - 3 * x * y + y**4),
+        ("z = sin(x)cos(πy) / (1 + X^2)", lambda x, y: np.sin(x) * np.cos(np.pi * y) / (1 + x**2)),
+        (
+            "sqrt(x^2 + y^2) + |x - 2*|y|| + abs(y)",
+            lambda x, y: np.hypot(x, y) + abs(x - 2 * abs(y)) + abs(y),
+        ),
+        ("-x^2 + e^(-y) + ln(x) + 1e-1y", lambda x, y: -(x**2) + np.exp(-y) + np.log(x) + 0.1 * y),
+        ("x^y + 2^3^0.5 + np.tanh(x)(y + 1)", lambda x, y: x**y + 2**3**0.5 + np.tanh(x) * (y + 1)),
+        (
+            "tan(x/3) + atan(y) + sinh(x) - cosh(y) + exp(x*y)",
+            lambda x, y: np.tan(x / 3) + np.arctan(y) + np.sinh(x) - np.cosh(y) + np.exp(x * y),
+        ),
+    ],
+)
+def test_formulas_as_people_type_them_are_differentiated_exactly(typed, by_numpy):
+    function, points = Function(typed), np.array([[0.7, -0.4], [1.3, 0.9]])
+    assert function.value(points) == pytest.approx(by_numpy(*points.T))
+    for point in points:
+        differences = [(by_numpy(*point + h) - by_numpy(*point - h)) / 2e-6 for h in 1e-6 * np.eye(2)]
+        assert function.gradient(point) == pytest.approx(differences, rel=1e-6)
+        assert function.value_and_gradient(point)[1] == pytest.approx(differences, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("9^9^9^9 + x", "too large"),
+        ("9^9^9^9", "too large"),
+        ("x + " * 200 + "y", "limit"),
+        ("(" * 190 + "x", "Cannot read"),
+        ("x^2 + z", "Unknown name"),
+        ("sine(x)", "Did you mean 'sin'"),
+        ("rosenbrok", "Did you mean 'rosenbrock'"),
+        ("1/2x", "unclear"),
+        ("3", "no x or y"),
+        ("x - x", "level"),
+        ("sqrt(-1 - x^2)", "undefined"),
+        ("x.real", "Cannot read"),
+        ("x if y else 1", "Cannot read"),
+    ],
+)
+def test_bad_formulas_are_refused(typed, message):
+    with pytest.raises(InputError, match=message):
+        Function(typed)
+
+
+def test_a_formula_is_never_executed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError):
+        Function("x + open('made', 'w').close()")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_start_where_the_formula_is_undefined_is_refused():
+    with pytest.raises(InputError, match="undefined at the start"):
+        Function("log(x) + y", start=(-1, 0))
+
+
+def test_the_built_in_minima():
+    found = {name: Function(name).lowest_points.round(4).tolist() for name in BUILT_IN}
+    assert (found["rosenbrock"], found["beale"], found["bowl"], found["saddle"]) == (
+        [[1, 1]],
+        [[3, 0.5]],
+        [[0, 0]],
+        [],
+    )
+    assert sorted(found["himmelblau"]) == [[-3.7793, -3.2832], [-2.8051, 3.1313], [3, 2], [3.5844, -1.8481]]
+
+
+@pytest.mark.parametrize(
+    ("formula", "settings", "outcome"),
+    [
+        ("two-well", {}, Outcome.LOCAL),
+        ("two-well", {"start": (-0.2, 1.3)}, Outcome.CONVERGED),
+        ("himmelblau", {"start": (-1, -4)}, Outcome.CONVERGED),
+        ("rosenbrock", {}, Outcome.CONVERGED),
+        ("saddle", {}, Outcome.ENDLESS),
+        ("saddle", {"steps": 5000}, Outcome.ENDLESS),
+        ("saddle", {"start": (-1.7, 0)}, Outcome.STALLED),
+        ("bowl", {"lr": 0.6}, Outcome.DIVERGED),
+        ("sqrt(x^2 + y^2)", {}, Outcome.HOVERING),
+        ("sqrt(x^2 + y^2)", {"start": (0, 0)}, Outcome.RESTING),
+        ("log(x) + y^2", {}, Outcome.UNDEFINED),
+        ("(x - 20)^2 + (y + 7)^2", {}, Outcome.CONVERGED),
+    ],
+)
+def test_outcomes_on_functions(formula, settings, outcome):
+    assert outcome_of(descend(Function(formula, start=settings.get("start")), **settings)) == outcome
