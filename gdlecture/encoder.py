@@ -1,6 +1,7 @@
 """RGBA frames to an H.264 MP4 that plays in its true colours everywhere."""
 
 from collections import deque
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -11,15 +12,12 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
 BT709 = 1  # as primaries, transfer and matrix alike
-QUEUE = 6
-# Drawn pictures have no noise and no cuts, so the searches that film needs buy nothing here.
-X264 = {
-    "preset": "veryfast",
-    "qp": "24",
-    "x264-params": "bframes=0:scenecut=0:weightp=0:aq-mode=0:mbtree=0:rc-lookahead=0:keyint=300",
-    "forced-idr": "1",
-}
+QUEUE = 12
 FASTSTART = {"movflags": "+faststart"}
+# Drawn pictures have no noise and no cuts, so the searches that film needs buy nothing here. The headers are the
+# same for every clip, which lets them be joined as they are.
+X264_PARAMS = "cabac=1:deblock=0,0:keyint=300:stitchable=1:dct-decimate=0"
+Rectangle = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 def tag_bt709(stream: av.VideoStream) -> None:
@@ -28,38 +26,50 @@ def tag_bt709(stream: av.VideoStream) -> None:
     codec.color_range = ColorRange.MPEG
 
 
-class Encoder:
-    """Converts on the caller's thread and encodes on its own, behind a short queue."""
+def save_png(pixels: np.ndarray, path: Path) -> None:
+    """Three times quicker than through Pillow, which matters with a still for every beat."""
+    codec = av.VideoCodecContext.create("png", "w")
+    assert isinstance(codec, av.VideoCodecContext)
+    codec.height, codec.width = pixels.shape[:2]
+    codec.pix_fmt, codec.options = "rgb24", {"compression_level": "1", "pred": "none"}
+    (packet,) = codec.encode(av.VideoFrame.from_numpy_buffer(pixels, format="rgba").reformat(format="rgb24"))
+    path.write_bytes(bytes(packet))
 
-    def __init__(self, path: Path, size: tuple[int, int], fps: int) -> None:
-        self._container = av.open(str(path), "w", options=FASTSTART)
-        self._stream = self._container.add_stream("libx264", rate=fps, options=X264)
-        self._stream.width, self._stream.height = size
+
+class Encoder:
+    """Converts only what changed, and encodes, on its own thread behind a short queue.
+
+    `fine_motion` follows movement between whole pixels: slower, but a turning surface then takes far fewer bytes.
+    """
+
+    def __init__(self, path: Path, size: tuple[int, int], fps: int, *, fine_motion: bool) -> None:
+        self._container = av.open(str(path), "w")
+        options = {"preset": "ultrafast", "qp": "24", "forced-idr": "1"}
+        options["x264-params"] = f"{X264_PARAMS}:subme={int(fine_motion)}"
+        self._stream = self._container.add_stream("libx264", rate=fps, options=options)
+        self._stream.width, self._stream.height = self._size = size
         self._stream.pix_fmt = "yuv420p"
         self._stream.codec_context.time_base = Fraction(1, fps)
         # A fixed count, since x264's output depends on it.
         self._stream.thread_type, self._stream.thread_count = "FRAME", 2
         tag_bt709(self._stream)
+        self._frame = av.VideoFrame(*size, "yuv420p")
         self._reformatter = VideoReformatter()
         self._thread = ThreadPoolExecutor(1)
         self._pending: deque[Future[None]] = deque()
-        self._frame: av.VideoFrame | None = None
         self._count = 0
 
-    def write(self, pixels: np.ndarray, *, changed: bool, key: bool) -> None:
-        if changed or self._frame is None:
-            self._frame = self._reformatter.reformat(
-                av.VideoFrame.from_numpy_buffer(pixels, format="rgba"),
-                format="yuv420p",
-                dst_colorspace=Colorspace.ITU709,
-                dst_color_range=ColorRange.MPEG,
-                interpolation=Interpolation.AREA,
-                threads=1,
-            )
+    def write(self, pixels: np.ndarray, changed: Iterable[Iterable[float]], *, key: bool) -> None:
+        """`changed` are the rectangles that differ from the frame before."""
+        areas = _merged(changed) if self._count else [(0, 0, *self._size)]
+        patches = [(left, top, pixels[top:bottom, left:right].copy()) for left, top, right, bottom in areas]
+        self.in_background(self._encode, patches, self._count, key)
+        self._count += 1
+
+    def in_background(self, work: Callable[..., None], *arguments: object) -> None:
         if len(self._pending) >= QUEUE:
             self._pending.popleft().result()
-        self._pending.append(self._thread.submit(self._encode, self._frame, self._count, key))
-        self._count += 1
+        self._pending.append(self._thread.submit(work, *arguments))
 
     def close(self) -> None:
         for job in self._pending:
@@ -68,7 +78,44 @@ class Encoder:
         self._container.mux(self._stream.encode(None))
         self._container.close()
 
-    def _encode(self, frame: av.VideoFrame, index: int, key: bool) -> None:
+    def _encode(self, patches: list[tuple[int, int, np.ndarray]], index: int, key: bool) -> None:
+        frame = self._frame
+        for left, top, pixels in patches:
+            patch = self._reformatter.reformat(
+                av.VideoFrame.from_numpy_buffer(pixels, format="rgba"),
+                format="yuv420p",
+                dst_colorspace=Colorspace.ITU709,
+                dst_color_range=ColorRange.MPEG,
+                interpolation=Interpolation.AREA,
+                threads=1,
+            )
+            for target, source, shrink in zip(frame.planes, patch.planes, (1, 2, 2), strict=True):
+                _samples(target)[top // shrink :, left // shrink :][: source.height, : source.width] = (
+                    _samples(source)
+                )
         frame.pts, frame.time_base = index, self._stream.codec_context.time_base
         frame.pict_type = PictureType.I if key else PictureType.NONE
         self._container.mux(self._stream.encode(frame))
+
+
+def _samples(plane: av.video.plane.VideoPlane) -> np.ndarray:
+    return np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
+
+
+def _merged(rectangles: Iterable[Iterable[float]]) -> list[Rectangle]:
+    """Whole macroblocks, with those that overlap joined into one."""
+    merged: list[Rectangle] = []
+    for left, top, right, bottom in rectangles:
+        new = (
+            int(left) // 16 * 16,
+            int(top) // 16 * 16,
+            -(-int(right) // 16) * 16,
+            -(-int(bottom) // 16) * 16,
+        )
+        while old := next(
+            (r for r in merged if r[0] < new[2] and new[0] < r[2] and r[1] < new[3] and new[1] < r[3]), None
+        ):
+            merged.remove(old)
+            new = (min(old[0], new[0]), min(old[1], new[1]), max(old[2], new[2]), max(old[3], new[3]))
+        merged.append(new)
+    return merged

@@ -1,5 +1,6 @@
 """The process that draws. It reads one job's folder per line, and answers with its progress."""
 
+import gc
 import json
 import os
 import pickle
@@ -8,12 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from pkgutil import resolve_name
 
-import imageio.v3 as imageio
 from manim import config
 from manim._config.utils import config_file_paths
 
 from gdlecture.cache import Take
-from gdlecture.encoder import Encoder
+from gdlecture.encoder import Encoder, save_png
 from gdlecture.pool import DONE, JOB_FILE, Job
 from scenes.engine.inspection import layout_problems
 from scenes.engine.renderer import LectureCamera
@@ -27,7 +27,11 @@ class Recorder:
     def __init__(self, job: Job, take: Take, report: Callable[[float], None]) -> None:
         frame = job.clip.plan.frame
         self.take, self.report, self.wants_motion = take, report, job.motion
-        self.encoder = Encoder(take.video, frame.look.size, frame.look.fps) if job.motion else None
+        self.encoder = (
+            Encoder(take.video, frame.look.size, frame.look.fps, fine_motion=job.clip.entry.is_3d)
+            if job.motion
+            else None
+        )
         self.beat_count = sum(beat.played for beat in frame.beats.values())
         self.beats: list[tuple[str, int, int]] = []
         self.problems: dict[str, str] = {}
@@ -40,10 +44,13 @@ class Recorder:
         name, first, count = self.beats[-1]
         if self.encoder:
             # A keyframe at each beat lets the video be cut there without encoding it again.
-            self.encoder.write(camera.pixel_array, changed=bool(camera.changed), key=self.written == first)
+            self.encoder.write(camera.pixel_array, camera.changed, key=self.written == first)
         self.written += 1 if self.encoder else count
         if self.written == first + count:
-            imageio.imwrite(self.take.still(name), camera.pixel_array[..., :3], compress_level=1)
+            if self.encoder:
+                self.encoder.in_background(save_png, camera.pixel_array.copy(), self.take.still(name))
+            else:
+                save_png(camera.pixel_array, self.take.still(name))
             for problem in layout_problems(camera):
                 self.problems.setdefault(problem, name)
         if self.written % REPORT_EVERY == 0 or not self.encoder:
@@ -71,6 +78,7 @@ def draw(job: Job, take: Take, report: Callable[[float], None]) -> None:
 
 
 def main() -> None:
+    gc.freeze()  # the imports' objects are many, and need never be looked at again
     # Writing here fails once the parent is gone, which ends this process too.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -84,6 +92,8 @@ def main() -> None:
             print(error, file=sys.stderr, flush=True)
             os._exit(1)
         print(DONE, file=answers)
+        del job
+        gc.collect()  # a scene's pixels are held in cycles
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ class Entry:
     planner: str
     scene_class: str
     summary: str
-    effort: float  # of drawing one beat, against a plain one
+    is_3d: bool
     needs_data: bool
     in_lecture: bool
 
@@ -27,13 +27,13 @@ def _entry(
     module: str,
     scene_class: str,
     summary: str,
-    effort: float = 1.0,
     *,
+    is_3d: bool = False,
     data: bool = True,
     extra: bool = False,
 ) -> Entry:
     return Entry(
-        f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary, effort, data, not extra
+        f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary, is_3d, data, not extra
     )
 
 
@@ -47,19 +47,21 @@ SCENES = {
     ),
     "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table."),
     "regression": _entry("regression", "RegressionFit", "The line converging beside its loss curves."),
-    "surface": _entry("surface", "SurfaceDescent", "The ball going down the 3D loss surface.", 3, data=False),
-    "slices": _entry("slices", "Slices", "Level cuts turn the surface into the contour map.", 3, data=False),
-    "contour": _entry(
-        "contour", "ContourPath", "The path on the contour map, arrow by arrow.", 1.3, data=False
+    "surface": _entry(
+        "surface", "SurfaceDescent", "The ball going down the 3D loss surface.", is_3d=True, data=False
     ),
+    "slices": _entry(
+        "slices", "Slices", "Level cuts turn the surface into the contour map.", is_3d=True, data=False
+    ),
+    "contour": _entry("contour", "ContourPath", "The path on the contour map, arrow by arrow.", data=False),
     "learning-rate": _entry(
         "learning_rate", "LearningRates", "Four rates from one start, side by side.", data=False
     ),
     "closing": _entry("closing", "ClosingCard", "This run's result, and where the idea leads.", data=False),
-    "race": _entry("race", "Race", "Several optimisers from one start.", 3, data=False, extra=True),
-    "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", 2, extra=True),
+    "race": _entry("race", "Race", "Several optimisers from one start.", is_3d=True, data=False, extra=True),
+    "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", extra=True),
     "regularization": _entry(
-        "regularization", "Regularization", "Ridge's circle and lasso's diamond.", 2, extra=True
+        "regularization", "Regularization", "Ridge's circle and lasso's diamond.", extra=True
     ),
 }
 
@@ -86,8 +88,9 @@ class Clip:
         return {name: beat for name, beat in self.plan.frame.beats.items() if beat.played}
 
     @property
-    def effort(self) -> float:
-        return self.entry.effort * len(self.beats)
+    def effort(self) -> int:
+        """Roughly, to draw the longest first."""
+        return len(self.beats) * (3 if self.entry.is_3d else 1)
 
 
 def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:

@@ -101,12 +101,10 @@ class Terrain:
 
     def hides(self, places: Array, viewpoint: Viewpoint) -> Mask:
         """Whether the surface stands between each place and the eye."""
-        from scipy.ndimage import map_coordinates
-
         rays = places[:, None] + (0, 0, CLEARANCE) + RAY_SAMPLES[:, None] * viewpoint.axes[2]
         ground = np.moveaxis(rays[..., :2] / (self.aspect, 1.0), -1, 0)
         cells = (ground + 0.5) * (len(self._heights) - 1)
-        above = rays[..., 2] - map_coordinates(self._heights, cells, order=1, mode="nearest")
+        above = rays[..., 2] - _bilinear(self._heights, cells)
         before, after = above[:, :-1], above[:, 1:]
         crosses = (before > 0) != (after > 0)
         share = np.divide(before, before - after, out=np.zeros_like(before), where=crosses)[..., None]
@@ -146,3 +144,11 @@ class Terrain:
     @cached_property
     def _heights(self) -> Array:
         return np.nan_to_num(self.height(self.field.losses), nan=9.0)  # above the rim, where nothing is
+
+
+def _bilinear(grid: Array, cells: Array) -> Array:
+    """scipy has this, but importing it would take longer than planning a whole lecture."""
+    inside = np.clip(cells, 0, len(grid) - 1.000001)
+    (i, j), (across, up) = inside.astype(int), inside % 1
+    near, far = (grid[row, j] + up * (grid[row, j + 1] - grid[row, j]) for row in (i, i + 1))
+    return np.asarray(near + across * (far - near))

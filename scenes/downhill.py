@@ -32,7 +32,7 @@ class Downhill(LectureScene[DownhillPlan]):
             return getattr(playhead().trajectory, record)[playhead().step]
 
         left, curve_room, lower = self.layout.beside_data()
-        numbers_room, rule_room = lower.columns(0.46, 0.54, gap=36)
+        numbers_room, rule_room = lower.columns(0.5, 0.5, gap=36)
         titles = self.labels["first"], self.labels["loss"]
         curve = SlicePlot(curve_room, [plan.window], titles, 0, playhead)
         curve.tangent_ink = Role.INK

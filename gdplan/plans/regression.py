@@ -108,4 +108,4 @@ def _closer_slices(
     left = trajectory.losses[step:].max() - fit.optimum.loss
     if not fit.optimum.exists or step == trajectory.steps or not 1e-6 < left / wide.size[1] < 0.16:
         return None
-    return slice_windows(fit, np.vstack([trajectory.params[step:], fit.optimum.params]), 2.0, 0.14)
+    return slice_windows(fit, np.insert(trajectory.params[step:], 1, fit.optimum.params, axis=0), 2.0, 0.14)

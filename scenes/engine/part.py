@@ -64,6 +64,7 @@ class Part(Mobject):
                 pixels = cairo.ImageSurface(cairo.FORMAT_ARGB32, right - left, bottom - top)
                 context = cairo.Context(pixels)
                 context.set_matrix(cairo.Matrix(scale, 0, 0, scale, -left, -top))
+                context.set_tolerance(0.2)
                 context.set_line_cap(cairo.LINE_CAP_ROUND)
                 context.set_line_join(cairo.LINE_JOIN_ROUND)
                 for mark in marks:

@@ -1,7 +1,7 @@
 """A z-buffer rasteriser for height fields, with per-pixel contour lines and smooth silhouettes.
 
-A vertex is (x, y, nearness, share, light), where `share` indexes the colour table. A row of
-that table is (red, green, blue, the share of the nearest contour level).
+`vertices` has a column per vertex, and the rows X, Y, NEARNESS, SHARE and LIGHT. A share indexes two tables: a
+packed colour, and the share of the nearest contour level.
 """
 
 import math
@@ -9,7 +9,9 @@ import math
 import numpy as np
 from numba import njit
 
+X, Y, NEARNESS, SHARE, LIGHT = range(5)
 EMPTY = -1e30
+OPAQUE, PAIR = 0xFF000000, 0x00FF00FF  # two channels can be multiplied at once
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -18,66 +20,59 @@ def fill_triangles(
     nearness: np.ndarray,
     vertices: np.ndarray,
     triangles: np.ndarray,
-    table: np.ndarray,
-    line: np.ndarray,
+    colours: np.ndarray,
+    levels: np.ndarray,
+    line: tuple[int, float, float],
     facing: np.ndarray,
 ) -> None:
-    """`line` is (red, green, blue, opacity, half-width). Notes in `facing` which side of each triangle shows."""
+    """`line` is (packed colour, opacity, half-width). Notes in `facing` which side of each triangle shows."""
     height, width = nearness.shape
-    last_row = len(table) - 1
+    last_row, line_reach = len(colours) - 1, line[2] + 0.5
     for index in range(len(triangles)):
         a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
-        ax, ay = vertices[a, 0], vertices[a, 1]
-        bx, by, cx, cy = vertices[b, 0] - ax, vertices[b, 1] - ay, vertices[c, 0] - ax, vertices[c, 1] - ay
+        turned = False
+        if vertices[Y, a] > vertices[Y, b]:
+            a, b, turned = b, a, not turned
+        if vertices[Y, b] > vertices[Y, c]:
+            b, c, turned = c, b, not turned
+        if vertices[Y, a] > vertices[Y, b]:
+            a, b, turned = b, a, not turned
+        ax, ay = vertices[X, a], vertices[Y, a]
+        bx, by, cx, cy = vertices[X, b] - ax, vertices[Y, b] - ay, vertices[X, c] - ax, vertices[Y, c] - ay
         area = bx * cy - by * cx
-        facing[index] = area < 0
-        if abs(area) < 1e-9:
+        facing[index] = (area < 0) != turned
+        first_row, end_row = max(0, math.ceil(ay - 0.5)), min(height, math.ceil(ay + cy - 0.5))
+        if first_row >= end_row or abs(area) < 1e-9:
             continue
-        near_x, near_y = _slopes(vertices, a, b, c, 2, bx, by, cx, cy, area)
-        share_x, share_y = _slopes(vertices, a, b, c, 3, bx, by, cx, cy, area)
-        light_x, light_y = _slopes(vertices, a, b, c, 4, bx, by, cx, cy, area)
+        sides = (bx / area, by / area, cx / area, cy / area)
+        near0, near_x, near_y = _plane(vertices[NEARNESS], a, b, c, sides)
+        share0, share_x, share_y = _plane(vertices[SHARE], a, b, c, sides)
+        light0, light_x, light_y = _plane(vertices[LIGHT], a, b, c, sides)
         pixels_per_share = 1 / (math.sqrt(share_x * share_x + share_y * share_y) + 1e-12)
         # Seen edge-on, lines would crowd into a dashed mess.
-        line_opacity = line[3] * min(pixels_per_share / 90, 1.0)
-        near0, share0, light0 = vertices[a, 2], vertices[a, 3], vertices[a, 4]
+        line_opacity = line[1] * min(pixels_per_share / 90, 1.0)
+        long_side, upper_side, lower_side = cx / cy, bx / max(by, 1e-9), (cx - bx) / max(cy - by, 1e-9)
 
-        top, middle, bottom = a, b, c
-        if vertices[top, 1] > vertices[middle, 1]:
-            top, middle = middle, top
-        if vertices[middle, 1] > vertices[bottom, 1]:
-            middle, bottom = bottom, middle
-        if vertices[top, 1] > vertices[middle, 1]:
-            top, middle = middle, top
-        first_row = max(0, math.ceil(vertices[top, 1] - 0.5))
-        for y in range(first_row, min(height, math.ceil(vertices[bottom, 1] - 0.5))):
-            centre = y + 0.5
-            one = _crossing(vertices, top, bottom, centre)
-            upper = centre < vertices[middle, 1]
-            other = (
-                _crossing(vertices, top, middle, centre)
-                if upper
-                else _crossing(vertices, middle, bottom, centre)
-            )
-            dy = centre - ay
-            for x in range(
-                max(0, math.ceil(min(one, other) - 0.5)), min(width, math.ceil(max(one, other) - 0.5))
-            ):
-                dx = x + 0.5 - ax
-                near = near0 + near_x * dx + near_y * dy
-                if near < nearness[y, x]:
+        for y in range(first_row, end_row):
+            dy = y + 0.5 - ay
+            one, other = dy * long_side, dy * upper_side if dy < by else bx + (dy - by) * lower_side
+            left = max(0, math.ceil(ax + min(one, other) - 0.5))
+            right = min(width, math.ceil(ax + max(one, other) - 0.5))
+            dx = left - 0.5 - ax
+            near, share = near0 + near_x * dx + near_y * dy, share0 + share_x * dx + share_y * dy
+            light = light0 + light_x * dx + light_y * dy
+            pixel_row, near_row = pixels[y], nearness[y]
+            for x in range(np.uint64(left), np.uint64(max(left, right))):
+                near, share, light = near + near_x, share + share_x, light + light_x
+                if near < near_row[x]:
                     continue
-                nearness[y, x] = near
-                share = share0 + share_x * dx + share_y * dy
-                row = min(max(int(share * last_row + 0.5), 0), last_row)
-                cover = (
-                    min(max(line[4] + 0.5 - abs(share - table[row, 3]) * pixels_per_share, 0.0), 1.0)
-                    * line_opacity
-                )
-                light = (light0 + light_x * dx + light_y * dy) * (1 - cover)
-                red = min(table[row, 0] * light + line[0] * cover, 255.0)
-                green = min(table[row, 1] * light + line[1] * cover, 255.0)
-                blue = min(table[row, 2] * light + line[2] * cover, 255.0)
-                pixels[y, x] = np.uint32(int(red) | int(green) << 8 | int(blue) << 16 | 255 << 24)
+                near_row[x] = near
+                row = np.uint64(min(max(int(share * last_row + 0.5), 0), last_row))
+                colour = _blend(0, colours[row], light)
+                cover = line_reach - abs(share - levels[row]) * pixels_per_share
+                if cover > 0:
+                    colour = _blend(colour, line[0], min(cover, 1.0) * line_opacity)
+                pixel_row[x] = colour | OPAQUE
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -86,30 +81,24 @@ def smooth_silhouette(
 ) -> None:
     """Blends each pair of pixels that an outline passes between, by where it passes.
 
-    An edge is (vertex, vertex, triangle, other triangle or -1). It is an outline where the mesh ends or folds.
+    An edge is (vertex, vertex, triangle, other triangle or -1): an outline where the mesh ends or folds.
     """
     height, width = nearness.shape
     for index in range(len(edges)):
         a, b, one, other = edges[index, 0], edges[index, 1], edges[index, 2], edges[index, 3]
         if other >= 0 and facing[one] == facing[other]:
             continue
-        along = 0 if abs(vertices[b, 0] - vertices[a, 0]) >= abs(vertices[b, 1] - vertices[a, 1]) else 1
-        start, end = vertices[a, along], vertices[b, along]
-        for step in range(math.ceil(min(start, end) - 0.5), math.ceil(max(start, end) - 0.5)):
-            share = (step + 0.5 - start) / (end - start)
-            passes = vertices[a, 1 - along] + share * (vertices[b, 1 - along] - vertices[a, 1 - along]) - 0.5
+        wide = abs(vertices[X, b] - vertices[X, a]) >= abs(vertices[Y, b] - vertices[Y, a])
+        along, across = (vertices[X], vertices[Y]) if wide else (vertices[Y], vertices[X])
+        for step in range(math.ceil(min(along[a], along[b]) - 0.5), math.ceil(max(along[a], along[b]) - 0.5)):
+            share = (step + 0.5 - along[a]) / (along[b] - along[a])
+            passes = across[a] + share * (across[b] - across[a]) - 0.5
             before = math.floor(passes)
-            x0, y0, x1, y1 = (
-                (step, before, step, before + 1) if along == 0 else (before, step, before + 1, step)
-            )
-            near = vertices[a, 2] + share * (vertices[b, 2] - vertices[a, 2])
-            if (
-                x0 < 0
-                or y0 < 0
-                or x1 >= width
-                or y1 >= height
-                or min(nearness[y0, x0], nearness[y1, x1]) > near + 0.01
-            ):
+            x0, y0, x1, y1 = (step, before, step, before + 1) if wide else (before, step, before + 1, step)
+            if x0 < 0 or y0 < 0 or x1 >= width or y1 >= height:
+                continue
+            near = vertices[NEARNESS, a] + share * (vertices[NEARNESS, b] - vertices[NEARNESS, a])
+            if min(nearness[y0, x0], nearness[y1, x1]) > near + 0.01:  # the edge is hidden
                 continue
             overlap = passes - before - 0.5
             if overlap > 0:
@@ -119,31 +108,17 @@ def smooth_silhouette(
 
 
 @njit(inline="always")
-def _slopes(
-    vertices: np.ndarray,
-    a: int,
-    b: int,
-    c: int,
-    column: int,
-    bx: float,
-    by: float,
-    cx: float,
-    cy: float,
-    area: float,
-) -> tuple[float, float]:
-    to_b, to_c = vertices[b, column] - vertices[a, column], vertices[c, column] - vertices[a, column]
-    return (to_b * cy - to_c * by) / area, (to_c * bx - to_b * cx) / area
+def _plane(
+    values: np.ndarray, a: int, b: int, c: int, sides: tuple[float, ...]
+) -> tuple[float, float, float]:
+    """The value at a, and its change per pixel across and down."""
+    to_b, to_c = values[b] - values[a], values[c] - values[a]
+    return values[a], to_b * sides[3] - to_c * sides[1], to_c * sides[0] - to_b * sides[2]
 
 
 @njit(inline="always")
-def _crossing(vertices: np.ndarray, upper: int, lower: int, y: float) -> float:
-    share = (y - vertices[upper, 1]) / (vertices[lower, 1] - vertices[upper, 1])
-    return vertices[upper, 0] + share * (vertices[lower, 0] - vertices[upper, 0])
-
-
-@njit(inline="always")
-def _blend(first: np.uint32, second: np.uint32, share: float) -> np.uint32:
-    weight, pair = int(share * 256), 0x00FF00FF
-    even = ((np.int64(first) & pair) * (256 - weight) + (np.int64(second) & pair) * weight) >> 8
-    odd = (np.int64(first) >> 8 & pair) * (256 - weight) + (np.int64(second) >> 8 & pair) * weight
-    return np.uint32(even & pair | odd & pair << 8)
+def _blend(first: int, second: int, share: float) -> int:
+    weight = int(share * 256)
+    even = ((np.int64(first) & PAIR) * (256 - weight) + (np.int64(second) & PAIR) * weight) >> 8
+    odd = (np.int64(first) >> 8 & PAIR) * (256 - weight) + (np.int64(second) >> 8 & PAIR) * weight
+    return even & PAIR | odd & PAIR << 8  # type: ignore[return-value]

@@ -18,12 +18,13 @@ from scenes.engine.dial import Dial
 from scenes.engine.layout import SMALL, TICK
 from scenes.engine.marks import Label, Lines, Mark, Shapes, Vignette, label
 from scenes.engine.part import Part, fixed
-from scenes.engine.relief import TABLE_ROWS, Finish, Sheet, colour_table
+from scenes.engine.relief import SHARES, Finish, Sheet
 from scenes.engine.typeset import digits, name_within, shortened, text
 from scenes.parts.axes import Ticks, widest
 from scenes.parts.placing import along, beside, offset_beside
 
 LAMP = np.array([-0.25, 0.62, 0.74])  # right, up and toward the viewer
+BRIGHTEST = 1.14  # the lamp lifts a dark theme's colours by this much
 PIVOT = np.array([0, 0, LIFT])
 WIDENING = 1.45  # the picture may be stretched this much to fill a wide stage
 MOST_RAYS = 600
@@ -35,11 +36,14 @@ class Lens:
 
     def __init__(self, viewpoint: Viewpoint, scale: Array | float = 1.0, shift: Array | float = 0.0) -> None:
         self.viewpoint, self.axes, self.scale, self.shift = viewpoint, viewpoint.axes, scale, shift
+        #: Rows: pixels across, pixels down, and nearness to the eye.
+        self.matrix = self.axes * np.append(scale * np.array([1, -1]), 1)[:, None]
+        self.offset = np.append(shift + np.zeros(2), 0) - self.matrix @ PIVOT
 
     def project(self, places: Array) -> tuple[Array, Array]:
-        """Pixels, and nearness to the eye."""
-        seen = (places - PIVOT) @ self.axes.T
-        return seen[..., :2] * self.scale * (1, -1) + self.shift, seen[..., 2]
+        """Pixels, and nearness."""
+        seen = places @ self.matrix.T + self.offset
+        return seen[..., :2], seen[..., 2]
 
     def __call__(self, places: Array) -> Array:
         return self.project(places)[0]
@@ -62,6 +66,9 @@ class Stage3D(Part):
         self.focus, self.magnification = PIVOT, 1.0
 
         self.mesh = terrain.mesh()
+        ground = (self.mesh.ground - 0.5) * (terrain.aspect, 1)
+        self._places = np.asfortranarray(np.column_stack([ground, LIFT + HEIGHT * self.mesh.shares]))
+        self._tilt = np.ascontiguousarray((HEIGHT * self.mesh.slopes / (terrain.aspect, 1)).T)
         self._surface_finish, self._map_finish = self._finishes(terrain.share(levels))
         self.corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) * (
             terrain.aspect / 2,
@@ -79,7 +86,7 @@ class Stage3D(Part):
             [0, 0, LIFT + HEIGHT + (0.17 if self.cut_note else 0.08)]
         )
         outline, high = (
-            np.vstack([self.corners, self._places(1), top_of_axis]),
+            np.vstack([self.corners, self._places, top_of_axis]),
             Viewpoint(drift[0].azimuth, OVERHEAD),
         )
         # The picture gives way to its labels a little; after that, the axes keep only their symbols.
@@ -184,10 +191,6 @@ class Stage3D(Part):
             wide + closeness * (self.room.centre - wide) - Lens(viewpoint, scale)(self.focus),
         )
 
-    def _places(self, risen: float) -> Array:
-        ground = (self.mesh.ground - 0.5) * (self.terrain.aspect, 1)
-        return np.column_stack([ground, risen * (LIFT + HEIGHT * self.mesh.shares)])
-
     def _framing(self, outline: Array, viewpoints: list[Viewpoint], margin: float) -> tuple[Array, Array]:
         """The scale and shift of the largest picture that leaves room for the labels from each viewpoint."""
         seen = Box.union(Box.around(Lens(viewpoint)(outline)) for viewpoint in viewpoints)
@@ -224,38 +227,34 @@ class Stage3D(Part):
         return found
 
     def _finishes(self, levels: Array) -> tuple[Finish, Finish]:
-        shares, theme = np.linspace(0, 1, TABLE_ROWS), self.theme
-        power = 0.9 if self.terrain.knee else 0.55
-        inside = levels[(levels > 0) & (levels < 0.97)]
-        bands = np.searchsorted(inside, shares) / max(len(inside), 1)
+        theme, inside = self.theme, levels[(levels > 0) & (levels < 0.97)]
+        smooth = ramp_colours(theme.surface_ramp, SHARES ** (0.9 if self.terrain.knee else 0.55))
+        bands = ramp_colours(theme.map_ramp, np.searchsorted(inside, SHARES) / max(len(inside), 1))
         return (
-            Finish(
-                colour_table(ramp_colours(theme.surface_ramp, shares**power), inside),
-                theme[Role.INK],
-                0.36,
-                1.9,
-            ),
-            Finish(colour_table(ramp_colours(theme.map_ramp, bands), inside), theme.contour_line, 0.9, 1.7),
+            Finish(smooth * (1 if theme.is_light else BRIGHTEST), inside, theme[Role.INK], 0.36, 1.9),
+            Finish(bands, inside, theme.contour_line, 0.9, 1.7),
         )
 
-    def _sheet(self, places: Array, light: Array, finish: Finish) -> Sheet:
-        pixels, nearness = self.lens.project(places)
-        return Sheet(self.mesh, np.column_stack([pixels, nearness, self.mesh.shares, light]), finish)
+    def _sheet(self, risen: float, light: Array | float, finish: Finish) -> Sheet:
+        lens, vertices = self.lens, np.empty((5, len(self.mesh.shares)))
+        vertices[:3] = (lens.matrix * (1, 1, risen)) @ self._places.T + lens.offset[:, None]
+        vertices[3], vertices[4] = self.mesh.shares, light
+        return Sheet(self.mesh, vertices, finish)
 
     def _draw_map(self) -> Iterator[Mark]:
-        yield self._sheet(self._places(0), np.ones(len(self.mesh.shares)), self._map_finish)
+        yield self._sheet(0, 0.999, self._map_finish)
 
     def _draw_surface(self) -> Iterator[Mark]:
         axes, risen = self.lens.axes, self.risen()
-        tilt = risen * HEIGHT * self.mesh.slopes / (self.terrain.aspect, 1)
-        lengths = np.sqrt(1 + np.vecdot(tilt, tilt))
-        to_lamp, to_eye = ((way[2] - tilt @ way[:2]) / lengths for way in (LAMP @ axes, axes[2]))
-        above = 0.44 * np.maximum(to_lamp, -0.2) - 0.38 + 0.07 * np.maximum(to_lamp, 0) ** 10
-        below = -0.25 * to_lamp - 0.42
+        ways = np.array([LAMP @ axes, axes[2]])
+        lengths = np.sqrt(1 + risen**2 * np.einsum("ij,ij->j", self._tilt, self._tilt))
+        to_lamp, to_eye = (ways[:, 2:] - risen * ways[:, :2] @ self._tilt) / lengths
+        sheen = np.square(np.square(np.square(np.maximum(to_lamp, 0))))
+        above, below = 0.44 * np.maximum(to_lamp, -0.2) - 0.38 + 0.07 * sheen, -0.25 * to_lamp - 0.42
         # The two sides blend where the surface turns edge-on; a sharp switch would show the triangles.
         shade = below + (above - below) * np.clip(0.6 + 2.5 * to_eye, 0, 1)
-        light = 1 + (0.5 * shade - 0.08 if self.theme.is_light else shade)
-        yield self._sheet(self._places(risen), light, self._surface_finish)
+        light = 0.92 + 0.5 * shade if self.theme.is_light else (1 + shade) / BRIGHTEST
+        yield self._sheet(risen, np.minimum(light, 0.995), self._surface_finish)
 
     def _draw_grid(self) -> Iterator[Mark]:
         lens = self.lens

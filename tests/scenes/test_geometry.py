@@ -40,7 +40,7 @@ def test_the_ball_is_on_the_painted_surface_over_the_trajectorys_point(film):
             assert ball == pytest.approx(stage.lens(stage.on_surface(params, mse(params))), abs=0.01)
             assert shadow == pytest.approx(stage.lens(stage.terrain.place(params, 0.0)), abs=0.01)
             nearest = np.linalg.norm(stage.mesh.ground - stage.terrain.window.share(params), axis=1).argmin()
-            checked.append(np.linalg.norm(stage.surface.marks[0].vertices[nearest, :2] - ball))
+            checked.append(np.linalg.norm(stage.surface.marks[0].vertices[:2, nearest] - ball))
 
     film("surface", motion=True, watch=watch, **LOPSIDED)
     assert len(checked) > 20

@@ -1,0 +1,200 @@
+"""Every figure in docs/speed.md. Each is one whole process, from an empty render cache unless it says so."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from subprocess import DEVNULL, Popen
+from typing import NamedTuple
+
+HERE = Path(__file__).resolve().parent
+WORK = Path(
+    os.environ.setdefault(
+        "GDLECTURE_BENCHMARK", tempfile.gettempdir() + f"/gdlecture-benchmark-{os.getpid()}"
+    )
+)
+CACHE = WORK / "cache"
+PEERS = {"surface": "Surface3D", "contour": "Contour", "regression": "Regression", "chain-rule": "ChainRule"}
+Row = tuple[str, ...]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float  # of the largest process
+
+
+def timed(*command: object, **environment: object) -> Timing:
+    settings = (
+        os.environ
+        | {"GDLECTURE_CACHE": str(CACHE)}
+        | {name: str(value) for name, value in environment.items()}
+    )
+    started = time.perf_counter()
+    process = Popen(list(map(str, command)), cwd=WORK, env=settings, stdout=DEVNULL, stderr=DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"Failed: {shlex.join(map(str, command))}")
+    return Timing(
+        time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    )
+
+
+def ours(arguments: str, *, cached: bool = False) -> Timing:
+    if not cached:
+        shutil.rmtree(CACHE / "kept", ignore_errors=True)
+        shutil.rmtree(WORK / "out", ignore_errors=True)
+    return timed(sys.executable, "-P", "-m", "gdlecture", *shlex.split(arguments))
+
+
+def playing_time() -> float:
+    (manifest,) = WORK.glob("out/*/manifest.json")
+    return json.loads(manifest.read_bytes())["scenes"][-1]["end"]
+
+
+def apart(function, *arguments):
+    """In another process: a child's peak memory starts from its parent's."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def moving_and_still(scene: str) -> tuple[float, float]:
+    from drawn import tally
+
+    counted = tally(scene)
+    return counted.moving / 30, (counted.frames - counted.moving) / 30
+
+
+def luma_psnr() -> tuple[float, float]:
+    """Over the whole lecture, and in its worst frame."""
+    import numpy as np
+    from drawn import tally
+
+    errors = [
+        error for clip in WORK.glob("out/*/clips/*.mp4") for error in tally(clip.stem, clip).squared_errors
+    ]
+    return 10 * np.log10(255**2 / np.mean(errors)), 10 * np.log10(255**2 / max(errors))
+
+
+def write_rows(name: str, rows: int) -> None:
+    import numpy as np
+
+    random = np.random.default_rng(rows)
+    x = random.gamma(4, 3, rows)
+    y = 40 + 2.5 * x + 8 * random.standard_t(5, rows)
+    table = np.column_stack([x, y, y > 70])
+    np.savetxt(WORK / name, table, ("%.4f", "%.4f", "%d"), ",", header="x,y,high", comments="")
+
+
+def peers() -> Iterator[Row]:
+    yield "Scene", "Moving + still", "gdlecture", "Stock Manim", "matplotlib", "Against the faster"
+    for scene, stock in PEERS.items():
+        moving, still = apart(moving_and_still, scene)
+        times = {"BASELINE_SECONDS": moving, "BASELINE_HOLD": still}
+        options = ("-r", "1920,1080", "--fps", 30, "--disable_caching", "--silent")
+        others = [
+            timed(sys.executable, "-m", "manim", *options, HERE / "stock_manim.py", stock, **times).seconds
+        ]
+        if scene != "chain-rule":
+            others.append(
+                timed(sys.executable, HERE / "stock_matplotlib.py", scene, "peer.mp4", **times).seconds
+            )
+        own = ours(f"render --scene {scene}").seconds
+        cells = [*(f"{each:.1f} s" for each in (own, *others)), ""][:3]
+        yield f"`{scene}`", f"{moving:.0f} + {still:.0f} s", *cells, f"{min(others) / own:.1f}x"
+
+
+def targets() -> Iterator[Row]:
+    yield "What", "Time", "Peak memory", "Also"
+    lecture, length = ours("render"), playing_time()
+    size = next(WORK.glob("out/*/lecture.mp4")).stat().st_size / 1e6 / (length / 60)
+    quality = "{:.1f} MB a minute; luma PSNR {:.1f} dB, worst frame {:.1f} dB".format(size, *apart(luma_psnr))
+    yield row(
+        "The default lecture", lecture, f"{length / lecture.seconds:.1f}x its {length:.0f} s; {quality}"
+    )
+    yield row("The same command again", ours("render", cached=True))
+    for name in ("pptx", "html", "png", "gif", "webm"):
+        yield row(f"Then `--format {name}`", ours(f"render --format {name}", cached=True))
+    yield row("Then with another `lr`", ours("render --lr 0.1", cached=True))
+    for scene in ("contour", "surface"):
+        yield row(f"`{scene}` at draft quality", ours(f"render --scene {scene} --quality draft --lr 0.05"))
+    yield row("`preview`", ours("preview"))
+    yield row("`trace`", ours("trace"))
+    yield row("`--help`", ours("--help"))
+    apart(write_rows, "million.csv", 1_000_000)
+    yield row(
+        "`trace` of 1,000,000 rows, 1,000 steps", ours("trace --data million.csv --x x --y y --steps 1000")
+    )
+
+
+def rest() -> Iterator[Row]:
+    yield "What", "Time", "Peak memory", "Against playing time"
+
+    def render(name: str, arguments: str) -> Row:
+        timing = ours(f"render {arguments}")
+        return row(name, timing, f"{playing_time() / timing.seconds:.1f}x")
+
+    for scene in (
+        "title",
+        "model",
+        "loss-curve",
+        "downhill",
+        "one-step",
+        "slices",
+        "learning-rate",
+        "closing",
+    ):
+        yield render(f"`{scene}`", f"--scene {scene}")
+    yield render("`race`", "ravine-race")
+    yield render("`scaling`", "penguins --scene scaling")
+    yield render("`regularization`", "ridge-lasso --scene regularization")
+    yield render("`surface` at 4K", "--scene surface --quality 4k")
+    yield render("A typed formula's lecture", "--function 'sin(x)*cos(y) + x^2/9'")
+    ours("render --scene title --narrate")  # the voice is downloaded once
+    yield render("The default lecture, narrated", "--narrate")
+    core = " ".join(f"--scene {scene}" for scene in PEERS)
+    for rows, steps in ((1000, 1000), (10_000, 10_000), (1_000_000, 100_000)):
+        apart(write_rows, "rows.csv", rows)
+        yield render(
+            f"Core scenes, {rows:,} rows, {steps:,} steps",
+            f"{core} --data rows.csv --x x --y y --steps {steps}",
+        )
+    apart(write_rows, "rows.csv", 100_000)
+    yield render("Core scenes, `mae`, 100,000 rows", f"{core} --data rows.csv --x x --y y --loss mae")
+    yield render(
+        "Core scenes, `logistic`, 100,000 rows", f"{core} --data rows.csv --x x --y high --loss logistic"
+    )
+    shutil.rmtree(CACHE / "kept")
+    yield row(
+        "`contour` from Python",
+        timed(sys.executable, "-c", "import gdlecture; gdlecture.render(scene='contour')"),
+    )
+    shutil.rmtree(CACHE / "numba")
+    yield render("`surface`, the first run after installing", "--scene surface")
+
+
+def row(name: str, timing: Timing, also: str = "") -> Row:
+    return name, f"{timing.seconds:.1f} s", f"{timing.megabytes:.0f} MB", also
+
+
+def main() -> None:
+    sections = {section.__name__: section for section in (peers, targets, rest)}
+    WORK.mkdir()
+    try:
+        ours("render --scene surface:rise --quality draft")  # compiles the rasteriser
+        for name in sys.argv[1:] or sections:
+            for index, cells in enumerate(sections[name]()):
+                print(f"| {' | '.join(cells)} |" + f"\n|{'---|' * len(cells)}" * (index == 0), flush=True)
+            print()
+    finally:
+        shutil.rmtree(WORK)
+
+
+if __name__ == "__main__":
+    main()
