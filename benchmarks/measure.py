@@ -15,11 +15,7 @@ from subprocess import DEVNULL, Popen
 from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
-WORK = Path(
-    os.environ.setdefault(
-        "GDLECTURE_BENCHMARK", tempfile.gettempdir() + f"/gdlecture-benchmark-{os.getpid()}"
-    )
-)
+WORK = Path(os.environ.setdefault("GDLECTURE_BENCHMARK", tempfile.gettempdir() + f"/gdlecture-benchmark-{os.getpid()}"))
 CACHE = WORK / "cache"
 PEERS = {"surface": "Surface3D", "contour": "Contour", "regression": "Regression", "chain-rule": "ChainRule"}
 Row = tuple[str, ...]
@@ -31,19 +27,13 @@ class Timing(NamedTuple):
 
 
 def timed(*command: object, **environment: object) -> Timing:
-    settings = (
-        os.environ
-        | {"GDLECTURE_CACHE": str(CACHE)}
-        | {name: str(value) for name, value in environment.items()}
-    )
+    settings = os.environ | {"GDLECTURE_CACHE": str(CACHE)} | {name: str(value) for name, value in environment.items()}
     started = time.perf_counter()
     process = Popen(list(map(str, command)), cwd=WORK, env=settings, stdout=DEVNULL, stderr=DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"Failed: {shlex.join(map(str, command))}")
-    return Timing(
-        time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    )
+    return Timing(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def ours(arguments: str, *, cached: bool = False) -> Timing:
@@ -76,9 +66,7 @@ def luma_psnr() -> tuple[float, float]:
     import numpy as np
     from drawn import tally
 
-    errors = [
-        error for clip in WORK.glob("out/*/clips/*.mp4") for error in tally(clip.stem, clip).squared_errors
-    ]
+    errors = [error for clip in WORK.glob("out/*/clips/*.mp4") for error in tally(clip.stem, clip).squared_errors]
     return 10 * np.log10(255**2 / np.mean(errors)), 10 * np.log10(255**2 / max(errors))
 
 
@@ -98,13 +86,9 @@ def peers() -> Iterator[Row]:
         moving, still = apart(moving_and_still, scene)
         times = {"BASELINE_SECONDS": moving, "BASELINE_HOLD": still}
         options = ("-r", "1920,1080", "--fps", 30, "--disable_caching", "--silent")
-        others = [
-            timed(sys.executable, "-m", "manim", *options, HERE / "stock_manim.py", stock, **times).seconds
-        ]
+        others = [timed(sys.executable, "-m", "manim", *options, HERE / "stock_manim.py", stock, **times).seconds]
         if scene != "chain-rule":
-            others.append(
-                timed(sys.executable, HERE / "stock_matplotlib.py", scene, "peer.mp4", **times).seconds
-            )
+            others.append(timed(sys.executable, HERE / "stock_matplotlib.py", scene, "peer.mp4", **times).seconds)
         own = ours(f"render --scene {scene}").seconds
         cells = [*(f"{each:.1f} s" for each in (own, *others)), ""][:3]
         yield f"`{scene}`", f"{moving:.0f} + {still:.0f} s", *cells, f"{min(others) / own:.1f}x"
@@ -115,9 +99,7 @@ def targets() -> Iterator[Row]:
     lecture, length = ours("render"), playing_time()
     size = next(WORK.glob("out/*/lecture.mp4")).stat().st_size / 1e6 / (length / 60)
     quality = "{:.1f} MB a minute; luma PSNR {:.1f} dB, worst frame {:.1f} dB".format(size, *apart(luma_psnr))
-    yield row(
-        "The default lecture", lecture, f"{length / lecture.seconds:.1f}x its {length:.0f} s; {quality}"
-    )
+    yield row("The default lecture", lecture, f"{length / lecture.seconds:.1f}x its {length:.0f} s; {quality}")
     yield row("The same command again", ours("render", cached=True))
     for name in ("pptx", "html", "png", "gif", "webm"):
         yield row(f"Then `--format {name}`", ours(f"render --format {name}", cached=True))
@@ -128,9 +110,7 @@ def targets() -> Iterator[Row]:
     yield row("`trace`", ours("trace"))
     yield row("`--help`", ours("--help"))
     apart(write_rows, "million.csv", 1_000_000)
-    yield row(
-        "`trace` of 1,000,000 rows, 1,000 steps", ours("trace --data million.csv --x x --y y --steps 1000")
-    )
+    yield row("`trace` of 1,000,000 rows, 1,000 steps", ours("trace --data million.csv --x x --y y --steps 1000"))
 
 
 def rest() -> Iterator[Row]:
@@ -140,16 +120,7 @@ def rest() -> Iterator[Row]:
         timing = ours(f"render {arguments}")
         return row(name, timing, f"{playing_time() / timing.seconds:.1f}x")
 
-    for scene in (
-        "title",
-        "model",
-        "loss-curve",
-        "downhill",
-        "one-step",
-        "slices",
-        "learning-rate",
-        "closing",
-    ):
+    for scene in ("title", "model", "loss-curve", "downhill", "one-step", "slices", "learning-rate", "closing"):
         yield render(f"`{scene}`", f"--scene {scene}")
     yield render("`race`", "ravine-race")
     yield render("`scaling`", "penguins --scene scaling")
@@ -162,18 +133,14 @@ def rest() -> Iterator[Row]:
     for rows, steps in ((1000, 1000), (10_000, 10_000), (1_000_000, 100_000)):
         apart(write_rows, "rows.csv", rows)
         yield render(
-            f"Core scenes, {rows:,} rows, {steps:,} steps",
-            f"{core} --data rows.csv --x x --y y --steps {steps}",
+            f"Core scenes, {rows:,} rows, {steps:,} steps", f"{core} --data rows.csv --x x --y y --steps {steps}"
         )
     apart(write_rows, "rows.csv", 100_000)
     yield render("Core scenes, `mae`, 100,000 rows", f"{core} --data rows.csv --x x --y y --loss mae")
-    yield render(
-        "Core scenes, `logistic`, 100,000 rows", f"{core} --data rows.csv --x x --y high --loss logistic"
-    )
+    yield render("Core scenes, `logistic`, 100,000 rows", f"{core} --data rows.csv --x x --y high --loss logistic")
     shutil.rmtree(CACHE / "kept")
     yield row(
-        "`contour` from Python",
-        timed(sys.executable, "-c", "import gdlecture; gdlecture.render(scene='contour')"),
+        "`contour` from Python", timed(sys.executable, "-c", "import gdlecture; gdlecture.render(scene='contour')")
     )
     shutil.rmtree(CACHE / "numba")
     yield render("`surface`, the first run after installing", "--scene surface")

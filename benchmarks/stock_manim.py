@@ -103,9 +103,7 @@ class Contour(Held, Scene):
         for level in np.geomspace(0.4, 45, 14):
             for line in lines.lines(level):
                 self.add(
-                    VMobject(stroke_color=BLUE, stroke_width=2).set_points_as_corners(
-                        [axes.c2p(*p) for p in line]
-                    )
+                    VMobject(stroke_color=BLUE, stroke_width=2).set_points_as_corners([axes.c2p(*p) for p in line])
                 )
         self.add(axes)
         arrows = [Arrow(axes.c2p(*p), axes.c2p(*q), buff=0, color=RED) for p, q in pairwise(PATH)]
@@ -128,8 +126,7 @@ class Regression(Held, Scene):
         def fit():
             w, b = at(t.get_value())
             residuals = [
-                Line(left.c2p(u, v), left.c2p(u, w * u + b), stroke_width=1)
-                for u, v in zip(x, y, strict=True)
+                Line(left.c2p(u, v), left.c2p(u, w * u + b), stroke_width=1) for u, v in zip(x, y, strict=True)
             ]
             return VGroup(
                 *residuals,
@@ -138,13 +135,7 @@ class Regression(Held, Scene):
                 Dot(right.c2p(w, loss(w, b)), color=RED),
             )
 
-        self.add(
-            left,
-            right,
-            *(Dot(left.c2p(u, v)) for u, v in zip(x, y, strict=True)),
-            always_redraw(fit),
-            readout(t),
-        )
+        self.add(left, right, *(Dot(left.c2p(u, v)) for u, v in zip(x, y, strict=True)), always_redraw(fit), readout(t))
         self.play(t.animate.set_value(len(PATH) - 1), run_time=SECONDS, rate_func=linear)
 
 

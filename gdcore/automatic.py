@@ -14,8 +14,6 @@ from gdcore.optimisers import State
 from gdcore.tuning import CLOSE_ENOUGH, gentle_lr, round_up, trial_budget
 
 PLAIN = Method()
-#: The first step of an adaptive optimiser, as a share of the way to go.
-FIRST_STEP = {"adagrad": 0.25, "rmsprop": 0.12, "adam": 0.07}
 LONGEST_BUDGET = 100_000
 HOPELESS_BUDGET = 1000  # a ravine that no budget gets through: long enough to see it crawl
 
@@ -29,8 +27,7 @@ def automatic_start(objective: Objective) -> Array:
     # Both moves take the first parameter toward the wrong sign, so the first line is plainly wrong.
     wrong_way = -1.0 if best[0] >= 0 else 1.0
     steep, flat = (
-        direction * wrong_way * (1 if direction[0] >= 0 else -1)
-        for direction in (curvature.steep, curvature.flat)
+        direction * wrong_way * (1 if direction[0] >= 0 else -1) for direction in (curvature.steep, curvature.flat)
     )
     if curvature.condition < 1.5:  # a round bowl has no valley, and its directions are noise
         steep, flat = np.array([wrong_way, 0.0]), np.array([0.0, 0.6])
@@ -46,9 +43,7 @@ def random_start(objective: Objective, seed: int) -> Array:
             home.low + home.size * np.random.RandomState(seed).uniform(0.1, 0.9, (200, 2)),
             2 - magnitude(home.size.min()),
         )
-        return frozen(
-            points[np.isfinite(objective.gradient(points).sum(axis=1) + objective.value(points)).argmax()]
-        )
+        return frozen(points[np.isfinite(objective.gradient(points).sum(axis=1) + objective.value(points)).argmax()])
     angle = np.random.RandomState(seed).uniform(0, 2 * np.pi)
     along_valley = _along_valley(objective)
     offset = math.cos(angle) * curvature.steep + along_valley * math.sin(angle) * curvature.flat
@@ -63,7 +58,7 @@ def automatic_lr(objective: Objective, start: Array, method: Method = PLAIN) -> 
         # Each parameter's first step has a set length, whatever the gradient.
         first = np.abs(optimiser.update(State(), np.ones(2)).direction).max()
         way = max(float(np.abs(start - objective.optimum.params).max()), objective.reach)
-        return round_significant(FIRST_STEP[optimiser.name] * way / first, 1)
+        return round_significant(optimiser.first_stride * way / first, 1)
     rate = gentle_lr(objective, start) if objective.home else _bowl_lr(objective, start)
     if method.batches:
         rate *= 0.5 if method.batches.size < 4 else 1.0
@@ -77,17 +72,13 @@ def _bowl_lr(objective: Objective, start: Array) -> float:
     if objective.max_stable_lr:
         return rate
     if objective.smooth:
-        return min(
-            rate, 0.45 * objective.reach / (float(np.linalg.norm(objective.gradient(start))) or 1e-300)
-        )
+        return min(rate, 0.45 * objective.reach / (float(np.linalg.norm(objective.gradient(start))) or 1e-300))
     # Such a loss is as steep near the bottom as far from it: only short steps end up close.
     distance = float(np.linalg.norm(start - objective.optimum.params))
     return 0.1 * min(1.0, max(distance / objective.reach, 0.01)) / curvature.highest
 
 
-def automatic_budget(
-    objective: Objective, start: Array, method: Method, lr: float
-) -> tuple[int, float | None]:
+def automatic_budget(objective: Objective, start: Array, method: Method, lr: float) -> tuple[int, float | None]:
     """A round number of steps with room to spare at the automatic rate, and a tolerance.
 
     The tolerance is proportional to `lr`, so that the short steps of a small rate do not pass for convergence.

@@ -15,24 +15,7 @@ from gdcore.errors import InputError
 DecimalMark = Literal["point", "comma"]
 Markers = Sequence[str | float]
 
-MISSING = {
-    "",
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "null",
-    "none",
-    "?",
-    "-",
-    "–",
-    "—",
-    ".",
-    "..",
-    "#n/a",
-    "#div/0!",
-    "#value!",
-}
+MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "none", "?", "-", "–", "—", ".", "..", "#n/a", "#div/0!", "#value!"}
 _UNITS = re.compile(r"(?:R|US|A|C)?\$|[€£¥₹%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _YES = re.compile("y|yes|t|true|ja|oui|s[ií]m?|pos.*|pass.*|admit.*|success")
 _NO = re.compile(r"n|no\b.*|not\b.*|non.*|un.*|f|false|nein|neg.*|fail.*|reject.*")
@@ -92,9 +75,7 @@ def column_numbers(
         by_cell = _distinct_numbers(column, _markers(missing), with_points, with_commas)
         numbers = np.array([by_cell.get(cell, np.nan) for cell in column.cells])
     markers = [
-        float(_bare(marker).replace(",", "."))
-        for marker in missing
-        if re.fullmatch(r"-?\d+([.,]\d+)?", _bare(marker))
+        float(_bare(marker).replace(",", ".")) for marker in missing if re.fullmatch(r"-?\d+([.,]\d+)?", _bare(marker))
     ]
     return np.where(np.isin(numbers, markers), np.nan, numbers)
 
@@ -103,15 +84,11 @@ def column_classes(column: Column, missing: Markers) -> tuple[Array, tuple[str, 
     """A column of two words as 0 and 1, with the words. The one that means yes, or else the later, is 1."""
     absent, folded = _markers(missing), [str(cell).strip().casefold() for cell in column.cells]
     names = {
-        key: str(cell).strip()
-        for key, cell in zip(folded[::-1], column.cells[::-1], strict=True)
-        if key not in absent
+        key: str(cell).strip() for key, cell in zip(folded[::-1], column.cells[::-1], strict=True) if key not in absent
     }
     if len(names) != 2:
         some = ", ".join(map(repr, sorted(names.values())[:5]))
-        raise InputError(
-            f"The logistic loss needs a y of two values, and {column.name!r} has {len(names):,}: {some}."
-        )
+        raise InputError(f"The logistic loss needs a y of two values, and {column.name!r} has {len(names):,}: {some}.")
     no, yes = sorted(names, key=lambda name: (bool(_YES.fullmatch(name)) - bool(_NO.fullmatch(name)), name))
     return np.array([{no: 0.0, yes: 1.0}.get(key, np.nan) for key in folded]), (names[no], names[yes])
 
@@ -149,23 +126,16 @@ def _distinct_numbers(
             "is not a number. Correct it, choose another column, or name it with --missing to leave such rows out.",
         )
     mark: DecimalMark | None = fitting[0]
-    if len(fitting) == 2 and (
-        marked := next((cell for cell, text in texts.items() if re.search("[.,]", text)), None)
-    ):
+    if len(fitting) == 2 and (marked := next((cell for cell, text in texts.items() if re.search("[.,]", text)), None)):
         mark = (
-            "point"
-            if re.search(r"(?<!R)\$|£", str(marked))
-            else with_commas
-            if "," in texts[marked]
-            else with_points
+            "point" if re.search(r"(?<!R)\$|£", str(marked)) else with_commas if "," in texts[marked] else with_points
         )
         if mark is None:
             raise column.error(
                 marked,
-                "could be thousands or a decimal. Say which mark this file has for decimals: --decimal point or --decimal comma.",
+                "could be thousands or a decimal. Name the decimal mark: --decimal point or --decimal comma.",
             )
     group, decimal = tuple(_GROUP_AND_DECIMAL[mark or "point"])
     return {
-        cell: float(texts[cell].replace(group, "").replace(decimal, ".") if cell in texts else cell)
-        for cell in cells
+        cell: float(texts[cell].replace(group, "").replace(decimal, ".") if cell in texts else cell) for cell in cells
     }

@@ -23,9 +23,7 @@ class Dataset:
     classes: tuple[str, str] | None = None  # what 0 and 1 stand for, where y was something else
 
     @classmethod
-    def of(
-        cls, x: ArrayLike, y: ArrayLike, x_names: tuple[str, ...] | None = None, y_name: str = "y"
-    ) -> "Dataset":
+    def of(cls, x: ArrayLike, y: ArrayLike, x_names: tuple[str, ...] | None = None, y_name: str = "y") -> "Dataset":
         """Checks the arrays, and leaves out the rows that hold a NaN."""
         try:
             inputs, targets = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
@@ -67,9 +65,7 @@ class Dataset:
         """For a y of two values: the lower becomes 0 and the higher 1."""
         values = np.unique(self.y)
         if len(values) != 2:
-            raise InputError(
-                f"The logistic loss needs a y of two values, and {self.y_name!r} has {len(values):,}."
-            )
+            raise InputError(f"The logistic loss needs a y of two values, and {self.y_name!r} has {len(values):,}.")
         if values.tolist() == [0, 1]:
             return self
         return replace(self, y=frozen(self.y == values[1]), classes=(f"{values[0]:g}", f"{values[1]:g}"))

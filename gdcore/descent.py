@@ -52,14 +52,10 @@ def method_for(objective: Objective, optimizer: str | Optimiser, batch_size: int
         return Method(optimiser)
     if objective.rows is None or batch_size < 1:
         raise InputError("batch_size needs data, and must be at least 1.")
-    return Method(
-        optimiser, Batches(objective.rows, batch_size, seed) if batch_size < objective.rows else None
-    )
+    return Method(optimiser, Batches(objective.rows, batch_size, seed) if batch_size < objective.rows else None)
 
 
-def _check(
-    objective: Objective, lr: float | None, start: Array, steps: int | None, tolerance: float | None
-) -> None:
+def _check(objective: Objective, lr: float | None, start: Array, steps: int | None, tolerance: float | None) -> None:
     for name, value in (("learning rate", lr), ("tolerance", tolerance)):
         if value is not None and not 0 < value < math.inf:
             raise InputError(f"The {name} must be a number above zero, not {value}.")

@@ -57,17 +57,13 @@ class Field:
 
     @cached_property
     def _contours(self) -> ContourGenerator:
-        return contour_generator(
-            z=np.ma.masked_invalid(self.losses.T), line_type="Separate", fill_type="OuterOffset"
-        )
+        return contour_generator(z=np.ma.masked_invalid(self.losses.T), line_type="Separate", fill_type="OuterOffset")
 
     def _in_parameters(self, cells: object) -> Array:
         return self.window.low + np.asarray(cells) / (len(self.losses) - 1) * self.window.size
 
 
-def loss_slice(
-    objective: Objective, point: Array, axis: int, span: tuple[float, float], count: int = 97
-) -> Array:
+def loss_slice(objective: Objective, point: Array, axis: int, span: tuple[float, float], count: int = 97) -> Array:
     """Rows of (parameter, loss) as one parameter sweeps `span` and the other is held at `point`."""
     affordable = int(np.clip(SLICE_EFFORT / objective.effort, 16, count))
     points = np.tile(point, (affordable, 1))
@@ -94,8 +90,7 @@ def spaced_levels(objective: Objective, field: Field, count: int, ceiling: float
         heights = np.sort(field.losses[field.losses <= high])
         choices = (low + (high - low) * shares**power for power in (1, 1.4, 2, 3, 4, 6))
         levels = min(
-            choices,
-            key=lambda each: np.abs(np.searchsorted(heights, each) / len(heights) - shares**1.25).sum(),
+            choices, key=lambda each: np.abs(np.searchsorted(heights, each) / len(heights) - shares**1.25).sum()
         )
     else:
         # A whole map reaches far up the walls, where the path never goes: gather them near the bottom.

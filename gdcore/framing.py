@@ -35,9 +35,7 @@ def points_to_show(trajectory: Trajectory) -> Array:
         path = path[np.logical_and.accumulate(near)]
         path = np.vstack([path, landmarks(objective, path[-1])[1]])  # both walls, to the same height
     elif not objective.optimum.exists:
-        path = path[
-            np.abs(path - path[0]).max(axis=1) <= RUNAWAY * np.abs(objective.optimum.params - path[0]).max()
-        ]
+        path = path[np.abs(path - path[0]).max(axis=1) <= RUNAWAY * np.abs(objective.optimum.params - path[0]).max()]
     return np.vstack([landmarks(objective, trajectory.params[0]), path])
 
 

@@ -22,17 +22,11 @@ class BuiltIn:
 
 
 BUILT_IN = {
-    "bowl": BuiltIn(
-        "x^2 + 2*y^2", ((-3, 3), (-2.4, 2.4)), (-2.3, 1.5), "One minimum, and an easy way to it."
-    ),
+    "bowl": BuiltIn("x^2 + 2*y^2", ((-3, 3), (-2.4, 2.4)), (-2.3, 1.5), "One minimum, and an easy way to it."),
     "ravine": BuiltIn("x^2/20 + y^2", ((-10, 4), (-4, 4)), (-8.5, 2.8), "Steep across, gentle along."),
     "saddle": BuiltIn("x^2 - y^2", ((-2, 2), (-2, 2)), (-1.7, 0.02), "Level at the middle, but no minimum."),
-    "rosenbrock": BuiltIn(
-        "(1 - x)^2 + 100*(y - x^2)^2", ((-2, 2), (-0.8, 2.6)), (-0.7, 2), "A curved, flat valley."
-    ),
-    "himmelblau": BuiltIn(
-        "(x^2 + y - 11)^2 + (x + y^2 - 7)^2", ((-5, 5), (-5, 5)), (0, -0.5), "Four equal minima."
-    ),
+    "rosenbrock": BuiltIn("(1 - x)^2 + 100*(y - x^2)^2", ((-2, 2), (-0.8, 2.6)), (-0.7, 2), "A curved, flat valley."),
+    "himmelblau": BuiltIn("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", ((-5, 5), (-5, 5)), (0, -0.5), "Four equal minima."),
     "beale": BuiltIn(
         "(1.5 - x + x*y)^2 + (2.25 - x + x*y^2)^2 + (2.625 - x + x*y^3)^2",
         ((-1, 4), (-1.8, 1.8)),
@@ -50,28 +44,15 @@ class Function(Objective):
 
     def __init__(self, formula: str, window: Window | None = None, start: ArrayLike | None = None) -> None:
         name = formula.strip().lower()
-        if (
-            name not in BUILT_IN
-            and name.replace("-", "").isalpha()
-            and len(name) > 3
-            and set(name) - set("xy-e")
-        ):
-            raise unknown(
-                "function", formula, [*BUILT_IN, *(f"{each}(x)" for each in FUNCTIONS if each in name)]
-            )
+        if name not in BUILT_IN and name.replace("-", "").isalpha() and len(name) > 3 and set(name) - set("xy-e"):
+            raise unknown("function", formula, [*BUILT_IN, *(f"{each}(x)" for each in FUNCTIONS if each in name)])
         built_in = BUILT_IN.get(name)
         self.tree = parse(built_in.formula if built_in else formula)
         given = None if start is None else np.asarray(start, dtype=float)
         if given is not None and not np.isfinite(np.hstack(self.value_and_gradient(given))).all():
-            raise InputError(
-                f"The formula is undefined at the start, ({given[0]:g}, {given[1]:g}). Start elsewhere."
-            )
+            raise InputError(f"The formula is undefined at the start, ({given[0]:g}, {given[1]:g}). Start elsewhere.")
         home = window or (Window.of(*built_in.window) if built_in else survey.natural_window(self))
-        if (
-            window is None
-            and given is not None
-            and not Window.centred(home.centre, 0.94 * home.size).holds(given)
-        ):
+        if window is None and given is not None and not Window.centred(home.centre, 0.94 * home.size).holds(given):
             home = Window.around([home.low, home.high, given - 0.1 * home.size, given + 0.1 * home.size])
         self.home, self.reach = home, float(home.size.min() / 4)
         self.local_minima = survey.local_minima(self, home)

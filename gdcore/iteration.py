@@ -18,9 +18,7 @@ def iterate(
     update, batches, shrinkage = method.optimiser.update, method.batches, objective.shrinkage
     point, state = start, State()
     stop: Stop = "max_steps"
-    ceiling = BLOWN_UP * max(
-        abs(float(objective.value(start))), objective.curvature.highest * objective.reach**2
-    )
+    ceiling = BLOWN_UP * max(abs(float(objective.value(start))), objective.curvature.highest * objective.reach**2)
     record = np.empty((budget + 1, 5))  # the parameters, the loss, the gradient
     step = 0
     with np.errstate(all="ignore"):
@@ -44,9 +42,7 @@ def iterate(
                 stop = "converged"
                 break
             point = point - change
-    params, losses, gradients = (
-        frozen(record[: step + 1, columns]) for columns in (slice(2), 2, slice(3, 5))
-    )
+    params, losses, gradients = (frozen(record[: step + 1, columns]) for columns in (slice(2), 2, slice(3, 5)))
     limit = method.max_stable_lr(objective)
     if stop == "max_steps" and limit and lr > limit * (1 + 1e-12) and losses[-1] > losses[-2]:
         stop = "diverged"  # slowly, but past the limit a rising loss rises for ever

@@ -153,16 +153,10 @@ class LineFit(Objective):
 
         if self.loss.shape == "squared":
             # A squared loss is exactly a bowl, which costs the same to evaluate for any number of rows.
-            bottom = (
-                best_coefficients(self.inputs, y - self.held_intercept, self.loss) if penalty else best[:2]
-            )
+            bottom = best_coefficients(self.inputs, y - self.held_intercept, self.loss) if penalty else best[:2]
             perfect = np.abs(self.errors(bottom)).max() <= noise
             root = np.sqrt(self.row_weight * self.loss.pull_factor) * np.linalg.qr(self.inputs, mode="r")
-            self._bowl = (
-                frozen(bottom),
-                0.0 if perfect else float(self._loss_from(self.scores(bottom))),
-                root,
-            )
+            self._bowl = (frozen(bottom), 0.0 if perfect else float(self._loss_from(self.scores(bottom))), root)
         self.optimum = Optimum(frozen(best[:2]), float(self.value(best[:2])), exists)
 
     def _measure_shape(self) -> None:

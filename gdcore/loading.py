@@ -36,19 +36,13 @@ def load(
     Rows that lack a value in a chosen column are left out, and counted in `rows_left_out`. With
     `classes`, y may hold two words, such as yes and no.
     """
-    table = (
-        read_table(Path(source), sheet, encoding)
-        if isinstance(source, str | PathLike)
-        else frame_table(source)
-    )
+    table = read_table(Path(source), sheet, encoding) if isinstance(source, str | PathLike) else frame_table(source)
     names = table.names
     wanted = [x] if isinstance(x, str | int) else list(x or ())
     inputs = [_position(column, names) for column in wanted]
     targets = [] if y is None else [_position(y, names)]
     if not inputs or not targets:
-        numeric = [
-            i for i in range(len(names)) if _mostly_numeric(table.glimpse(i)) or (classes and len(names) == 2)
-        ]
+        numeric = [i for i in range(len(names)) if _mostly_numeric(table.glimpse(i)) or (classes and len(names) == 2)]
         free = [i for i in numeric if i not in inputs + targets]
         if len(numeric) < 2:
             text = next((i for i in range(len(names)) if i not in numeric and table.glimpse(i)), None)
@@ -57,9 +51,7 @@ def load(
                 if text is None
                 else f" Column {names[text]!r} holds text, such as {str(table.glimpse(text)[0])[:40]!r}."
             )
-            raise InputError(
-                f"A line needs two columns of numbers, and the table has {len(numeric)}.{example}"
-            )
+            raise InputError(f"A line needs two columns of numbers, and the table has {len(numeric)}.{example}")
         if len(free) != (not inputs) + (not targets):
             choices = ", ".join(repr(names[i]) for i in numeric)
             raise InputError(f"Choose the columns with --x and --y. These hold numbers: {choices}.")
@@ -76,13 +68,9 @@ def load(
     else:
         ys, words = column_numbers(target, missing, *marks), None
     both = np.column_stack([xs, ys])
-    if (
-        len(both) > 4
-        and both[-1].all()
-        and np.allclose(np.nansum(both[:-1], axis=0), both[-1], rtol=1e-9, atol=0)
-    ):
+    if len(both) > 4 and both[-1].all() and np.allclose(np.nansum(both[:-1], axis=0), both[-1], rtol=1e-9, atol=0):
         raise InputError(
-            f"Row {target.rows[-1]} is the sum of the rows above it. If it is a total, delete it; if it is data, move it up."
+            f"Row {target.rows[-1]} is the sum of the rows above it. Delete it, or move it up if it is data."
         )
     data = (
         Dataset.of(xs, ys, tuple(column.name for column in columns), target.name)

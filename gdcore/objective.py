@@ -76,9 +76,7 @@ class Objective(ABC):
     def lowest_points(self) -> Array:
         """Every point where the loss is lowest; just one, where a whole line of them is."""
         lowest = [each.params for each in self.local_minima if each.ties(self.optimum)]
-        return np.reshape(
-            (lowest if 1 < len(lowest) < 9 else [self.optimum.params]) * self.optimum.exists, (-1, 2)
-        )
+        return np.reshape((lowest if 1 < len(lowest) < 9 else [self.optimum.params]) * self.optimum.exists, (-1, 2))
 
     @abstractmethod
     def value(self, params: ArrayLike) -> Array:

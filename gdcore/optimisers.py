@@ -36,6 +36,8 @@ class Optimiser:
     summary: ClassVar[str] = "Plain gradient descent."
     #: Whether each parameter's step is divided by the size of its own gradients.
     adaptive: ClassVar[bool] = False
+    #: For an adaptive rule: a good first step, as a share of the way to the minimum.
+    first_stride: ClassVar[float] = 0.1
 
     def update(self, state: State, gradient: Array) -> Update:
         return Update(gradient, _NOTHING, state)
@@ -70,9 +72,7 @@ class Nesterov(Momentum):
 
     def update(self, state: State, gradient: Array) -> Update:
         velocity = self.momentum * state.velocity + gradient
-        return Update(
-            gradient + self.momentum * velocity, self.momentum**2 * state.velocity, State(velocity=velocity)
-        )
+        return Update(gradient + self.momentum * velocity, self.momentum**2 * state.velocity, State(velocity=velocity))
 
     def stable_factor(self) -> float:
         return 2 * (1 + self.momentum) / (1 + 2 * self.momentum)
@@ -84,6 +84,7 @@ class AdaGrad(Optimiser):
 
     name = "adagrad"
     summary = "Divides by the root of the sum of squared gradients."
+    first_stride = 0.25
     adaptive = True
 
     def update(self, state: State, gradient: Array) -> Update:
@@ -97,6 +98,7 @@ class RMSProp(Optimiser):
 
     name = "rmsprop"
     summary = "Divides by the root of a running mean of squared gradients."
+    first_stride = 0.12
     adaptive = True
     beta2: float = 0.99
 
@@ -114,6 +116,7 @@ class Adam(Optimiser):
 
     name = "adam"
     summary = "Momentum and RMSProp's scaling together."
+    first_stride = 0.07
     adaptive = True
     momentum: float = 0.9
     beta2: float = 0.999

@@ -53,20 +53,13 @@ def outcome_of(trajectory: Trajectory) -> Outcome:
     optimum, negligible = objective.optimum, 1e-9 * objective.reach
     if trajectory.stop == "diverged":
         return _runaway(trajectory)
-    goal = min(
-        objective.local_minima or (optimum,), key=lambda each: np.linalg.norm(each.params - params[-1])
-    )
+    goal = min(objective.local_minima or (optimum,), key=lambda each: np.linalg.norm(each.params - params[-1]))
     is_minimum = optimum.exists or bool(objective.local_minima)
     is_lowest = optimum.exists and goal.ties(optimum)
     distances, excess = np.linalg.norm(params - goal.params, axis=1), losses - goal.loss
     if is_lowest and distances.max() <= negligible:
         return Outcome.RESTING
-    if (
-        objective.home
-        and not optimum.exists
-        and not objective.home.holds(params[-1])
-        and losses[-1] < losses[0]
-    ):
+    if objective.home and not optimum.exists and not objective.home.holds(params[-1]) and losses[-1] < losses[0]:
         return Outcome.ENDLESS
     if not objective.home and not is_minimum:
         return Outcome.ENDLESS if losses[-1] < losses[0] else Outcome.SHORT
@@ -79,8 +72,7 @@ def outcome_of(trajectory: Trajectory) -> Outcome:
     on_flat_bottom = not objective.max_stable_lr and abs(excess[-1]) <= 1e-6 * excess[0]
     if is_minimum and (
         near
-        or on_flat_bottom
-        and (objective.local_minima[1:] or not objective.smooth)
+        or (on_flat_bottom and (objective.local_minima[1:] or not objective.smooth))
         or distances.max() <= negligible
     ):
         if not is_lowest:
@@ -102,9 +94,7 @@ def _runaway(trajectory: Trajectory) -> Outcome:
     objective, losses = trajectory.objective, trajectory.losses
     if objective.home:
         with np.errstate(all="ignore"):
-            following = (
-                trajectory.params[-1] - trajectory.lr * trajectory.update_at(trajectory.steps).direction
-            )
+            following = trajectory.params[-1] - trajectory.lr * trajectory.update_at(trajectory.steps).direction
         if np.abs(following).max() < 1e3 * objective.reach and np.isnan(objective.value(following)):
             return Outcome.UNDEFINED
         if not objective.optimum.exists and losses[-1] < losses[0] and losses[-1] == losses.min():
@@ -115,9 +105,7 @@ def _runaway(trajectory: Trajectory) -> Outcome:
 def _hovers(trajectory: Trajectory, moves: Array, distances: Array) -> bool:
     """Still moving, about as much as before, around one place near the bottom."""
     recent = max(2, trajectory.steps // 8)
-    restless = (
-        trajectory.method.batches or trajectory.method.optimiser.adaptive or not trajectory.objective.smooth
-    )
+    restless = trajectory.method.batches or trajectory.method.optimiser.adaptive or not trajectory.objective.smooth
     if (
         not restless
         or trajectory.stop == "converged"
@@ -129,9 +117,7 @@ def _hovers(trajectory: Trajectory, moves: Array, distances: Array) -> bool:
     rises = (np.diff(losses) > -1e-12 * np.abs(losses[1:])).any()
     fading = moves[-recent:].mean() < 0.6 * moves[-2 * recent : -recent].mean()
     return bool(
-        rises
-        and not fading
-        and distances[-recent:].mean() < max(0.1 * distances[0], 3 * moves[-recent:].max())
+        rises and not fading and distances[-recent:].mean() < max(0.1 * distances[0], 3 * moves[-recent:].max())
     )
 
 

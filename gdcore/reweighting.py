@@ -29,9 +29,7 @@ class Penalty:
         return 2 * self.ridge * params + self.lasso * np.sign(params)
 
 
-def penalised_coefficients(
-    columns: Array, y: Array, loss: Loss, penalty: Penalty, offset: float = 0.0
-) -> Array:
+def penalised_coefficients(columns: Array, y: Array, loss: Loss, penalty: Penalty, offset: float = 0.0) -> Array:
     """`offset` is added to every score. A constant last column is taken for an intercept."""
     centre = columns.mean(axis=0) * (np.ptp(columns[:, -1]) == 0)
     centre[-1] = 0
@@ -48,10 +46,7 @@ def penalised_coefficients(
         bends = weight * _bends(loss, predictions, y)
         hessian = inputs.T @ (bends[:, None] * inputs)
         gradient = weight * loss.pull_factor * loss.pull(predictions - y) @ inputs
-        move = (
-            _quadratic_minimum(hessian + 2 * np.diag(scaled.ridge), hessian @ best - gradient, scaled.lasso)
-            - best
-        )
+        move = _quadratic_minimum(hessian + 2 * np.diag(scaled.ridge), hessian @ best - gradient, scaled.lasso) - best
         before = total(best)
         share = next((share for share in 0.5 ** np.arange(12) if total(best + share * move) <= before), 0.0)
         best = best + share * move

@@ -16,9 +16,7 @@ def natural_window(objective: Objective) -> Window:
     squares = [Window.centred(np.zeros(2), np.full(2, 2 * half)) for half in HALF_WIDTHS]
     defined = [square for square in squares if np.isfinite(objective.value(square.grid(GRID))).sum() > 8]
     if not defined:
-        raise InputError(
-            "The formula is undefined almost everywhere near the origin. Say where to look with --window."
-        )
+        raise InputError("The formula is undefined almost everywhere near the origin. Say where to look with --window.")
     window = defined[0]
     for square in defined:
         if minima := local_minima(objective, square):
@@ -30,9 +28,7 @@ def natural_window(objective: Objective) -> Window:
     points = points[np.isfinite(objective.value(points))]
     if len(points) > 8:
         tight = Window.around(points, 0.08, at_least=window.size / 20)
-        window = Window(
-            frozen(np.maximum(tight.low, window.low)), frozen(np.minimum(tight.high, window.high))
-        )
+        window = Window(frozen(np.maximum(tight.low, window.low)), frozen(np.minimum(tight.high, window.high)))
     return window
 
 
@@ -51,9 +47,7 @@ def local_minima(objective: Objective, window: Window) -> tuple[Optimum, ...]:
     )
     found = _polished(objective, seeds, float(window.size.max() / GRID))
 
-    ring = (
-        1e-3 * window.size * np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(16) * np.pi / 8])
-    )
+    ring = 1e-3 * window.size * np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(16) * np.pi / 8])
     values = objective.value(found)
     near, far = (objective.value(found[:, None] + size * ring) - values[:, None] for size in (1e-2, 1))
     # Beside a pole or the edge of the domain, the loss falls or is undefined ever closer in.
@@ -104,10 +98,7 @@ def good_start(objective: Objective, window: Window) -> Array:
     """High up, on round numbers, with a long and curving way to the lowest minimum."""
     grid = Window.centred(window.centre + 0.013 * window.size, 0.78 * window.size).grid(12).reshape(-1, 2)
     starts = np.array(
-        [
-            [round_within(value, 0.02 * size) for value, size in zip(point, window.size, strict=True)]
-            for point in grid
-        ]
+        [[round_within(value, 0.02 * size) for value, size in zip(point, window.size, strict=True)] for point in grid]
     )
     steepness = np.abs(objective.gradient(starts)).max(axis=1)
     usable = np.isfinite(objective.value(starts)) & (steepness > 0)
@@ -118,9 +109,7 @@ def good_start(objective: Objective, window: Window) -> Array:
     shares = window.share(paths)
     chord = shares[-1] - shares[0]
     length = np.linalg.norm(chord, axis=1)
-    bend = np.abs(np.vecdot(shares - shares[0], chord[:, ::-1] * (1, -1))).max(axis=0) / np.maximum(
-        length, 1e-9
-    )
+    bend = np.abs(np.vecdot(shares - shares[0], chord[:, ::-1] * (1, -1))).max(axis=0) / np.maximum(length, 1e-9)
     # Neither on a cliff nor on a plateau: either would need a rate that suits nothing after it.
     unusual = np.abs(np.log(steepness / np.quantile(steepness, 0.6)))
     merit = np.minimum(length, 0.6) + 2 * np.minimum(bend, 0.12) - 0.1 * unusual
@@ -139,12 +128,9 @@ def optimum_from(objective: Objective, window: Window, start: Array) -> Optimum:
     losses = objective.value(points)
     if minima := objective.local_minima:
         best = min(
-            (each for each in minima if each.ties(minima[0])),
-            key=lambda each: np.linalg.norm(each.params - end),
+            (each for each in minima if each.ties(minima[0])), key=lambda each: np.linalg.norm(each.params - end)
         )
-        return Optimum(
-            best.params, best.loss, not np.nanmin(losses) < best.loss - 1e-9 * max(abs(best.loss), 1)
-        )
+        return Optimum(best.params, best.loss, not np.nanmin(losses) < best.loss - 1e-9 * max(abs(best.loss), 1))
     end = np.clip(end, window.low, window.high)
     end = end if np.isfinite(objective.value(end)) else start
     return Optimum(frozen(end), float(objective.value(end)), exists=False)
@@ -160,9 +146,7 @@ def shape_at(objective: Objective, optimum: Optimum, reach: float) -> tuple[Curv
     close, wide = hessian(optimum.params, 1e-5 * reach), hessian(optimum.params, 0.1 * reach)
     smooth = bool(np.abs(close).max() <= 20 * np.abs(wide).max())
     elsewhere = optimum.params + reach * np.array([[1.3, -0.7], [-2.9, 1.1], [31.7, 47.3]])
-    same = all(
-        np.allclose(hessian(point, 0.1 * reach), wide, 1e-9, 1e-9 * np.abs(wide).max()) for point in elsewhere
-    )
+    same = all(np.allclose(hessian(point, 0.1 * reach), wide, 1e-9, 1e-9 * np.abs(wide).max()) for point in elsewhere)
     values, vectors = np.linalg.eigh(wide)
     top = np.abs(values).max() or 1.0
     curvature = Curvature.of_root(np.sqrt(np.maximum(np.abs(values), 1e-6 * top))[:, None] * vectors.T)

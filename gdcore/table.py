@@ -25,8 +25,7 @@ LOOKAHEAD = 200
 MAX_BYTES, MAX_ROWS = 200 * 2**20, 2_000_000
 Row = Sequence[Any]
 _SUMMARY = re.compile(
-    r"(grand |sub-?)?totals?|sum|summe|gesamt|totale?|totaal|somme|average|mean|итого|合计|合計",
-    re.IGNORECASE,
+    r"(grand |sub-?)?totals?|sum|summe|gesamt|totale?|totaal|somme|average|mean|итого|合计|合計", re.IGNORECASE
 )
 
 
@@ -42,19 +41,12 @@ class Table:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(
-        cls, rows: Callable[[], Iterable[Row]], separator: str = "", notes: tuple[str, ...] = ()
-    ) -> "Table":
+    def of(cls, rows: Callable[[], Iterable[Row]], separator: str = "", notes: tuple[str, ...] = ()) -> "Table":
         top = list(islice(rows(), LOOKAHEAD))
         header, first = _find_header(top)
         names = [" ".join(str(name).split()) for name in header]
         return cls(
-            rows,
-            names,
-            first,
-            [row for row in top[first:] if any(cell != "" for cell in row)],
-            separator,
-            notes,
+            rows, names, first, [row for row in top[first:] if any(cell != "" for cell in row)], separator, notes
         )
 
     @property
@@ -77,7 +69,8 @@ class Table:
         for number, row in enumerate(islice(self.rows(), self.first, None), self.first + 1):
             if len(row) > width and any(cell != "" for cell in row[width:]):
                 raise InputError(
-                    f"Row {number} has more cells than the table has columns. Put quotes around any cell that contains the separator."
+                    f"Row {number} has more cells than the table has columns. "
+                    "Put quotes around any cell that contains the separator."
                 )
             if len(row) < needed or row[0] == "":
                 if all(cell == "" for cell in row):
@@ -131,9 +124,7 @@ def _workbook(path: Path, sheet: str | None) -> Table:
             if not wanted:
                 raise unknown("sheet", sheet, names)
             for name in wanted:
-                cells = (
-                    book.parse(name, header=None, dtype=object, na_filter=False).fillna("").values.tolist()
-                )
+                cells = book.parse(name, header=None, dtype=object, na_filter=False).fillna("").values.tolist()
                 note = f"Read the sheet {name!r}, of {len(names)}. --sheet chooses another."
                 table = Table.of(cells.__iter__, notes=(note,) * (len(wanted) > 1))
                 if sum(sum(map(looks_numeric, row)) > 1 for row in table.sample) > 1:
@@ -158,8 +149,7 @@ def _text_table(path: Path, encoding: str | None) -> Table:
     def regularity(separator: str) -> int:
         rows = islice(split(separator), LOOKAHEAD)
         return max(
-            Counter(len(row) for row in rows if len(row) > 1 and any(map(looks_numeric, row))).values(),
-            default=0,
+            Counter(len(row) for row in rows if len(row) > 1 and any(map(looks_numeric, row))).values(), default=0
         )
 
     separator = max(SEPARATORS, key=regularity)
@@ -178,9 +168,7 @@ def _find_header(rows: list[Row]) -> tuple[Row, int]:
     # Rows with missing values can stand between the header and the first complete row.
     named = [i for i in filled if i < first and not numbers[i]]
     if named:
-        header = max(
-            reversed(named), key=lambda i: len({str(cell) for cell in rows[i] if not is_missing(cell)})
-        )
+        header = max(reversed(named), key=lambda i: len({str(cell) for cell in rows[i] if not is_missing(cell)}))
         return rows[header], header + 1
     if filled and (not enough or _names_its_columns(rows[filled[0]], [rows[i] for i in filled[1:]])):
         return rows[filled[0]], filled[0] + 1
@@ -194,8 +182,7 @@ def _names_its_columns(row: Row, below: list[Row]) -> bool:
         return bool(re.fullmatch(r"(19|20)\d\d", str(cell)))
 
     columns = [
-        (cell, [each[i] for each in below if i < len(each) and not is_missing(each[i])])
-        for i, cell in enumerate(row)
+        (cell, [each[i] for each in below if i < len(each) and not is_missing(each[i])]) for i, cell in enumerate(row)
     ]
     numeric = [(cell, rest) for cell, rest in columns if rest and all(map(looks_numeric, rest))]
     if any(not looks_numeric(cell) and not is_missing(cell) for cell, _ in numeric):

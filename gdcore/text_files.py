@@ -30,7 +30,5 @@ def read_text(path: Path, limit: int, encoding: str | None = None) -> str:
         read_bytes(path, limit), cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1.0
     ).best()
     if decoded is None or "\0" in str(decoded):
-        raise InputError(
-            f"{path} is not a text file in a known encoding. Save it as UTF-8, or name its --encoding."
-        )
+        raise InputError(f"{path} is not a text file in a known encoding. Save it as UTF-8, or name its --encoding.")
     return io.StringIO(str(decoded), newline=None).read()

@@ -19,11 +19,7 @@ TRIAL_EFFORT = 2e7  # rows × steps that one trial may take
 
 def ladder(top: float, rungs: int, units: tuple[float, ...] = (7, 5, 3, 2, 1)) -> Iterator[float]:
     """Round rates from `top` down."""
-    rates = (
-        round_significant(unit * 10.0**power, 1)
-        for power in range(magnitude(top), -300, -1)
-        for unit in units
-    )
+    rates = (round_significant(unit * 10.0**power, 1) for power in range(magnitude(top), -300, -1) for unit in units)
     return (rate for rate, _ in zip((rate for rate in rates if rate <= top), range(rungs), strict=False))
 
 
@@ -38,9 +34,7 @@ def gentle_lr(objective: Objective, start: Array) -> float:
     for rate in ladder(min(top, 1e100), 25):
         trial = iterate(objective, Method(), rate, start, 150)
         inside = (
-            np.logical_and.accumulate(objective.home.holds(trial.params))
-            if objective.home
-            else trial.losses < np.inf
+            np.logical_and.accumulate(objective.home.holds(trial.params)) if objective.home else trial.losses < np.inf
         )
         steps = np.arange(min(trial.steps, int(inside.sum()) - 1))
         lengths = np.linalg.norm(np.diff(trial.params, axis=0), axis=1)[steps] / objective.reach
@@ -51,23 +45,19 @@ def gentle_lr(objective: Objective, start: Array) -> float:
 
 
 @lru_cache(maxsize=8)
-def trial_budget(
-    objective: Objective, method: Method, point: tuple[float, ...], lr: float
-) -> tuple[int, float | None]:
+def trial_budget(objective: Objective, method: Method, point: tuple[float, ...], lr: float) -> tuple[int, float | None]:
     """A round number of steps that shows what this rate does, and a tolerance that it meets on arriving."""
     start = np.array(point)
-    longest = int(
-        np.clip(TRIAL_EFFORT / objective.effort, 300, 20_000 if objective.home and method.is_plain else 3000)
-    )
+    longest = int(np.clip(TRIAL_EFFORT / objective.effort, 300, 20_000 if objective.home and method.is_plain else 3000))
     steepness = float(np.abs(objective.gradient(start)).sum())
     still = 1e-7 * lr * (1.0 if method.optimiser.adaptive else steepness) or None
     for length in (300, longest):
         trial = iterate(objective, method, lr, start, length, still)
         if objective.home and not (inside := objective.home.holds(trial.params)).all() and not inside[-1]:
             return round_up(np.flatnonzero(inside)[-1] + 2), None
-        ends = [each.params for each in objective.local_minima or (objective.optimum,)] + [
-            trial.params[-1]
-        ] * (trial.stop == "converged")
+        ends = [each.params for each in objective.local_minima or (objective.optimum,)] + [trial.params[-1]] * (
+            trial.stop == "converged"
+        )
         goal = min(ends, key=lambda end: np.linalg.norm(end - trial.params[-1]))
         distances = np.linalg.norm(trial.params - goal, axis=1)
         arrival = int(np.flatnonzero(np.append(True, distances > CLOSE_ENOUGH * distances.max()))[-1])
@@ -90,9 +80,7 @@ def fastest_lr(objective: Objective, method: Method, start: Array, budget: int, 
 
     def shortfall(run: Trajectory) -> tuple[bool, bool, float, float]:
         reach = np.abs(run.params - objective.optimum.params).max(axis=1)
-        wild = bool(
-            not objective.home.holds(run.params).all() if objective.home else reach.max() > 1.6 * reach[0]
-        )
+        wild = bool(not objective.home.holds(run.params).all() if objective.home else reach.max() > 1.6 * reach[0])
         endless = not objective.optimum.exists
         return (
             run.stop == "diverged",

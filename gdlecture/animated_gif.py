@@ -38,9 +38,7 @@ def write_gif(path: Path, production: Production, shot: Shot) -> None:
                 return
 
 
-def _encode(
-    file: IO[bytes], production: Production, shot: Shot, height: int, rate: int, budget: float
-) -> bool:
+def _encode(file: IO[bytes], production: Production, shot: Shot, height: int, rate: int, budget: float) -> bool:
     """Gives up, returning false, as soon as the budget of bytes is spent."""
     height = min(height, production.size[1])
     width = round(height * production.size[0] / production.size[1])

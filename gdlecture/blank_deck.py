@@ -31,9 +31,7 @@ def blank_deck(production: Production) -> Presentation:
     master.background.fill.solid()
     master.background.fill.fore_color.rgb = RGBColor(*(round(255 * channel) for channel in ground))
     if contrast(ground, WHITE) > contrast(ground, BLACK):  # text that the lecturer adds must be light
-        master.element.find(qn("p:clrMap")).attrib.update(
-            {"bg1": "dk1", "tx1": "lt1", "bg2": "dk2", "tx2": "lt2"}
-        )
+        master.element.find(qn("p:clrMap")).attrib.update({"bg1": "dk1", "tx1": "lt1", "bg2": "dk2", "tx2": "lt2"})
     return deck
 
 

@@ -71,9 +71,7 @@ def workspace() -> Iterator[Path]:
         root.mkdir(parents=True, exist_ok=True)
         scratch = tempfile.TemporaryDirectory(dir=root, ignore_cleanup_errors=True)
     except OSError as error:
-        raise InputError(
-            f"Cannot write to the cache {root.parent}: {error.strerror}. Set GDLECTURE_CACHE."
-        ) from None
+        raise InputError(f"Cannot write to the cache {root.parent}: {error.strerror}. Set GDLECTURE_CACHE.") from None
     with scratch as folder:
         yield Path(folder)
 
@@ -90,9 +88,7 @@ def fingerprint(*things: object) -> str:
 def _code_fingerprint() -> bytes:
     digest = hashlib.sha256(repr([version(name) for name in DRAWING_LIBRARIES]).encode())
     packages = [find_spec(name) for name in ("gdcore", "gdplan", "scenes", "gdlecture")]
-    sources = [
-        file for spec in packages if spec and spec.origin for file in Path(spec.origin).parent.rglob("*.py")
-    ]
+    sources = [file for spec in packages if spec and spec.origin for file in Path(spec.origin).parent.rglob("*.py")]
     for file in sorted(sources) + sorted([*ASSETS.glob("fonts/*.otf"), *ASSETS.glob("*.html")]):
         digest.update(file.read_bytes())
     return digest.digest()
@@ -121,9 +117,7 @@ def keep(key: str, finished: Path) -> Path:
 
 def size(folder: Path | None = None) -> int:
     """In bytes; by default, of everything that is kept."""
-    return sum(
-        file.stat().st_size for file in (folder or cache_folder() / "kept").rglob("*") if file.is_file()
-    )
+    return sum(file.stat().st_size for file in (folder or cache_folder() / "kept").rglob("*") if file.is_file())
 
 
 def trim(limit: int = SIZE_LIMIT, in_use_seconds: float = IN_USE_SECONDS) -> None:

@@ -25,9 +25,7 @@ force_option = click.option(
 def render_options(command: Command) -> Command:
     options = (
         click.option("-o", "--out", type=Path, metavar="DIR", help="The output folder. [out/<name>]"),
-        click.option(
-            "--jobs", type=click.IntRange(1), metavar="N", help="Scenes drawn at once. [one per core]"
-        ),
+        click.option("--jobs", type=click.IntRange(1), metavar="N", help="Scenes drawn at once. [one per core]"),
         click.option("--no-cache", is_flag=True, help="Draw everything again, and keep nothing."),
         force_option,
     )
@@ -49,9 +47,7 @@ def commands() -> None:
 @click.argument("lesson", required=False)
 @render_options
 @lesson_options
-def render(
-    lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any
-) -> None:
+def render(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any) -> None:
     """Render the lecture."""
     from gdlecture.rendering import Options, render_lesson
 
@@ -65,31 +61,23 @@ def render(
 @click.argument("lesson", required=False)
 @render_options
 @lesson_options
-def preview(
-    lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any
-) -> None:
+def preview(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any) -> None:
     """Draw one still per beat, and report any layout problems."""
     from gdlecture.rendering import Options, preview_lesson
 
     result = preview_lesson(open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force))
     _print_result(result)
-    click.echo(
-        "\n".join(f"Layout problem in {problem}" for problem in result.problems) or "No layout problems."
-    )
+    click.echo("\n".join(f"Layout problem in {problem}" for problem in result.problems) or "No layout problems.")
 
 
 @commands.command()
 @click.argument("lesson", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print everything as JSON.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print every step as CSV.")
-@click.option(
-    "--plot", type=Path, metavar="FILE", help="Write the surface and the contour map as PNG, SVG or PDF."
-)
+@click.option("--plot", type=Path, metavar="FILE", help="Write the surface and the contour map as PNG, SVG or PDF.")
 @force_option
 @lesson_options
-def trace(
-    lesson: str | None, as_json: bool, as_csv: bool, plot: Path | None, force: bool, **flags: Any
-) -> None:
+def trace(lesson: str | None, as_json: bool, as_csv: bool, plot: Path | None, force: bool, **flags: Any) -> None:
     """Print the descent's numbers, without rendering."""
     from gdlecture import report
     from gdplan.run import Run
@@ -101,9 +89,7 @@ def trace(
     if plot:
         from gdlecture.cache import cache_folder
 
-        os.environ["MPLCONFIGDIR"] = str(
-            cache_folder() / "matplotlib"
-        )  # before its import, which writes there
+        os.environ["MPLCONFIGDIR"] = str(cache_folder() / "matplotlib")  # before its import, which writes there
         from gdlecture.figure import write_figure
 
         write_figure(run, plot, force)
@@ -128,17 +114,11 @@ def new(file: Path, force: bool, **flags: Any) -> None:
     lesson = open_lesson(None, given(flags)).lesson
     plan_clips(Run.of(lesson))  # a file that would not render is not written
     if file.exists() and (not force or file.samefile(data_file(lesson) or os.devnull)):
-        raise InputError(
-            f"{file} exists. Choose another name" + ("." if force else ", or replace it with --force.")
-        )
+        raise InputError(f"{file} exists. Choose another name" + ("." if force else ", or replace it with --force."))
     if lesson.data and Path(lesson.data).is_absolute() and not Path(flags["data"]).expanduser().is_absolute():
-        lesson = lesson.model_copy(
-            update={"data": os.path.relpath(Path(lesson.data).resolve(), file.resolve().parent)}
-        )
+        lesson = lesson.model_copy(update={"data": os.path.relpath(Path(lesson.data).resolve(), file.resolve().parent)})
     heading = "A gdlecture lesson. Take the # off a setting to use it.\nPaths are relative to this file."
-    write_whole(
-        file, lambda draft: draft.write_text(lesson_toml(lesson, heading, complete=False), "utf-8"), force
-    )
+    write_whole(file, lambda draft: draft.write_text(lesson_toml(lesson, heading, complete=False), "utf-8"), force)
     click.echo(f"Wrote {file}")
 
 
@@ -148,13 +128,7 @@ def new(file: Path, force: bool, **flags: Any) -> None:
 @render_options
 @lesson_options
 def refresh(
-    deck: Path,
-    lesson: str | None,
-    out: Path | None,
-    jobs: int | None,
-    no_cache: bool,
-    force: bool,
-    **flags: Any,
+    deck: Path, lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any
 ) -> None:
     """Copy your own deck, with this lesson's clips in it regenerated.
 
@@ -164,9 +138,7 @@ def refresh(
     from gdlecture.rendering import Options
 
     click.echo(
-        "\n".join(
-            refresh_deck(deck, open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force))
-        )
+        "\n".join(refresh_deck(deck, open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force)))
     )
 
 
@@ -200,17 +172,13 @@ def cache_(clear: bool) -> None:
 
     if clear:
         cache.trim(limit=-1, in_use_seconds=0)
-    click.echo(
-        f"{cache.cache_folder()}: {cache.size() / 2**20:,.0f} MB of at most {cache.SIZE_LIMIT / 2**20:,.0f} MB"
-    )
+    click.echo(f"{cache.cache_folder()}: {cache.size() / 2**20:,.0f} MB of at most {cache.SIZE_LIMIT / 2**20:,.0f} MB")
 
 
 def _print_result(result: "Result") -> None:
     from gdlecture import report
 
-    click.echo(
-        "\n".join([*report.summary(result.run), "", *(str(result.folder / name) for name in result.files)])
-    )
+    click.echo("\n".join([*report.summary(result.run), "", *(str(result.folder / name) for name in result.files)]))
     if result.left_over:
         click.echo(f"\nFrom earlier runs, and not updated: {', '.join(result.left_over)}")
 

@@ -26,8 +26,6 @@ def progress_bars(names: Sequence[str]) -> Iterator[Callable[[str, float], None]
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn
 
-    with Progress(
-        "{task.description}", BarColumn(), TaskProgressColumn(), console=Console(stderr=True)
-    ) as bars:
+    with Progress("{task.description}", BarColumn(), TaskProgressColumn(), console=Console(stderr=True)) as bars:
         tasks = {name: bars.add_task(name, total=1) for name in names}
         yield lambda name, share: bars.update(tasks[name], completed=share)

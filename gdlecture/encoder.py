@@ -12,7 +12,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
 BT709 = 1  # as primaries, transfer and matrix alike
-QUEUE = 12
+QUEUE_BYTES = 48 * 2**20  # held frames weigh nothing, so drawing runs ahead while they are encoded
 FASTSTART = {"movflags": "+faststart"}
 # Drawn pictures have no noise and no cuts, so the searches that film needs buy nothing here. The headers are the
 # same for every clip, which lets them be joined as they are.
@@ -37,7 +37,7 @@ def save_png(pixels: np.ndarray, path: Path) -> None:
 
 
 class Encoder:
-    """Converts only what changed, and encodes, on its own thread behind a short queue.
+    """Converts only what changed, and encodes, on its own thread behind a bounded queue.
 
     `fine_motion` follows movement between whole pixels: slower, but a turning surface then takes far fewer bytes.
     """
@@ -56,27 +56,34 @@ class Encoder:
         self._frame = av.VideoFrame(*size, "yuv420p")
         self._reformatter = VideoReformatter()
         self._thread = ThreadPoolExecutor(1)
-        self._pending: deque[Future[None]] = deque()
+        self._pending: deque[tuple[Future[None], int]] = deque()
+        self._waiting_bytes = 0
         self._count = 0
 
     def write(self, pixels: np.ndarray, changed: Iterable[Iterable[float]], *, key: bool) -> None:
         """`changed` are the rectangles that differ from the frame before."""
         areas = _merged(changed) if self._count else [(0, 0, *self._size)]
         patches = [(left, top, pixels[top:bottom, left:right].copy()) for left, top, right, bottom in areas]
-        self.in_background(self._encode, patches, self._count, key)
+        self._submit(sum(patch.nbytes for *_, patch in patches), self._encode, patches, self._count, key)
         self._count += 1
 
-    def in_background(self, work: Callable[..., None], *arguments: object) -> None:
-        if len(self._pending) >= QUEUE:
-            self._pending.popleft().result()
-        self._pending.append(self._thread.submit(work, *arguments))
+    def save_still(self, pixels: np.ndarray, path: Path) -> None:
+        self._submit(pixels.nbytes, save_png, pixels.copy(), path)
 
     def close(self) -> None:
-        for job in self._pending:
+        for job, _ in self._pending:
             job.result()
         self._thread.shutdown()
         self._container.mux(self._stream.encode(None))
         self._container.close()
+
+    def _submit(self, size: int, work: Callable[..., None], *arguments: object) -> None:
+        while self._pending and (self._waiting_bytes > QUEUE_BYTES or self._pending[0][0].done()):
+            job, freed = self._pending.popleft()
+            job.result()
+            self._waiting_bytes -= freed
+        self._pending.append((self._thread.submit(work, *arguments), size))
+        self._waiting_bytes += size
 
     def _encode(self, patches: list[tuple[int, int, np.ndarray]], index: int, key: bool) -> None:
         frame = self._frame
@@ -90,9 +97,7 @@ class Encoder:
                 threads=1,
             )
             for target, source, shrink in zip(frame.planes, patch.planes, (1, 2, 2), strict=True):
-                _samples(target)[top // shrink :, left // shrink :][: source.height, : source.width] = (
-                    _samples(source)
-                )
+                _samples(target)[top // shrink :, left // shrink :][: source.height, : source.width] = _samples(source)
         frame.pts, frame.time_base = index, self._stream.codec_context.time_base
         frame.pict_type = PictureType.I if key else PictureType.NONE
         self._container.mux(self._stream.encode(frame))
@@ -106,12 +111,7 @@ def _merged(rectangles: Iterable[Iterable[float]]) -> list[Rectangle]:
     """Whole macroblocks, with those that overlap joined into one."""
     merged: list[Rectangle] = []
     for left, top, right, bottom in rectangles:
-        new = (
-            int(left) // 16 * 16,
-            int(top) // 16 * 16,
-            -(-int(right) // 16) * 16,
-            -(-int(bottom) // 16) * 16,
-        )
+        new = (int(left) // 16 * 16, int(top) // 16 * 16, -(-int(right) // 16) * 16, -(-int(bottom) // 16) * 16)
         while old := next(
             (r for r in merged if r[0] < new[2] and new[0] < r[2] and r[1] < new[3] and new[1] < r[3]), None
         ):

@@ -66,10 +66,7 @@ def _save(run: Run, path: Path) -> None:
             axis.set_major_locator(MaxNLocator(4 if axis.axes is surface else 6, steps=[1, 2, 5, 10]))
             write = compact if np.abs(axis.get_view_interval()).max() >= 1e5 else numeral
             axis.set_major_formatter(FuncFormatter(lambda value, _, write=write: write(value, 10)))
-        notes = [
-            *lesson_notes(run, script, draws_rows=False),
-            *([] if one_scale else [script("note.two_scales")]),
-        ]
+        notes = [*lesson_notes(run, script, draws_rows=False), *([] if one_scale else [script("note.two_scales")])]
         figure.text(0.02, 0.02, "; ".join(map(plain, notes)), color=theme[Role.MUTED])
         figure.savefig(path)
 
@@ -87,24 +84,12 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
     for level in levels[levels < terrain.ceiling]:
         for line in terrain.field.contour(level):
             seen = ~terrain.hides(terrain.place(line, terrain.height(level)), viewpoint)
-            axes.plot(
-                *line.T,
-                np.where(seen, terrain.share(level), np.nan),
-                color=theme[Role.INK],
-                alpha=0.35,
-                lw=0.8,
-            )
+            axes.plot(*line.T, np.where(seen, terrain.share(level), np.nan), color=theme[Role.INK], alpha=0.35, lw=0.8)
     route = Route.of(run.trajectory, terrain.window, terrain.ceiling)
     hidden = terrain.hides(terrain.place(route.points, terrain.height(route.losses)), viewpoint)
     heights = terrain.share(route.losses)
     for kept, opacity in ((route.inside, 0.3), (route.inside & ~hidden, 1.0)):
-        axes.plot(
-            *route.points.T,
-            np.where(kept, heights, np.nan),
-            color=theme[Role.INK],
-            alpha=opacity,
-            lw=2.2,
-        )
+        axes.plot(*route.points.T, np.where(kept, heights, np.nan), color=theme[Role.INK], alpha=opacity, lw=2.2)
     steps = np.flatnonzero(route.is_step & route.inside & ~hidden)[:6]
     axes.plot(*route.points[steps].T, heights[steps], "o", color=theme[Role.INK], ms=4)
     if not route.leaves and route.inside[-1]:

@@ -41,12 +41,7 @@ def lesson_options(command: Command) -> Command:
         else:
             words = f" One of: {', '.join(choices(name))}." if choices(name) else ""
             default = ", ".join(default) if isinstance(default, tuple) else default
-            text = (
-                setting.help
-                + words
-                + " Repeatable." * setting.repeated
-                + f" [{default}]" * (default is not None)
-            )
+            text = setting.help + words + " Repeatable." * setting.repeated + f" [{default}]" * (default is not None)
             option = click.option(flag, name, multiple=setting.repeated, metavar="VALUE", help=text)
         command = option(command)
     return command

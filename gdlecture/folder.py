@@ -36,17 +36,11 @@ class OutputFolder:
         for name in names:
             target = self.path / name
             if target.is_dir():
-                raise InputError(
-                    f"{target} is a folder, where a file must go. Choose another folder with -o."
-                )
+                raise InputError(f"{target} is a folder, where a file must go. Choose another folder with -o.")
             if target.exists() and any(map(target.samefile, self.inputs)):
                 raise InputError(f"{target} is an input of this lesson. Choose another folder with -o.")
             if os.path.lexists(target) and not self.force and not self._is_ours(name, ledger):
-                cause = (
-                    "was edited after gdlecture wrote it"
-                    if name in ledger
-                    else "was not written by gdlecture"
-                )
+                cause = "was edited after gdlecture wrote it" if name in ledger else "was not written by gdlecture"
                 raise InputError(
                     f"{target} {cause}. Move it, choose another folder with -o, or replace it with --force."
                 )

@@ -15,21 +15,13 @@ from gdplan.values import script_for
 
 
 def listing() -> str:
-    lessons = {
-        name: path.read_text("utf-8").partition("\n")[0].lstrip("# ")
-        for name, path in ready_lessons().items()
-    }
-    columns = {
-        name: path.read_text("utf-8").partition("\n")[0].replace(",", ", ")
-        for name, path in samples().items()
-    }
+    lessons = {name: path.read_text("utf-8").partition("\n")[0].lstrip("# ") for name, path in ready_lessons().items()}
+    columns = {name: path.read_text("utf-8").partition("\n")[0].replace(",", ", ") for name, path in samples().items()}
     sections = {
         "Scenes (--scene NAME)": {name: entry.summary for name, entry in SCENES.items()},
         "Ready lessons (gdlecture render NAME)": lessons,
         "Samples (--data NAME), with their columns": columns,
-        "Functions (--function NAME, or a formula in x and y)": {
-            name: each.summary for name, each in BUILT_IN.items()
-        },
+        "Functions (--function NAME, or a formula in x and y)": {name: each.summary for name, each in BUILT_IN.items()},
         "Optimisers (--optimizer NAME)": {name: rule.summary for name, rule in OPTIMISERS.items()},
         "Losses (--loss NAME)": {name: loss.summary for name, loss in LOSSES.items()},
     }

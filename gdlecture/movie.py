@@ -22,9 +22,7 @@ VP9 = {"deadline": "realtime", "cpu-used": "8", "crf": "30", "b": "0", "row-mt":
 REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
 
 
-def write_movie(
-    path: Path, production: Production, shots: Sequence[Shot], *, whole_lecture: bool = False
-) -> None:
+def write_movie(path: Path, production: Production, shots: Sequence[Shot], *, whole_lecture: bool = False) -> None:
     """An MP4 of the shots, joined and cut without encoding them again."""
     with av.open(str(path), "w", format="mp4", options=FASTSTART) as movie:
         movie.metadata["title"] = production.title if whole_lecture else shots[0].title

@@ -74,7 +74,7 @@ def draw_clips(
     clips: Sequence[Clip], scratch: Path, progress: Progress, *, motion: bool, jobs: int | None, cached: bool
 ) -> list[Take]:
     """One take per clip, from the cache or newly drawn; without the cache, they lie in `scratch`."""
-    keys = {clip: cache.fingerprint(clip.scene_class, clip.plan, motion) for clip in clips}
+    keys = {clip: cache.fingerprint(clip.source or clip.scene_class, clip.plan, motion) for clip in clips}
     folders = {clip: folder for clip in clips if cached and (folder := cache.find(keys[clip]))}
     waiting = sorted((clip for clip in clips if clip not in folders), key=lambda clip: -clip.effort)
     for clip in folders:
@@ -97,9 +97,7 @@ def draw_clips(
         for index in range(count):
             workers.append(Worker(scratch / f"worker-{index}"))
             idle.put(workers[-1])
-        for finished in wait(
-            [threads.submit(draw, clip) for clip in waiting], return_when=FIRST_EXCEPTION
-        ).done:
+        for finished in wait([threads.submit(draw, clip) for clip in waiting], return_when=FIRST_EXCEPTION).done:
             finished.result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

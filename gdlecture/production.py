@@ -52,12 +52,7 @@ class Production:
 
     @classmethod
     def of(
-        cls,
-        lesson_name: str,
-        title: str,
-        clips: Sequence[Clip],
-        takes: Sequence[Take],
-        speech: Mapping[str, Path],
+        cls, lesson_name: str, title: str, clips: Sequence[Clip], takes: Sequence[Take], speech: Mapping[str, Path]
     ) -> "Production":
         """`speech` has a sound file for each sentence, where the lecture is narrated."""
 

@@ -61,12 +61,7 @@ def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
         archive.save(scratch / "deck")
         folder.publish({copy.name: scratch / "deck"})
     cache.trim()
-    return [
-        *lines,
-        "Notes and other text are as they were: check any numbers in them.",
-        "",
-        str(copy),
-    ]
+    return [*lines, "Notes and other text are as they were: check any numbers in them.", "", str(copy)]
 
 
 @contextmanager
@@ -85,15 +80,11 @@ def _opened_deck(deck: Path, lesson_name: str) -> Iterator[tuple[DeckArchive, Fo
                     if clip := recognise(placement.content, content):
                         found[clip].append(placement)
         except (BadZipFile, KeyError, RuntimeError, XMLSyntaxError, zlib.error):
-            raise InputError(
-                f"{deck} is not a PowerPoint deck. Save it as .pptx, without a password."
-            ) from None
+            raise InputError(f"{deck} is not a PowerPoint deck. Save it as .pptx, without a password.") from None
         ours = {clip: placements for clip, placements in found.items() if clip.mark.gdlecture == lesson_name}
         if not ours:
             others = ", ".join(sorted({repr(clip.mark.gdlecture) for clip in found}))
-            way_out = (
-                f"Its clips are from {others}." if others else "Insert a clip's MP4, rather than a link."
-            )
+            way_out = f"Its clips are from {others}." if others else "Insert a clip's MP4, rather than a link."
             raise InputError(f"{deck} holds no clips of the lesson {lesson_name!r}. {way_out}")
         yield archive, ours
 

@@ -21,9 +21,7 @@ from gdplan.values import script_for
 
 STORYBOARD = "storyboard.png"
 RECORDS = ("trajectory.csv", "resolved.toml", "manifest.json")
-RESOLVED_HEADING = (
-    "Every setting of this render, the chosen ones too. Rendering this file gives the same video."
-)
+RESOLVED_HEADING = "Every setting of this render, the chosen ones too. Rendering this file gives the same video."
 
 
 @dataclass(frozen=True)
@@ -48,9 +46,7 @@ class Result:
 def render_lesson(opened: Opened, options: Options) -> Result:
     run, clips, folder = _prepare(opened, options)
     lesson = opened.lesson
-    outputs: dict[str, list[str]] = {
-        name: format_named(name).files(clips, lesson.split) for name in lesson.format
-    }
+    outputs: dict[str, list[str]] = {name: format_named(name).files(clips, lesson.split) for name in lesson.format}
     names = list(dict.fromkeys([*(name for each in outputs.values() for name in each), *RECORDS]))
     folder.claim(names)
     with cache.workspace() as scratch:
@@ -81,9 +77,7 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
     folder.claim([STORYBOARD])
     with cache.workspace() as scratch:
         takes = _draw(run, clips, scratch, options, motion=False)
-        save_storyboard(
-            {clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD
-        )
+        save_storyboard({clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD)
         folder.publish({STORYBOARD: scratch / STORYBOARD})
         problems = _problems(clips, takes)
     cache.trim()
@@ -102,9 +96,7 @@ def produce(
     return Production.of(lesson_name, title, clips, takes, speech), _problems(clips, takes)
 
 
-def _narrated(
-    run: Run, clips: Sequence[Clip], scratch: Path, options: Options
-) -> tuple[list[Clip], dict[str, Path]]:
+def _narrated(run: Run, clips: Sequence[Clip], scratch: Path, options: Options) -> tuple[list[Clip], dict[str, Path]]:
     """The clips with each beat long enough for its sentence, and the sound of each sentence."""
     from gdlecture.voice import speak
 
@@ -120,9 +112,7 @@ def _narrated(
         }
         return replace(clip, plan=clip.plan.with_beats({**beats, **lengths}))
 
-    return [timed(clip) for clip in clips], {
-        plain(sentence): speech.file for sentence, speech in spoken.items()
-    }
+    return [timed(clip) for clip in clips], {plain(sentence): speech.file for sentence, speech in spoken.items()}
 
 
 def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputFolder]:
@@ -139,9 +129,7 @@ def _draw(run: Run, clips: Sequence[Clip], scratch: Path, options: Options, *, m
 
 
 def _problems(clips: Sequence[Clip], takes: Sequence[Take]) -> list[str]:
-    return [
-        f"{clip.name}:{problem}" for clip, take in zip(clips, takes, strict=True) for problem in take.problems
-    ]
+    return [f"{clip.name}:{problem}" for clip, take in zip(clips, takes, strict=True) for problem in take.problems]
 
 
 def _write_records(run: Run, production: Production, files: list[str], folder: Path) -> None:

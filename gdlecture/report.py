@@ -32,22 +32,19 @@ OUTCOMES = {
 
 def notices(run: Run) -> list[str]:
     """What a lecturer should know before anything is drawn."""
-    lr, limit, lines = run.trajectory.lr, run.trajectory.max_stable_lr, []
+    lr, limit = run.trajectory.lr, run.trajectory.max_stable_lr
+    lines: list[str] = []
     if run.has_data:
         data = run.fit.data
         lines += data.notes
         if data.rows_left_out:
-            lines.append(
-                f"Left out {_counted(data.rows_left_out, 'row')} with a missing value; {data.rows:,} remain."
-            )
+            lines.append(f"Left out {_counted(data.rows_left_out, 'row')} with a missing value; {data.rows:,} remain.")
         if data.classes:
             lines.append(
                 f"{data.y_name} counts as 1 where it is {data.classes[1]}, and 0 where it is {data.classes[0]}."
             )
         if run.fit.scaling.name != "none":
-            lines.append(
-                f"x is {SCALINGS[run.fit.scaling.name]}. --scale none gives a textbook's raw numbers."
-            )
+            lines.append(f"x is {SCALINGS[run.fit.scaling.name]}. --scale none gives a textbook's raw numbers.")
         if not run.fit.optimum.exists:
             lines.append("The two classes separate perfectly, so there is no best fit. --ridge gives one.")
     advice = f"it is stable below {stable_limit(run)}; " * bool(limit) + f"--lr {run.good_lr:g} works."
@@ -62,10 +59,9 @@ def summary(run: Run) -> list[str]:
     trajectory, optimum = run.trajectory, run.objective.optimum
     what = OUTCOMES[run.outcome].format(steps=_counted(trajectory.steps, "step"))
     first, last, lowest = (numeral(loss, 6) for loss in (*trajectory.losses[[0, -1]], optimum.loss))
+    floor = f" (lowest {lowest})" * optimum.exists
     name = run.fit.loss.name if run.has_data else "f"
-    lines = [
-        f"{what} at lr {exact(trajectory.lr)}: {name} went from {first} to {last}{f' (lowest {lowest})' * optimum.exists}."
-    ]
+    lines = [f"{what} at lr {exact(trajectory.lr)}: {name} went from {first} to {last}{floor}."]
     ended, best = ("Fit:     ", "Best fit:") if run.has_data else ("Ended at:", "Minimum: ")
     lines += [f"{ended} {_described(run, trajectory.params[-1])}"] * (run.outcome != Outcome.DIVERGED)
     return lines + [f"{best} {_described(run, optimum.params)}"] * optimum.exists
@@ -78,9 +74,7 @@ def write_json(run: Run, file: TextIO) -> None:
         line = run.fit.line(params) if run.has_data else None
         return {"weights": line.weights.tolist(), "intercept": line.intercept} if line else None
 
-    rows = zip(
-        trajectory.params.tolist(), trajectory.losses.tolist(), trajectory.gradients.tolist(), strict=True
-    )
+    rows = zip(trajectory.params.tolist(), trajectory.losses.tolist(), trajectory.gradients.tolist(), strict=True)
     trace = {
         "rows": run.objective.rows,
         "scale": run.fit.scaling.name if run.has_data else None,
@@ -109,11 +103,7 @@ def write_csv(run: Run, file: TextIO) -> None:
 def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
     columns = run.trajectory.columns(run.parameter_names)
     count = run.trajectory.steps + 1
-    shown = (
-        list(range(count))
-        if count <= first + last + 1
-        else [*range(first), None, *range(count - last, count)]
-    )
+    shown = list(range(count)) if count <= first + last + 1 else [*range(first), None, *range(count - last, count)]
     rows = [
         list(columns),
         *(["…" if i is None else numeral(column[i], 6) for column in columns.values()] for i in shown),

@@ -23,9 +23,7 @@ def save_storyboard(takes: Mapping[str, Take], path: Path) -> None:
     ]
     with Image.open(rows[0][0][1]) as sample:
         height = WIDTH * sample.height // sample.width
-    sheet = Image.new(
-        "RGB", (max(map(len, rows)) * (WIDTH + GAP) + GAP, len(rows) * (height + LABEL) + GAP), PAPER
-    )
+    sheet = Image.new("RGB", (max(map(len, rows)) * (WIDTH + GAP) + GAP, len(rows) * (height + LABEL) + GAP), PAPER)
     pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(ASSETS / "fonts" / "Inter-Regular.otf", 22)
     for row, stills in enumerate(rows):
         for column, (name, file) in enumerate(stills):

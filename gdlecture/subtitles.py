@@ -11,11 +11,7 @@ WORD_JOINER = "\u2060"
 def srt(production: Production) -> str:
     # SubRip has no escapes. An invisible character keeps players from reading a tag or an arrow.
     def literal(text: str) -> str:
-        for sign, harmless in (
-            ("<", f"<{WORD_JOINER}"),
-            ("{\\", f"{{{WORD_JOINER}\\"),
-            ("-->", f"--{WORD_JOINER}>"),
-        ):
+        for sign, harmless in (("<", f"<{WORD_JOINER}"), ("{\\", f"{{{WORD_JOINER}\\"), ("-->", f"--{WORD_JOINER}>")):
             text = text.replace(sign, harmless)
         return text
 

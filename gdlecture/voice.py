@@ -49,9 +49,7 @@ def speak(
 ) -> dict[Phrase, Speech]:
     """`voice` is a Piper voice's name or an .onnx file. Unless `cached`, the files last as `scratch` does."""
     if not (find_spec("piper") and find_spec("huggingface_hub")):
-        raise InputError(
-            'Narration needs piper-tts. Run ./render.sh --narrate, or pip install ".[voice]" in a clone.'
-        )
+        raise InputError('Narration needs piper-tts. Run ./render.sh --narrate, or pip install ".[voice]" in a clone.')
     model = model_file(voice or DEFAULT_VOICE)
     speed = min(max(pace, SLOWEST), FASTEST)
     speaker_key = (version("piper-tts"), _digest(model), _digest(config_of(model)), speed)
@@ -85,9 +83,7 @@ def _load(model: Path) -> "PiperVoice":
         speaker = PiperVoice.load(model, download_dir=voices_folder())
         list(speaker.synthesize("a"))  # a model that is no voice loads, and fails only here
     except ImportError as error:
-        raise InputError(
-            f"The voice {model.stem} needs the Python package {error.name}. Install it."
-        ) from None
+        raise InputError(f"The voice {model.stem} needs the Python package {error.name}. Install it.") from None
     except Exception:  # ONNX Runtime's errors have no base class of their own
         remedy = "Delete both to download them again" if voices_folder() in model.parents else "Replace both"
         raise InputError(

@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import pickle
+import runpy
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -15,9 +16,12 @@ from manim._config.utils import config_file_paths
 from gdlecture.cache import Take
 from gdlecture.encoder import Encoder, save_png
 from gdlecture.pool import DONE, JOB_FILE, Job
+from gdplan.catalogue import Clip
 from scenes.engine.inspection import layout_problems
 from scenes.engine.renderer import LectureCamera
+from scenes.engine.scene import LectureScene
 
+OWN_MODULE = "own_scene"
 REPORT_EVERY = 12  # frames
 
 
@@ -47,10 +51,7 @@ class Recorder:
             self.encoder.write(camera.pixel_array, camera.changed, key=self.written == first)
         self.written += 1 if self.encoder else count
         if self.written == first + count:
-            if self.encoder:
-                self.encoder.in_background(save_png, camera.pixel_array.copy(), self.take.still(name))
-            else:
-                save_png(camera.pixel_array, self.take.still(name))
+            (self.encoder.save_still if self.encoder else save_png)(camera.pixel_array, self.take.still(name))
             for problem in layout_problems(camera):
                 self.problems.setdefault(problem, name)
         if self.written % REPORT_EVERY == 0 or not self.encoder:
@@ -63,6 +64,20 @@ class Recorder:
         self.take.record.write_text(json.dumps({"beats": self.beats, "problems": problems}))
 
 
+def scene_class(clip: Clip) -> type[LectureScene]:
+    if clip.source is None:
+        return resolve_name(clip.scene_class)
+    module = runpy.run_path(clip.scene_class, run_name=OWN_MODULE)
+    found = [
+        each
+        for each in module.values()
+        if isinstance(each, type) and issubclass(each, LectureScene) and each.__module__ == OWN_MODULE
+    ]
+    if len(found) != 1:
+        raise SystemExit(f"{clip.scene_class} must define one LectureScene, and it defines {len(found)}.")
+    return found[0]
+
+
 def draw(job: Job, take: Take, report: Callable[[float], None]) -> None:
     look = job.clip.plan.frame.look
     config.digest_file(config_file_paths()[0])  # Manim's own defaults, over any manim.cfg in the user's home
@@ -71,9 +86,11 @@ def draw(job: Job, take: Take, report: Callable[[float], None]) -> None:
     config.frame_width = config.frame_height * look.size[0] / look.size[1]
     config.verbosity, config.progress_bar, config.dry_run = "ERROR", "none", True
     recorder = Recorder(job, take, report)
-    scene = resolve_name(job.clip.scene_class)(job.clip.plan, recorder)
+    scene = scene_class(job.clip)(job.clip.plan, recorder)
     scene.setup()
     scene.construct()
+    if unplayed := job.clip.beats.keys() - {name for name, *_ in recorder.beats}:
+        raise SystemExit(f"[text] has a sentence for the beat {min(unplayed)!r}, which the scene never plays.")
     recorder.close()
 
 

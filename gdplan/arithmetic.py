@@ -31,9 +31,7 @@ def worked(
     """
     precision = dict.fromkeys(values, 4)
     for name, places in (decimals or {}).items():
-        precision[name] = (
-            min(max(magnitude(values[name]) + 1 + places, 2), 7) if abs(values[name]) < 1e7 else 4
-        )
+        precision[name] = min(max(magnitude(values[name]) + 1 + places, 2), 7) if abs(values[name]) < 1e7 else 4
 
     def shown(name: str) -> str:
         return _written(values[name], precision[name])

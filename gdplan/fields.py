@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -15,6 +15,8 @@ from pydantic import (
     field_validator,
 )
 
+from gdcore.losses import LOSSES
+from gdcore.optimisers import OPTIMISERS
 from gdcore.table import MAX_ROWS
 
 PARAMETER_NAMES = (
@@ -78,9 +80,7 @@ def _levels(value: Any) -> Any:
     items = flattened(value)
     if items == ["path"]:
         return "path"
-    is_count = isinstance(value, int) or (
-        len(items) == 1 and str(items[0]) == items[0] and items[0].isdigit()
-    )
+    is_count = isinstance(value, int) or (len(items) == 1 and str(items[0]) == items[0] and items[0].isdigit())
     return int(items[0]) if is_count else items
 
 
@@ -123,7 +123,11 @@ def _encoding(name: str) -> str:
 Encoding = Annotated[str, AfterValidator(_encoding)]
 Strength = Annotated[FiniteFloat, Field(ge=0, le=1e50)]
 Decay = Annotated[FiniteFloat, Field(ge=0, lt=1)]
-OptimizerName = Literal["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
+if TYPE_CHECKING:
+    OptimizerName = str
+    LossName = str
+else:
+    OptimizerName, LossName = Literal[tuple(OPTIMISERS)], Literal[tuple(LOSSES)]
 Positive = Annotated[FiniteFloat, Field(gt=0)]
 Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
 Column = int | str
@@ -141,9 +145,7 @@ Resolution = Annotated[tuple[int, int], BeforeValidator(_resolution), AfterValid
 Colour = Annotated[str, AfterValidator(_colour)]
 Rates = Annotated[list[Positive], BeforeValidator(flattened), Field(min_length=1, max_length=4)]
 Formats = Annotated[
-    tuple[Literal["mp4", "gif", "webm", "png", "pptx", "html"], ...],
-    BeforeValidator(flattened),
-    Field(min_length=1),
+    tuple[Literal["mp4", "gif", "webm", "png", "pptx", "html"], ...], BeforeValidator(flattened), Field(min_length=1)
 ]
 Points = list[Annotated[list[FiniteFloat], Field(min_length=2, max_length=3)]]
 
@@ -183,7 +185,5 @@ def _contender(value: Any) -> Any:
 
 
 Contenders = Annotated[
-    list[Annotated[Contender, BeforeValidator(_contender)]],
-    BeforeValidator(as_list),
-    Field(min_length=1, max_length=6),
+    list[Annotated[Contender, BeforeValidator(_contender)]], BeforeValidator(as_list), Field(min_length=1, max_length=6)
 ]

@@ -30,15 +30,11 @@ def gradient_table(planner: Planner, params: Array, rows: list[int]) -> Gradient
     scale = fit.row_weight * fit.loss.pull_factor
     summed = ("term0", "term1" if two else "e" if fit.smooth else "pull")
     values, equations = row_working(fit, params, rows, terms=True)
-    for axis, (gradient, extra) in enumerate(
-        zip(fit.gradient(params), fit.penalty.gradient(params), strict=True)
-    ):
+    for axis, (gradient, extra) in enumerate(zip(fit.gradient(params), fit.penalty.gradient(params), strict=True)):
         total, penalty, result = f"sum{axis}", f"penalty{axis}", f"gradient{axis}"
         values |= {result: gradient, penalty: extra, total: (gradient - extra) / scale}
         if not has_more:
-            equations.append(
-                Equation(total, tuple(f"{summed[axis]}:{row}" for row in rows), lambda *terms: sum(terms))
-            )
+            equations.append(Equation(total, tuple(f"{summed[axis]}:{row}" for row in rows), lambda *terms: sum(terms)))
         equations.append(Equation(result, (total, penalty), lambda total, penalty: scale * total + penalty))
     shown = worked(values, equations)
 

@@ -28,19 +28,13 @@ class Landscape:
 
     @classmethod
     def of(
-        cls,
-        run: Run,
-        tolerated: float = MAP_TOLERANCE,
-        margin: float = MAP_MARGIN,
-        others: Sequence[Trajectory] = (),
+        cls, run: Run, tolerated: float = MAP_TOLERANCE, margin: float = MAP_MARGIN, others: Sequence[Trajectory] = ()
     ) -> "Landscape":
         """Around the run's path, and the `others`. A function keeps its own window."""
         objective = run.objective
         points = np.vstack([run.start, *map(points_to_show, (run.trajectory, *others))])
         highest = float(
-            objective.value(
-                points[:: len(points) // 2000 + 1] if objective.effort == 1 else points[:60]
-            ).max()
+            objective.value(points[:: len(points) // 2000 + 1] if objective.effort == 1 else points[:60]).max()
         )
         chosen = Window.of(*run.lesson.window) if run.lesson.window else objective.home
         if objective.home:
@@ -79,9 +73,7 @@ class Landscape:
 
 def level_names(levels: Array) -> list[str]:
     """Round levels in full; others with just enough digits to tell them apart."""
-    write = (
-        compact if len(levels) and np.abs(levels).max() >= 1e5 and np.abs(levels).min() >= 1000 else numeral
-    )
+    write = compact if len(levels) and np.abs(levels).max() >= 1e5 and np.abs(levels).min() >= 1000 else numeral
     names = [write(level, 12) for level in levels]
     if all(write(level, 9) == name for level, name in zip(levels, names, strict=True)):
         return names

@@ -17,6 +17,7 @@ class Setting:
     help: str
     example: Any = None
     flag: bool = True  # false for what only a file can hold
+    in_file: bool = True  # false for what only a flag can give
     repeated: bool = False
 
 
@@ -41,9 +42,7 @@ def _look(*args: Any, **kwargs: Any) -> Setting:
 
 
 class Lesson(Settings):
-    data: Annotated[str | None, _data("A table file (CSV, text or xlsx) or a sample's name.", "my.csv")] = (
-        None
-    )
+    data: Annotated[str | None, _data("A table file (CSV, text or xlsx) or a sample's name.", "my.csv")] = None
     points: Annotated[
         fields.Points | None, _data("Rows typed in: x then y.", [[1, 2], [2, 2.5], [3, 4]], flag=False)
     ] = None
@@ -56,38 +55,30 @@ class Lesson(Settings):
         ),
     ] = None
     function: Annotated[
-        str | None,
-        _data("In place of data: a built-in surface's name, or a formula in x and y.", "x^2 + 3*y^2"),
+        str | None, _data("In place of data: a built-in surface's name, or a formula in x and y.", "x^2 + 3*y^2")
     ] = None
     x: Annotated[
         fields.Columns | None, _data("The input column, by name or number; or two.", "hours", repeated=True)
     ] = None
     y: Annotated[fields.Column | None, _data("The column to predict, by name or number.", "score")] = None
-    x_label: Annotated[
-        fields.Names | None, _data("What to call x on screen.", "hours of study", repeated=True)
-    ] = None
+    x_label: Annotated[fields.Names | None, _data("What to call x on screen.", "hours of study", repeated=True)] = None
     y_label: Annotated[str | None, _data("What to call y on screen.", "exam score")] = None
-    sheet: Annotated[str | None, _data("The workbook's sheet; by default its first.", "Sheet2")] = None
+    sheet: Annotated[str | None, _data("The workbook's sheet; by default the first with data.", "Sheet2")] = None
     encoding: Annotated[
         fields.Encoding | None,
         _data("The file's encoding, where it is neither Unicode nor Western European.", "cp1251"),
     ] = None
-    missing: Annotated[
-        fields.Names | None, _data("A further marker of a missing value.", ["-200"], repeated=True)
-    ] = None
+    missing: Annotated[fields.Names | None, _data("A further marker of a missing value.", ["-200"], repeated=True)] = (
+        None
+    )
     decimal: Annotated[
         Literal["point", "comma"] | None, _data("The decimal mark, where the file leaves it open.", "comma")
     ] = None
 
-    loss: Annotated[
-        Literal["mse", "half-mse", "sse", "half-sse", "mae", "huber", "logistic"],
-        _descent("What is minimised."),
-    ] = "mse"
+    loss: Annotated[fields.LossName, _descent("What is minimised.")] = "mse"
     huber_delta: Annotated[Positive, _descent("The error beyond which Huber's loss grows linearly.")] = 1.0
     ridge: Annotated[fields.Strength, _descent("λ: adds λ·Σw² to the loss. Never on the intercept.")] = 0.0
-    lasso: Annotated[
-        fields.Strength, _descent("λ: adds λ·Σ|w| to the loss. Never on the intercept; gd only.")
-    ] = 0.0
+    lasso: Annotated[fields.Strength, _descent("λ: adds λ·Σ|w| to the loss. Never on the intercept; gd only.")] = 0.0
     intercept: Annotated[bool, _descent("Whether the fit has one. Without it, give two x columns.")] = True
     scale: Annotated[
         Literal["auto", "none", "min-max", "standard"],
@@ -103,9 +94,7 @@ class Lesson(Settings):
     ] = None
     batch_size: Annotated[int | None, Field(ge=1), _descent("Rows per step; by default all.", 8)] = None
     lr: Annotated[Positive | None, _descent("The learning rate; by default one that works well.", 0.1)] = None
-    start: Annotated[fields.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or random.", [0, 0])] = (
-        None
-    )
+    start: Annotated[fields.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or random.", [0, 0])] = None
     steps: Annotated[
         int | None, Field(ge=1, le=1_000_000), _descent("How many steps; with a tolerance, at most.", 100)
     ] = None
@@ -118,17 +107,20 @@ class Lesson(Settings):
         fields.Names | None,
         _scenes("Which scenes, in order. surface:descent takes one beat.", ["surface"], repeated=True),
     ] = None
+    own_scene: Annotated[
+        fields.Names | None,
+        _scenes(
+            "A Python file with a scene of your own. It is run, so a lesson file cannot name it.",
+            repeated=True,
+            in_file=False,
+        ),
+    ] = None
     rates: Annotated[
-        fields.Rates | None,
-        _scenes("The rates that learning-rate compares.", [0.01, 0.1, 0.3], repeated=True),
+        fields.Rates | None, _scenes("The rates that learning-rate compares.", [0.01, 0.1, 0.3], repeated=True)
     ] = None
     contender: Annotated[
         fields.Contenders | None,
-        _scenes(
-            "Who runs in race: an optimiser, with any settings of its own.",
-            ["gd", "adam:lr=0.1"],
-            repeated=True,
-        ),
+        _scenes("Who runs in race: an optimiser, with any settings of its own.", ["gd", "adam:lr=0.1"], repeated=True),
     ] = None
     race_on: Annotated[Literal["map", "surface"], _scenes("Where race is run.")] = "map"
     window: Annotated[
@@ -144,9 +136,7 @@ class Lesson(Settings):
     quality: Annotated[
         Literal["draft", "hd", "4k"], _look("854x480 at 15 fps, 1920x1080 at 30 or 3840x2160 at 30.")
     ] = "hd"
-    resolution: Annotated[fields.Resolution | None, _look("Overrides the quality's size.", "1440x1080")] = (
-        None
-    )
+    resolution: Annotated[fields.Resolution | None, _look("Overrides the quality's size.", "1440x1080")] = None
     fps: Annotated[int | None, Field(ge=1, le=120), _look("Overrides the quality's frame rate.", 60)] = None
     theme: Annotated[
         Literal["dark", "light"] | None, _look("The colours: dark, unless the background is light.", "light")
@@ -168,9 +158,7 @@ class Lesson(Settings):
     format: Annotated[fields.Formats, _output("Which files to write.", repeated=True)] = ("mp4",)
     split: Annotated[Literal["scene", "beat"], _output("What one slide holds.")] = "scene"
     narrate: Annotated[bool, _output("Whether the sentences are spoken.")] = False
-    voice: Annotated[
-        str | None, _output("A Piper voice's name, or its .onnx file.", "en_US-ljspeech-medium")
-    ] = None
+    voice: Annotated[str | None, _output("A Piper voice's name, or its .onnx file.", "en_US-ljspeech-medium")] = None
 
 
 SETTINGS = {

@@ -17,7 +17,7 @@ from gdcore.function import BUILT_IN
 from gdcore.optimisers import OPTIMISERS
 from gdcore.text_files import read_text
 from gdplan.assets import ready_lessons, samples
-from gdplan.fields import Contender, Generate
+from gdplan.fields import Contender, Generate, as_list
 from gdplan.lesson import SETTINGS, Lesson
 
 DEFAULT_LESSON = "salary"
@@ -93,21 +93,21 @@ def lesson_toml(lesson: Lesson, heading: str, *, complete: bool) -> str:
         lines += ["", f"# ---- {group} ----"]
         for name in names:
             setting, default = SETTINGS[name], Lesson.model_fields[name].default
-            if complete and name not in values:
+            if not setting.in_file or (complete and name not in values):
                 continue
             value = values.get(name, setting.example if default is None else default)
-            entry = _entry(name, value)
+            entry = toml_entry(name, value)
             block = ["", f"# {setting.help}", *(entry if name in values else (f"# {row}" for row in entry))]
             # Every key after a table's header would belong to that table.
             (tables if isinstance(value, dict) else lines).extend(block)
     return "\n".join(lines + tables) + "\n"
 
 
-def _entry(name: str, value: Any) -> list[str]:
+def toml_entry(name: str, value: Any) -> list[str]:
     if isinstance(value, dict):
-        return [f"[{name}]", *(row for key, item in value.items() for row in _entry(key, item))]
+        return [f"[{name}]", *(row for key, item in value.items() for row in toml_entry(key, item))]
     if name == "contender" and isinstance(value[0], dict):
-        tables = (", ".join(_entry(key, item)[0] for key, item in each.items()) for each in value)
+        tables = (", ".join(toml_entry(key, item)[0] for key, item in each.items()) for each in value)
         return [f"{name} = [", *(f"    {{ {table} }}," for table in tables), "]"]
     text = tomli_w.dumps({name: value}).strip()
     if isinstance(value, list | tuple):
@@ -145,6 +145,9 @@ def _parse(file: Path) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hints = [hint for pattern, hint in _TOML_HINTS.items() if re.search(pattern, text, re.MULTILINE)]
         raise InputError(" ".join([f"{file} is not valid TOML: {error}.", *hints[:1]])) from None
+    for name in settings.keys() & SETTINGS.keys():
+        if not SETTINGS[name].in_file:
+            raise InputError(f"{name} runs code, so it cannot stand in a lesson file. Give it as a flag.")
     if isinstance(settings.get("text"), dict):
         settings["text"] = _dotted(settings["text"])
     return settings
@@ -163,6 +166,8 @@ def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Makes paths absolute, so that they mean the same from any working folder."""
     if isinstance(voice := settings.get("voice"), str | Path) and Path(voice).suffix == ".onnx":
         settings = settings | {"voice": str((folder / Path(voice).expanduser()).absolute())}
+    if own := settings.get("own_scene"):
+        settings = settings | {"own_scene": [str((folder / file).absolute()) for file in as_list(own)]}
     data = settings.get("data")
     if not isinstance(data, str | Path):
         return settings
@@ -188,9 +193,7 @@ def _displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> set[str]:
     if "function" in given:
         displaced |= set(FITTING)
     if "optimizer" in given:
-        displaced |= {
-            key for key in ("momentum", "beta2") if not hasattr(OPTIMISERS.get(given["optimizer"]), key)
-        }
+        displaced |= {key for key in ("momentum", "beta2") if not hasattr(OPTIMISERS.get(given["optimizer"]), key)}
     if given.get("loss", "huber") != "huber":
         displaced.add("huber_delta")
     if "quality" in given:
@@ -223,8 +226,6 @@ def _explained(error: ValidationError, settings: Mapping[str, Any]) -> InputErro
         return unknown(key, problem["input"], re.findall("'(.+?)'", problem["ctx"]["expected"]))
     if problem["type"] == "missing" and key == "generate":
         return InputError(f"[generate] needs a value for {inside[0]}.")
-    name, value = (
-        (f"{key}.{inside[0]}", problem["input"]) if key == "generate" and inside else (key, settings[key])
-    )
+    name, value = (f"{key}.{inside[0]}", problem["input"]) if key == "generate" and inside else (key, settings[key])
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     return InputError(f"Cannot use {name} = {str(value)[:60]}: {reason[0].lower()}{reason[1:]}.")

@@ -109,9 +109,7 @@ def theme_for(name: str | None, background: str | None) -> Theme:
     ground = rgb(background)
     suited, extreme = max((("dark", WHITE), ("light", BLACK)), key=lambda pair: contrast(ground, pair[1]))
     if name not in (None, suited):
-        raise InputError(
-            f"The {name} theme cannot be read on the background {background}. Use --theme {suited}."
-        )
+        raise InputError(f"The {name} theme cannot be read on the background {background}. Use --theme {suited}.")
 
     def readable(colour: Colour) -> Colour:
         shades = (mix(colour, extreme, share) for share in np.linspace(0, 1, 21).tolist())

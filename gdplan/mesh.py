@@ -24,9 +24,7 @@ class Mesh:
         slopes = np.stack(list(np.gradient(shares, axis, axis, edge_order=2)), axis=-1).reshape(-1, 2)
         heights = shares.ravel().copy()
         corner = (np.arange(count - 1)[:, None] * count + np.arange(count - 1)).reshape(-1, 1)
-        triangles = np.vstack(
-            [corner + np.array([0, count, count + 1]), corner + np.array([0, count + 1, 1])]
-        )
+        triangles = np.vstack([corner + np.array([0, count, count + 1]), corner + np.array([0, count + 1, 1])])
         usable = np.isfinite(heights) & np.isfinite(slopes).all(axis=1)
         triangles = triangles[(heights[triangles] < rim).any(axis=1) & usable[triangles].all(axis=1)]
 

@@ -80,18 +80,14 @@ def penalty(fit: LineFit) -> str:
     ridge, lasso = " + ".join(f"{each}^2" for each in weights), " + ".join(f"abs({each})" for each in weights)
     sums = [(fit.ridge, ridge), (fit.lasso, lasso)]
     return " ".join(
-        f"+ {_strength(value)} {f'({terms})' if len(weights) > 1 else terms}"
-        for value, terms in sums
-        if value
+        f"+ {_strength(value)} {f'({terms})' if len(weights) > 1 else terms}" for value, terms in sums if value
     )
 
 
 def penalty_derivative(fit: LineFit, axis: int) -> str:
     weight = ("{w}", "{b}")[axis]
     terms = [(2 * fit.ridge, weight), (fit.lasso, f'op("sign")({weight})')]
-    return " ".join(
-        f"+ {_strength(value)} thin {term}" for value, term in terms if value and axis < fit.data.columns
-    )
+    return " ".join(f"+ {_strength(value)} thin {term}" for value, term in terms if value and axis < fit.data.columns)
 
 
 def _strength(value: float) -> str:

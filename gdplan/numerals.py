@@ -38,8 +38,7 @@ def column_of(values: Array, digits: int = 6) -> list[str]:
     if any("×" in text for text in texts):
         return texts
     decimals = min(
-        max(len(text.partition(".")[2]) for text in texts),
-        max(digits - 1 - magnitude(np.abs(values).max()), 0),
+        max(len(text.partition(".")[2]) for text in texts), max(digits - 1 - magnitude(np.abs(values).max()), 0)
     )
     return [fixed(value, decimals) for value in values]
 
@@ -84,9 +83,7 @@ class NumberStyle:
         if too_long or self.decimals > 7 or self.decimals < -3:
             return scientific(value, self.digits)
         if self.keeps_small and 0 < abs(value) < 10.0 ** (2 - max(self.decimals, 0)):
-            return (
-                fixed(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
-            )
+            return fixed(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
         return fixed(value, self.decimals)
 
 
@@ -120,6 +117,6 @@ def power_ticks(low: float, high: float, most: int) -> dict[float, str]:
         powers = np.add.outer(np.arange(math.floor(low), high), np.log10([1, 3])).ravel()
         powers = powers[(low <= powers) & (powers <= high)]
     powers = powers[:: math.ceil(len(powers) / (most + 1))]
-    if -3.5 < low and high < 9:
+    if low > -3.5 and high < 9:
         return {power: (compact if high >= 5 else numeral)(10**power, 1) for power in powers.tolist()}
     return {power: scientific(10**power, 1).removeprefix("1×") for power in powers.tolist()}

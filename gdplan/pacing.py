@@ -24,9 +24,7 @@ class Sweep:
         if last <= first:
             return cls(np.array([0.0, 1.0]), np.full(2, float(last)))
         counts = np.geomspace(1, last - first + 1, SAMPLES) - 1
-        steps = first + np.unique(
-            np.append(counts, np.linspace(0, last - first, SAMPLES // 4)).round()
-        ).astype(float)
+        steps = first + np.unique(np.append(counts, np.linspace(0, last - first, SAMPLES // 4)).round()).astype(float)
         on_screen = np.clip(window.share([each.at(steps) for each in trajectories]), -0.2, 1.2)
         moved = np.linalg.norm(np.diff(on_screen, axis=1), axis=2).sum(axis=0)
         counted = np.diff(np.log(steps - first + 6))

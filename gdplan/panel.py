@@ -41,7 +41,5 @@ def subject_of(planner: Planner, lines: Array) -> Scatter | Definition:
     """What the loss is about: the data, with these fits in view, or the formula."""
     objective = planner.run.objective
     if isinstance(objective, Function):
-        return Definition(
-            tuple(map(planner.formula, ("{L}({w} comma {b}) =", *typed_formula.terms(objective.tree))))
-        )
+        return Definition(tuple(map(planner.formula, ("{L}({w} comma {b}) =", *typed_formula.terms(objective.tree)))))
     return Scatter.of(planner, lines)

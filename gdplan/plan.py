@@ -66,9 +66,7 @@ class Planner:
     def formula(self, template: str, **own: Phrase) -> Formula:
         return formula(template, self.script.values | own)
 
-    def frame(
-        self, *notes: Phrase, draws_rows: bool = True, title_id: str = "title", noted: bool = True
-    ) -> Frame:
+    def frame(self, *notes: Phrase, draws_rows: bool = True, title_id: str = "title", noted: bool = True) -> Frame:
         title = self.script(f"{self.scene}.{title_id}")
         all_notes = (*lesson_notes(self.run, self.script, draws_rows) * noted, *notes)
         return Frame(title, all_notes, self.beats, self.labels, Look.of(self.run.lesson))

@@ -63,9 +63,7 @@ def height_at(trajectory: Trajectory, steps: Array | float) -> Array:
     ground = trajectory.objective.value(trajectory.at(steps))
     before = np.floor(steps).astype(int)
     after = np.minimum(before + 1, trajectory.steps)
-    chord = trajectory.losses[before] + (steps - before) * (
-        trajectory.losses[after] - trajectory.losses[before]
-    )
+    chord = trajectory.losses[before] + (steps - before) * (trajectory.losses[after] - trajectory.losses[before])
     return np.where(overshoots(trajectory, before), np.fmax(ground, chord), ground)
 
 

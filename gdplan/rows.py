@@ -26,20 +26,14 @@ def row_working(
     values = {"w": params[0], "b": params[1], "bias": fit.held_intercept}
     equations = []
     for row in rows:
-        (x, x2), y, predicted = (
-            fit.inputs[row],
-            fit.data.y[row],
-            fit.predictions(params, slice(row, row + 1))[0],
-        )
+        (x, x2), y, predicted = (fit.inputs[row], fit.data.y[row], fit.predictions(params, slice(row, row + 1))[0])
         pull = float(fit.loss.pull(predicted - y))
         cells = {"x": x, "x2": x2, "y": y, "y_hat": predicted, "e": predicted - y}
         cells |= {"pull": pull, "term0": pull * x, "term1": pull * x2}
         values |= {f"{name}:{row}": value for name, value in cells.items()}
         inputs = ("w", f"x:{row}", "b", f"x2:{row}", "bias")
         equations.append(
-            Equation(
-                f"y_hat:{row}", inputs, lambda w, x, b, x2, bias: fit.loss.prediction(w * x + b * x2 + bias)
-            )
+            Equation(f"y_hat:{row}", inputs, lambda w, x, b, x2, bias: fit.loss.prediction(w * x + b * x2 + bias))
         )
         equations.append(Equation(f"e:{row}", (f"y_hat:{row}", f"y:{row}"), np.subtract))
         if terms:
@@ -51,9 +45,5 @@ def row_working(
 
 def row_numbers(shown: dict[str, str], row: int) -> dict[str, Phrase]:
     """A row's numbers and the parameters, as the values `x_is`, `w_is` and so on."""
-    own = {
-        name.partition(":")[0]: text
-        for name, text in shown.items()
-        if name.partition(":")[2] in ("", str(row))
-    }
+    own = {name.partition(":")[0]: text for name, text in shown.items() if name.partition(":")[2] in ("", str(row))}
     return {f"{name}_is": number(text, ROLES.get(name)) for name, text in own.items()}

@@ -42,11 +42,7 @@ def _running_mean(name: str, beta: str, symbol: str, power: str) -> Line:
 
 
 _VELOCITY = Line(
-    "v",
-    "beta v + g",
-    "{momentum} times {old_v!} + {g!}",
-    ("momentum", "old_v", "g"),
-    lambda beta, v, g: beta * v + g,
+    "v", "beta v + g", "{momentum} times {old_v!} + {g!}", ("momentum", "old_v", "g"), lambda beta, v, g: beta * v + g
 )
 _DIVIDED = _step("g slash sqrt(s)", "{g!} slash sqrt({s})", ("g", "s"), lambda g, s: g / (np.sqrt(s) or 1.0))
 RULES = {
@@ -54,12 +50,7 @@ RULES = {
     "momentum": (_VELOCITY, _step("v", "{v!}", ("v",), lambda v: v)),
     "nesterov": (
         _VELOCITY,
-        _step(
-            "(g + beta v)",
-            "({g} + {momentum} times {v!})",
-            ("g", "momentum", "v"),
-            lambda g, beta, v: g + beta * v,
-        ),
+        _step("(g + beta v)", "({g} + {momentum} times {v!})", ("g", "momentum", "v"), lambda g, beta, v: g + beta * v),
     ),
     "adagrad": (Line("s", "s + g^2", "{old_s} + {g!}^2", ("old_s", "g"), lambda s, g: s + g * g), _DIVIDED),
     "rmsprop": (_running_mean("s", "beta2", "beta", "^2"), _DIVIDED),
@@ -74,13 +65,7 @@ RULES = {
         ),
     ),
     "lasso": (
-        Line(
-            "u",
-            "{w} - {eta} g",
-            "{old_w} - {lr!} times {g!}",
-            ("old_w", "lr", "g"),
-            lambda w, lr, g: w - lr * g,
-        ),
+        Line("u", "{w} - {eta} g", "{old_w} - {lr!} times {g!}", ("old_w", "lr", "g"), lambda w, lr, g: w - lr * g),
         Line(
             "w",
             'op("shrink")(u comma {eta} lambda)',
@@ -119,9 +104,7 @@ def step_working(trajectory: Trajectory, step: int, axis: int) -> tuple[dict[str
     gradient = trajectory.gradients[step, axis] - strength * np.sign(old)
     before = trajectory.update_at(step - 1).state if step else type(update.state)()
     values = {"old_w": old, "lr": lr, "g": gradient, "lasso": strength, "u": old - lr * gradient}
-    values["w"] = (
-        trajectory.params[step + 1, axis] if step < trajectory.steps else old - lr * update.direction[axis]
-    )
+    values["w"] = trajectory.params[step + 1, axis] if step < trajectory.steps else old - lr * update.direction[axis]
     for name, part, beta in (("v", "velocity", "momentum"), ("s", "squares", "beta2")):
         kept = getattr(optimiser, beta, 0.0)
         values |= {name: getattr(update.state, part)[axis], f"old_{name}": getattr(before, part)[axis]}

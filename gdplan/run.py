@@ -30,15 +30,7 @@ class Run:
         if lesson.start == "random":
             start = tuple(random_start(objective, lesson.seed).tolist())
             objective = _objective(lesson, start) if lesson.function else objective
-        settings = (
-            lesson.lr,
-            start,
-            lesson.steps,
-            lesson.tolerance,
-            optimiser,
-            lesson.batch_size,
-            lesson.seed,
-        )
+        settings = (lesson.lr, start, lesson.steps, lesson.tolerance, optimiser, lesson.batch_size, lesson.seed)
         return cls(lesson, gdcore.descend(objective, *settings))
 
     @property
@@ -118,9 +110,7 @@ def _dataset(lesson: Lesson) -> Dataset:
             classes=classes,
         )
     elif recipe := lesson.generate:
-        data = Dataset.generated(
-            recipe.slope, recipe.intercept, recipe.noise, recipe.rows, recipe.x, lesson.seed
-        )
+        data = Dataset.generated(recipe.slope, recipe.intercept, recipe.noise, recipe.rows, recipe.x, lesson.seed)
     else:
         if len({len(point) for point in lesson.points or ()}) != 1:
             raise InputError("Each of the points needs the same count of numbers: [x, y] or [x1, x2, y].")

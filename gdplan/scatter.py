@@ -39,16 +39,7 @@ class Scatter:
             window = Window.around(np.column_stack([data.x[:, 0], data.y]) if one else data.x, 0.05)
             window = Window(window.low, window.high + window.size * (0, 1.3 * headroom))
             x_title, y_title = script("axis.x"), script("axis.probability" if one else "axis.second")
-            return cls(
-                "curve" if one else "boundary",
-                fit,
-                rows,
-                window,
-                x_title,
-                y_title,
-                script("axis.scaled"),
-                None,
-            )
+            return cls("curve" if one else "boundary", fit, rows, window, x_title, y_title, script("axis.scaled"), None)
         across = data.x[:, 0] if data.columns == 1 else data.y
         left, right, bottom, top = across.min(), across.max(), data.y.min(), data.y.max()
         if data.columns == 1 and fit.scaling.name == "none" and 0 < left < 0.8 * (right - left):
@@ -58,10 +49,7 @@ class Scatter:
         fits = fit.predictions(lines, rows)
         fits = np.append(fits, lines[:, 1]) if data.columns == 1 and left == 0 else fits
         predicted = np.clip(fits, bottom - room * spread, top + room * spread)
-        corners = [
-            [left, min(bottom, predicted.min())],
-            [right, max(top + headroom * spread, predicted.max())],
-        ]
+        corners = [[left, min(bottom, predicted.min())], [right, max(top + headroom * spread, predicted.max())]]
         window = Window.around(corners, 0.05, at_least=(0 if right > left else spread, spread))
         titles = ("x", "generated" if recipe else "y") if data.columns == 1 else ("actual", "predicted")
         x_title, y_title = (script(f"axis.{name}") for name in titles)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -30,11 +30,13 @@ def literal(text: str) -> str:
 
 
 class Script:
-    def __init__(self, replacements: Mapping[str, str], kinds: Sequence[str] = ()) -> None:
+    def __init__(
+        self, replacements: Mapping[str, str], kinds: Sequence[str] = (), own_scenes: Container[str] = ()
+    ) -> None:
         """`kinds` name what sets the lesson apart, most telling first: each selects a text's variant."""
         self.kinds = kinds
         for text_id in replacements:
-            if text_id not in standard_texts():
+            if text_id not in standard_texts() and text_id.partition(".")[0] not in own_scenes:
                 raise unknown("[text] id", text_id, standard_texts())
         self.replacements = replacements
         self.texts = standard_texts() | {key: " ".join(text.split()) for key, text in replacements.items()}
@@ -45,7 +47,7 @@ class Script:
         """Every replacement, used in this run or not, may name the shared values and its original's own."""
         for text_id, text in self.replacements.items():
             shared = () if text_id.startswith("word.") else (*self.values, *DATA_VALUES)
-            valid = [*names_in(standard_texts()[text_id]), *shared]
+            valid = [*names_in(standard_texts().get(text_id, "")), *shared]
             for name in names_in(text):
                 if name not in valid:
                     raise unknown(f"value in [text] {text_id}:", name, valid or ["(none)"])

@@ -53,9 +53,7 @@ class Terrain:
         rise = 1.55 * (highest - base) if highest > base else top - base
         # In a hairline ravine, go on up the walls until there is a surface to see.
         rise = max(rise, float(np.nanquantile(field.losses, 0.3)) - base)
-        ceiling = (
-            min(round_within(base + rise, 0.12 * rise), top + 1e-9 * (top - base)) if top > base else base + 1
-        )
+        ceiling = min(round_within(base + rise, 0.12 * rise), top + 1e-9 * (top - base)) if top > base else base + 1
         low = float(np.quantile(field.losses[field.losses <= ceiling], 0.3)) - base
         skewed = compressible and 0 < low < 0.04 * (ceiling - base)
         return cls(field, base, ceiling, aspect, low / 3 if skewed else None)
@@ -129,10 +127,7 @@ class Terrain:
             shadow_hidden = self.hides(shadow, viewpoint).mean()
             closed = self.hides(spots, viewpoint).mean()
             blocked = (
-                3 * hidden
-                + sum(self.hides(path[-1:], end)[0] for end in drift)
-                + 0.4 * shadow_hidden
-                + 2 * closed
+                3 * hidden + sum(self.hides(path[-1:], end)[0] for end in drift) + 0.4 * shadow_hidden + 2 * closed
             )
             return float(0.4 * spread + 0.5 * approach - 1.3 * viewpoint.elevation - blocked)
 

@@ -1,18 +1,20 @@
 """The named values that any sentence may use, and the formats of a run's numbers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from gdcore import Objective, Outcome
+from gdcore import InputError, Objective, Outcome
 from gdcore.arrays import Array, magnitude, round_significant
 from gdplan import notation
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.numerals import NumberStyle, exact, fixed, numeral
 from gdplan.phrases import Phrase, Span, number
 from gdplan.run import Run
-from gdplan.script import Script, literal
+from gdplan.script import Script, literal, standard_texts
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,9 @@ class Styles:
         sizes, travel = np.maximum(np.abs(start), np.abs(best.params)), np.abs(start - best.params)
         sizes = np.maximum(sizes, objective.reach) if objective.home else sizes
         details = np.minimum(
-            sizes / 1000,
-            np.where(travel > 1e-3 * sizes * (1 if objective.home else 1e-3), travel / 100, np.inf),
+            sizes / 1000, np.where(travel > 1e-3 * sizes * (1 if objective.home else 1e-3), travel / 100, np.inf)
         )
-        details = np.maximum(
-            details, np.where(sizes < objective.axis_reach / 20, objective.axis_reach / 20_000, 0)
-        )
+        details = np.maximum(details, np.where(sizes < objective.axis_reach / 20, objective.axis_reach / 20_000, 0))
         details = np.where(details < 30 * details.min(), details.min(), details)  # alike where they can be
         first, second = (NumberStyle.resolving(*pair) for pair in zip(details, sizes, strict=True))
         size = max(abs(best.loss), 1e-3 * abs(float(objective.value(start))))
@@ -81,31 +80,30 @@ def kinds_of(run: Run) -> list[str]:
         "limitless": run.trajectory.max_stable_lr is None,
     }
     if run.has_data:
-        kinds |= {
-            run.fit.loss.name: True,
-            run.fit.loss.shape: True,
-            "unnamed": run.fit.data.x_names == ("x",),
-        }
+        kinds |= {run.fit.loss.name: True, run.fit.loss.shape: True, "unnamed": run.fit.data.x_names == ("x",)}
     return [kind for kind, holds in kinds.items() if holds]
+
+
+def own_scenes(run: Run) -> dict[str, Path]:
+    """By name, which is the file's."""
+    files = {Path(file).stem: Path(file) for file in run.lesson.own_scene or ()}
+    for name in files:
+        if not re.fullmatch(r"[\w-]+", name) or any(text_id.startswith(f"{name}.") for text_id in standard_texts()):
+            raise InputError(f"A scene of your own cannot be called {name!r}. Give its file another name.")
+    return files
 
 
 def script_for(run: Run) -> Script:
     own_title = {"title.heading": literal(run.lesson.title)} if run.lesson.title else {}
-    script = Script((run.lesson.text or {}) | own_title, kinds_of(run))
+    script = Script((run.lesson.text or {}) | own_title, kinds_of(run), own_scenes(run))
     trajectory, styles = run.trajectory, Styles.of(run)
-    values = script.values = notation.symbols(
-        run.lesson.notation, run.fit.data.columns if run.has_data else 0
-    )
+    values = script.values = notation.symbols(run.lesson.notation, run.fit.data.columns if run.has_data else 0)
     if run.has_data:
         data = run.fit.data
         names = {"x_name": data.x_names[0], "x2_name": data.x_names[-1], "y_name": data.y_name}
-        values |= {key: (Span(name, is_name=True),) for key, name in names.items()} | {
-            "rows": count(data.rows)
-        }
+        values |= {key: (Span(name, is_name=True),) for key, name in names.items()} | {"rows": count(data.rows)}
     if batches := trajectory.method.batches:
-        values["batch"] = script(
-            "word.one_row" if batches.size == 1 else "word.rows", count=count(batches.size)
-        )
+        values["batch"] = script("word.one_row" if batches.size == 1 else "word.rows", count=count(batches.size))
     values |= {
         "slope": script.word("slope", values["w"]),
         "intercept": script.word("intercept", values["b"]),

@@ -24,12 +24,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
         plan, body = self.plan, self.layout.body
         chain_room, upper, lower = body.rows(0.33, 0.335, 0.335)
         chain = Chain(
-            chain_room.inset(top=16),
-            plan.nodes,
-            plan.second_node,
-            plan.links,
-            self.look.theme,
-            0.16 * body.height,
+            chain_room.inset(top=16), plan.nodes, plan.second_node, plan.links, self.look.theme, 0.16 * body.height
         )
         chain.explain_nudges(self.labels["one_row"], self.labels["all_rows"])
         links = [chain.on_link(index, link) for index, link in enumerate(plan.links)]
@@ -54,10 +49,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
 
         self.beat("chain", chain.built.to(len(plan.nodes), 2.8, linear))
         self.beat(
-            "nudge",
-            chain.values_shown.to(1, 0.4),
-            chain.pulse.to(len(plan.nodes) - 0.5, 3.4, linear),
-            pause(0.4),
+            "nudge", chain.values_shown.to(1, 0.4), chain.pulse.to(len(plan.nodes) - 0.5, 3.4, linear), pause(0.4)
         )
         self.beat(
             "outer",
@@ -69,11 +61,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
         self.beat(
             "inner",
             outer.vanish(0.3),
-            *(
-                move
-                for line in (middle, inner)
-                for move in (line.to(0, 0.5), pause(0.5), line.to(1, 0.6), pause(0.4))
-            ),
+            *(move for line in (middle, inner) for move in (line.to(0, 0.5), pause(0.5), line.to(1, 0.6), pause(0.4))),
             together(input_link.to(0, 1.0), middle_link.to(0, 1.0)),
         )
         self.beat(
@@ -127,11 +115,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
         left = body.centre[0] - max(maths(each, size).width for each in plan.results) / 2
         rooms = body.inset(bottom=0.56 * body.height).rows(1, 1)
         for lines, tidy, result, room in zip(
-            (first, second),
-            (plan.first_gradient[-1], plan.second_gradient[-1]),
-            plan.results,
-            rooms,
-            strict=True,
+            (first, second), (plan.first_gradient[-1], plan.second_gradient[-1]), plan.results, rooms, strict=True
         ):
             lines += [label(maths(each, size), (left, room.centre[1]), 0) for each in (tidy, result)]
         return first, second
@@ -147,9 +131,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
 
         def extras() -> Iterator[Mark]:
             yield table.rule_above(last)
-            yield label(
-                text(self.labels["sum"], size), (table.span[0] + 16, table.middle(last)), 0, ink=Role.MUTED
-            )
+            yield label(text(self.labels["sum"], size), (table.span[0] + 16, table.middle(last)), 0, ink=Role.MUTED)
             if worked.has_more:
                 yield table.dots_in(last - 1)
 

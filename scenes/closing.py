@@ -35,20 +35,15 @@ class ClosingCard(LectureScene[ClosingPlan]):
             data = Part(None, plot, result)
         else:
             upper, lower = left.inset(top=90, bottom=140).rows(1, 1)
-            result = fixed(
-                label(text(plan.result, 64, width=left.width - 40, centred=True), lower.centre)
-            ).hidden()
+            result = fixed(label(text(plan.result, 64, width=left.width - 40, centred=True), lower.centre)).hidden()
             data = Part(
                 None,
-                fixed(
-                    *placed(fitted_flow(plan.subject.pieces, upper.width - 40, upper.height, 64, 0.25), upper)
-                ),
+                fixed(*placed(fitted_flow(plan.subject.pieces, upper.width - 40, upper.height, 64, 0.25), upper)),
                 result,
             )
         onward = fixed(
             replace(
-                self.layout.heading[0],
-                text=shortened(self.labels["onward"], TITLE, self.layout.stage.width, bold=True),
+                self.layout.heading[0], text=shortened(self.labels["onward"], TITLE, self.layout.stage.width, bold=True)
             )
         ).hidden()
         lap, wave = Dial(), Dial(len(LAYERS))
@@ -56,9 +51,7 @@ class ClosingCard(LectureScene[ClosingPlan]):
         self.add(onward, data, network.hidden(), way_back.hidden(), self._loop(right, lap))
 
         self.beat("result", pause(0.5), result.appear(0.8))
-        self.beat(
-            "loop", pause(0.4), *(move for stage in (1, 2, 3) for move in (pause(0.5), lap.to(stage, 0.4)))
-        )
+        self.beat("loop", pause(0.4), *(move for stage in (1, 2, 3) for move in (pause(0.5), lap.to(stage, 0.4))))
         self.beat(
             "networks",
             together(data.vanish(), self.heading.vanish()),
@@ -94,9 +87,7 @@ class ClosingCard(LectureScene[ClosingPlan]):
             )
             for index, count in enumerate(LAYERS)
         ]
-        links = [
-            np.array([(one, two) for one in before for two in after]) for before, after in pairwise(layers)
-        ]
+        links = [np.array([(one, two) for one in before for two in after]) for before, after in pairwise(layers)]
 
         def draw_wave() -> Iterator[Mark]:
             index, share = divmod(wave(), 1)
@@ -106,9 +97,7 @@ class ClosingCard(LectureScene[ClosingPlan]):
 
         way = np.array([area.at(1, 1), area.at(0, 1)]) + np.array([0, 30])
         name = label(
-            text(self.labels["backpropagation"], BODY + 4),
-            way.mean(axis=0) + np.array([0, 50]),
-            ink=Role.LOSS,
+            text(self.labels["backpropagation"], BODY + 4), way.mean(axis=0) + np.array([0, 50]), ink=Role.LOSS
         )
         network = Part(
             None,

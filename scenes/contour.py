@@ -36,27 +36,12 @@ class ContourPath(LectureScene[ContourPlan]):
             plan.landscape.one_scale and not trajectory.method.batches,
         )
         names = self.labels["carried"], self.labels["fresh"]
-        memory = MemorySteps(
-            axes, chart.window_of(plan.close_ups.get("memory")), playhead, plan.stops["memory"], names
-        )
+        memory = MemorySteps(axes, chart.window_of(plan.close_ups.get("memory")), playhead, plan.stops["memory"], names)
         landmarks = Landmarks(axes, trajectory, route, self.labels)
-        parts = (
-            {step_window: [mark.box.padded(10) for mark in step.part_marks]} if self.has("components") else {}
-        )
-        chart.name_levels(
-            [route], {axes.windows[0]: [*landmarks.taken, *step.taken]}, parts, lines=step.level
-        )
+        parts = {step_window: [mark.box.padded(10) for mark in step.part_marks]} if self.has("components") else {}
+        chart.name_levels([route], {axes.windows[0]: [*landmarks.taken, *step.taken]}, parts, lines=step.level)
         panel = Panel(self.layout.panel, plan.descent, plan.subject, self.labels, playhead)
-        self.add(
-            chart,
-            landmarks.marks_part.hidden(),
-            path.trail,
-            step,
-            memory,
-            path.ball.hidden(),
-            landmarks,
-            panel,
-        )
+        self.add(chart, landmarks.marks_part.hidden(), path.trail, step, memory, path.ball.hidden(), landmarks, panel)
         for part in (chart.names, panel.numbers, panel.rule, panel.history):
             part.hidden()
 
@@ -77,14 +62,10 @@ class ContourPath(LectureScene[ContourPlan]):
         self.beat("map", pause(1.0), chart.names.appear(1.0))
         self.beat(
             "marks",
-            together(
-                landmarks.marks_part.appear(), path.ball.appear(), landmarks.appear(), panel.numbers.appear()
-            ),
+            together(landmarks.marks_part.appear(), path.ball.appear(), landmarks.appear(), panel.numbers.appear()),
         )
         self.beat("directions", landmarks.vanish(0.3), step.fanned.to(1, 1.6, linear))
-        self.beat(
-            "gradient", together(step.chosen.to(1, 1.0), step.title.appear(1.0)), step.contour.appear(0.8)
-        )
+        self.beat("gradient", together(step.chosen.to(1, 1.0), step.title.appear(1.0)), step.contour.appear(0.8))
         self.beat(
             "flip",
             together(step.title.vanish(), step.flipped.to(1, 1.1)),
@@ -102,21 +83,14 @@ class ContourPath(LectureScene[ContourPlan]):
         )
         self.beat("memory", look("memory"), memory.play())
         self.beat(
-            "arrows",
-            look("arrows"),
-            playhead.one_by_one(plan.stops["arrows"], 1.2 if route.leaves else 0.75, 0.8),
+            "arrows", look("arrows"), playhead.one_by_one(plan.stops["arrows"], 1.2 if route.leaves else 0.75, 0.8)
         )
         self.beat("zoom", look("zoom"), playhead.one_by_one(plan.stops["zoom"], 0.35, 0.9))
-        self.beat(
-            "descent", look("descent"), playhead.fast_forward(axes.windows[0], 2.5 if route.leaves else 3.6)
-        )
+        self.beat("descent", look("descent"), playhead.fast_forward(axes.windows[0], 2.5 if route.leaves else 3.6))
         self.beat(
             "result",
             look("result"),
             together(
-                landmarks.marks_part.appear(),
-                path.ball.appear(),
-                panel.numbers.appear(),
-                landmarks.way_out.appear(),
+                landmarks.marks_part.appear(), path.ball.appear(), panel.numbers.appear(), landmarks.way_out.appear()
             ),
         )

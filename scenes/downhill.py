@@ -60,9 +60,7 @@ class Downhill(LectureScene[DownhillPlan]):
         )
         steepness, rate = (row.hidden() for row in numbers.submobjects[3:] if isinstance(row, Part))
         size = fitting_size([plan.first_step], rule_room.width - 30, 40)
-        working = placed(
-            flow([plan.first_step], rule_room.width - 30, size, 0), rule_room.inset(bottom=20), 0.5, 1
-        )
+        working = placed(flow([plan.first_step], rule_room.width - 30, size, 0), rule_room.inset(bottom=20), 0.5, 1)
         above = rule_room._replace(top=rule_room.top - 20, bottom=working[0].box.top - 16)
         rule = fixed(*placed(fitted_flow([plan.rule], above.width, above.height, 54, 0), above)).hidden()
         worked = fixed(*working).hidden()

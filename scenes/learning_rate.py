@@ -24,9 +24,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
         plan, stage = self.plan, self.layout.stage
         trials, inks = plan.trials, self.look.theme.series
         playheads = [Playhead(trial.trajectory) for trial in trials]
-        key = label(
-            shortened(self.labels["axes"], SMALL, stage.width), stage.at(0.5, 1), 0.5, 1.2, Role.MUTED
-        )
+        key = label(shortened(self.labels["axes"], SMALL, stage.width), stage.at(0.5, 1), 0.5, 1.2, Role.MUTED)
         rows = stage.inset(top=8, bottom=48).rows(*[1] * (1 + (len(trials) > 2)), gap=26)
         rooms = [room for row in rows for room in row.columns(*[1] * min(len(trials), 2), gap=36)]
         maps = [self._map(*each) for each in zip(rooms, trials, playheads, inks, strict=False)]
@@ -38,9 +36,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
         pieces = (plan.limit, self.labels["curvature"]) if plan.limit else ()
         limit = fixed(
             *(
-                placed(
-                    fitted_flow(pieces, limit_room.width, limit_room.height - 24, 52, 99), limit_room, 0, 1
-                )
+                placed(fitted_flow(pieces, limit_room.width, limit_room.height - 24, 52, 99), limit_room, 0, 1)
                 if pieces
                 else ()
             )
@@ -52,9 +48,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
         self.beat("start", pause(0.5))
         for index, ((chart, verdict), playhead) in enumerate(zip(maps, playheads, strict=True)):
             window, slow = chart.axes.windows[0], min(2, playhead.trajectory.steps)
-            steps = in_turn(
-                playhead.one_by_one(range(1, slow + 1), 0.4), playhead.fast_forward(window, 2.6, slow)
-            )
+            steps = in_turn(playhead.one_by_one(range(1, slow + 1), 0.4), playhead.fast_forward(window, 2.6, slow))
             self.beat(
                 f"run{index + 1}",
                 plot.curves[index].appear(0.2),
@@ -67,9 +61,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
         """The map under its rate, and the verdict that follows the run."""
         chart = ContourMap(room, self.plan.landscape, ((), trial.rate), self.look.theme)
         axes, trajectory = chart.axes, trial.trajectory
-        path = MapPath(
-            axes, Route.of(trajectory, axes.window), playhead, np.arange(trajectory.steps + 1), ink, 0.7
-        )
+        path = MapPath(axes, Route.of(trajectory, axes.window), playhead, np.arange(trajectory.steps + 1), ink, 0.7)
         left = room.left + text(trial.rate, SMALL).width + 22
         verdict = fixed(
             label(shortened(trial.name, SMALL, room.right + 22 - left), (left, room.top), 0, 0, ink)

@@ -34,9 +34,7 @@ class Sweep(Part):
         titles = scene.labels["loss"], scene.labels["other_loss"]
         pairs = list(zip((plan.own, plan.other), titles, strict=True))
         gutter = max(Axes(room, [each.windows[axis]], name, title).gutter for each, title in pairs)
-        self.own, self.other = (
-            Axes(room, [each.windows[axis]], name, title, gutter=gutter) for each, title in pairs
-        )
+        self.own, self.other = (Axes(room, [each.windows[axis]], name, title, gutter=gutter) for each, title in pairs)
         self.point = Part(self._draw_point).hidden()
         self.add(self.own, self.other.hidden(), Part(self._draw_curve, clip=self.own.box), self.point)
 
@@ -89,19 +87,13 @@ class LossCurve(LectureScene[LossCurvePlan]):
             return plan.other.loss_at_guess if changed() > 0.5 else float(fit.value(params()))
 
         numbers_room, formula_room = lower.columns(1, 1 + 0.5 * bool(fit.penalty), gap=44)
-        numbers = readouts(
-            numbers_room.padded(0, -44), fit_readouts(self.labels, plan.styles, params, loss), BODY
-        )
+        numbers = readouts(numbers_room.padded(0, -44), fit_readouts(self.labels, plan.styles, params, loss), BODY)
         size = fitting_size([plan.own.formula], formula_room.width, 54)
-        own, other = (
-            fixed(label(maths(each.formula, size), formula_room.centre)) for each in (plan.own, plan.other)
-        )
+        own, other = (fixed(label(maths(each.formula, size), formula_room.centre)) for each in (plan.own, plan.other))
         self.add(fit_plot(left, plan.scatter, params), *sweeps, numbers, own, other.hidden())
 
         def change(to_other: bool) -> Animation:
-            formulas = in_turn(
-                (own if to_other else other).vanish(0.5), (other if to_other else own).appear(0.7)
-            )
+            formulas = in_turn((own if to_other else other).vanish(0.5), (other if to_other else own).appear(0.7))
             return together(changed.to(to_other, 1.2), formulas, *(each.change(to_other) for each in sweeps))
 
         sweeps[1].hidden()

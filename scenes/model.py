@@ -35,32 +35,21 @@ class LineModel(LectureScene[ModelPlan]):
         data = fit_plot(left, plan.scatter, params)
         table = self._table(right)
         rescaling = fixed(
-            *(
-                placed(fitted_flow(plan.rescaling, right.width, right.height, 64, 99), right)
-                if plan.rescaling
-                else ()
-            )
+            *(placed(fitted_flow(plan.rescaling, right.width, right.height, 64, 99), right) if plan.rescaling else ())
         ).hidden()
-        model = fixed(
-            label(maths(plan.model, fitting_size([plan.model], right.width, 68)), model_room.centre)
-        ).hidden()
+        model = fixed(label(maths(plan.model, fitting_size([plan.model], right.width, 68)), model_room.centre)).hidden()
         *parameters, loss = fit_readouts(self.labels, plan.styles, params, lambda: float(fit.value(params())))
         numbers = readouts(numbers_room.padded(-40, -8), parameters, BODY).hidden()
         *predictions, error = self._working(working_room)
         guides = [RowGuide(data, row) for row in plan.rows]
-        second_guide, first_guide = (
-            intercept_guide(data, self.labels["b"]),
-            slope_guide(data, self.labels["w"]),
-        )
+        second_guide, first_guide = (intercept_guide(data, self.labels["b"]), slope_guide(data, self.labels["w"]))
         squares = ErrorSquares(data, plan.squared_rows, self.labels.get("mean_square"))
         formula_room = Box.union([working_room, loss_room]).inset(bottom=220)
         size = fitting_size([plan.cost, plan.loss], right.width, 68)
         cost = Derivation(
             [label(maths(each, size, right.width), formula_room.centre) for each in (plan.cost, plan.loss)]
         )
-        cost_name = fixed(
-            label(text(self.labels["cost"], BODY), formula_room.centre + np.array([0, 90]))
-        ).hidden()
+        cost_name = fixed(label(text(self.labels["cost"], BODY), formula_room.centre + np.array([0, 90]))).hidden()
         total = readouts(
             loss_room._replace(top=loss_room.bottom - 150, bottom=loss_room.bottom - 90).padded(-40, 0),
             [loss],
@@ -75,16 +64,10 @@ class LineModel(LectureScene[ModelPlan]):
         ).hidden()
         some = self.labels.get("some_squares")
         note = fixed(
-            *(
-                [label(shortened(some, SMALL, right.width), right.at(0.5, 1), 0.5, 1.4, Role.MUTED)]
-                if some
-                else []
-            )
+            *([label(shortened(some, SMALL, right.width), right.at(0.5, 1), 0.5, 1.4, Role.MUTED)] if some else [])
         ).hidden()
         data.behind.add(squares)
-        self.add(
-            data, *guides, second_guide, first_guide, squares.mean, table, model, numbers, *predictions, error
-        )
+        self.add(data, *guides, second_guide, first_guide, squares.mean, table, model, numbers, *predictions, error)
         self.add(cost, cost_name, sum_note, total, note, rescaling)
         data.errors_grown.value = 0
         for part in (data.ruler, data.line, data.dots):
@@ -148,7 +131,5 @@ class LineModel(LectureScene[ModelPlan]):
         plan = self.plan
         size = fitting_size([*plan.predictions, plan.error], room.width, 44)
         lines = placed(flow(plan.predictions, room.width, size, room.width, 34), room.inset(top=40), 0.5, 0)
-        error = placed(
-            flow([plan.error], room.width, size, 0), room._replace(top=lines[0].box.bottom + 56), 0.5, 0
-        )
+        error = placed(flow([plan.error], room.width, size, 0), room._replace(top=lines[0].box.bottom + 56), 0.5, 0)
         return [fixed(mark).hidden() for mark in (*lines, *error)]

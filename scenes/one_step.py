@@ -1,5 +1,7 @@
 """The loop once in real numbers, then a table of the first steps."""
 
+from itertools import pairwise
+
 import numpy as np
 from manim import Animation
 
@@ -32,23 +34,19 @@ class OneStep(LectureScene[OneStepPlan]):
         rooms = stage.inset(top=10, left=LOOP_ROOM).rows(
             0.8, 0.9, 1.05, 1.1 + 0.7 * (len(plan.laps[0]["update"]) - 2), gap=10
         )
-        cards = [
-            Box.centred(room.at(0, 0.5) + np.array([CARD_WIDTH / 2, 0]), CARD_WIDTH, 84) for room in rooms
-        ]
+        cards = [Box.centred(room.at(0, 0.5) + np.array([CARD_WIDTH / 2, 0]), CARD_WIDTH, 84) for room in rooms]
         names = [
             stage_card(card, self.labels[name], index, current, self.look.theme)
             for index, (card, name) in enumerate(zip(cards, STAGES, strict=True))
         ]
-        lines, *later = (
-            self._working(lap, [room.inset(left=CARD_WIDTH + 50) for room in rooms]) for lap in plan.laps
-        )
+        lines, *later = (self._working(lap, [room.inset(left=CARD_WIDTH + 50) for room in rooms]) for lap in plan.laps)
         again = later[0] if later else []
         way_back = self._way_back(cards).hidden()
         down = Arrows(
             np.array(
                 [
                     [one.at(0.5, 1) + np.array([0, 10]), two.at(0.5, 0) - np.array([0, 10])]
-                    for one, two in zip(cards, cards[1:], strict=False)
+                    for one, two in pairwise(cards)
                 ]
             ),
             Role.MUTED,
@@ -73,13 +71,7 @@ class OneStep(LectureScene[OneStepPlan]):
             in_turn(together(current.to(4 + index, 0.4), line.appear(0.5)), pause(0.5))
             for index, line in enumerate(again)
         )
-        self.beat(
-            "again",
-            together(*(line.vanish() for line in lines)),
-            *second_lap,
-            pause(2.5),
-            playhead.to(2, 1.0),
-        )
+        self.beat("again", together(*(line.vanish() for line in lines)), *second_lap, pause(2.5), playhead.to(2, 1.0))
         moved = playhead.step
         table.filled.value = table.cells_through(moved)
         rows = [
@@ -91,13 +83,7 @@ class OneStep(LectureScene[OneStepPlan]):
     def _working(self, working: Working, rooms: list[Box]) -> list[Part]:
         size = fitting_size([line for stage in STAGES for line in working[stage]], rooms[0].width, 52)
         blocks = (
-            flow(
-                working[stage],
-                room.width,
-                size,
-                1.2 * size if stage == "gradient" else room.width,
-                0.55 * size,
-            )
+            flow(working[stage], room.width, size, 1.2 * size if stage == "gradient" else room.width, 0.55 * size)
             for room, stage in zip(rooms, STAGES, strict=True)
         )
         return [fixed(*placed(marks, room, 0)).hidden() for marks, room in zip(blocks, rooms, strict=True)]
@@ -115,9 +101,7 @@ class OneStep(LectureScene[OneStepPlan]):
         # Where the numbers are too long for the stage, the gradient's columns give way.
         for columns, size in ((6, BODY + 8), (6, BODY), (6, SMALL), (4, BODY), (4, SMALL)):
             headings = [text(self.labels["step"], size), *(maths(each, size + 4) for each in plan.headings)]
-            table = Table(
-                room, headings[:columns], [row[:columns] for row in plan.table], size, line_height=2.1 * size
-            )
+            table = Table(room, headings[:columns], [row[:columns] for row in plan.table], size, line_height=2.1 * size)
             if table.gap >= (40 if size > SMALL else 18):
                 break
         return table

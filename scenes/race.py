@@ -37,9 +37,7 @@ class Race(LectureScene[RacePlan]):
         plan, panel, clock = self.plan, self.layout.panel, Dial()
         self.inks = self.look.theme.series[: len(plan.trials)]
         self.playheads = [Playhead(trial.trajectory, clock) for trial in plan.trials]
-        course = (
-            self._on_surface(plan.course) if isinstance(plan.course, Relief) else self._on_map(plan.course)
-        )
+        course = self._on_surface(plan.course) if isinstance(plan.course, Relief) else self._on_map(plan.course)
         longest = max(self.playheads, key=lambda each: each.trajectory.steps)
         table = panel._replace(bottom=panel.top + ROW * (len(plan.trials) + 1))
         *rows, last = table.rows(*[1] * (len(plan.trials) + 1))
@@ -52,9 +50,7 @@ class Race(LectureScene[RacePlan]):
         slow = min(SLOW_STEPS, steps)
         sweep = Sweep.of([each.trajectory for each in self.playheads], self.window, slow, steps)
         self.beat("start", pause(0.5))
-        self.beat(
-            "opening", *(move for step in range(slow) for move in (clock.to(step + 1, 0.7), pause(0.25)))
-        )
+        self.beat("opening", *(move for step in range(slow) for move in (clock.to(step + 1, 0.7), pause(0.25))))
         self.beat("descent", clock.along(sweep.step_at, sweep.seconds(10)))
         self.beat("result", together(*(tag.appear() for tag in tags)), pause(1.5))
 
@@ -62,10 +58,7 @@ class Race(LectureScene[RacePlan]):
         for row, trial, ink in zip(rows, self.plan.trials, self.inks, strict=True):
             rate = text(trial.rate, SMALL)
             yield label(
-                shortened(trial.name, SMALL, row.width - rate.width - 24, bold=True),
-                row.at(0, 0.5),
-                0,
-                ink=ink,
+                shortened(trial.name, SMALL, row.width - rate.width - 24, bold=True), row.at(0, 0.5), 0, ink=ink
             )
             yield label(rate, row.at(1, 0.5), 1)
 
@@ -98,10 +91,7 @@ class Race(LectureScene[RacePlan]):
         for path in paths:
             path.landed.value = path.ball.shown.value = 1
         stage.add(
-            *paths,
-            self._names(routes, [stage.lens(path.places) for path in paths], stage.room, stage.label_boxes())[
-                0
-            ],
+            *paths, self._names(routes, [stage.lens(path.places) for path in paths], stage.room, stage.label_boxes())[0]
         )
         return stage
 

@@ -42,9 +42,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
             )
             for axis, room in enumerate(curves.columns(1, 1, gap=44))
         ]
-        numbers = descent_readouts(
-            numbers_room.inset(top=-10, bottom=20), plan.descent, self.labels, playhead
-        )
+        numbers = descent_readouts(numbers_room.inset(top=-10, bottom=20), plan.descent, self.labels, playhead)
         history = LossPlot(history_room, [playhead], self.labels)
         equation = data.equation(plan.equation, trajectory.params[-1])
         targets = self._targets(data, equation)
@@ -61,9 +59,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
                 plot.leave_trail(playhead, ghosts=diverges)
 
         self.beat("line", pause(1.0), data.errors_grown.to(1, 1.4))
-        self.beat(
-            "curve", *(move for plot in slices for move in (plot.point.appear(), plot.traced.to(1, 1.4)))
-        )
+        self.beat("curve", *(move for plot in slices for move in (plot.point.appear(), plot.traced.to(1, 1.4))))
         self.beat("tangents", together(*(plot.tangent_grown.to(1, 1.0) for plot in slices)))
         self.beat("steps", lit.appear(0.4), playhead.one_by_one(range(1, plan.slow_until + 1), 1.1))
         self.beat("zoom", pause(1.0), together(*(plot.axes.zoom_to(1, 2.2) for plot in slices)))
@@ -71,9 +67,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
         clearing = [data.errors.vanish()] if diverges else [fan.shown.to(0.35, 0.8)]
         self.beat(
             "result",
-            together(
-                targets.appear(), lit.vanish(), *clearing, *[equation.appear(0.8)] * (not self.has("units"))
-            ),
+            together(targets.appear(), lit.vanish(), *clearing, *[equation.appear(0.8)] * (not self.has("units"))),
             pause(1.5),
         )
         self.beat("units", equation.appear(0.8), pause(1.5))
@@ -90,9 +84,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
             now = np.interp(playhead(), steps, range(len(steps)))
             for index, line in enumerate(lines):
                 if steps[index] < playhead():
-                    yield Lines(
-                        [line], Role.PREDICTION, 2.5, opacity=0.12 + 0.4 * 0.75 ** (now - index), tag="fan"
-                    )
+                    yield Lines([line], Role.PREDICTION, 2.5, opacity=0.12 + 0.4 * 0.75 ** (now - index), tag="fan")
 
         return Part(draw, clip=data.axes.box)
 
@@ -111,10 +103,6 @@ class RegressionFit(LectureScene[RegressionPlan]):
             anchor = spots[int(share * len(spots))]
             words = shortened(self.labels[name], SMALL, data.axes.box.width - 40)
             mark = beside(words, anchor, data.axes.box, distance=44, points=busy, boxes=taken, ink=ink)
-            marks += [
-                Lines([line], ink, 4 if name == "truth" else 3, dash=dash, tag=name),
-                leader(mark, anchor),
-                mark,
-            ]
+            marks += [Lines([line], ink, 4 if name == "truth" else 3, dash=dash, tag=name), leader(mark, anchor), mark]
             taken.append(mark.box.padded(10))
         return fixed(*marks).hidden()

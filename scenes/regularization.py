@@ -29,22 +29,15 @@ class Side(Part):
         super().__init__()
         plan, labels = scene.plan, scene.labels
         self.kind, self.path, self.objective, self.swept = kind, path, plan.landscape.objective, Dial()
-        self.chart = ContourMap(
-            room.inset(top=72, bottom=66), plan.landscape, scene.axis_titles, scene.look.theme
-        )
+        self.chart = ContourMap(room.inset(top=72, bottom=66), plan.landscape, scene.axis_titles, scene.look.theme)
         axes = self.chart.axes
         name = label(
-            shortened(labels[kind], BODY + 6, room.width / 3, bold=True),
-            room.at(0, 0) + np.array([0, 12]),
-            0,
-            0,
+            shortened(labels[kind], BODY + 6, room.width / 3, bold=True), room.at(0, 0) + np.array([0, 12]), 0, 0
         )
         size = fitting_size([path.formula], room.width - name.box.width - 40, 44)
         formula = label(maths(path.formula, size), room.at(1, 0) + np.array([0, 12]), 1, 0)
         low, high = axes.window.low, axes.window.high
-        zero_lines = Lines(
-            axes.pixels([[[low[0], 0], [high[0], 0]], [[0, low[1]], [0, high[1]]]]), Role.MUTED, 2
-        )
+        zero_lines = Lines(axes.pixels([[[low[0], 0], [high[0], 0]], [[0, low[1]], [0, high[1]]]]), Role.MUTED, 2)
         first, second, _ = fit_readouts(labels, plan.styles, lambda: path.optima[self._stop()], float)
         strength = (labels["strength"], Role.RATE, lambda: path.style(path.strengths[self._stop()]))
         rows: list[Readout] = [strength, (labels["w"], *first[1:]), (labels["b"], *second[1:])]

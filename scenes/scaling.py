@@ -25,17 +25,12 @@ class Scaling(LectureScene[ScalingPlan]):
         plan, morphed = self.plan, Dial()
         rooms = self.layout.body.columns(1, 1, gap=70)
         charts, runs = [], []
-        for side, room, landscape, trajectory in zip(
-            SIDES, rooms, plan.landscapes, plan.trajectories, strict=True
-        ):
+        for side, room, landscape, trajectory in zip(SIDES, rooms, plan.landscapes, plan.trajectories, strict=True):
             chart = ContourMap(room.inset(top=64), landscape, self.axis_titles, self.look.theme)
             axes, playhead = chart.axes, Playhead(trajectory)
             path = MapPath(axes, Route.of(trajectory, axes.window), playhead, np.arange(trajectory.steps + 1))
             heading = label(
-                shortened(self.labels[side], BODY + 2, room.width, bold=True),
-                room.at(0, 0) + np.array([0, 8]),
-                0,
-                0,
+                shortened(self.labels[side], BODY + 2, room.width, bold=True), room.at(0, 0) + np.array([0, 8]), 0, 0
             )
             count = label(
                 shortened(self.labels[f"{side}_steps"], BODY + 8, axes.box.width - 60, bold=True),
@@ -72,13 +67,9 @@ class Scaling(LectureScene[ScalingPlan]):
             low, high = field.span
             heights.append((field.losses - low) / (high - low))
             known = (chart.whole.levels - low) / (high - low)
-            levels.append(
-                np.interp(np.linspace(0, 1, len(scaled.whole.levels)), np.linspace(0, 1, len(known)), known)
-            )
+            levels.append(np.interp(np.linspace(0, 1, len(scaled.whole.levels)), np.linspace(0, 1, len(known)), known))
         mixed = Field(Window.of((0, 1), (0, 1)), heights[0] + blended**2 * (heights[1] - heights[0]))
         contours = Contours(
             mixed, mixed.span[0] + levels[0] + blended**2 * (levels[1] - levels[0]), scaled.whole.shades
         )
-        return band_marks(
-            contours, lambda points: box.at(0, 1) + points * (box.width, -box.height), self.look.theme
-        )
+        return band_marks(contours, lambda points: box.at(0, 1) + points * (box.width, -box.height), self.look.theme)

@@ -28,17 +28,13 @@ class Slices(LectureScene[SlicesPlan]):
         chart = ContourMap(self.layout.stage, landscape, self.axis_titles, self.look.theme)
         field, box = chart.whole.field, chart.axes.box
         terrain = replace(plan.terrain, field=field, aspect=box.width / box.height)
-        stage = Stage3D(
-            self.layout.stage, Relief(terrain, np.array([]), plan.viewpoint), self.labels, self.look.theme
-        )
+        stage = Stage3D(self.layout.stage, Relief(terrain, np.array([]), plan.viewpoint), self.labels, self.look.theme)
         from_above = Viewpoint(-np.pi / 2, np.pi / 2)
         stage.map_lens = Lens(from_above, box.height, box.centre - Lens(from_above, box.height)(PIVOT))
         coloured, plane, cuts, dropped, walked = Dial(), Dial(), Dial(), Dial(), Dial()
 
         def params() -> Array:
-            return np.array(
-                [np.interp(walked(), np.linspace(0, 1, len(plan.walk)), column) for column in plan.walk.T]
-            )
+            return np.array([np.interp(walked(), np.linspace(0, 1, len(plan.walk)), column) for column in plan.walk.T])
 
         grid = self._grid(stage, coloured)
         sheet, water = self._plane(stage, plane)
@@ -72,9 +68,7 @@ class Slices(LectureScene[SlicesPlan]):
             together(stage.surface.appear(0.9), grid.vanish(0.9), stage.loss_axis.appear()),
         )
         self.beat(
-            "cut",
-            together(sheet.appear(0.4), water.appear(0.4)),
-            together(plane.to(1, 2.2), stage.turn.to(0, 2.2)),
+            "cut", together(sheet.appear(0.4), water.appear(0.4)), together(plane.to(1, 2.2), stage.turn.to(0, 2.2))
         )
         self.beat(
             "drop",
@@ -95,10 +89,7 @@ class Slices(LectureScene[SlicesPlan]):
         terrain = stage.terrain
         stride = len(terrain.field.losses) // GRID_DOTS
         every = slice(stride // 2, None, stride)
-        points, losses = (
-            terrain.field.points[every, every].reshape(-1, 2),
-            terrain.field.losses[every, every].ravel(),
-        )
+        points, losses = (terrain.field.points[every, every].reshape(-1, 2), terrain.field.losses[every, every].ravel())
         points, losses = points[np.isfinite(losses)], losses[np.isfinite(losses)]
         shares = terrain.share(losses)
         colours = ramp_colours(self.look.theme.surface_ramp, np.clip(shares, 0, 1) ** 0.55).tolist()
@@ -113,9 +104,7 @@ class Slices(LectureScene[SlicesPlan]):
                 lit = phase(coloured(), turns[index], turns[index] + 0.2)
                 # What lies above the rim fades as the rest rises.
                 opacity = 1.0 if shares[index] <= 1 else 1 - phase(risen, 0, 0.4)
-                yield Dots(
-                    pixels[index], 3 + 6 * lit, tuple(colours[index]) if lit else Role.RULE, opacity=opacity
-                )
+                yield Dots(pixels[index], 3 + 6 * lit, tuple(colours[index]) if lit else Role.RULE, opacity=opacity)
 
         return Part(draw)
 
@@ -132,24 +121,16 @@ class Slices(LectureScene[SlicesPlan]):
             yield Lines([outline], Role.LOSS, 2, opacity=0.7)
 
         def draw_water() -> Iterator[Mark]:
-            rings = [
-                stage.lens(stage.on_surface(ring, level())) for ring in terrain.field.region_below(level())
-            ]
+            rings = [stage.lens(stage.on_surface(ring, level())) for ring in terrain.field.region_below(level())]
             yield Shapes(rings, Role.LOSS, holes=True, opacity=0.25)
             yield from _cut(
-                stage,
-                [stage.on_surface(line, level()) for line in terrain.field.contour(level())],
-                Role.LOSS,
-                5,
-                1.0,
+                stage, [stage.on_surface(line, level()) for line in terrain.field.contour(level())], Role.LOSS, 5, 1.0
             )
 
         return Part(draw_sheet).hidden(), Part(draw_water).hidden()
 
     def _cuts(self, stage: Stage3D, levels: list[float], cuts: Dial, dropped: Dial) -> Part:
-        places = [
-            [stage.on_surface(line, level) for line in stage.terrain.field.contour(level)] for level in levels
-        ]
+        places = [[stage.on_surface(line, level) for line in stage.terrain.field.contour(level)] for level in levels]
 
         def draw() -> Iterator[Mark]:
             for index, lines in enumerate(places):
@@ -159,11 +140,7 @@ class Slices(LectureScene[SlicesPlan]):
                 role, width = (Role.LOSS, 5) if own else (Role.INK, 3)
                 if dropped():
                     yield Lines(
-                        [stage.lens(line * (1, 1, 1 - fallen)) for line in lines],
-                        role,
-                        width,
-                        opacity=0.9,
-                        tag="cut",
+                        [stage.lens(line * (1, 1, 1 - fallen)) for line in lines], role, width, opacity=0.9, tag="cut"
                     )
                 elif opacity:
                     yield from _cut(stage, lines, role, width, 0.9 * opacity)

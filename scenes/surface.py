@@ -47,17 +47,13 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
 
         probe = Part(draw_probe).hidden()
         lowest = objective.lowest_points[terrain.window.holds(objective.lowest_points)]
-        minimum = Part(
-            lambda: minimum_marks(stage.lens(stage.on_surface(lowest, objective.optimum.loss)))
-        ).hidden()
+        minimum = Part(lambda: minimum_marks(stage.lens(stage.on_surface(lowest, objective.optimum.loss)))).hidden()
 
         def draw_name() -> Iterator[Mark]:
             plumb = np.vstack([path.places[route.inside], best * (1, 1, 0)])
             yield stage.name_point(self.labels["minimum"], stage.lens(best), stage.lens(plumb))
 
-        name = Part(
-            draw_name if len(lowest) and terrain.window.holds(objective.optimum.params) else None
-        ).hidden()
+        name = Part(draw_name if len(lowest) and terrain.window.holds(objective.optimum.params) else None).hidden()
         panel = Panel(self.layout.panel, plan.descent, plan.subject, self.labels, playhead, shown_params)
         for part in (panel.inset.fit, panel.numbers, panel.rule, panel.history):
             part.hidden()
@@ -68,9 +64,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
             "rise",
             together(stage.surface.appear(), stage.map.appear()),
             together(
-                stage.risen.to(1, 2.6),
-                stage.overhead.to(0, 2.2),
-                in_turn(pause(1.8), stage.loss_axis.appear(0.8)),
+                stage.risen.to(1, 2.6), stage.overhead.to(0, 2.2), in_turn(pause(1.8), stage.loss_axis.appear(0.8))
             ),
         )
         self.beat(
@@ -83,9 +77,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
             together(path.ball.appear(0.3), path.landed.to(1, 0.8, lambda share: share**2)),
             together(probe.vanish(0.2), path.floor.appear(), panel.numbers.appear(), panel.history.appear()),
         )
-        self.beat(
-            "rule", panel.rule.appear(), pause(0.8), stage.surface.shown.to(GLASS, 0.7), path.aimed.to(1, 0.9)
-        )
+        self.beat("rule", panel.rule.appear(), pause(0.8), stage.surface.shown.to(GLASS, 0.7), path.aimed.to(1, 0.9))
         slow = min(SLOW_STEPS, trajectory.steps, int(np.ceil(route.steps[-1])))
         steps = in_turn(
             playhead.one_by_one(range(1, slow + 1), 1.3 if route.leaves else 0.95),
@@ -94,9 +86,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         self.beat(
             "descent",
             together(
-                steps,
-                stage.turn.to(1, steps.run_time),
-                in_turn(pause(0.3 * steps.run_time), stage.surface.appear(1.0)),
+                steps, stage.turn.to(1, steps.run_time), in_turn(pause(0.3 * steps.run_time), stage.surface.appear(1.0))
             ),
         )
         ending = [minimum.appear()]

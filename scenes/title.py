@@ -44,9 +44,7 @@ class TitleCard(LectureScene[TitlePlan]):
         ]
         self.heading.hidden()
         self.add(
-            fixed(*contours, Vignette(picture.padded(4), 170)),
-            Part(draw_path, clip=picture),
-            self._words(words_room),
+            fixed(*contours, Vignette(picture.padded(4), 170)), Part(draw_path, clip=picture), self._words(words_room)
         )
         self.beat("welcome", pause(0.4), playhead.fast_forward(window, 4.0))
 

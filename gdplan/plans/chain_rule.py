@@ -104,8 +104,8 @@ def plan(planner: Planner) -> ChainRulePlan:
         return f"{links.outer} «dot:dot» {links.middle} «dot2:dot» «input:{inputs[axis]}»"
 
     def summed(axis: int, before: str, terms: str) -> str:
-        left = partial("{L}", ("{w}", "{b}")[axis])
-        return f"«loss:{left}» «equals:=» «bar:{before}» «sum:sum» {terms} «penalty:{notation.penalty_derivative(fit, axis)}»"
+        left, penalty = partial("{L}", ("{w}", "{b}")[axis]), notation.penalty_derivative(fit, axis)
+        return f"«loss:{left}» «equals:=» «bar:{before}» «sum:sum» {terms} «penalty:{penalty}»"
 
     def tidy(axis: int) -> str:
         return summed(axis, tidy_weight, f"«pull:{notation.row_pull(fit)}» «dot2:dot» «input:{inputs[axis]}»")
@@ -114,11 +114,7 @@ def plan(planner: Planner) -> ChainRulePlan:
         scale, penalised = notation.over_rows(fit, factor, "{rows}"), notation.penalty_derivative(fit, axis)
         working = f"«scale:{scale} times» «total:{{total!}}»" if scale else "«total:{total}»"
         answer = f"«answer:{'+ {extra!}' * bool(penalised)} = {{gradient}}»" if scale or penalised else ""
-        numbers = {
-            "total": table.sums[axis],
-            "extra": table.penalties[axis],
-            "gradient": table.gradient[axis],
-        }
+        numbers = {"total": table.sums[axis], "extra": table.penalties[axis], "gradient": table.gradient[axis]}
         return planner.formula(f"{tidy(axis)} «is:=» {working} {answer}", **numbers)
 
     def formulas(*templates: str) -> tuple[Formula, ...]:
@@ -136,9 +132,7 @@ def plan(planner: Planner) -> ChainRulePlan:
         Node(planner.script.values["intercept"], planner.formula("{b}"), Role.INTERCEPT),
         planner.formula(f"«input:{inputs[1]}»"),
         formulas("«input:{x}»", links.middle, links.outer, f"inline({notation.over_rows(fit)} sum)"),
-        growing(
-            f"{partial('', links.third)} {f'({notation.LOG_LOSS})' if cost == 'ell' else cost}", links.outer
-        ),
+        growing(f"{partial('', links.third)} {f'({notation.LOG_LOSS})' if cost == 'ell' else cost}", links.outer),
         growing(partial(links.third, links.second), *links.middle_working),
         growing(partial(links.second, "{w}"), *_inner_working(fit)),
         growing(partial(cost, "{w}"), f"«chained:{chained}»", f"«is:=» {product(0)}"),
@@ -187,8 +181,6 @@ def _nodes(planner: Planner, start: Array, row: int) -> tuple[Node, ...]:
         ),
     )
     return tuple(
-        Node(
-            name, planner.formula(template), role, numeral(value), "+" * bool(change > 0) + numeral(change, 3)
-        )
+        Node(name, planner.formula(template), role, numeral(value), "+" * bool(change > 0) + numeral(change, 3))
         for (name, template, role), value, change in zip(described, before, changes, strict=True)
     )

@@ -30,12 +30,7 @@ def plan(planner: Planner) -> ClosingPlan:
     for stage in STAGES:
         planner.label(stage, f"one-step.label_{stage}")
     if not run.has_data:
-        return ClosingPlan(
-            planner.frame(), subject_of(planner, params), params, planner.script("closing.label_end")
-        )
+        return ClosingPlan(planner.frame(), subject_of(planner, params), params, planner.script("closing.label_end"))
     # The equation is in the data's own units, so the rescaling needs no note here.
-    frame, equation = (
-        planner.frame(noted=run.fit.rows > MOST_ROWS_DRAWN),
-        line_equation(run.fit, params),
-    )
+    frame, equation = (planner.frame(noted=run.fit.rows > MOST_ROWS_DRAWN), line_equation(run.fit, params))
     return ClosingPlan(frame, Scatter.of(planner, params, headroom=0.16), params, equation)

@@ -60,8 +60,7 @@ def plan(planner: Planner) -> ContourPlan:
 
     planner.say("map")
     planner.say(
-        "marks" if moves else "result",
-        run.outcome if not moves else "" if run.objective.optimum.exists else "endless",
+        "marks" if moves else "result", run.outcome if not moves else "" if run.objective.optimum.exists else "endless"
     )
     if moves and window.holds(trajectory.params[0]):
         planner.say("directions")
@@ -114,8 +113,7 @@ def plan(planner: Planner) -> ContourPlan:
     plain_rule = rule_of(trajectory) is RULES["gd"]
     first, second = (
         planner.formula(
-            (f"-{{eta}} {notation.partial('{L}', parameter)}" if plain_rule else f"Delta {parameter}")
-            + " = {change}",
+            (f"-{{eta}} {notation.partial('{L}', parameter)}" if plain_rule else f"Delta {parameter}") + " = {change}",
             change=number(style(change) if parsed(style(change)) else numeral(change, 2), role),
         )
         for parameter, change, role, style in zip(
@@ -142,7 +140,5 @@ def _magnifies(landscape: Landscape, view: Window, current: Window, least: float
 def _readable(corners: Array, window: Window) -> int:
     """How many of the first arrows begin in view and are long enough to see."""
     good = (_lengths(corners, window) >= SHORTEST_ARROW) & window.holds(corners[:-1])
-    good &= window.holds(corners[1:]) | (
-        _lengths(corners, window) > 0.3
-    )  # a leap out of view is worth seeing
+    good &= window.holds(corners[1:]) | (_lengths(corners, window) > 0.3)  # a leap out of view is worth seeing
     return int(np.logical_and.accumulate(good).sum())

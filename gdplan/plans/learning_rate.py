@@ -65,18 +65,11 @@ def plan(planner: Planner) -> LearningRatePlan:
             count=counted_steps(script, budget),
         )
         trials.append(
-            Trial(
-                trajectory,
-                script(f"learning-rate.label_{kind}"),
-                script("learning-rate.label_rate", rate=rate),
-            )
+            Trial(trajectory, script(f"learning-rate.label_{kind}"), script("learning-rate.label_rate", rate=rate))
         )
     formula = None
     if limit:
-        shown, curvature = (
-            number(limit_among(limit, rates), Role.RATE),
-            number(numeral(objective.curvature.highest)),
-        )
+        shown, curvature = (number(limit_among(limit, rates), Role.RATE), number(numeral(objective.curvature.highest)))
         planner.say("limit", limit=shown)
         planner.label("curvature", value=curvature, symbol=symbol("λₘₐₓ", 'lambda_"max"'))
         formula = planner.formula(

@@ -44,9 +44,7 @@ def plan(planner: Planner) -> ModelPlan:
     example = telling_rows(fit, guess, 1)[0]
     by_x = scatter.rows[np.argsort(fit.inputs[scatter.rows, 0])]
     spread_out = [int(by_x[int(share * len(by_x))]) for share in (0.12, 0.5, 0.88)]
-    furthest = sorted(
-        set(spread_out) - {example}, key=lambda row: -abs(fit.inputs[row, 0] - fit.inputs[example, 0])
-    )
+    furthest = sorted(set(spread_out) - {example}, key=lambda row: -abs(fit.inputs[row, 0] - fit.inputs[example, 0]))
     rows = [example, *furthest[: PREDICTIONS - 1]]
     values, equations = row_working(fit, guess, rows)
     squared, logistic = fit.loss.shape == "squared", fit.loss.shape == "logistic"

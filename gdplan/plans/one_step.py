@@ -42,10 +42,7 @@ def plan(planner: Planner) -> OneStepPlan:
     table = tuple(
         (
             count(step),
-            *(
-                number(styles.params[axis](trajectory.params[step, axis]), PARAMETER_ROLES[axis])
-                for axis in (0, 1)
-            ),
+            *(number(styles.params[axis](trajectory.params[step, axis]), PARAMETER_ROLES[axis]) for axis in (0, 1)),
             number(styles.loss(trajectory.losses[step]), Role.LOSS),
             *(number(steepness(value)) for value in trajectory.gradients[step]),
         )
@@ -90,11 +87,7 @@ def _working(planner: Planner, descent: Descent, step: int, steepness: NumberSty
         for axis in ((0, 1) if len(rule) == 1 else (0,))
         for line in rule
     ]
-    model = {
-        "w_is": numbers[0]["old_w"],
-        "b_is": numbers[1]["old_w"],
-        "bias_is": number(numeral(fit.held_intercept)),
-    }
+    model = {"w_is": numbers[0]["old_w"], "b_is": numbers[1]["old_w"], "bias_is": number(numeral(fit.held_intercept))}
     model |= {"x_is": symbols["x"], "x2_is": symbols["x2"]}
     loss = number(descent.styles.loss(trajectory.losses[step]), Role.LOSS)
     # Lasso's own term is not in the gradient that its rule takes.
@@ -102,13 +95,9 @@ def _working(planner: Planner, descent: Descent, step: int, steepness: NumberSty
     gradient = (f"{'g = ' * (len(rule) > 1)}{partial(of, '{w}')} = {{g}}", f"{partial(of, '{b}')} = {{g}}")
     return {
         "predict": (
-            planner.formula(
-                f"{{y_hat}} = {notation.model_in_numbers(fit)}".replace(" times ", " thin "), **model
-            ),
+            planner.formula(f"{{y_hat}} = {notation.model_in_numbers(fit)}".replace(" times ", " thin "), **model),
         ),
         "measure": (planner.formula(f"{{L}} = inline({notation.loss(fit)}) = {{value}}", value=loss),),
-        "gradient": tuple(
-            planner.formula(line, g=each["g"]) for line, each in zip(gradient, numbers, strict=True)
-        ),
+        "gradient": tuple(planner.formula(line, g=each["g"]) for line, each in zip(gradient, numbers, strict=True)),
         "update": tuple(update),
     }

@@ -51,14 +51,10 @@ def plan(planner: Planner) -> RacePlan:
             name = script("race.label_momentum", name=name, value=number(exact(contender.momentum)))
         if any(name == earlier.name for earlier in trials):
             name = script("race.label_numbered", name=name, number=number(str(len(trials) + 1)))
-        trials.append(
-            Trial(trajectory, name, script("learning-rate.label_rate", rate=number(exact(trajectory.lr))))
-        )
+        trials.append(Trial(trajectory, name, script("learning-rate.label_rate", rate=number(exact(trajectory.lr)))))
 
     tuned = [contender.lr is None for contender in contenders]
-    planner.say(
-        "start", "tuned" if all(tuned) else "mixed" if any(tuned) else "", count=counted_steps(script, budget)
-    )
+    planner.say("start", "tuned" if all(tuned) else "mixed" if any(tuned) else "", count=counted_steps(script, budget))
     planner.say("opening")
     planner.say("descent")
     _say_result(planner, trials, finishes, budget)
@@ -86,9 +82,7 @@ def _say_result(planner: Planner, trials: list[Trial], finishes: list[float], bu
     best, script = min(finishes), planner.script
     if best < np.inf:
         variant = "tie" if finishes.count(best) > 1 else "first"
-        planner.say(
-            "result", variant, name=trials[finishes.index(best)].name, count=counted_steps(script, int(best))
-        )
+        planner.say("result", variant, name=trials[finishes.index(best)].name, count=counted_steps(script, int(best)))
         return
     home = planner.run.objective.home
     exits = [
@@ -99,10 +93,7 @@ def _say_result(planner: Planner, trials: list[Trial], finishes: list[float], bu
     ]
     if min(exits) < np.inf and exits.count(min(exits)) == 1:
         planner.say(
-            "result",
-            "away",
-            name=trials[exits.index(min(exits))].name,
-            count=counted_steps(script, int(min(exits))),
+            "result", "away", name=trials[exits.index(min(exits))].name, count=counted_steps(script, int(min(exits)))
         )
     else:
         lowest = min(trials, key=lambda trial: trial.trajectory.losses[-1])

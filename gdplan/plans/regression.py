@@ -39,12 +39,7 @@ def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -
     bottom = 0.0 if lowest < 1.5 * rise else lowest - 0.3 * rise
     reach = np.sqrt(2 * rise / fit.curvature.along_axes)  # of a parabola at that height
     troughs = points[0] - np.clip(fit.gradient(points[0]) / fit.curvature.along_axes, -reach, reach)
-    around = [
-        troughs - 0.4 * reach,
-        troughs + 0.4 * reach,
-        fit.optimum.params - reach,
-        fit.optimum.params + reach,
-    ]
+    around = [troughs - 0.4 * reach, troughs + 0.4 * reach, fit.optimum.params - reach, fit.optimum.params + reach]
     wanted = np.vstack([points, *around])
     # In a ravine the optimum can be so far along that the curves would be hairlines.
     near = (np.abs(wanted - points[0]) <= 12 * reach).all(axis=1)
@@ -56,9 +51,7 @@ def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -
 def line_equation(fit: LineFit, params: Array) -> Phrase:
     """y = weight × x + intercept, in the columns' own names."""
     # What is left of a parameter that converges on zero is not worth four digits.
-    line = fit.line(
-        np.where((fit.optimum.params == 0) & (np.abs(params) < 1e-4 * fit.axis_reach), 0.0, params)
-    )
+    line = fit.line(np.where((fit.optimum.params == 0) & (np.abs(params) < 1e-4 * fit.axis_reach), 0.0, params))
     terms = [
         (weight, role, words(f"{GLUE}{name}" if name in ("x", "x₁", "x₂") else f"{GLUE}×{GLUE}{name}"))
         for weight, role, name in zip(line.weights, PARAMETER_ROLES, fit.data.x_names, strict=False)
@@ -66,12 +59,8 @@ def line_equation(fit: LineFit, params: Array) -> Phrase:
     if fit.has_intercept or line.intercept:
         terms.append((line.intercept, Role.INTERCEPT if fit.data.columns == 1 else Role.INK, ()))
     logistic = fit.loss.shape == "logistic"
-    outcome = (
-        fit.data.classes[1] if fit.data.classes and not fit.data.classes[1][:1].isdigit() else fit.data.y_name
-    )
-    phrase = words(f"P({outcome})" if logistic else fit.data.y_name, Role.PREDICTION) + words(
-        " = " + "σ(" * logistic
-    )
+    outcome = fit.data.classes[1] if fit.data.classes and not fit.data.classes[1][:1].isdigit() else fit.data.y_name
+    phrase = words(f"P({outcome})" if logistic else fit.data.y_name, Role.PREDICTION) + words(" = " + "σ(" * logistic)
     for index, (value, role, factor) in enumerate(terms):
         sign = words(f" −{GLUE}" if value < 0 else f" +{GLUE}") if index else ()
         phrase += sign + number(numeral(abs(value) if index else value), role) + factor
@@ -101,9 +90,7 @@ def plan(planner: Planner) -> RegressionPlan:
     return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation)
 
 
-def _closer_slices(
-    fit: LineFit, trajectory: Trajectory, step: int, wide: Window
-) -> tuple[Window, Window] | None:
+def _closer_slices(fit: LineFit, trajectory: Trajectory, step: int, wide: Window) -> tuple[Window, Window] | None:
     """Where the first steps took most of the loss, the rest of the way is flat in the wide view."""
     left = trajectory.losses[step:].max() - fit.optimum.loss
     if not fit.optimum.exists or step == trajectory.steps or not 1e-6 < left / wide.size[1] < 0.16:

@@ -36,15 +36,11 @@ class RegularizationPlan(Plan):
 def plan(planner: Planner) -> RegularizationPlan:
     lesson, data = planner.run.lesson, planner.run.fit.data
     if data.columns != 2:
-        raise InputError(
-            "The scene regularization shows two weights shrinking. Give two x columns: --x A --x B."
-        )
+        raise InputError("The scene regularization shows two weights shrinking. Give two x columns: --x A --x B.")
     fit = LineFit(data, lesson.loss, planner.run.fit.scaling.name, lesson.intercept, lesson.huber_delta)
     best = fit.optimum.params
     if not fit.optimum.exists or not best.any():
-        raise InputError(
-            "The scene regularization needs a best fit away from zero to shrink, and this data has none."
-        )
+        raise InputError("The scene regularization needs a best fit away from zero to shrink, and this data has none.")
 
     all_zero = float(np.abs(fit.gradient(np.zeros(2))).max())  # lasso's λ at which both weights are
     trials = all_zero * np.linspace(0, 1, 41)[1:]
@@ -59,9 +55,7 @@ def plan(planner: Planner) -> RegularizationPlan:
     for kind, end, penalty in zip(KINDS, (ridge_end, lasso_end), penalties, strict=True):
         style = NumberStyle(2 - magnitude(end))
         strengths = np.round(round_significant(end, 2) * np.linspace(0, 1, STOPS) ** 1.5, style.decimals)
-        optima = np.array(
-            [fit.optimum_with(**{kind: strength}) if strength else best for strength in strengths]
-        )
+        optima = np.array([fit.optimum_with(**{kind: strength}) if strength else best for strength in strengths])
         paths.append(Shrinking(planner.formula(f"{{L}} + lambda {penalty}"), strengths, optima, style))
         planner.label(kind)
 
@@ -69,16 +63,12 @@ def plan(planner: Planner) -> RegularizationPlan:
     for beat in ("penalty", "circle", "ridge", "diamond"):
         planner.say(beat)
     planner.say(
-        "lasso",
-        "both" if zeros.all() else "",
-        name=planner.script.values["slope" if zeros[0] else "intercept"],
+        "lasso", "both" if zeros.all() else "", name=planner.script.values["slope" if zeros[0] else "intercept"]
     )
     planner.label("strength")
     radius = float(np.abs(best).sum())
     core = Window.around(
-        np.vstack(
-            [0.75 * radius * np.vstack([np.eye(2), -np.eye(2)]), 1.35 * best, radius * np.diag(np.sign(best))]
-        ),
+        np.vstack([0.75 * radius * np.vstack([np.eye(2), -np.eye(2)]), 1.35 * best, radius * np.diag(np.sign(best))]),
         0.04,
     )
     landscape = Landscape(fit, core, np.ones(2), float(fit.value(np.zeros(2))), 8)

@@ -31,12 +31,9 @@ class ScalingPlan(Plan):
 def plan(planner: Planner) -> ScalingPlan:
     run, script, lesson = planner.run, planner.script, planner.run.lesson
     if not lesson.intercept:
-        raise InputError(
-            "The scene scaling needs an intercept: without one, standardising x changes the model."
-        )
+        raise InputError("The scene scaling needs an intercept: without one, standardising x changes the model.")
     raw, scaled = (
-        LineFit(run.fit.data, lesson.loss, scale, huber_delta=lesson.huber_delta)
-        for scale in ("none", "standard")
+        LineFit(run.fit.data, lesson.loss, scale, huber_delta=lesson.huber_delta) for scale in ("none", "standard")
     )
     if not raw.optimum.exists:
         raise InputError(
@@ -46,9 +43,7 @@ def plan(planner: Planner) -> ScalingPlan:
     line = scaled.line(start)
     starts = (np.append(line.weights, line.intercept)[:2], start)  # the same slopes in both
 
-    runs, counts = zip(
-        *(_descent(fit, each) for fit, each in zip((raw, scaled), starts, strict=True)), strict=True
-    )
+    runs, counts = zip(*(_descent(fit, each) for fit, each in zip((raw, scaled), starts, strict=True)), strict=True)
     stretches = [np.sqrt(fit.curvature.condition) for fit in (raw, scaled)]
     helps = stretches[0] > 1.5 * stretches[1]
     planner.say("valley", "" if helps else "round", ratio=number(numeral(stretches[0], 2)))
@@ -58,9 +53,7 @@ def plan(planner: Planner) -> ScalingPlan:
         planner.say(side, "" if steps < np.inf else "unfinished", count=count)
         planner.label(side, rate=number(exact(trajectory.lr)))
         planner.label(
-            f"{side}_steps",
-            "scaling.label_steps" if steps < np.inf else "scaling.label_unfinished",
-            count=count,
+            f"{side}_steps", "scaling.label_steps" if steps < np.inf else "scaling.label_unfinished", count=count
         )
     plain = lesson.model_copy(update={"window": None, "levels": None})
     landscapes = tuple(replace(Landscape.of(Run(plain, each), 3.0, 0.25), levels=8) for each in runs)

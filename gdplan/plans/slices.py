@@ -41,9 +41,7 @@ def plan(planner: Planner) -> SlicesPlan:
     terrain = terrain_of(replace(landscape, highest=highest), ASPECT, 61)
     aim = float(terrain.loss_at(np.array(0.35 if run.objective.home else 0.08)))
     levels = [level for level in landscape.levels_in(field, 0) if low < level < min(high, terrain.ceiling)]
-    level = min(
-        levels, key=lambda each: abs(each - aim), default=round_within((low + high) / 2, (high - low) / 4)
-    )
+    level = min(levels, key=lambda each: abs(each - aim), default=round_within((low + high) / 2, (high - low) / 4))
     line = max(field.contour(level), key=len)
     travelled = distances_along(field.window.share(line))
     stops = np.linspace(0.08, 0.92, 200) * travelled[-1]
@@ -55,6 +53,4 @@ def plan(planner: Planner) -> SlicesPlan:
     label_heights(planner, terrain)
     frame = planner.frame(*([] if landscape.one_scale else [planner.script("note.two_scales")]))
     viewpoint = viewpoint_for(run, MAP_TOLERANCE, MAP_MARGIN, ASPECT)
-    return SlicesPlan(
-        frame, subject_of(planner, walk[::20]), styles, landscape, terrain, viewpoint, level, walk
-    )
+    return SlicesPlan(frame, subject_of(planner, walk[::20]), styles, landscape, terrain, viewpoint, level, walk)

@@ -58,9 +58,7 @@ def relief_of(run: Run, others: Sequence[Trajectory] = ()) -> Relief:
     if run.lesson.levels == "path":  # too few to show a shape
         landscape = replace(landscape, levels=None)
     return Relief(
-        terrain,
-        landscape.levels_in(terrain.field, 8, terrain.ceiling),
-        viewpoint_for(run, TOLERANCE, MARGIN, aspect),
+        terrain, landscape.levels_in(terrain.field, 8, terrain.ceiling), viewpoint_for(run, TOLERANCE, MARGIN, aspect)
     )
 
 

@@ -38,9 +38,7 @@ class Dial:
     def to(self, target: float, seconds: float, ease: Ease = smooth) -> Animation:
         """From wherever it stands when the animation begins."""
         return _Turn(
-            self,
-            lambda start, share: target if share >= 1 else start + (target - start) * ease(share),
-            seconds,
+            self, lambda start, share: target if share >= 1 else start + (target - start) * ease(share), seconds
         )
 
     def along(self, value_at: Callable[[float], float], seconds: float) -> Animation:

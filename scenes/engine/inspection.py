@@ -16,10 +16,7 @@ def layout_problems(camera: LectureCamera) -> list[str]:
         for part, opacity in camera.layers
         if isinstance(part, Part)
         for mark in part.marks
-        if isinstance(mark, Label)
-        and mark.kind != "moving"
-        and mark.text.glyphs
-        and opacity * mark.opacity > 0.6
+        if isinstance(mark, Label) and mark.kind != "moving" and mark.text.glyphs and opacity * mark.opacity > 0.6
     ]
     problems = []
     for mark, part in labels:
@@ -28,9 +25,7 @@ def layout_problems(camera: LectureCamera) -> list[str]:
         elif part.clip and not part.clip.contains(mark.box):
             problems.append(f"{_named(mark)} is cut off")
         if mark.text.lacks_glyphs:
-            problems.append(
-                f"no installed font has all the characters of {_named(mark)}; install one that has"
-            )
+            problems.append(f"no installed font has all the characters of {_named(mark)}; install one that has")
         if (size := mark.text.size * mark.scale) < SMALLEST[mark.kind]:
             problems.append(f"{_named(mark)} is too small ({size:.0f} px at 1080p)")
     boxes = [(mark, mark.box.padded(GAP / 2)) for mark, _ in labels]

@@ -46,11 +46,7 @@ class Layout:
 
     def beside_heading(self, left: float) -> float:
         """How high a column that starts at `left` may reach."""
-        return (
-            self.panel.top + 10
-            if all(mark.box.right + GUTTER < left for mark in self.heading)
-            else self.body.top
-        )
+        return self.panel.top + 10 if all(mark.box.right + GUTTER < left for mark in self.heading) else self.body.top
 
 
 def _joined(notes: tuple[Phrase, ...]) -> Phrase:

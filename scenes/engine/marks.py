@@ -140,11 +140,7 @@ class Ball(Mark):
         Dots(self.centre, self.radius + 2, Role.BACKGROUND, opacity=0.75 * self.opacity).paint(context, theme)
         (x, y), radius, colour = self.centre, self.radius, colour_of(self.ink, theme)
         shading = cairo.RadialGradient(x - 0.35 * radius, y - 0.4 * radius, 0.05 * radius, x, y, radius)
-        for stop, shade in (
-            (0, mix(colour, (1, 1, 1), 0.85)),
-            (0.45, colour),
-            (1, mix(colour, (0, 0, 0), 0.4)),
-        ):
+        for stop, shade in ((0, mix(colour, (1, 1, 1), 0.85)), (0.45, colour), (1, mix(colour, (0, 0, 0), 0.4))):
             shading.add_color_stop_rgba(stop, *shade[::-1], self.opacity)
         context.set_source(shading)
         context.arc(x, y, radius, 0, tau)
@@ -193,9 +189,7 @@ class Label(Mark):
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
         if self.plate:
-            Card(self.box.padded(10, 7), Role.BACKGROUND, radius=9, opacity=0.86 * self.opacity).paint(
-                context, theme
-            )
+            Card(self.box.padded(10, 7), Role.BACKGROUND, radius=9, opacity=0.86 * self.opacity).paint(context, theme)
         context.save()
         context.translate(*self.origin.tolist())
         context.scale(self.scale, self.scale)
@@ -244,11 +238,7 @@ class Arrows(Mark):
         along = (tips - tails) / np.maximum(lengths, 1e-9)
         across = along[:, ::-1] * (1, -1)
         head = np.minimum(4.4 * self.width, 0.6 * lengths)
-        shaft, wing, neck = (
-            across * np.minimum(self.width / 2, head / 5),
-            across * 0.44 * head,
-            tips - along * head,
-        )
+        shaft, wing, neck = (across * np.minimum(self.width / 2, head / 5), across * 0.44 * head, tips - along * head)
         outline = (
             tails + shaft,
             neck + shaft,
@@ -259,9 +249,7 @@ class Arrows(Mark):
             tails - shaft,
             tails + shaft,
         )
-        Shapes(np.stack(outline, axis=1), self.ink, halo=self.halo, opacity=self.opacity).paint(
-            context, theme
-        )
+        Shapes(np.stack(outline, axis=1), self.ink, halo=self.halo, opacity=self.opacity).paint(context, theme)
 
 
 @dataclass(eq=False)

@@ -108,9 +108,7 @@ def smooth_silhouette(
 
 
 @njit(inline="always")
-def _plane(
-    values: np.ndarray, a: int, b: int, c: int, sides: tuple[float, ...]
-) -> tuple[float, float, float]:
+def _plane(values: np.ndarray, a: int, b: int, c: int, sides: tuple[float, ...]) -> tuple[float, float, float]:
     """The value at a, and its change per pixel across and down."""
     to_b, to_c = values[b] - values[a], values[c] - values[a]
     return values[a], to_b * sides[3] - to_c * sides[1], to_c * sides[0] - to_b * sides[2]

@@ -44,19 +44,14 @@ class LectureCamera(Camera):
         whole = Box(0, 0, self.pixel_width, self.pixel_height)
         design = Box(*(side / self.scale for side in whole))
         stack = [
-            (
-                mobject.sprite(self.theme, self.scale, design) if isinstance(mobject, Part) else mobject,
-                opacity,
-            )
+            (mobject.sprite(self.theme, self.scale, design) if isinstance(mobject, Part) else mobject, opacity)
             for mobject, opacity in self.layers
         ]
         sprites = {(layer, opacity) for layer, opacity in stack if isinstance(layer, Sprite)}
         # Manim's own mobjects do not say when they change.
         all_parts = all(isinstance(mobject, Part) for mobject, _ in self.layers)
         before, self._painted = self._painted, sprites if all_parts else None
-        self.changed = (
-            [sprite.box for sprite, _ in sprites ^ before] if all_parts and before is not None else [whole]
-        )
+        self.changed = [sprite.box for sprite, _ in sprites ^ before] if all_parts and before is not None else [whole]
         if self.changed:
             self._repaint(stack)
 

@@ -71,7 +71,5 @@ class LectureScene(Scene, Generic[PlanType]):
         band = self.layout.caption
         phrase = self.plan.frame.beats[self._beat_names[nearest]].sentence
         sentence = paragraph(phrase, (CAPTION, SMALL + 2, SMALL), band.width, 2, centred=True)
-        origin = band.centre + np.array(
-            [-sentence.width / 2, sentence.size * (0.36 - 0.7 * (sentence.lines - 1))]
-        )
+        origin = band.centre + np.array([-sentence.width / 2, sentence.size * (0.36 - 0.7 * (sentence.lines - 1))])
         yield Label(sentence, origin, opacity=1 - 2 * abs(self._caption() - nearest), tag="caption")

@@ -91,9 +91,7 @@ class Text:
 
 
 @cache
-def text(
-    phrase: Phrase, size: float, *, bold: bool = False, width: float | None = None, centred: bool = False
-) -> Text:
+def text(phrase: Phrase, size: float, *, bold: bool = False, width: float | None = None, centred: bool = False) -> Text:
     """Broken into lines of even length where it is wider than `width`."""
     body = "".join(map(_markup, phrase))
     line = _compiled(f"#origin{body}", size, bold, plain(phrase))
@@ -110,9 +108,7 @@ def shortened(phrase: Phrase, size: float, width: float, *, bold: bool = False) 
     return text(_cut_to(phrase, size, width, bold, names_only=False), size, bold=bold)
 
 
-def paragraph(
-    phrase: Phrase, sizes: Sequence[int], width: float, lines: int, *, centred: bool = False
-) -> Text:
+def paragraph(phrase: Phrase, sizes: Sequence[int], width: float, lines: int, *, centred: bool = False) -> Text:
     """At the first size at which it fits in that many lines. Failing that, the names in it lose their ends."""
     for size in sizes:
         block = text(phrase, size, width=width, centred=centred)
@@ -120,10 +116,7 @@ def paragraph(
             return block
     for share in (0.9, 0.75, 0.6):
         block = text(
-            _cut_to(phrase, size, share * lines * width, False, names_only=True),
-            size,
-            width=width,
-            centred=centred,
+            _cut_to(phrase, size, share * lines * width, False, names_only=True), size, width=width, centred=centred
         )
         if block.lines <= lines:
             break
@@ -133,19 +126,14 @@ def paragraph(
 def _cut_to(phrase: Phrase, size: float, width: float, bold: bool, *, names_only: bool) -> Phrase:
     while (excess := text(phrase, size, bold=bold).width - width) > 0:
         lengths = [
-            len(span.text) * (span.is_name or not (names_only or span.maths or span.is_number))
-            for span in phrase
+            len(span.text) * (span.is_name or not (names_only or span.maths or span.is_number)) for span in phrase
         ]
         if max(lengths) < 4:
             break
         longest = lengths.index(max(lengths))
         kept = phrase[longest].text.removesuffix("…")
         cut = max(1, min(int(excess / size), len(kept) // 3))
-        phrase = (
-            *phrase[:longest],
-            replace(phrase[longest], text=kept[:-cut].rstrip() + "…"),
-            *phrase[longest + 1 :],
-        )
+        phrase = (*phrase[:longest], replace(phrase[longest], text=kept[:-cut].rstrip() + "…"), *phrase[longest + 1 :])
     return phrase
 
 
@@ -212,9 +200,7 @@ def _fonts() -> typst.Fonts:
 def _compiled(body: str, size: float, bold: bool, content: str, terms: tuple[str, ...] = ("",)) -> Text:
     source = _PREAMBLE.format(size=size, weight=600 if bold else 400) + body
     page = ElementTree.fromstring(typst.compile(source.encode(), format="svg", font_paths=_fonts()))
-    outlines = {
-        f"#{symbol.get('id')}": path.get("d", "") for symbol in page.iter(f"{_SVG}symbol") for path in symbol
-    }
+    outlines = {f"#{symbol.get('id')}": path.get("d", "") for symbol in page.iter(f"{_SVG}symbol") for path in symbol}
     glyphs, baseline = [], 0.0
     for element, matrix in _shapes(page, cairo.Matrix()):
         stroked = element.get("fill", "none") == "none"
@@ -233,9 +219,7 @@ def _entries(matrix: cairo.Matrix) -> tuple[float, ...]:
     return matrix.xx, matrix.yx, matrix.xy, matrix.yy, matrix.x0, matrix.y0
 
 
-def _shapes(
-    group: ElementTree.Element, outer: cairo.Matrix
-) -> Iterator[tuple[ElementTree.Element, cairo.Matrix]]:
+def _shapes(group: ElementTree.Element, outer: cairo.Matrix) -> Iterator[tuple[ElementTree.Element, cairo.Matrix]]:
     for element in group:
         numbers = [float(each) for each in re.findall(r"-?[\d.]+(?:e-?\d+)?", element.get("transform", ""))]
         own = cairo.Matrix(*numbers) if len(numbers) == 6 else cairo.Matrix(1, 0, 0, 1, *[*numbers, 0, 0][:2])

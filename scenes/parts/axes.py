@@ -65,8 +65,7 @@ class Axes(Part):
         self.room, self.windows, self.grid = room, windows, grid
         self.view = Dial()
         across, up = (
-            self._title(title, width)
-            for title, width in ((x_title, room.width), (y_title, room.width - above[0]))
+            self._title(title, width) for title, width in ((x_title, room.width), (y_title, room.width - above[0]))
         )
         under, over = (LINE_PITCH * SMALL * (title.lines - 1) for title in (across, up))
         plot = room.inset(

@@ -25,13 +25,7 @@ class Chain(Part):
     """
 
     def __init__(
-        self,
-        room: Box,
-        nodes: Sequence[Node],
-        other_first: Node,
-        links: Sequence[Formula],
-        theme: Theme,
-        drop: float,
+        self, room: Box, nodes: Sequence[Node], other_first: Node, links: Sequence[Formula], theme: Theme, drop: float
     ) -> None:
         super().__init__()
         self.theme, self.drop = theme, drop
@@ -46,15 +40,9 @@ class Chain(Part):
         lefts = room.left + 25 + np.cumsum([0, *np.add(widths[:-1], gaps) + spare / len(gaps)])
         top = room.top + 58
         self.boxes = [
-            Box(left, top, left + width, top + NODE_HEIGHT)
-            for left, width in zip(lefts.tolist(), widths, strict=True)
+            Box(left, top, left + width, top + NODE_HEIGHT) for left, width in zip(lefts.tolist(), widths, strict=True)
         ]
-        self.add(
-            *(
-                self._node(index, node, other_first if index == 0 else None)
-                for index, node in enumerate(nodes)
-            )
-        )
+        self.add(*(self._node(index, node, other_first if index == 0 else None) for index, node in enumerate(nodes)))
         self.add(Part(self._draw_pulse))
 
     def explain_nudges(self, one_row: Phrase, all_rows: Phrase) -> None:
@@ -98,9 +86,7 @@ class Chain(Part):
             box, lit = self._box(index), max(0.0, 1 - 2 * abs(self.pulse() - index))
             fill = mix(self.theme[Role.BACKGROUND], self.theme[shown.role], 0.08 + 0.2 * lit)
             yield Card(box.padded(6 * lit), fill, shown.role, 3, 18, opacity=opacity)
-            yield label(
-                maths(shown.definition, self.size), box.centre - (0, 0.08 * self.size), opacity=opacity
-            )
+            yield label(maths(shown.definition, self.size), box.centre - (0, 0.08 * self.size), opacity=opacity)
             name = shortened(shown.name, BODY if self.size > 44 else SMALL, self._room(index))
             yield label(name, box.at(0.5, 0) - (0, 22), 0.5, 1, opacity=opacity)
 
@@ -108,10 +94,7 @@ class Chain(Part):
             arrived, swapped = phase(self.built(), index + 0.4, index + 1), self.swapped() if other else 0.0
             if index and (reach := phase(self.built(), index, index + 0.6)):
                 yield Arrows(
-                    np.array([self._link(index - 1, 0), self._link(index - 1, reach)]),
-                    Role.MUTED,
-                    4.5,
-                    halo=0,
+                    np.array([self._link(index - 1, 0), self._link(index - 1, reach)]), Role.MUTED, 4.5, halo=0
                 )
             yield from face(node, arrived * (1 - phase(swapped, 0, 0.5)))
             if other:
@@ -122,11 +105,7 @@ class Chain(Part):
                 (node.nudge, 124, node.role, shown * phase(self.pulse(), index - 0.3, index)),
             ):
                 size = int(
-                    np.clip(
-                        self.size * 0.8 * self._room(index) / digits(content, self.size).width,
-                        SMALL,
-                        self.size,
-                    )
+                    np.clip(self.size * 0.8 * self._room(index) / digits(content, self.size).width, SMALL, self.size)
                 )
                 yield label(digits(content, size), foot + np.array([0, down]), ink=ink, opacity=opacity)
 

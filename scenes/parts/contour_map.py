@@ -43,11 +43,7 @@ def band_marks(
         yield Shapes([pixels(ring) for ring in region], shade, holes=True, opacity=opacity**2)
     for level, lines in zip(contours.levels, contours.lines, strict=True):
         yield Lines(
-            [pixels(line) for line in lines],
-            theme.contour_line,
-            2,
-            opacity=opacity,
-            tag=f"contour {float(level)}",
+            [pixels(line) for line in lines], theme.contour_line, 2, opacity=opacity, tag=f"contour {float(level)}"
         )
 
 
@@ -119,12 +115,8 @@ class ContourMap(Part):
 
     def _close_up(self, landscape: Landscape, window: Window) -> Contours:
         """Finer levels, in the colours that those heights have on the whole map."""
-        levels = spaced_levels(
-            landscape.objective, Field.sample(landscape.objective, window, 31), CLOSE_LEVELS
-        )
-        field = Field.sample(
-            landscape.objective, Window.centred(window.centre, SURROUND * window.size), GRID + 40
-        )
+        levels = spaced_levels(landscape.objective, Field.sample(landscape.objective, window, 31), CLOSE_LEVELS)
+        field = Field.sample(landscape.objective, Window.centred(window.centre, SURROUND * window.size), GRID + 40)
         known = np.append(self.whole.field.span[0], self.whole.levels)
         ranks = np.interp(np.append(field.span[0], levels), known, np.linspace(0, 1, len(known)))
         return Contours(field, levels, _shades(self.theme, 0.7 * ranks + np.linspace(0, 0.3, len(ranks))))
@@ -135,9 +127,7 @@ class ContourMap(Part):
         """In a row where they can be, so that they read as a scale."""
         room = self.axes.box
         previous = room.at(0.6, 0.55)
-        for name, lines, fill in zip(
-            level_names(contours.levels), contours.lines, contours.shades, strict=False
-        ):
+        for name, lines, fill in zip(level_names(contours.levels), contours.lines, contours.shades, strict=False):
             size = digits(name, TICK).ink
             spots = along((self.axes.pixels(line, window) for line in lines), 14)
             spots = spots[room.padded(-size.width / 2 - 20, -30).holds(spots)]
@@ -149,11 +139,7 @@ class ContourMap(Part):
                 if not any(map(box.overlaps, taken)) and not box.padded(4).holds(points).any():
                     taken.append(box)
                     previous = spot
-                    yield (
-                        name,
-                        window.low + window.size * (spot - room.at(0, 1)) / (room.width, -room.height),
-                        fill,
-                    )
+                    yield (name, window.low + window.size * (spot - room.at(0, 1)) / (room.width, -room.height), fill)
                     break
 
     def _draw_bands(self) -> Iterator[Mark]:
@@ -165,18 +151,14 @@ class ContourMap(Part):
         close = 0.0 if contours is self.whole else 1 - phase(float(reach.max()), 1.1, SURROUND)
         for each, opacity in ((self.whole, float(close < 1)), (contours, close)):
             if opacity:
-                yield from band_marks(
-                    each, lambda points: self.axes.pixels(points, window), self.theme, opacity
-                )
+                yield from band_marks(each, lambda points: self.axes.pixels(points, window), self.theme, opacity)
 
     def _draw_names(self) -> Iterator[Mark]:
         index = round(self.axes.view())
         ink = mix(self.theme[Role.LOSS], self.theme[Role.INK], 0.55)
         opacity = 1 - phase(abs(self.axes.view() - index), 0, 0.12)
         for name, point, fill in self.contours[index].names if opacity else ():
-            mark: Label = label(
-                digits(name, TICK), self.axes.pixels(point), ink=ink, kind="tick", opacity=opacity
-            )
+            mark: Label = label(digits(name, TICK), self.axes.pixels(point), ink=ink, kind="tick", opacity=opacity)
             if self.axes.box.contains(mark.box):
                 yield Card(mark.box.padded(8, 6), fill, radius=8, opacity=opacity)
                 yield mark

@@ -48,9 +48,7 @@ class FirstStep(Part):
         uphill = uphill / field.window.size * (box.width, -box.height)
         self.uphill = uphill / (np.linalg.norm(uphill) or 1.0)
         inner = Window.of((box.left + 8, box.right - 8), (box.top + 8, box.bottom - 8))
-        room = inner.share_inside(
-            np.clip(centre, inner.low, inner.high), centre + GRADIENT_LENGTH * self.uphill
-        )
+        room = inner.share_inside(np.clip(centre, inner.low, inner.high), centre + GRADIENT_LENGTH * self.uphill)
         self.length = GRADIENT_LENGTH * max(room, 0.4)
         tip = centre + self.length * self.uphill
         ring = Box.centred(centre, 2 * RING + 70, 2 * RING + 70)
@@ -94,9 +92,7 @@ class FirstStep(Part):
         yield Lines([self.axes.pixels(line) for line in self.level], Role.LOSS, 3.5, tag="start-contour")
         if self.right_angle:
             sideways = self.uphill[::-1] * (1, -1)
-            corner = self.axes.pixels(self.start) + 30 * np.array(
-                [self.uphill, self.uphill + sideways, sideways]
-            )
+            corner = self.axes.pixels(self.start) + 30 * np.array([self.uphill, self.uphill + sideways, sideways])
             yield Lines([corner], Role.INK, 2.5, opacity=1 - phase(self.flipped(), 0, 0.3))
 
     def _draw_arrows(self) -> Iterator[Mark]:
@@ -124,9 +120,7 @@ class FirstStep(Part):
             )
             rises = (way * window.size / (box.width, -box.height)) @ self.true_gradient > 0
             role, opacity = Role.LOSS if rises else Role.INK, (1 - self.chosen()) * (grown > 0)
-            yield Arrows(
-                np.array([start, start + RING * grown * way]), role, 4, opacity=opacity, tag="candidate"
-            )
+            yield Arrows(np.array([start, start + RING * grown * way]), role, 4, opacity=opacity, tag="candidate")
             sign = start + (RING + 22) * way + 10 * np.array([[[-1, 0], [1, 0]], [[0, -1], [0, 1]]])
             yield Lines(sign[: 1 + rises], role, 4, opacity=opacity * grown**4)
 
@@ -134,7 +128,5 @@ class FirstStep(Part):
         if split := self.parted():
             start, corner, end = self._corners()
             tail = start + self.joined() * (corner - start)
-            for ends, role in zip(
-                ((start, corner - start), (tail, end - corner)), PARAMETER_ROLES, strict=True
-            ):
+            for ends, role in zip(((start, corner - start), (tail, end - corner)), PARAMETER_ROLES, strict=True):
                 yield Arrows(np.array([ends[0], ends[0] + split * ends[1]]), role, 5.5, tag="component")

@@ -26,9 +26,7 @@ def intercept_guide(plot: FitPlot, name: Phrase) -> Part:
 
     def draw() -> Iterator[Mark]:
         if plot.scatter.kind == "line" and box.padded(-8).holds(point := _on_line(plot, 0)):
-            yield Lines(
-                [np.array([[point[0], box.top], [point[0], box.bottom]])], Role.INTERCEPT, 2.5, dash=(6, 10)
-            )
+            yield Lines([np.array([[point[0], box.top], [point[0], box.bottom]])], Role.INTERCEPT, 2.5, dash=(6, 10))
             yield Dots(point, 12, Role.INTERCEPT, Role.BACKGROUND)
             yield label(text(name, BODY + 6), point + np.array([34, -44]), plate=True)
 
@@ -42,11 +40,7 @@ def slope_guide(plot: FitPlot, name: Phrase) -> Part:
 
     def draw() -> Iterator[Mark]:
         first, last = _on_line(plot, start), _on_line(plot, start + 1)
-        if (
-            plot.scatter.kind == "line"
-            and box.holds(np.array([first, last])).all()
-            and last[0] - first[0] > 50
-        ):
+        if plot.scatter.kind == "line" and box.holds(np.array([first, last])).all() and last[0] - first[0] > 50:
             corner = np.array([last[0], first[1]])
             yield Lines([np.array([first, corner])], Role.INK, 3, dash=(6, 9))
             yield Lines([np.array([corner, last])], Role.SLOPE, 6, halo=1.5)
@@ -69,10 +63,7 @@ class RowGuide(Part):
         plot, box, reached = self.plot, self.plot.axes.box, self.reached()
         if not reached:
             return
-        (actual,), (predicted,) = (
-            plot.actual_pixels(self.rows),
-            plot.predicted_pixels(plot.params(), self.rows),
-        )
+        (actual,), (predicted,) = (plot.actual_pixels(self.rows), plot.predicted_pixels(plot.params(), self.rows))
         if plot.scatter.kind == "boundary":
             yield Lines([circle(actual, 19)], Role.PREDICTION, 4, halo=1.5, opacity=reached)
             return
@@ -130,11 +121,5 @@ class ErrorSquares(Part):
             yield Lines([outline], Role.LOSS, 4)
             beside = self.corner + inward * (side + 16, 16)
             yield label(
-                text(self.mean_name, SMALL),
-                beside,
-                (1 - inward[0]) / 2,
-                0.5,
-                Role.LOSS,
-                plate=True,
-                opacity=averaged,
+                text(self.mean_name, SMALL), beside, (1 - inward[0]) / 2, 0.5, Role.LOSS, plate=True, opacity=averaged
             )

@@ -80,9 +80,7 @@ class FitPlot(Part):
         if words.ink.height > 5 * SMALL or words.ink.width > room.width:
             words = shortened(phrase, SMALL, room.width)
         origins = (room.at(across, down) - words.ink.at(across, down) for down in (0, 1) for across in (0, 1))
-        busy = np.vstack(
-            [self.actual_pixels(self.scatter.rows), self.predicted_pixels(params, self.scatter.rows)]
-        )
+        busy = np.vstack([self.actual_pixels(self.scatter.rows), self.predicted_pixels(params, self.scatter.rows)])
         marks = [Label(words, origin, plate=True, tag="equation") for origin in origins]
         return fixed(min(marks, key=lambda mark: mark.box.padded(18).holds(busy).sum())).hidden()
 
@@ -111,27 +109,18 @@ class FitPlot(Part):
             yield label(digits(content, TICK), top - (0, 15), 0.5, 1, Role.MUTED, kind="tick")
 
     def _draw_line(self) -> Iterator[Mark]:
-        yield Lines(
-            [self.fit_pixels(self.params())], Role.PREDICTION, 6 if self.large else 4.5, halo=1, tag="line"
-        )
+        yield Lines([self.fit_pixels(self.params())], Role.PREDICTION, 6 if self.large else 4.5, halo=1, tag="line")
 
     def _draw_dots(self, ink: Role = Role.INK) -> Iterator[Mark]:
         rim = Role.BACKGROUND if self.radius > 5 else None
         yield Dots(
-            self.dot_pixels(self.scatter.rows),
-            self.radius,
-            ink,
-            rim,
-            opacity=0.85 if rim is None else 1,
-            tag="rows",
+            self.dot_pixels(self.scatter.rows), self.radius, ink, rim, opacity=0.85 if rim is None else 1, tag="rows"
         )
 
     def _draw_errors(self) -> Iterator[Mark]:
         rows, box = self.scatter.rows, self.axes.box
         actual = self.actual_pixels(rows)
-        reached = np.clip(
-            self.predicted_pixels(self.params(), rows), (-np.inf, box.top - 5), (np.inf, box.bottom + 5)
-        )
+        reached = np.clip(self.predicted_pixels(self.params(), rows), (-np.inf, box.top - 5), (np.inf, box.bottom + 5))
         reached = actual + self.errors_grown() * (reached - actual)
         half = np.array([np.clip(self.radius / 4.5, 0.6, 1.7), 0])
         bars = np.stack([actual - half, actual + half, reached + half, reached - half], axis=1)
@@ -147,9 +136,7 @@ class CurvePlot(FitPlot):
 
     def fit_pixels(self, params: Array) -> Array:
         line, x = self.fit.line(params), np.linspace(*self.axes.window.span(0), 140)
-        return self.axes.pixels(
-            np.column_stack([x, self.fit.loss.prediction(line.weights[0] * x + line.intercept)])
-        )
+        return self.axes.pixels(np.column_stack([x, self.fit.loss.prediction(line.weights[0] * x + line.intercept)]))
 
     def _y_ticks(self, room: Box) -> list[dict[float, str]]:
         return [{0.0: "0", 0.5: "0.5", 1.0: "1"}]
@@ -204,9 +191,7 @@ class BoundaryPlot(FitPlot):
     def _draw_errors(self) -> Iterator[Mark]:
         rows = self.scatter.rows
         wrong = rows[np.abs(self.fit.errors(self.params(), rows)) > 0.5]
-        yield Dots(
-            self.actual_pixels(wrong), 1.9 * self.radius * self.errors_grown(), Role.ERROR, tag="errors"
-        )
+        yield Dots(self.actual_pixels(wrong), 1.9 * self.radius * self.errors_grown(), Role.ERROR, tag="errors")
 
 
 def fit_plot(room: Box, scatter: Scatter, params: Callable[[], Array]) -> FitPlot:

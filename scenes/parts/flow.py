@@ -12,9 +12,7 @@ from scenes.engine.marks import Label
 from scenes.engine.typeset import maths, shortened
 
 
-def flow(
-    pieces: Sequence[Formula | Phrase], width: float, size: int, gap: float, leading: float = 13
-) -> list[Label]:
+def flow(pieces: Sequence[Formula | Phrase], width: float, size: int, gap: float, leading: float = 13) -> list[Label]:
     """Labels whose ink starts at (0, 0). Words are quieter than formulas."""
     lines: list[list[Label]] = [[]]
     left = 0.0

@@ -27,11 +27,7 @@ class LossPlot(Part):
     """
 
     def __init__(
-        self,
-        room: Box,
-        playheads: Sequence[Playhead],
-        labels: Mapping[str, Phrase],
-        inks: Sequence[Ink] = (Role.LOSS,),
+        self, room: Box, playheads: Sequence[Playhead], labels: Mapping[str, Phrase], inks: Sequence[Ink] = (Role.LOSS,)
     ) -> None:
         super().__init__()
         self.playheads, self.inks = playheads, inks
@@ -73,11 +69,7 @@ class LossPlot(Part):
         steps = drawn_steps(playhead.trajectory.steps, 300).astype(int)
         steps = np.append(steps[steps < until], until)
         losses = playhead.trajectory.losses[steps] - self.zero
-        heights = (
-            np.log10(np.maximum(losses, self.least / 100 ** (len(self.playheads) > 1)))
-            if self.is_log
-            else losses
-        )
+        heights = np.log10(np.maximum(losses, self.least / 100 ** (len(self.playheads) > 1))) if self.is_log else losses
         return self.axes.pixels(np.column_stack([steps, heights]))
 
     def name_curves(self, names: Sequence[Phrase]) -> list[Part]:

@@ -74,11 +74,7 @@ class MapPath(Part):
         return min(self.playhead(), float(self.route.steps[-1]))
 
     def _draw_trail(self) -> Iterator[Mark]:
-        trajectory, reached, count = (
-            self.playhead.trajectory,
-            self.reached,
-            self.route.count_until(self.reached),
-        )
+        trajectory, reached, count = (self.playhead.trajectory, self.reached, self.route.count_until(self.reached))
         trail = self.axes.pixels(np.vstack([self.route.points[:count], trajectory.at(reached)]))
         near = self.axes.box.padded(200).holds(trail)
         near[1:] |= near[:-1].copy()
@@ -107,9 +103,7 @@ class MapPath(Part):
 class Landmarks(Part):
     """Names for the start, the minimum and the way out. `marks_part` is what they name, for a lower layer."""
 
-    def __init__(
-        self, axes: Axes, trajectory: Trajectory, route: Route, labels: Mapping[str, Phrase]
-    ) -> None:
+    def __init__(self, axes: Axes, trajectory: Trajectory, route: Route, labels: Mapping[str, Phrase]) -> None:
         super().__init__(shown=False)
         start, best = trajectory.params[0], trajectory.objective.optimum.params
         self.marks_part = landmark_marks(axes, trajectory)

@@ -28,10 +28,7 @@ def flying(source: Label, target: Label, share: float) -> Iterator[Mark]:
         yield arriving
     else:
         yield replace(
-            source,
-            origin=centre - source.text.ink.centre,
-            kind="moving",
-            opacity=1 - phase(share, 0.35, 0.75),
+            source, origin=centre - source.text.ink.centre, kind="moving", opacity=1 - phase(share, 0.35, 0.75)
         )
         yield replace(arriving, opacity=phase(share, 0.25, 0.65))
 
@@ -42,9 +39,7 @@ class Derivation(Part):
     `arrivals` maps a line's index to terms that fly into it from elsewhere on the screen.
     """
 
-    def __init__(
-        self, lines: Sequence[Label], arrivals: Mapping[int, Mapping[str, Label]] | None = None
-    ) -> None:
+    def __init__(self, lines: Sequence[Label], arrivals: Mapping[int, Mapping[str, Label]] | None = None) -> None:
         super().__init__(self._draw)
         self.lines, self.arrivals = lines, arrivals or {}
         self.position = Dial(-1)
@@ -69,9 +64,7 @@ class Derivation(Part):
                 # Terms from elsewhere set off one after another, so that they do not pile up.
                 delay = 0.35 * arriving.index(name) / len(arriving) if name in arriving else 0.0
                 yield from flying(
-                    sources[name],
-                    term,
-                    smooth(phase(share, delay, delay + 0.65) if name in arriving else share),
+                    sources[name], term, smooth(phase(share, delay, delay + 0.65) if name in arriving else share)
                 )
             else:
                 yield replace(term, opacity=phase(share, 0.55, 1) if sources else smooth(share))

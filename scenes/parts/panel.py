@@ -28,9 +28,7 @@ class Inset(Part):
             self.room, self.fit, self.errors = room, plot.line, plot.errors
             self.add(plot)
         else:
-            marks = placed(
-                fitted_flow(subject.pieces, room.width, min(room.height, 170), 48, 0.25), room, 0, 0
-            )
+            marks = placed(fitted_flow(subject.pieces, room.width, min(room.height, 170), 48, 0.25), room, 0, 0)
             self.room, self.fit, self.errors = room._replace(bottom=extent(marks).bottom + 16), Part(), Part()
             self.add(fixed(*marks))
 

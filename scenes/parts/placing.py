@@ -77,8 +77,7 @@ def name_paths(
     """A leader and a label for each path, where it stands furthest from the others."""
     points = [along([path], 8) if len(path) else room.centre[None] for path in paths]
     points = [
-        each[room.padded(1).holds(each)] if room.padded(1).holds(each).any() else room.centre[None]
-        for each in points
+        each[room.padded(1).holds(each)] if room.padded(1).holds(each).any() else room.centre[None] for each in points
     ]
     boxes, named = list(taken), []
     for index, (name, own, ink) in enumerate(zip(names, points, inks, strict=False)):
@@ -87,9 +86,7 @@ def name_paths(
         apart = np.linalg.norm(spots[:, None] - others[:: len(others) // 600 + 1], axis=2).min(axis=1)
         anchor = spots[np.argmax(apart >= min(0.9 * apart.max(), 120))]
         words = shortened(tuple(replace(span, role=None) for span in name), SMALL, 0.6 * room.width)
-        mark = beside(
-            words, anchor, room, distance=24, prefer=(1, -1), points=np.vstack(points), boxes=boxes, ink=ink
-        )
+        mark = beside(words, anchor, room, distance=24, prefer=(1, -1), points=np.vstack(points), boxes=boxes, ink=ink)
         boxes.append(mark.box.padded(8))
         named.append((leader(mark, anchor), mark))
     return named

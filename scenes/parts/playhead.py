@@ -50,9 +50,7 @@ class Playhead(Dial):
     def params(self) -> Array:
         return self.trajectory.at(self())
 
-    def one_by_one(
-        self, steps: range | list[int], seconds: float = 0.8, quickening: float = 0.88
-    ) -> Animation:
+    def one_by_one(self, steps: range | list[int], seconds: float = 0.8, quickening: float = 0.88) -> Animation:
         moves = []
         for index, step in enumerate(steps):
             length = seconds * quickening**index
@@ -61,7 +59,5 @@ class Playhead(Dial):
 
     def fast_forward(self, window: Window, seconds: float = 5.0, first: int | None = None) -> Animation:
         """To the end of the run, from step `first` or from where the last beat left off."""
-        sweep = Sweep.of(
-            [self.trajectory], window, self.step if first is None else first, self.trajectory.steps
-        )
+        sweep = Sweep.of([self.trajectory], window, self.step if first is None else first, self.trajectory.steps)
         return self.along(sweep.step_at, sweep.seconds(seconds))

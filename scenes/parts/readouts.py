@@ -24,9 +24,7 @@ def readouts(room: Box, rows: Sequence[Readout], size: float = SMALL) -> Part:
     def row(line: Box, name: Phrase, role: Role, value: Callable[[], str]) -> Part:
         def draw() -> Iterator[Mark]:
             number = digits(value(), size)
-            yield label(
-                name_within(name, size, (line.width - number.width) // 20 * 20 - 16), line.at(0, 0.5), 0
-            )
+            yield label(name_within(name, size, (line.width - number.width) // 20 * 20 - 16), line.at(0, 0.5), 0)
             yield label(number, line.at(1, 0.5), 1, ink=role, tag=f"readout-{role.name.lower()}")
 
         return Part(draw)
@@ -52,10 +50,7 @@ def descent_readouts(room: Box, descent: Descent, labels: Mapping[str, Phrase], 
         (labels["rate"], Role.RATE, lambda: descent.lr),
         (labels["step"], Role.INK, lambda: whole_number(playhead.step, 0)),
         *fit_readouts(
-            labels,
-            descent.styles,
-            lambda: trajectory.params[playhead.step],
-            lambda: trajectory.losses[playhead.step],
+            labels, descent.styles, lambda: trajectory.params[playhead.step], lambda: trajectory.losses[playhead.step]
         ),
     ]
     return readouts(room, rows)

@@ -51,21 +51,13 @@ class SlicePlot(Part):
 
         def draw() -> Iterator[Mark]:
             count = min(playhead.step, TRAIL_STEPS) + 1
-            stops = self.axes.pixels(
-                np.column_stack([trajectory.params[:count, self.axis], trajectory.losses[:count]])
-            )
+            stops = self.axes.pixels(np.column_stack([trajectory.params[:count, self.axis], trajectory.losses[:count]]))
             stops = stops[: 1 + int(np.logical_and.accumulate(box.holds(stops)).sum())]
             if len(stops) > 1 and not box.holds(stops[-1]):  # keep the last leap's direction
-                stops[-1] = stops[-2] + (stops[-1] - stops[-2]) * min(
-                    1, 2000 / np.abs(stops[-1] - stops[-2]).max()
-                )
+                stops[-1] = stops[-2] + (stops[-1] - stops[-2]) * min(1, 2000 / np.abs(stops[-1] - stops[-2]).max())
             for params in trajectory.params[: len(stops) - 1][:GHOSTS] if ghosts else ():
                 yield Lines(
-                    [
-                        self.axes.pixels(
-                            loss_slice(self.objective, params, self.axis, self.axes.window.span(0))
-                        )
-                    ],
+                    [self.axes.pixels(loss_slice(self.objective, params, self.axis, self.axes.window.span(0)))],
                     Role.LOSS,
                     2.5,
                     opacity=0.4,
@@ -90,9 +82,7 @@ class SlicePlot(Part):
             span = (here + traced * (low - here), here + traced * (high - here))
             curve = loss_slice(self.objective, params, self.axis, span)
             # A narrow curve gets its samples where it is in view.
-            seen = np.flatnonzero(
-                (curve[:, 1] <= self.axes.window.high[1]) | (curve[:, 1] == curve[:, 1].min())
-            )
+            seen = np.flatnonzero((curve[:, 1] <= self.axes.window.high[1]) | (curve[:, 1] == curve[:, 1].min()))
             if len(seen) < len(curve) / 3:
                 span = tuple(curve[np.clip([seen[0] - 1, seen[-1] + 1], 0, len(curve) - 1), 0])
                 curve = loss_slice(self.objective, params, self.axis, span)
@@ -106,13 +96,7 @@ class SlicePlot(Part):
         if self.tangent_grown() and box.padded(1).holds(centre):
             steepness = self.objective.gradient(params)[self.axis]
             direction = np.array([box.width / window.size[0], -steepness * box.height / window.size[1]])
-            reach = (
-                direction
-                / np.linalg.norm(direction)
-                * 0.36
-                * min(box.width, box.height)
-                * self.tangent_grown()
-            )
+            reach = direction / np.linalg.norm(direction) * 0.36 * min(box.width, box.height) * self.tangent_grown()
             ends = np.array([centre - reach, centre + reach])
             yield Lines([ends], self.tangent_ink, 5, halo=1.5, opacity=on_curve, tag=f"tangent{self.axis}")
 
@@ -123,10 +107,7 @@ class SlicePlot(Part):
         else:
             stops = self.axes.pixels(
                 np.column_stack(
-                    [
-                        self.playhead().trajectory.params[:60, self.axis],
-                        self.playhead().trajectory.losses[:60],
-                    ]
+                    [self.playhead().trajectory.params[:60, self.axis], self.playhead().trajectory.losses[:60]]
                 )
             )
             last = max(int(np.logical_and.accumulate(box.holds(stops)).sum()) - 1, 0)

@@ -52,13 +52,7 @@ class Lens:
 class Stage3D(Part):
     """`overhead` is −1 for a high view of the bare floor, 0 for the surface, and 1 for `map_lens`."""
 
-    def __init__(
-        self,
-        room: Box,
-        relief: Relief,
-        labels: Mapping[str, Phrase],
-        theme: Theme,
-    ) -> None:
+    def __init__(self, room: Box, relief: Relief, labels: Mapping[str, Phrase], theme: Theme) -> None:
         super().__init__()
         terrain, levels, viewpoint = relief.terrain, relief.levels, relief.viewpoint
         self.room, self.terrain, self.viewpoint, self.theme = room, terrain, viewpoint, theme
@@ -70,11 +64,7 @@ class Stage3D(Part):
         self._places = np.asfortranarray(np.column_stack([ground, LIFT + HEIGHT * self.mesh.shares]))
         self._tilt = np.ascontiguousarray((HEIGHT * self.mesh.slopes / (terrain.aspect, 1)).T)
         self._surface_finish, self._map_finish = self._finishes(terrain.share(levels))
-        self.corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) * (
-            terrain.aspect / 2,
-            0.5,
-            0,
-        )
+        self.corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) * (terrain.aspect / 2, 0.5, 0)
 
         self.titles = [
             name_within(labels[name], SMALL, 0.25 * room.width if name != "height" else 400)
@@ -82,13 +72,8 @@ class Stage3D(Part):
         ]
         self.loss_ticks, self.cut_note = terrain.loss_ticks(), labels.get("cut")
         drift = [viewpoint.turned(turn * DRIFT) for turn in (-1, 0, 1)]
-        top_of_axis = self._axis_corner() + np.array(
-            [0, 0, LIFT + HEIGHT + (0.17 if self.cut_note else 0.08)]
-        )
-        outline, high = (
-            np.vstack([self.corners, self._places, top_of_axis]),
-            Viewpoint(drift[0].azimuth, OVERHEAD),
-        )
+        top_of_axis = self._axis_corner() + np.array([0, 0, LIFT + HEIGHT + (0.17 if self.cut_note else 0.08)])
+        outline, high = (np.vstack([self.corners, self._places, top_of_axis]), Viewpoint(drift[0].azimuth, OVERHEAD))
         # The picture gives way to its labels a little; after that, the axes keep only their symbols.
         for attempt, margin in enumerate((0, 30, 60, 0)):
             if attempt == 3:
@@ -110,14 +95,7 @@ class Stage3D(Part):
         self.loss_axis = Part(self._draw_loss_axis).hidden()
         self.vignette = fixed(Vignette(room.padded(2))).hidden()
         self.add(
-            self.grid,
-            self.loss_axis,
-            self.map,
-            self.under,
-            self.surface,
-            self.floor_axes,
-            self.over,
-            self.vignette,
+            self.grid, self.loss_axis, self.map, self.under, self.surface, self.floor_axes, self.over, self.vignette
         )
 
     @property
@@ -141,13 +119,7 @@ class Stage3D(Part):
     def name_point(self, name: Phrase, pixel: Array, busy: Array, ink: Role = Role.INK) -> Label:
         taken = self.label_boxes() if self.floor_axes.shown() > 0.5 else []
         return beside(
-            shortened(name, SMALL, 400),
-            pixel,
-            self.room,
-            distance=44,
-            points=along([busy]),
-            boxes=taken,
-            ink=ink,
+            shortened(name, SMALL, 400), pixel, self.room, distance=44, points=along([busy]), boxes=taken, ink=ink
         )
 
     def on_surface(self, points: Array, losses: Array | float) -> Array:
@@ -176,27 +148,19 @@ class Stage3D(Part):
             high, overhead = self._floor_lens if overhead < 0 else self.map_lens, abs(overhead)
             swing = (high.viewpoint.azimuth - viewpoint.azimuth + np.pi) % (2 * np.pi) - np.pi
             climb = high.viewpoint.elevation - viewpoint.elevation
-            viewpoint = Viewpoint(
-                viewpoint.azimuth + overhead * swing, viewpoint.elevation + overhead * climb
-            )
+            viewpoint = Viewpoint(viewpoint.azimuth + overhead * swing, viewpoint.elevation + overhead * climb)
             scale, shift = scale + overhead * (high.scale - scale), shift + overhead * (high.shift - shift)
             scale = scale * (
                 1 - 0.25 * np.sin(np.pi * overhead) * min(abs(swing), 1.5)
             )  # room for the floor to turn in
         wide = Lens(viewpoint, scale, shift)(self.focus)
         scale = scale * self.magnification**closeness
-        return Lens(
-            viewpoint,
-            scale,
-            wide + closeness * (self.room.centre - wide) - Lens(viewpoint, scale)(self.focus),
-        )
+        return Lens(viewpoint, scale, wide + closeness * (self.room.centre - wide) - Lens(viewpoint, scale)(self.focus))
 
     def _framing(self, outline: Array, viewpoints: list[Viewpoint], margin: float) -> tuple[Array, Array]:
         """The scale and shift of the largest picture that leaves room for the labels from each viewpoint."""
         seen = Box.union(Box.around(Lens(viewpoint)(outline)) for viewpoint in viewpoints)
-        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 70, 44).inset(
-            margin, 0, margin, margin / 2
-        )
+        room = self.room.inset(max(widest(self.loss_ticks) + 20, 84), 4, 70, 44).inset(margin, 0, margin, margin / 2)
         scale = np.array([room.width / seen.width, room.height / seen.height])
         scale = np.minimum(scale, (WIDENING * scale[1], scale[0]))
         return scale, room.centre - scale * seen.centre
@@ -261,9 +225,7 @@ class Stage3D(Part):
         yield Shapes([lens(self.corners)], Role.GRID, opacity=0.45)
         for axis, found in enumerate(self.floor_ticks):
             near, outward = self._edge(axis, np.array(list(found)))
-            yield Lines(
-                lens(np.stack([near, near * (1 - 2 * np.abs(outward))], axis=1)), Role.RULE, 1.5, opacity=0.5
-            )
+            yield Lines(lens(np.stack([near, near * (1 - 2 * np.abs(outward))], axis=1)), Role.RULE, 1.5, opacity=0.5)
         yield Lines([lens(self.corners[[0, 1, 2, 3, 0]])], Role.RULE, 1.5)
 
     def _floor_marks(self, lens: Lens) -> Iterator[Mark]:
@@ -303,9 +265,7 @@ class Stage3D(Part):
         left = max(top[0] - 0.75 * self.titles[2].width, self.room.left)
         yield label(self.titles[2], (left, top[1] - 30), 0, 1)
         if self.cut_note:
-            yield label(
-                shortened(self.cut_note, SMALL, 0.4 * self.room.width), self.room.at(0, 0), 0, 0, Role.MUTED
-            )
+            yield label(shortened(self.cut_note, SMALL, 0.4 * self.room.width), self.room.at(0, 0), 0, 0, Role.MUTED)
         for place, content in zip(marks, self.loss_ticks.values(), strict=True):
             yield Lines([np.array([place, place - (8, 0)])], Role.RULE, 2)
             yield label(digits(content, TICK), place - (15, 0), 1, ink=Role.MUTED, kind="tick")

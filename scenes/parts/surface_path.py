@@ -20,9 +20,7 @@ BALL_RADIUS, DROP_HEIGHT = 17.0, 0.22
 
 
 class SurfacePath(Part):
-    def __init__(
-        self, stage: Stage3D, route: Route, playhead: Playhead, leaves: Phrase, ink: Ink = Role.INK
-    ) -> None:
+    def __init__(self, stage: Stage3D, route: Route, playhead: Playhead, leaves: Phrase, ink: Ink = Role.INK) -> None:
         super().__init__()
         self.stage, self.route, self.playhead, self.leaves, self.ink = stage, route, playhead, leaves, ink
         self.places = stage.on_surface(route.points, route.losses)
@@ -101,9 +99,7 @@ class SurfacePath(Part):
             raised = here + np.array([0, 0, DROP_HEIGHT * (1 - self.landed())])
             centre = np.maximum(stage.lens(raised), (0, stage.room.top))
             radius = BALL_RADIUS * (1 + 0.3 * stage.closeness())
-            yield Ball(
-                centre, radius, self.ball_ink, opacity=0.45 if stage.hides(raised[None])[0] else 1, tag="ball"
-            )
+            yield Ball(centre, radius, self.ball_ink, opacity=0.45 if stage.hides(raised[None])[0] else 1, tag="ball")
         elif route.leaves and self.playhead() > route.steps[route.last_inside]:
             leaving = stage.lens(self.places[: route.last_inside + 1])
             yield from exit_marks(leaving, self.ball_ink)

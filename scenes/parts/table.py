@@ -45,11 +45,7 @@ class Table(Part):
         ]
         self.cells = {
             (row, column): label(
-                cell,
-                (self.rights[column], self.middle(row)),
-                1,
-                ink=rows[row][column][0].role or Role.INK,
-                tag="cell",
+                cell, (self.rights[column], self.middle(row)), 1, ink=rows[row][column][0].role or Role.INK, tag="cell"
             )
             for row, line in enumerate(texts)
             for column, cell in enumerate(line)

@@ -118,9 +118,7 @@ def test_a_trajectory_cannot_be_changed_and_gives_a_frame():
     with pytest.raises(ValueError, match="read-only"):
         run.params[0, 0] = 5
     first = run.to_frame().iloc[0].to_dict()
-    assert first == pytest.approx(
-        {"step": 0, "w": 1, "b": 1, "loss": 6.75, "gradient_w": 26.5, "gradient_b": 7}
-    )
+    assert first == pytest.approx({"step": 0, "w": 1, "b": 1, "loss": 6.75, "gradient_w": 26.5, "gradient_b": 7})
 
 
 @pytest.mark.parametrize(

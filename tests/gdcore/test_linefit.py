@@ -106,9 +106,7 @@ def test_grids_and_slices_over_many_rows_stay_true():
     window = Window.centred(fit.optimum.params, np.full(2, 4 * fit.reach))
     field = Field.sample(fit, window, 129)
     spots = (slice(3, None, 16), slice(7, None, 16))
-    assert field.losses[spots] == pytest.approx(
-        fit.value(field.points[spots]), abs=2e-3 * np.ptp(field.losses)
-    )
+    assert field.losses[spots] == pytest.approx(fit.value(field.points[spots]), abs=2e-3 * np.ptp(field.losses))
     curve = loss_slice(fit, fit.optimum.params, 1, window.span(1))[::8]
     points = np.column_stack([np.full(len(curve), fit.optimum.params[0]), curve[:, 0]])
     assert curve[:, 1] == pytest.approx(fit.value(points), rel=0.02)

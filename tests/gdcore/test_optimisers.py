@@ -21,9 +21,7 @@ LINE = Dataset.of([0.2, 0.9, 1.1, 2.4, 3.8, 1.7, 3.0], [1.0, 3.1, 2.2, 5.9, 6.3,
     ],
 )
 def test_ten_steps_match_pytorch(name, lr, end):
-    assert descend(Function("himmelblau"), lr, (0, -0.5), 10, optimizer=name).params[-1] == pytest.approx(
-        end, abs=1e-9
-    )
+    assert descend(Function("himmelblau"), lr, (0, -0.5), 10, optimizer=name).params[-1] == pytest.approx(end, abs=1e-9)
 
 
 @pytest.mark.parametrize("name", OPTIMISERS)
@@ -50,9 +48,7 @@ def test_each_epoch_uses_every_row_once_and_each_step_its_batchs_gradient():
     for step, rows in enumerate(batches):
         x, (w, b) = LINE.x[rows, 0], run.params[step]
         errors = w * x + b - LINE.y[rows]
-        assert run.params[step + 1] == pytest.approx(
-            [w - 0.04 * np.mean(errors * x), b - 0.04 * errors.mean()]
-        )
+        assert run.params[step + 1] == pytest.approx([w - 0.04 * np.mean(errors * x), b - 0.04 * errors.mean()])
     assert run.max_stable_lr is None
 
 
@@ -95,9 +91,7 @@ def test_separable_classes_have_no_optimum_until_ridge_gives_one(x):
     ("penalty", "best"), [({"ridge": 1}, (2.02029717, 0.53685657)), ({"lasso": 2.5}, (2.82100612, 0))]
 )
 def test_penalised_optima_match_scikit_learn(real_data, penalty, best):
-    fit = LineFit(
-        gdcore.load(real_data / "Advertising.csv", ["TV", "newspaper"], "sales"), scale="standard", **penalty
-    )
+    fit = LineFit(gdcore.load(real_data / "Advertising.csv", ["TV", "newspaper"], "sales"), scale="standard", **penalty)
     assert fit.optimum.params == pytest.approx(best, abs=1e-8)
     end = descend(fit, steps=400).params[-1]
     assert end == pytest.approx(best, abs=1e-7)
@@ -111,10 +105,7 @@ def test_a_penalty_spares_the_intercept_and_its_optimum_is_lowest(loss, penalty)
     assert fit.value((-2, 7)) - plain.value((-2, 7)) == pytest.approx(
         4 * penalty.get("ridge", 0) + 2 * penalty.get("lasso", 0)
     )
-    around = (
-        fit.optimum.params
-        + np.random.default_rng(0).normal(size=(600, 2)) * np.geomspace(1e-3, 1, 600)[:, None]
-    )
+    around = fit.optimum.params + np.random.default_rng(0).normal(size=(600, 2)) * np.geomspace(1e-3, 1, 600)[:, None]
     assert fit.value(around).min() >= fit.optimum.loss - 1e-6
 
 
@@ -131,10 +122,7 @@ def test_settings_that_contradict_each_other():
         ("x^2 + 3*y^2", lambda x, y: x**2 + 3 * y**2),
         ("f(x, y) = 2x² − 3xy + y**4", lambda x, y: 2 * x**2 - 3 * x * y + y**4),
         ("z = sin(x)cos(πy) / (1 + X^2)", lambda x, y: np.sin(x) * np.cos(np.pi * y) / (1 + x**2)),
-        (
-            "sqrt(x^2 + y^2) + |x - 2*|y|| + abs(y)",
-            lambda x, y: np.hypot(x, y) + abs(x - 2 * abs(y)) + abs(y),
-        ),
+        ("sqrt(x^2 + y^2) + |x - 2*|y|| + abs(y)", lambda x, y: np.hypot(x, y) + abs(x - 2 * abs(y)) + abs(y)),
         ("-x^2 + e^(-y) + ln(x) + 1e-1y", lambda x, y: -(x**2) + np.exp(-y) + np.log(x) + 0.1 * y),
         ("x^y + 2^3^0.5 + np.tanh(x)(y + 1)", lambda x, y: x**y + 2**3**0.5 + np.tanh(x) * (y + 1)),
         (
@@ -189,12 +177,7 @@ def test_a_start_where_the_formula_is_undefined_is_refused():
 
 def test_the_built_in_minima():
     found = {name: Function(name).lowest_points.round(4).tolist() for name in BUILT_IN}
-    assert (found["rosenbrock"], found["beale"], found["bowl"], found["saddle"]) == (
-        [[1, 1]],
-        [[3, 0.5]],
-        [[0, 0]],
-        [],
-    )
+    assert (found["rosenbrock"], found["beale"], found["bowl"], found["saddle"]) == ([[1, 1]], [[3, 0.5]], [[0, 0]], [])
     assert sorted(found["himmelblau"]) == [[-3.7793, -3.2832], [-2.8051, 3.1313], [3, 2], [3.5844, -1.8481]]
 
 

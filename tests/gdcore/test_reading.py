@@ -14,9 +14,7 @@ X, Y = [1.5, 2.25, -3], [1200.5, 980, 52000]
 @pytest.fixture
 def read(tmp_path):
     def load(content, *columns, encoding="utf-8", **options):
-        (tmp_path / "rows.csv").write_bytes(
-            content if isinstance(content, bytes) else content.encode(encoding)
-        )
+        (tmp_path / "rows.csv").write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
         return gdcore.load(tmp_path / "rows.csv", *columns, **options)
 
     return load
@@ -131,15 +129,7 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_numbers_stored_as_text(tmp_pa
     book = openpyxl.Workbook()
     book.active.append(["About this survey"])
     sheet = book.create_sheet("Data")
-    for row in (
-        ["Pay"],
-        [],
-        [None, "a", "b"],
-        [None, 1.5, "1,200.50"],
-        [None, "2.25", 980],
-        [],
-        [None, -3, 52000],
-    ):
+    for row in (["Pay"], [], [None, "a", "b"], [None, 1.5, "1,200.50"], [None, "2.25", 980], [], [None, -3, 52000]):
         sheet.append(row)
     book.save(tmp_path / "pay.XLSX")
     data = gdcore.load(tmp_path / "pay.XLSX")
@@ -154,9 +144,7 @@ def test_a_dataframe():
     assert (data.x[:, 0].tolist(), data.y.tolist(), data.rows_left_out) == (X, Y, 1)
 
 
-@pytest.mark.parametrize(
-    ("no", "yes"), [("No", "Yes"), ("false", "TRUE"), ("unpaid", "paid"), ("cat", "dog")]
-)
+@pytest.mark.parametrize(("no", "yes"), [("No", "Yes"), ("false", "TRUE"), ("unpaid", "paid"), ("cat", "dog")])
 def test_two_words_are_two_classes(read, no, yes):
     data = read(f"a,b\n1,{yes}\n2,{no}\n3,NA\n4,{yes.lower()}\n", classes=True)
     assert (data.y.tolist(), data.classes) == ([1, 0, 1], (no, yes))
@@ -171,30 +159,9 @@ def test_two_words_are_two_classes(read, no, yes):
         ("Auto.csv", "horsepower", "mpg", 392, -0.1578447334, 39.93586102),
         ("penguins.csv", "flipper_length_mm", "body_mass_g", 342, 49.68556641, -5780.831358),
         ("winequality-red.csv", "alcohol", "quality", 1599, 0.3608417653, 1.874974887),
-        (
-            "Consumo_cerveja.csv",
-            "Temperatura Maxima (C)",
-            "Consumo de cerveja (litros)",
-            365,
-            0.654845584,
-            7.974939379,
-        ),
-        (
-            "cost_revenue_dirty.csv",
-            "production_budget_usd",
-            "worldwide_gross_usd",
-            5390,
-            3.089516431,
-            -7272215.856,
-        ),
-        (
-            "SeoulBikeData.csv",
-            "Dew point temperature(°C)",
-            "Rented Bike Count",
-            8760,
-            18.75615996,
-            628.1929705,
-        ),
+        ("Consumo_cerveja.csv", "Temperatura Maxima (C)", "Consumo de cerveja (litros)", 365, 0.654845584, 7.974939379),
+        ("cost_revenue_dirty.csv", "production_budget_usd", "worldwide_gross_usd", 5390, 3.089516431, -7272215.856),
+        ("SeoulBikeData.csv", "Dew point temperature(°C)", "Rented Bike Count", 8760, 18.75615996, 628.1929705),
         ("Drugstore Sales.xlsx", "Promote", "Sales", 50, 0.7622964849, 25.12642006),
     ],
 )

@@ -40,9 +40,7 @@ def production(folder, beats=(2, 3), size=(320, 180), fps=10, seconds=1, spoken=
                 pixels = _picture(size, number, min(1, 2 * frame / frames))
                 encoder.write(pixels, changed=True, key=frame == 0)
             Image.fromarray(pixels[..., :3]).save(still := folder / f"{number}.png")
-            cues.append(
-                Cue(f"beat{beat}", f"Sentence {number} {words}", beat * frames, frames, still, speech)
-            )
+            cues.append(Cue(f"beat{beat}", f"Sentence {number} {words}", beat * frames, frames, still, speech))
         encoder.close()
         shots.append(Shot(f"scene{scene}", f"scene{scene}", f"Scene {scene} {words}", video, tuple(cues)))
     background = tuple(level / 255 for level in BACKGROUND)
@@ -78,9 +76,7 @@ def written(name, made, folder, split="scene"):
 
 def pictures(file):
     with av.open(file) as movie:
-        return [
-            frame.to_ndarray(format="rgb24", interpolation=TRUE_COLOUR) for frame in movie.decode(video=0)
-        ]
+        return [frame.to_ndarray(format="rgb24", interpolation=TRUE_COLOUR) for frame in movie.decode(video=0)]
 
 
 def speech_onsets(file):

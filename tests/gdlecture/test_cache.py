@@ -41,7 +41,7 @@ CHANGES = {
         }.items()
     },
 }  # fmt: skip
-NOT_DRAWN = {"format", "split", "narrate", "voice"}  # speech reaches the key as each beat's length
+NOT_DRAWN = {"format", "split", "narrate", "voice", "own_scene"}  # the last three have tests of their own
 
 
 def keys(**settings):

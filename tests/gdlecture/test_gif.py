@@ -20,9 +20,7 @@ def gif_of(made, folder):
 def frames_of(path):
     """Each picture with its milliseconds."""
     with Image.open(path) as gif:
-        return [
-            (np.array(each.convert("RGB")), each.info["duration"]) for each in ImageSequence.Iterator(gif)
-        ]
+        return [(np.array(each.convert("RGB")), each.info["duration"]) for each in ImageSequence.Iterator(gif)]
 
 
 @pytest.mark.parametrize("fps", [5, 25, 30, 120])

@@ -50,9 +50,7 @@ def resting_on(page):
 
 
 def test_its_video_is_the_mp4_formats_own_and_it_names_no_paths(made, site, tmp_path):
-    assert (site / "lecture.mp4").read_bytes() == (
-        written("mp4", made, tmp_path) / "lecture.mp4"
-    ).read_bytes()
+    assert (site / "lecture.mp4").read_bytes() == (written("mp4", made, tmp_path) / "lecture.mp4").read_bytes()
     assert site.parent.name not in (site / "index.html").read_text("utf-8")
 
 

@@ -44,9 +44,7 @@ def test_a_slide_holds_its_scene_with_title_notes_poster_and_sound(deck):
     slide = presentation.slides[1]
     title, movie = slide.shapes
     assert (title, title.text) == (slide.shapes.title, f"Scene 1 {MARKUP}")
-    assert slide.notes_slide.notes_text_frame.text.split("\n") == [
-        f"Sentence {n} {MARKUP}" for n in (2, 3, 4)
-    ]
+    assert slide.notes_slide.notes_text_frame.text.split("\n") == [f"Sentence {n} {MARKUP}" for n in (2, 3, 4)]
     assert f"Sentence 2 {MARKUP}" in movie.element.xpath("string(.//p:cNvPr/@descr)")
     assert (movie.left, movie.top, movie.width, movie.height) == (0, 0, 12_192_000, 6_858_000)
     assert beat_shown(poster_of(movie)) == 4
@@ -88,9 +86,7 @@ def test_it_carries_no_paths_or_times(made, deck, tmp_path):
     assert again.read_bytes() == deck.read_bytes()
     with ZipFile(again) as archive:
         assert {entry.date_time[0] for entry in archive.infolist()} == {1980}
-        assert not [
-            name for name in archive.namelist() if tmp_path.parent.name.encode() in archive.read(name)
-        ]
+        assert not [name for name in archive.namelist() if tmp_path.parent.name.encode() in archive.read(name)]
 
 
 def test_a_beat_slide_opens_on_the_picture_that_the_one_before_left(made, tmp_path):

@@ -53,9 +53,7 @@ def own_deck(path, *files, poster=None):
         if file.suffix in (".gif", ".png"):
             shapes.add_picture(str(file), 10, 20)
         else:
-            shapes.add_movie(
-                str(file), 10, 20, 4000, 3000, poster and str(poster), f"video/{file.suffix[1:]}"
-            )
+            shapes.add_movie(str(file), 10, 20, 4000, 3000, poster and str(poster), f"video/{file.suffix[1:]}")
     deck.save(path)
     return path
 
@@ -98,9 +96,7 @@ def test_inserted_clips_of_every_kind_are_found_and_other_media_stay(rendered, f
     *clips, gif, foreign, unreadable, picture = shapes_of(copy)
     contents = [*(video_of(clip).read() for clip in clips), gif.image.blob]
     assert contents == [(rendered["new"] / name).read_bytes() for name in names]
-    assert {clip.poster_frame.blob for clip in clips} == {
-        (rendered["new"] / "clips/contour.png").read_bytes()
-    }
+    assert {clip.poster_frame.blob for clip in clips} == {(rendered["new"] / "clips/contour.png").read_bytes()}
     assert [video_of(each).read() for each in (foreign, unreadable)] == [file.read_bytes() for file in others]
     assert picture.image.blob == foreign.poster_frame.blob == still.read_bytes()  # one part with the posters
     assert lines[:2] == ["Refreshed contour on slide 1", "Refreshed the whole lecture on slide 2"]
@@ -167,14 +163,9 @@ def test_nothing_is_overwritten_and_that_is_known_before_drawing(rendered, tmp_p
 
 def test_the_command_puts_the_copy_in_the_lessons_folder(rendered, gdlecture, tmp_path):
     own_deck(tmp_path / "talk.pptx", rendered["old"] / "clips/contour.mp4")
-    printed = gdlecture("refresh", "talk.pptx", "salary", "--notation=theta", "--pace=4").stdout.splitlines()[
-        -1
-    ]
+    printed = gdlecture("refresh", "talk.pptx", "salary", "--notation=theta", "--pace=4").stdout.splitlines()[-1]
     assert tmp_path / printed == tmp_path / "out/salary/talk-refreshed.pptx"
-    assert (
-        video_of(*shapes_of(tmp_path / printed)).read()
-        == (rendered["new"] / "clips/contour.mp4").read_bytes()
-    )
+    assert video_of(*shapes_of(tmp_path / printed)).read() == (rendered["new"] / "clips/contour.mp4").read_bytes()
 
 
 def test_what_cannot_be_refreshed_is_refused(forged, tmp_path):

@@ -25,13 +25,8 @@ def frames(path):
 
 
 def subtitles(folder):
-    entries = [
-        entry.split("\n") for entry in (folder / "lecture.srt").read_text("utf-8").strip().split("\n\n")
-    ]
-    clocks = [
-        np.reshape(re.split(" --> |:", times.replace(",", ".")), (2, 3)).astype(float)
-        for _, times, _ in entries
-    ]
+    entries = [entry.split("\n") for entry in (folder / "lecture.srt").read_text("utf-8").strip().split("\n\n")]
+    clocks = [np.reshape(re.split(" --> |:", times.replace(",", ".")), (2, 3)).astype(float) for _, times, _ in entries]
     return [(*(clock @ (3600, 60, 1)), entry[2]) for clock, entry in zip(clocks, entries, strict=True)]
 
 
@@ -45,12 +40,7 @@ def test_the_video_is_tagged_h264_that_starts_at_once(lecture):
         with av.open(str(file)) as movie:
             codec = movie.streams.video[0].codec_context
             assert (codec.name, codec.pix_fmt, codec.width, codec.height) == ("h264", "yuv420p", 640, 360)
-            assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (
-                1,
-                1,
-                1,
-                1,
-            )
+            assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 1, 1)
         assert file.read_bytes().index(b"moov") < file.read_bytes().index(b"mdat")
 
 
@@ -60,9 +50,7 @@ def test_the_lecture_is_its_clips_frame_for_frame_with_their_chapters(lecture):
     assert [scene["name"] for scene in scenes] == list(SCENES)[:12]
     assert 5 * 60 <= len(whole) / 2 <= 7.5 * 60
     with av.open(str(lecture.video)) as movie:
-        chapters = [
-            (each["metadata"]["title"], float(each["start"] * each["time_base"])) for each in movie.chapters()
-        ]
+        chapters = [(each["metadata"]["title"], float(each["start"] * each["time_base"])) for each in movie.chapters()]
     assert chapters == [(scene["title"], scene["start"]) for scene in scenes]
     for scene in scenes:
         clip = frames(lecture.folder / f"clips/{scene['name']}.mp4")
@@ -72,9 +60,7 @@ def test_the_lecture_is_its_clips_frame_for_frame_with_their_chapters(lecture):
 
 def test_subtitles_cover_the_beats(lecture):
     manifest = json.loads((lecture.folder / "manifest.json").read_bytes())
-    beats = [
-        (beat["start"], beat["end"], beat["text"]) for scene in manifest["scenes"] for beat in scene["beats"]
-    ]
+    beats = [(beat["start"], beat["end"], beat["text"]) for scene in manifest["scenes"] for beat in scene["beats"]]
     assert subtitles(lecture.folder) == beats
     assert (lecture.folder / "lecture.vtt").read_text("utf-8").count(" --> ") == len(beats)
 
@@ -138,9 +124,7 @@ def test_one_beat_is_that_part_of_its_scene_and_pace_shortens_it(tmp_path):
 
 def test_a_dataframe_renders_and_its_resolved_lesson_gives_the_same_video(tmp_path, tiny, gdlecture):
     table = pd.DataFrame({"hours": [1, 2, 3, 5], "note": list("abcd"), "score": [2.0, 3.5, None, 7.0]})
-    made = api.render(
-        data=table, start=np.array([0, 1]), scene="regression:line", out=tmp_path / "first", **tiny
-    )
+    made = api.render(data=table, start=np.array([0, 1]), scene="regression:line", out=tmp_path / "first", **tiny)
     assert made.trajectory.objective.data.x_names == ("hours",)
     gdlecture("render", made.folder / "resolved.toml", "-o", "again", "--no-cache")
     assert np.array_equal(frames(made.video), frames(tmp_path / "again/lecture.mp4"))

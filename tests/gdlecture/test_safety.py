@@ -28,9 +28,7 @@ def plays(path):
         return sum(1 for _ in movie.decode(video=0)) == movie.streams.video[0].frames > 0
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"), [("lecture.srt", "was edited"), ("clips/closing.mp4", "not written by")]
-)
+@pytest.mark.parametrize(("name", "cause"), [("lecture.srt", "was edited"), ("clips/closing.mp4", "not written by")])
 def test_a_users_file_is_kept_unless_forced(gdlecture, tmp_path, name, cause):
     gdlecture("render", *QUICK, "-o", "out")
     (tmp_path / "out" / name).write_text("mine")
@@ -45,10 +43,7 @@ def test_a_users_file_is_kept_unless_forced(gdlecture, tmp_path, name, cause):
 
 def test_inputs_are_never_overwritten(gdlecture, tmp_path):
     (tmp_path / "trajectory.csv").write_text("1,2\n2,5\n")
-    assert (
-        "input"
-        in gdlecture("render", *QUICK, "--data", "trajectory.csv", "-o", ".", "--force", status=2).stderr
-    )
+    assert "input" in gdlecture("render", *QUICK, "--data", "trajectory.csv", "-o", ".", "--force", status=2).stderr
     gdlecture("new", "trajectory.csv", "--data", "trajectory.csv", "--force", status=2)
     assert (tmp_path / "trajectory.csv").read_text() == "1,2\n2,5\n"
 
@@ -117,10 +112,7 @@ def test_a_render_that_is_cut_short_leaves_the_old_files_and_no_worker(gdlecture
     before = contents(tmp_path / "out")
     process, workers = drawing(tmp_path)
     assert len(workers) == 2
-    os.kill(
-        workers[0] if blow == "worker" else process.pid,
-        signal.SIGINT if blow == "interrupt" else signal.SIGKILL,
-    )
+    os.kill(workers[0] if blow == "worker" else process.pid, signal.SIGINT if blow == "interrupt" else signal.SIGKILL)
     message = process.communicate()[1]
     assert process.returncode == (-9 if blow == "kill" else 1)
     assert "Traceback" not in message
@@ -140,9 +132,7 @@ def test_a_full_disk_leaves_the_old_files(gdlecture, tmp_path):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
 
-    failure = gdlecture(
-        "render", "--scene", "closing", "--quality", "draft", status=1, preexec_fn=small_disk
-    ).stderr
+    failure = gdlecture("render", "--scene", "closing", "--quality", "draft", status=1, preexec_fn=small_disk).stderr
     assert "too large" in failure
     assert contents(tmp_path / "out") == before
     gdlecture("render", *QUICK, "--lr", "0.01")
@@ -193,9 +183,7 @@ def test_two_renders_at_once_leave_one_whole_result(tmp_path):
     )
 
 
-def test_it_reads_nothing_from_the_working_folder_and_writes_only_its_output(
-    gdlecture, tmp_path, cache_folder
-):
+def test_it_reads_nothing_from_the_working_folder_and_writes_only_its_output(gdlecture, tmp_path, cache_folder):
     work, home = tmp_path / "work", tmp_path / "home"
     for folder in (work, home):
         folder.mkdir()

@@ -59,11 +59,7 @@ def sound_of(path):
 def subtitles_of(path):
     with av.open(str(path)) as file:
         return [
-            (
-                float(cue.pts * cue.time_base),
-                float((cue.pts + cue.duration) * cue.time_base),
-                bytes(cue).decode(),
-            )
+            (float(cue.pts * cue.time_base), float((cue.pts + cue.duration) * cue.time_base), bytes(cue).decode())
             for cue in file.demux()
             if cue.size
         ]
@@ -134,9 +130,7 @@ def test_speech_is_trimmed_and_the_same_in_any_order(model, tmp_path):
 
 
 def test_pace_changes_the_speed_within_limits(model, tmp_path):
-    slow, usual, fast = (
-        speak([LONG], None, pace, tmp_path, cached=True)[LONG].seconds for pace in (0.1, 1, 10)
-    )
+    slow, usual, fast = (speak([LONG], None, pace, tmp_path, cached=True)[LONG].seconds for pace in (0.1, 1, 10))
     assert 1.1 < slow / usual < 1.5
     assert 1.1 < usual / fast < 1.5
 

@@ -2,15 +2,7 @@ import av
 import pytest
 
 from gdplan.plan import SPEECH_LEAD
-from tests.gdlecture.synthetic import (
-    BACKGROUND,
-    beat_shown,
-    distance,
-    pictures,
-    production,
-    speech_onsets,
-    written,
-)
+from tests.gdlecture.synthetic import BACKGROUND, beat_shown, distance, pictures, production, speech_onsets, written
 
 
 def test_every_frame_is_there_in_its_true_colours(tmp_path):

@@ -15,8 +15,7 @@ def run_of(source=None, **settings):
 
 
 @pytest.mark.parametrize(
-    "typed",
-    ["-4,0.5", "(−4, 0.5)", "w=-4,b=0.5", "b = 0.5, w = -4", [-4, 0.5], {"theta0": 0.5, "theta1": -4}],
+    "typed", ["-4,0.5", "(−4, 0.5)", "w=-4,b=0.5", "b = 0.5, w = -4", [-4, 0.5], {"theta0": 0.5, "theta1": -4}]
 )
 def test_a_start_as_people_type_it(typed):
     assert open_lesson(None, {"start": typed}).lesson.start == (-4, 0.5)
@@ -61,9 +60,7 @@ def test_bad_settings_get_one_helpful_line(settings, message):
 def test_flags_override_the_file_and_its_paths_are_relative_to_it(tmp_path, monkeypatch):
     (tmp_path / "week").mkdir()
     (tmp_path / "week/rows.csv").write_text("a,b,c\n1,2,9\n2,4,7\n3,7,1\n")
-    (tmp_path / "week/two.toml").write_text(
-        'data = "rows.csv"\nx = "a"\ny = "b"\ny_label = "B"\nlr = 0.5\nsteps = 3\n'
-    )
+    (tmp_path / "week/two.toml").write_text('data = "rows.csv"\nx = "a"\ny = "b"\ny_label = "B"\nlr = 0.5\nsteps = 3\n')
     monkeypatch.chdir(tmp_path)
     run = run_of("week/two.toml", lr="0.01", y="c")
     assert (run.trajectory.lr, run.trajectory.steps, run.fit.data.y_name) == (0.01, 3, "c")
@@ -93,9 +90,7 @@ def test_users_text_survives_being_written():
 def test_every_example_in_a_new_file_is_a_valid_value():
     for name, setting in SETTINGS.items():
         if setting.example is not None:
-            assert (
-                getattr(type(open_lesson().lesson).model_validate({name: setting.example}), name) is not None
-            )
+            assert getattr(type(open_lesson().lesson).model_validate({name: setting.example}), name) is not None
 
 
 def test_the_ready_lessons_are_what_they_say(real_data):
@@ -110,9 +105,7 @@ def test_the_ready_lessons_are_what_they_say(real_data):
     assert run_of("advertising", data=str(real_data / "Advertising.csv")).trajectory.steps == 82
 
 
-@pytest.mark.parametrize(
-    "typed", [r'"data\new.csv"', r"'data\new.csv'", r'"data\\new.csv"', '"data/new.csv"']
-)
+@pytest.mark.parametrize("typed", [r'"data\new.csv"', r"'data\new.csv'", r'"data\\new.csv"', '"data/new.csv"'])
 def test_a_path_as_windows_writes_it(tmp_path, typed):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/new.csv").write_text("1,2\n2,5\n")
@@ -121,8 +114,6 @@ def test_a_path_as_windows_writes_it(tmp_path, typed):
 
 
 def test_formulas_that_differ_in_a_sign_get_different_folders():
-    names = [
-        open_lesson(None, {"function": formula}).name for formula in ("x^2 + y^2", "x^2 - y^2", "../x/y")
-    ]
+    names = [open_lesson(None, {"function": formula}).name for formula in ("x^2 + y^2", "x^2 - y^2", "../x/y")]
     assert len(set(names)) == 3
     assert all(name.replace("-", "").isalnum() for name in names)

@@ -21,9 +21,7 @@ def test_contrast_is_wcags():
     assert contrast(rgb("#767676"), rgb("#FFFFFF")) == pytest.approx(4.54, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    "background", [None, "#FFFFFF", "#000000", "#1B2A41", "#808080", "#FFE600", "#8B0000"]
-)
+@pytest.mark.parametrize("background", [None, "#FFFFFF", "#000000", "#1B2A41", "#808080", "#FFE600", "#8B0000"])
 def test_all_text_reads_on_any_background(background):
     for theme in [theme_for(None, background)] if background else THEMES.values():
         inks = [*theme.colours[: Role.RULE], *theme.series]

@@ -50,10 +50,7 @@ def test_special_axes():
 def test_worked_arithmetic_adds_up_as_shown(seed):
     w, x, b, y = np.random.default_rng(seed).normal(size=4) * 10.0 ** (seed % 7 - 3)
     values = {"w": w, "x": x, "b": b, "y": y, "p": w * x + b, "e": w * x + b - y}
-    equations = [
-        Equation("p", ("w", "x", "b"), lambda w, x, b: w * x + b),
-        Equation("e", ("p", "y"), np.subtract),
-    ]
+    equations = [Equation("p", ("w", "x", "b"), lambda w, x, b: w * x + b), Equation("e", ("p", "y"), np.subtract)]
     texts = worked(values, equations)
     shown = {name: parsed(text) for name, text in texts.items()}
 

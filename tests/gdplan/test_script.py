@@ -79,7 +79,8 @@ def test_a_notation_reaches_every_formula_label_and_sentence(notation, foreign):
 def test_text_replaces_by_id_with_the_same_values(tmp_path):
     file = tmp_path / "fr.toml"
     file.write_text(
-        '[text]\nsurface.title = "La surface"\n"surface.start" = "{{Départ}} : {loss} {start_loss}"\nword.loss = "perte"',
+        '[text]\nsurface.title = "La surface"\n"surface.start" = "{{Départ}} : {loss} {start_loss}"\n'
+        'word.loss = "perte"',
         "utf-8",
     )
     frame = plans(file, points=[[0, 1], [1, 3]], start=[0, 0], scene="surface")["surface"].frame
@@ -102,10 +103,7 @@ def test_an_unknown_id_or_value_is_refused_even_where_this_run_would_not_say_it(
 
 
 def test_the_camera_does_not_depend_on_the_rate():
-    assert (
-        len({plans(lr=lr, scene="surface")["surface"].relief.viewpoint for lr in (0.001, 0.06, 0.25, 0.4)})
-        == 1
-    )
+    assert len({plans(lr=lr, scene="surface")["surface"].relief.viewpoint for lr in (0.001, 0.06, 0.25, 0.4)}) == 1
 
 
 def test_pictures_admit_rescaling_and_two_scales():
@@ -116,20 +114,18 @@ def test_pictures_admit_rescaling_and_two_scales():
     assert "right angles" not in plain(frame.beats["gradient"].sentence)
 
 
-PLAIN_ONLY = "straight downhill|shrink by themselves|Ever shorter|scale its full length|2 over the greatest|without overshooting"
-
-
-@pytest.mark.parametrize(
-    "settings", [{"optimizer": "adam"}, {"optimizer": "rmsprop"}, {"optimizer": "nesterov"}]
+PLAIN_ONLY = (
+    "straight downhill|shrink by themselves|Ever shorter|scale its full length|2 over the greatest|without overshooting"
 )
+
+
+@pytest.mark.parametrize("settings", [{"optimizer": "adam"}, {"optimizer": "rmsprop"}, {"optimizer": "nesterov"}])
 def test_what_holds_only_for_plain_descent_is_not_said_of_other_rules(settings):
     assert len(set(re.findall(PLAIN_ONLY, " ".join(sentences())))) == 6
     assert not re.findall(PLAIN_ONLY, " ".join(sentences(**settings)))
 
 
-@pytest.mark.parametrize(
-    "settings", [*({"optimizer": name} for name in OPTIMISERS), {"lasso": 40}, {"batch_size": 4}]
-)
+@pytest.mark.parametrize("settings", [*({"optimizer": name} for name in OPTIMISERS), {"lasso": 40}, {"batch_size": 4}])
 def test_each_written_rule_gives_the_step_that_was_taken(settings):
     trajectory = Run.of(open_lesson(None, settings).lesson).trajectory
     for step, axis in [(0, 0), (1, 0), (1, 1), (7, 0)]:
@@ -151,21 +147,12 @@ def test_the_logistic_and_penalised_derivations():
 
 def test_a_typed_formula_keeps_its_meaning_on_screen():
     pieces = plans(function="-(x-1)^2/(2*y^2+1) - (x - y)*3", scene="contour")["contour"].subject.pieces
-    written = "".join(
-        re.sub(r'class\("\w+","?([^")]*)"?\)(med)?', r"\1", bare(piece)) for piece in pieces[1:]
-    )
+    written = "".join(re.sub(r'class\("\w+","?([^")]*)"?\)(med)?', r"\1", bare(piece)) for piece in pieces[1:])
     assert written == "frac(-attach((x-1),tr:2),2attach(y,tr:2)+1)-(x-y)dot3"
 
 
 def test_a_lesson_gets_the_scenes_that_apply_and_is_told_why_not_others():
-    assert list(plans(function="bowl")) == [
-        "title",
-        "surface",
-        "slices",
-        "contour",
-        "learning-rate",
-        "closing",
-    ]
+    assert list(plans(function="bowl")) == ["title", "surface", "slices", "contour", "learning-rate", "closing"]
     with pytest.raises(InputError, match="rows of data"):
         plans(function="bowl", scene="regression")
     with pytest.raises(InputError, match="two x columns"):
@@ -179,9 +166,7 @@ def test_separable_data_is_said_to_have_no_best_fit():
 
 
 def test_a_race_keeps_given_rates_tunes_the_rest_and_names_the_true_winner():
-    race = plans(
-        function="ravine", steps=200, scene="race", contender=["gd:lr=0.05", "momentum:momentum=0.5"]
-    )["race"]
+    race = plans(function="ravine", steps=200, scene="race", contender=["gd:lr=0.05", "momentum:momentum=0.5"])["race"]
     slow, tuned = (trial.trajectory for trial in race.trials)
     assert (slow.lr, tuned.method.optimiser.momentum) == (0.05, 0.5)
     assert tuned.losses[-1] < 1e-3 * slow.losses[-1]
@@ -196,10 +181,7 @@ def test_scaling_starts_both_runs_from_the_same_line():
 
 def test_every_text_uses_only_values_that_exist():
     own = set(
-        re.findall(
-            r"\b(\w+)=",
-            "".join(file.read_text("utf-8") for file in Path(gdplan.__file__).parent.rglob("*.py")),
-        )
+        re.findall(r"\b(\w+)=", "".join(file.read_text("utf-8") for file in Path(gdplan.__file__).parent.rglob("*.py")))
     )
     shared = set(script_for(Run.of(open_lesson("stochastic").lesson)).values)
     for text_id, text in standard_texts().items():
@@ -208,7 +190,5 @@ def test_every_text_uses_only_values_that_exist():
 
 @pytest.mark.parametrize("outcome", Outcome)
 def test_every_outcome_has_its_sentences(outcome):
-    scenes = ["surface", "contour", "closing"] + ["regression"] * (
-        outcome not in ("local", "stalled", "undefined")
-    )
+    scenes = ["surface", "contour", "closing"] + ["regression"] * (outcome not in ("local", "stalled", "undefined"))
     assert all(f"{scene}.result_{outcome}" in standard_texts() for scene in scenes)

@@ -44,9 +44,7 @@ class Film:
 
     def write(self, camera):
         marks = [mark for part, _ in camera.layers if isinstance(part, Part) for mark in part.marks]
-        picture = self.stills[self.beat] = Picture(
-            self.beat, marks, layout_problems(camera), camera.pixel_array.copy()
-        )
+        picture = self.stills[self.beat] = Picture(self.beat, marks, layout_problems(camera), camera.pixel_array.copy())
         self.pictures.append(Picture(self.beat, marks, picture.problems, None))
         if self.watch:
             self.watch(self, picture)

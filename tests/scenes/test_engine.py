@@ -53,15 +53,8 @@ def test_the_layout_check_finds_each_kind_of_problem(camera):
     def at(content, size, x, y):
         return label(text(words(content), size), (x, y))
 
-    marks = (
-        at("one", 40, 500, 500),
-        at("two", 40, 520, 510),
-        at("edge", 40, 1910, 90),
-        at("tiny", 20, 900, 90),
-    )
-    camera.paint(
-        [fixed(*marks, at("fine", 40, 900, 900)), fixed(at("cut", 40, 300, 900), clip=Box(0, 0, 300, 1000))]
-    )
+    marks = (at("one", 40, 500, 500), at("two", 40, 520, 510), at("edge", 40, 1910, 90), at("tiny", 20, 900, 90))
+    camera.paint([fixed(*marks, at("fine", 40, 900, 900)), fixed(at("cut", 40, 300, 900), clip=Box(0, 0, 300, 1000))])
     assert layout_problems(camera) == [
         "“edge” leaves the frame",
         "“tiny” is too small (20 px at 1080p)",
@@ -70,9 +63,7 @@ def test_the_layout_check_finds_each_kind_of_problem(camera):
     ]
 
 
-@pytest.mark.parametrize(
-    "content", ["$per_m²<b>#1@home*_x_*", '#panic("x")', "0123.", "\\u{41}//`[]`", "=a--b"]
-)
+@pytest.mark.parametrize("content", ["$per_m²<b>#1@home*_x_*", '#panic("x")', "0123.", "\\u{41}//`[]`", "=a--b"])
 def test_users_text_is_set_character_for_character(content):
     assert len(text(words(content), 32).glyphs) == len(content)
 

@@ -53,9 +53,7 @@ def test_a_trail_behind_a_wall_is_faint(film):
 
     def length(tag):
         marks = [mark for mark in path.trail.marks if mark.tag == tag]
-        return sum(
-            np.linalg.norm(np.diff(each, axis=0), axis=1).sum() for mark in marks for each in mark.paths
-        )
+        return sum(np.linalg.norm(np.diff(each, axis=0), axis=1).sum() for mark in marks for each in mark.paths)
 
     assert length("hidden-trail") < 0.1 * length("trail")
     steep = surface.run.fit.curvature.steep
@@ -80,8 +78,7 @@ def test_the_gradient_crosses_its_contour_at_right_angles_in_pixels(film, size):
     stills = film("contour", resolution=size, **LOPSIDED).stills
     tail, tip = stills["gradient"].one("gradient").ends
     line = min(
-        stills["gradient"].one("start-contour").paths,
-        key=lambda each: np.linalg.norm(each - tail, axis=1).min(),
+        stills["gradient"].one("start-contour").paths, key=lambda each: np.linalg.norm(each - tail, axis=1).min()
     )
     nearest = np.linalg.norm(line - tail, axis=1).argmin()
     along = line[nearest + 2] - line[nearest - 2]
@@ -131,9 +128,7 @@ def test_the_squares_are_square_and_the_mean_square_has_their_mean_area(film):
     still = film("model", **LOPSIDED).stills["loss"]
     sides = np.ptp(still.one("squares").paths, axis=1)
     assert sides[:, 0] == pytest.approx(sides[:, 1])
-    assert np.ptp(still.one("mean-square").outlines[0], axis=0).prod() == pytest.approx(
-        sides.prod(axis=1).mean()
-    )
+    assert np.ptp(still.one("mean-square").outlines[0], axis=0).prod() == pytest.approx(sides.prod(axis=1).mean())
 
 
 def test_from_above_the_cuts_lie_on_the_maps_contours(film):
@@ -163,9 +158,7 @@ def test_old_velocity_and_new_gradient_add_head_to_tail(film):
     arrows = []
 
     def watch(film, picture):
-        arrows.extend(
-            values_at(film.find(ContourMap)[0].axes, mark.ends) for mark in picture.tagged("memory")
-        )
+        arrows.extend(values_at(film.find(ContourMap)[0].axes, mark.ends) for mark in picture.tagged("memory"))
 
     trajectory = film("contour:memory", watch=watch, optimizer="momentum", **LOPSIDED).run.trajectory
     carried, fresh = arrows
@@ -179,9 +172,9 @@ def test_the_drawn_boundary_is_where_the_probability_is_one_half(film):
     regression = film("regression", "logistic", x=["bill_depth_mm", "body_mass_g"])
     (data,), fit = regression.find(FitPlot), regression.run.fit
     ends = values_at(data.axes, regression.stills["result"].one("line").paths[0])
-    assert fit.scaling.apply(ends) @ regression.run.trajectory.params[
-        -1
-    ] + fit.held_intercept == pytest.approx([0, 0], abs=1e-9)
+    assert fit.scaling.apply(ends) @ regression.run.trajectory.params[-1] + fit.held_intercept == pytest.approx(
+        [0, 0], abs=1e-9
+    )
 
 
 def test_the_penalties_shapes_touch_their_contours_without_crossing(film):
@@ -189,9 +182,7 @@ def test_the_penalties_shapes_touch_their_contours_without_crossing(film):
     still = scene.stills["lasso"]
     for kind, chart, norm in zip(("ridge", "lasso"), scene.find(ContourMap), (2, 1), strict=True):
         optimum = values_at(chart.axes, still.one(f"{kind}-optimum").centre)
-        shape, contour = (
-            values_at(chart.axes, np.vstack(still.one(tag).paths)) for tag in (kind, f"{kind}-contour")
-        )
+        shape, contour = (values_at(chart.axes, np.vstack(still.one(tag).paths)) for tag in (kind, f"{kind}-contour"))
         size = np.linalg.norm(optimum, norm)
         assert np.linalg.norm(shape, norm, axis=1) == pytest.approx(size)
         assert np.linalg.norm(contour, norm, axis=1).min() == pytest.approx(size, rel=0.02)
