@@ -53,7 +53,7 @@ def trial_budget(objective: Objective, method: Method, point: tuple[float, ...],
     still = 1e-7 * lr * (1.0 if method.optimiser.adaptive else steepness) or None
     for length in (300, longest):
         trial = iterate(objective, method, lr, start, length, still)
-        if objective.home and not (inside := objective.home.holds(trial.params)).all() and not inside[-1]:
+        if objective.home and (inside := objective.home.holds(trial.params)).any() and not inside[-1]:
             return round_up(np.flatnonzero(inside)[-1] + 2), None
         ends = [each.params for each in objective.local_minima or (objective.optimum,)] + [trial.params[-1]] * (
             trial.stop == "converged"

@@ -36,10 +36,17 @@ class ContourPath(LectureScene[ContourPlan]):
             plan.landscape.one_scale and not trajectory.method.batches,
         )
         names = self.labels["carried"], self.labels["fresh"]
-        memory = MemorySteps(axes, chart.window_of(plan.close_ups.get("memory")), playhead, plan.stops["memory"], names)
+        memory_window = chart.window_of(plan.close_ups.get("memory"))
+        memory = MemorySteps(axes, memory_window, playhead, plan.stops["memory"], names)
         landmarks = Landmarks(axes, trajectory, route, self.labels)
         parts = {step_window: [mark.box.padded(10) for mark in step.part_marks]} if self.has("components") else {}
-        chart.name_levels([route], {axes.windows[0]: [*landmarks.taken, *step.taken]}, parts, lines=step.level)
+        chart.name_levels(
+            [route],
+            {axes.windows[0]: [*landmarks.taken, *step.taken]},
+            parts,
+            {memory_window: memory.taken},
+            lines=step.level,
+        )
         panel = Panel(self.layout.panel, plan.descent, plan.subject, self.labels, playhead)
         self.add(chart, landmarks.marks_part.hidden(), path.trail, step, memory, path.ball.hidden(), landmarks, panel)
         for part in (chart.names, panel.numbers, panel.rule, panel.history):

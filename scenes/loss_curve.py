@@ -11,12 +11,13 @@ from gdplan.plans.loss_curve import LossCurvePlan
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial, in_turn, pause, together
 from scenes.engine.layout import BODY
-from scenes.engine.marks import Ball, Dots, Lines, Mark, label
+from scenes.engine.marks import Ball, Dots, Lines, Mark
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import fitting_size, maths
+from scenes.engine.typeset import fitting_size
 from scenes.parts.axes import Axes
 from scenes.parts.fit_plot import fit_plot
+from scenes.parts.flow import flow, placed
 from scenes.parts.readouts import fit_readouts, readouts
 
 DOT_EVERY = 10  # of the curve's points
@@ -89,7 +90,10 @@ class LossCurve(LectureScene[LossCurvePlan]):
         numbers_room, formula_room = lower.columns(1, 1 + 0.5 * bool(fit.penalty), gap=44)
         numbers = readouts(numbers_room.padded(0, -44), fit_readouts(self.labels, plan.styles, params, loss), BODY)
         size = fitting_size([plan.own.formula], formula_room.width, 54)
-        own, other = (fixed(label(maths(each.formula, size), formula_room.centre)) for each in (plan.own, plan.other))
+        own, other = (
+            fixed(*placed(flow([each.formula], formula_room.width, size, 0), formula_room))
+            for each in (plan.own, plan.other)
+        )
         self.add(fit_plot(left, plan.scatter, params), *sweeps, numbers, own, other.hidden())
 
         def change(to_other: bool) -> Animation:

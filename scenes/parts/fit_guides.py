@@ -40,7 +40,11 @@ def slope_guide(plot: FitPlot, name: Phrase) -> Part:
 
     def draw() -> Iterator[Mark]:
         first, last = _on_line(plot, start), _on_line(plot, start + 1)
-        if plot.scatter.kind == "line" and box.holds(np.array([first, last])).all() and last[0] - first[0] > 50:
+        if (
+            plot.scatter.kind == "line"
+            and box.padded(-8, -56).holds(np.array([first, last])).all()
+            and last[0] - first[0] > 50
+        ):
             corner = np.array([last[0], first[1]])
             yield Lines([np.array([first, corner])], Role.INK, 3, dash=(6, 9))
             yield Lines([np.array([corner, last])], Role.SLOPE, 6, halo=1.5)
@@ -119,7 +123,7 @@ class ErrorSquares(Part):
             outline = self.corner + side * inward * np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
             yield Shapes([outline], Role.LOSS, opacity=0.35, tag="mean-square")
             yield Lines([outline], Role.LOSS, 4)
-            beside = self.corner + inward * (side + 16, 16)
+            beside = self.corner + inward * (side + 16 if side < box.width / 2 else 16, 24)
             yield label(
                 text(self.mean_name, SMALL), beside, (1 - inward[0]) / 2, 0.5, Role.LOSS, plate=True, opacity=averaged
             )

@@ -41,6 +41,7 @@ class MemorySteps(Part):
         ]
         trail = axes.pixels(trajectory.params[: max(stops, default=0) + 1], window)
         self.names = [self._names(corners, names, trail, axes) for corners in self.corners]
+        self.taken = [mark.box.padded(10) for marks in self.names for mark in marks]
 
     def play(self) -> Animation:
         moves = (
