@@ -15,7 +15,28 @@ from gdcore.errors import InputError
 DecimalMark = Literal["point", "comma"]
 Markers = Sequence[str | float]
 
-MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "none", "?", "-", "–", "—", ".", "..", "#n/a", "#div/0!", "#value!"}
+MISSING = {
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "null",
+    "none",
+    "?",
+    "-",
+    "–",
+    "—",
+    ".",
+    "..",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#nv",
+    "#wert!",
+    "#n/d",
+    "k.a.",
+}
 _UNITS = re.compile(r"(?:R|US|A|C)?\$|[€£¥₹%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _YES = re.compile("y|yes|t|true|ja|oui|s[ií]m?|pos.*|pass.*|admit.*|success")
 _NO = re.compile(r"n|no\b.*|not\b.*|non.*|un.*|f|false|nein|neg.*|fail.*|reject.*")
@@ -119,6 +140,8 @@ def _distinct_numbers(
     fitting = [mark for mark, index in misfit.items() if index is None]
     if not fitting:
         cell = list(texts)[max(index or 0 for index in misfit.values())]
+        if len(cells) == 2 and not any(map(looks_numeric, cells)):
+            raise column.error(cell, "is not a number. To predict one of two words, use --loss logistic.")
         if looks_numeric(cell):
             raise column.error(cell, "has another decimal mark than the rows above it. Use one throughout.")
         raise column.error(

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+MOST_LISTED = 30
+
 
 class InputError(ValueError):
     """Bad input. The message is one line that names the cause and the way out."""
@@ -16,4 +18,5 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     nearest = nearest or [option for option in by_folded if typed and typed in option]
     if nearest:
         return InputError(f"Unknown {kind} {name!r}. Did you mean {by_folded[nearest[0]]!r}?")
-    return InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(by_folded.values())}.")
+    options = [*by_folded.values()][:MOST_LISTED] + ["…"] * (len(by_folded) > MOST_LISTED)
+    return InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(options)}.")

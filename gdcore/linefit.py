@@ -41,6 +41,8 @@ class LineFit(Objective):
         ridge: float = 0.0,
         lasso: float = 0.0,
     ) -> None:
+        if not isinstance(data, Dataset):
+            raise InputError("LineFit takes a Dataset: make one with gdcore.load(table, x, y) or Dataset.of(x, y).")
         if not intercept and data.columns == 1:
             raise InputError("A fit without an intercept needs two x columns, so that two parameters move.")
         if not (0 <= ridge < np.inf and 0 <= lasso < np.inf):

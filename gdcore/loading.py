@@ -1,5 +1,6 @@
 """Picking x and y out of a file or a DataFrame."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +28,7 @@ def load(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
-    missing: Sequence[str | float] = (),
+    missing: str | float | Sequence[str | float] = (),
     decimal: DecimalMark | None = None,
     classes: bool = False,
 ) -> Dataset:
@@ -37,7 +38,7 @@ def load(
     `classes`, y may hold two words, such as yes and no.
     """
     table = read_table(Path(source), sheet, encoding) if isinstance(source, str | PathLike) else frame_table(source)
-    names = table.names
+    names, missing = table.names, [missing] if isinstance(missing, str | float | int) else missing
     wanted = [x] if isinstance(x, str | int) else list(x or ())
     inputs = [_position(column, names) for column in wanted]
     targets = [] if y is None else [_position(y, names)]
@@ -96,6 +97,8 @@ def _position(column: Choice, names: list[str]) -> int:
         column = str(column)
         matches = [i for i, name in enumerate(names) if name == column]
         matches = matches or [i for i, name in enumerate(names) if folded(name) == folded(column)]
+        without_units = (re.sub(r"\s*[(\[].*[)\]]$", "", name) for name in names)
+        matches = matches or [i for i, name in enumerate(without_units) if folded(name) == folded(column)]
         if len(matches) > 1:
             numbers = " and ".join(str(i + 1) for i in matches)
             raise InputError(f"Columns {numbers} are all called {column!r}. Choose one by its number.")

@@ -40,6 +40,17 @@ def overshoots(trajectory: Trajectory, steps: np.ndarray | int) -> Mask:
         return np.asarray(np.vecdot(move, trajectory.gradients[after]) > 0)
 
 
+def passes_saddle(trajectory: Trajectory) -> bool:
+    """Whether it all but stopped on the way, on ground that curves down, and then picked up again."""
+    steepness = np.linalg.norm(trajectory.gradients, axis=1)
+    lull = np.minimum(np.maximum.accumulate(steepness), np.maximum.accumulate(steepness[::-1])[::-1]) - 5 * steepness
+    step = int(lull.argmax())
+    deep = lull[step] > 0.02 * steepness[0]
+    return bool(
+        trajectory.objective.home and deep and _curvatures(trajectory.objective, trajectory.params[step]).prod() < 0
+    )
+
+
 def steps_to_get_down(trajectory: Trajectory, share: float = 0.002) -> float:
     """After how many steps the loss stays within this share of the way from the lowest to the first."""
     excess = trajectory.losses - trajectory.objective.optimum.loss
@@ -79,7 +90,7 @@ def outcome_of(trajectory: Trajectory) -> Outcome:
             return Outcome.LOCAL
         return Outcome.OVERSHOT if (crossed & (moves > VISIBLE * distances[0])).any() else Outcome.CONVERGED
     steepness = np.linalg.norm(trajectory.gradients, axis=1)
-    if objective.home and steepness[-1] <= 1e-3 * steepness.max() and not _in_a_valley(objective, params[-1]):
+    if objective.home and steepness[-1] <= 1e-3 * steepness.max() and _curvatures(objective, params[-1]).min() <= 0:
         return Outcome.STALLED
     if not is_lowest:
         return Outcome.SHORT
@@ -121,8 +132,8 @@ def _hovers(trajectory: Trajectory, moves: Array, distances: Array) -> bool:
     )
 
 
-def _in_a_valley(objective: Objective, point: Array) -> bool:
-    """Whether the ground curves upward in every direction, unlike at a saddle or on a plateau."""
+def _curvatures(objective: Objective, point: Array) -> Array:
+    """Both positive in a valley; of opposite signs on a saddle."""
     step = 1e-4 * objective.reach * np.eye(2)
     change = objective.gradient(point + step) - objective.gradient(point - step)
-    return bool(np.linalg.eigvalsh(np.nan_to_num(change + change.T)).min() > 0)
+    return np.linalg.eigvalsh(np.nan_to_num(change + change.T))

@@ -25,8 +25,11 @@ LOOKAHEAD = 200
 MAX_BYTES, MAX_ROWS = 200 * 2**20, 2_000_000
 Row = Sequence[Any]
 _SUMMARY = re.compile(
-    r"(grand |sub-?)?totals?|sum|summe|gesamt|totale?|totaal|somme|average|mean|итого|合计|合計", re.IGNORECASE
+    r"(\w+[ -])?(sub)?(totals?|totale|totaal|sum|average|avg|mean)|summe|gesamt(summe)?|mittelwert|durchschnitt"
+    r"|somme|moyenne|promedio|média|итого|среднее|合计|合計|平均",
+    re.IGNORECASE,
 )
+_STATISTIC = re.compile(r"max(imum)?|min(imum)?|median|count|n|sd|st\w*[ .]*dev\w*|std|variance|range", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,35 +62,44 @@ class Table:
         return [row[position] for row in self.sample if position < len(row) and not is_missing(row[position])]
 
     def columns(self, positions: Sequence[int]) -> tuple[list[Column], list[str]]:
-        """The columns, and a note on each closing row of totals that was left out."""
+        """The columns, and a note on each row that was left out for not being data."""
         names, needed = self.names, max(positions) + 1
         width = len(self.header) or Counter(map(len, self.sample)).most_common(1)[0][0]
-        columns = [Column(names[position], [], []) for position in positions]
         numbers: list[int] = []
-        closing: list[Row] = []
+        notes: dict[int, str] = {}
+        columns = [Column(names[position], [], numbers) for position in positions]
         fill = [(column.cells.append, position) for column, position in zip(columns, positions, strict=True)]
         for number, row in enumerate(islice(self.rows(), self.first, None), self.first + 1):
-            if len(row) > width and any(cell != "" for cell in row[width:]):
-                raise InputError(
-                    f"Row {number} has more cells than the table has columns. "
-                    "Put quotes around any cell that contains the separator."
-                )
-            if len(row) < needed or row[0] == "":
-                if all(cell == "" for cell in row):
-                    continue
-                row = [*row, *[""] * needed]
             if number > MAX_ROWS + LOOKAHEAD:
                 raise InputError(f"The table has more than {MAX_ROWS:,} rows. Give a sample of them.")
+            if len(row) < needed or not str(row[0])[:1].isdigit():  # else it is plain data, as most rows are
+                row = [*row, *[""] * (needed - len(row))]
+                if not (filled := [cell for cell in row if cell != ""]):
+                    continue
+                chosen = [row[position] for position in positions]
+                if reason := _not_data(filled, chosen, is_first=not numbers, follows_summary=number - 1 in notes):
+                    notes[number] = f"Left out row {number}, {reason}."
+                    continue
+            if len(row) > width and any(cell != "" for cell in row[width:]):
+                raise InputError(
+                    f"Row {number} has more cells than the table has columns. Quote any cell that holds the separator."
+                )
             numbers.append(number)
-            closing = [*closing[-2:], row]
             for append, position in fill:
                 append(row[position])
-        notes = []
-        while closing and (
-            name := next((cell for cell in closing.pop() if _SUMMARY.fullmatch(str(cell).strip(" :"))), None)
-        ):
-            notes.append(f"Left out row {numbers.pop()}, which is marked {name!r}.")
-        return [Column(column.name, column.cells[: len(numbers)], numbers) for column in columns], notes
+        return columns, [*notes.values()][:5] + [f"Left out {len(notes) - 5:,} more such rows."] * (len(notes) > 5)
+
+
+def _not_data(filled: Row, chosen: Row, *, is_first: bool, follows_summary: bool) -> str:
+    """Why a row is a total, a line of units or a footnote; empty if it is none of them."""
+    name = str(filled[0]).strip(" :")
+    if _SUMMARY.fullmatch(name) or (follows_summary and _STATISTIC.fullmatch(name)):
+        return f"which is marked {name!r}"
+    if is_first and not any(is_missing(cell) or looks_numeric(cell) for cell in chosen):
+        return "which holds units or more headings"
+    if len(filled) == 1 and " " in name and not looks_numeric(name):
+        return "which is a note"
+    return ""
 
 
 def read_table(path: Path, sheet: str | None = None, encoding: str | None = None) -> Table:
@@ -124,7 +136,7 @@ def _workbook(path: Path, sheet: str | None) -> Table:
             if not wanted:
                 raise unknown("sheet", sheet, names)
             for name in wanted:
-                cells = book.parse(name, header=None, dtype=object, na_filter=False).fillna("").values.tolist()
+                cells = pd.read_excel(book, name, header=None, dtype=object, na_filter=False).fillna("").values.tolist()
                 note = f"Read the sheet {name!r}, of {len(names)}. --sheet chooses another."
                 table = Table.of(cells.__iter__, notes=(note,) * (len(wanted) > 1))
                 if sum(sum(map(looks_numeric, row)) > 1 for row in table.sample) > 1:

@@ -74,7 +74,9 @@ def trial_budget(objective: Objective, method: Method, point: tuple[float, ...],
     return round_up(min(longest, 3000 if objective.optimum.exists else 300)), None
 
 
-def fastest_lr(objective: Objective, method: Method, start: Array, budget: int, usual: float) -> Trajectory:
+def fastest_lr(
+    objective: Objective, method: Method, start: Array, budget: int, usual: float, finish: float
+) -> Trajectory:
     """The best run in `budget` steps among round rates either side of `usual`: for a fair race."""
     runs = (iterate(objective, method, rate, start, budget) for rate in ladder(30 * usual, 15))
 
@@ -85,7 +87,7 @@ def fastest_lr(objective: Objective, method: Method, start: Array, budget: int, 
         return (
             run.stop == "diverged",
             wild and not endless,
-            np.inf if endless else steps_to_get_down(run),
+            np.inf if endless else steps_to_get_down(run, finish),
             run.losses[-1],
         )
 

@@ -6,8 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from gdcore import Outcome, Trajectory
-from gdlecture import report
+from gdcore import InputError, Outcome, Trajectory
 from gdlecture.rendering import Options, render_lesson
 from gdplan.lesson_files import open_lesson
 
@@ -51,11 +50,17 @@ def render(
 
     Raises `gdcore.InputError` for bad input.
     """
+    if not isinstance(lesson, str | PathLike | None):
+        raise InputError("The first argument is a lesson's file or name. Give a table as data=...")
+    if any(hasattr(settings.get(axis), "shape") for axis in "xy"):
+        raise InputError("x and y name columns. Give a DataFrame as data=..., or rows as points=...")
+    if wrong := settings.keys() & {"o", "output", "out_dir", "folder"}:
+        raise InputError(f"Unknown setting {wrong.pop()!r}. Did you mean 'out'?")
     opened = open_lesson(None if lesson is None else Path(lesson), _plain_settings(settings))
     result = render_lesson(opened, Options(None if out is None else Path(out), jobs, cache, force))
     files = tuple(result.folder / name for name in result.files)
     run = result.run
-    return Lecture(result.folder, files, run.trajectory, run.outcome, "\n".join(report.summary(run)))
+    return Lecture(result.folder, files, run.trajectory, run.outcome, "\n".join(result.summary))
 
 
 def _plain_settings(settings: dict[str, Any]) -> dict[str, Any]:

@@ -176,9 +176,7 @@ def cache_(clear: bool) -> None:
 
 
 def _print_result(result: "Result") -> None:
-    from gdlecture import report
-
-    click.echo("\n".join([*report.summary(result.run), "", *(str(result.folder / name) for name in result.files)]))
+    click.echo("\n".join([*result.summary, "", *(str(result.folder / name) for name in result.files)]))
     if result.left_over:
         click.echo(f"\nFrom earlier runs, and not updated: {', '.join(result.left_over)}")
 

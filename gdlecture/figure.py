@@ -55,8 +55,8 @@ def _save(run: Run, path: Path) -> None:
     }
     with matplotlib.style.context(["default", style]):
         figure = Figure(figsize=(15, 7), dpi=150)
-        surface = figure.add_axes((0.01, 0.07, 0.44, 0.9), projection="3d", computed_zorder=False)
-        chart = figure.add_axes((0.57, 0.14, 0.42, 0.78))
+        surface = figure.add_axes((0.02, 0.07, 0.40, 0.9), projection="3d", computed_zorder=False)
+        chart = figure.add_axes((0.58, 0.14, 0.41, 0.78))
         _surface(surface, run, theme, names)
         one_scale = _contour_map(chart, run, theme, names)
         for axes in (surface, chart):

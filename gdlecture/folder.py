@@ -38,7 +38,7 @@ class OutputFolder:
             if target.is_dir():
                 raise InputError(f"{target} is a folder, where a file must go. Choose another folder with -o.")
             if target.exists() and any(map(target.samefile, self.inputs)):
-                raise InputError(f"{target} is an input of this lesson. Choose another folder with -o.")
+                raise InputError(f"{target} is an input, and is never overwritten. Choose another place with -o.")
             if os.path.lexists(target) and not self.force and not self._is_ours(name, ledger):
                 cause = "was edited after gdlecture wrote it" if name in ledger else "was not written by gdlecture"
                 raise InputError(

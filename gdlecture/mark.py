@@ -14,11 +14,17 @@ class Mark(BaseModel, frozen=True):
     cut: bool = False  # a beat cut out of its whole scene, as against one drawn alone
     size: tuple[int, int] | None = None  # with `fps`, as drawn: only where the file's own differ
     fps: int | None = None
+    flags: str = "{}"  # as JSON
 
     @classmethod
     def of(cls, production: Production, shots: Sequence[Shot]) -> "Mark":
         choices = tuple(shot.choice for shot in shots)
-        return cls(gdlecture=production.lesson_name, scene=choices, cut=shots[0] not in production.shots)
+        return cls(
+            gdlecture=production.lesson_name,
+            scene=choices,
+            cut=shots[0] not in production.shots,
+            flags=production.flags,
+        )
 
     @classmethod
     def read(cls, comment: str | bytes) -> "Mark | None":

@@ -49,6 +49,7 @@ class Production:
     fps: int
     background: Colour
     captions: bool  # whether the sentences are drawn in the picture
+    flags: str = "{}"  # as JSON: what was given on top of the lesson's file
 
     @classmethod
     def of(

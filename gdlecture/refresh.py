@@ -1,5 +1,6 @@
 """A copy of a lecturer's own deck, with one lesson's clips in it drawn again."""
 
+import json
 import math
 import zlib
 from collections import defaultdict
@@ -25,9 +26,10 @@ from gdlecture.recognition import Recognised, recognise
 from gdlecture.rendering import Options, produce
 from gdplan.catalogue import SCENES, plan_clips
 from gdplan.lesson import Lesson
-from gdplan.lesson_files import Opened
+from gdplan.lesson_files import UNPORTABLE, Opened, open_lesson, without_displaced
 from gdplan.look import Look
 from gdplan.run import Run, data_file
+from gdplan.values import own_scenes
 
 Found = Mapping[Recognised, Sequence[Placement]]
 Rendition = tuple[tuple[int, int], int, bool]  # resolution, fps and narrate
@@ -36,28 +38,34 @@ Rendition = tuple[tuple[int, int], int, bool]  # resolution, fps and narrate
 def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
     """Returns the lines to print."""
     with _opened_deck(deck, opened.name) as (archive, found), cache.workspace() as scratch:
-        run, copy = Run.of(opened.lesson), _copy_path(deck, opened, options)
+        copy = _copy_path(deck, opened, options)
         folder = OutputFolder(copy.parent, [deck, opened.file, data_file(opened.lesson)], options.force)
         folder.claim([copy.name])
-
-        possible, lines = _possible_choices(run, found), []
-        batches: dict[Rendition, dict[Recognised, Sequence[Placement]]] = defaultdict(dict)
+        # Variants of one lesson, such as three learning rates, stay the variants that they were.
+        lessons = {flags: _variant(opened, flags) for flags in {clip.mark.flags for clip in found}}
+        runs = {flags: Run.of(variant.lesson) for flags, variant in lessons.items()}
+        possible, lines = {flags: _possible_choices(run, found) for flags, run in runs.items()}, []
+        batches: dict[tuple[str, Rendition], dict[Recognised, Sequence[Placement]]] = defaultdict(dict)
         for clip, placements in found.items():
-            where = _described(clip, placements)
-            if gone := [choice for choice in clip.mark.scene if choice not in possible]:
+            where, flags = _described(clip, placements), clip.mark.flags
+            if gone := [choice for choice in clip.mark.scene if choice not in possible[flags]]:
                 lines.append(f"Left {where} as it is: with these settings there is no {', '.join(gone)}.")
             else:
-                lines.append(f"Refreshed {where}")
-                batches[_rendition(clip, opened.lesson)][clip] = placements
-        for number, ((size, fps, narrate), batch) in enumerate(batches.items()):
+                kept = [
+                    f"{name} = {value}"
+                    for name, value in lessons[flags].overrides.items()
+                    if name not in opened.overrides
+                ]
+                lines.append(f"Refreshed {where}" + f", keeping its {', '.join(kept)}" * bool(kept))
+                batches[flags, _rendition(clip, opened.lesson)][clip] = placements
+        for number, ((flags, (size, fps, narrate)), batch) in enumerate(batches.items()):
             choices = [choice for clip in batch for choice in _choices(clip.mark)]
-            variant = _with(run, scene=choices, resolution=size, fps=fps, narrate=narrate)
+            run = _with(runs[flags], scene=choices, resolution=size, fps=fps, narrate=narrate)
             (work := scratch / str(number)).mkdir()
-            production, problems = produce(opened.name, variant, plan_clips(variant), work, options)
+            production, problems = produce(lessons[flags], run, plan_clips(run), work, options)
             _replace_clips(archive, batch, production, work / "clip")
             for problem in problems:
                 notify(f"Layout problem in {problem}")
-
         archive.save(scratch / "deck")
         folder.publish({copy.name: scratch / "deck"})
     cache.trim()
@@ -96,6 +104,18 @@ def _copy_path(deck: Path, opened: Opened, options: Options) -> Path:
     return out if names_the_copy else out / f"{deck.stem}-refreshed{suffix}"
 
 
+def _variant(opened: Opened, flags: str) -> Opened:
+    """The lesson, with the flags that a clip was rendered with, and those given now on top."""
+    try:
+        own = {name: value for name, value in json.loads(flags).items() if name not in UNPORTABLE}
+    except (ValueError, AttributeError):
+        own = {}
+    # A deck never chooses which file is read.
+    if (data := own.pop("data", None)) and "data" not in opened.overrides:
+        raise InputError(f"These clips were rendered with --data {data}. Give that again.")
+    return open_lesson(opened.file, without_displaced(own, opened.overrides) | dict(opened.overrides))
+
+
 def _with(run: Run, **settings: object) -> Run:
     return replace(run, lesson=run.lesson.model_copy(update=settings))
 
@@ -107,7 +127,7 @@ def _choices(mark: Mark) -> Sequence[str]:
 
 def _possible_choices(run: Run, found: Found) -> set[str]:
     """The deck's scenes and their beats, as they are now: a run that diverges has no zoom, for one."""
-    scenes = {choice.partition(":")[0] for clip in found for choice in clip.mark.scene} & SCENES.keys()
+    scenes = {choice.partition(":")[0] for clip in found for choice in clip.mark.scene} & {*SCENES, *own_scenes(run)}
     clips = plan_clips(_with(run, scene=sorted(scenes)))
     return scenes | {f"{clip.choice}:{beat}" for clip in clips for beat in clip.beats}
 

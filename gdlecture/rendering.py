@@ -37,6 +37,7 @@ class Options:
 @dataclass(frozen=True)
 class Result:
     run: Run
+    summary: list[str]
     folder: Path
     files: list[str]  # within the folder
     problems: list[str]  # of layout
@@ -47,10 +48,10 @@ def render_lesson(opened: Opened, options: Options) -> Result:
     run, clips, folder = _prepare(opened, options)
     lesson = opened.lesson
     outputs: dict[str, list[str]] = {name: format_named(name).files(clips, lesson.split) for name in lesson.format}
-    names = list(dict.fromkeys([*(name for each in outputs.values() for name in each), *RECORDS]))
+    names = list(dict.fromkeys([*(name for each in outputs.values() for name in each), *_records(clips)]))
     folder.claim(names)
     with cache.workspace() as scratch:
-        production, problems = produce(opened.name, run, clips, scratch, options)
+        production, problems = produce(opened, run, clips, scratch, options)
 
         def written(name: str) -> Path:
             key = cache.fingerprint(name, lesson.split, production)
@@ -64,10 +65,10 @@ def render_lesson(opened: Opened, options: Options) -> Result:
         with ThreadPoolExecutor(options.jobs or usable_cores()) as threads:
             sources = dict(zip(outputs, threads.map(written, outputs), strict=True))
         files = {file: sources[name] / file for name, each in outputs.items() for file in each}
-        _write_records(run, production, names, scratch)
-        folder.publish(files | {name: scratch / name for name in RECORDS})
+        _write_records(run, clips, production, names, scratch)
+        folder.publish(files | {name: scratch / name for name in _records(clips)})
     cache.trim()
-    return Result(run, folder.path, names, problems, folder.left_over(names))
+    return Result(run, report.summary_of_clips(run, clips), folder.path, names, problems, folder.left_over(names))
 
 
 def preview_lesson(opened: Opened, options: Options) -> Result:
@@ -81,11 +82,11 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
         folder.publish({STORYBOARD: scratch / STORYBOARD})
         problems = _problems(clips, takes)
     cache.trim()
-    return Result(run, folder.path, [STORYBOARD], problems, [])
+    return Result(run, report.summary_of_clips(run, clips), folder.path, [STORYBOARD], problems, [])
 
 
 def produce(
-    lesson_name: str, run: Run, clips: Sequence[Clip], scratch: Path, options: Options
+    opened: Opened, run: Run, clips: Sequence[Clip], scratch: Path, options: Options
 ) -> tuple[Production, list[str]]:
     """Speaks and draws the clips. Returns them with their layout problems; their files last as `scratch` does."""
     speech: dict[str, Path] = {}
@@ -93,7 +94,8 @@ def produce(
         clips, speech = _narrated(run, clips, scratch, options)
     takes = _draw(run, clips, scratch, options, motion=True)
     title = plain(script_for(run)("title.heading"))
-    return Production.of(lesson_name, title, clips, takes, speech), _problems(clips, takes)
+    production = Production.of(opened.name, title, clips, takes, speech)
+    return replace(production, flags=json.dumps(opened.portable_overrides, sort_keys=True)), _problems(clips, takes)
 
 
 def _narrated(run: Run, clips: Sequence[Clip], scratch: Path, options: Options) -> tuple[list[Clip], dict[str, Path]]:
@@ -122,7 +124,7 @@ def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputF
 
 
 def _draw(run: Run, clips: Sequence[Clip], scratch: Path, options: Options, *, motion: bool) -> list[Take]:
-    for notice in report.notices(run):
+    for notice in report.notices(run, clips):
         notify(notice)
     with progress_bars([clip.name for clip in clips]) as progress:
         return draw_clips(clips, scratch, progress, motion=motion, jobs=options.jobs, cached=options.cached)
@@ -132,10 +134,17 @@ def _problems(clips: Sequence[Clip], takes: Sequence[Take]) -> list[str]:
     return [f"{clip.name}:{problem}" for clip, take in zip(clips, takes, strict=True) for problem in take.problems]
 
 
-def _write_records(run: Run, production: Production, files: list[str], folder: Path) -> None:
+def _records(clips: Sequence[Clip]) -> tuple[str, ...]:
+    return RECORDS + ("race.csv",) * bool(report.race_in(clips))
+
+
+def _write_records(run: Run, clips: Sequence[Clip], production: Production, files: list[str], folder: Path) -> None:
     trajectory, resolved, manifest = (folder / name for name in RECORDS)
     with trajectory.open("w", encoding="utf-8") as file:
         report.write_csv(run, file)
+    if race := report.race_in(clips):
+        with (folder / "race.csv").open("w", encoding="utf-8") as file:
+            report.write_race_csv(run, race, file)
     lesson = run.resolved.model_copy(update={"scene": [shot.choice for shot in production.shots]})
     resolved.write_text(lesson_toml(lesson, RESOLVED_HEADING, complete=True), "utf-8")
 

@@ -2,12 +2,15 @@
 
 import csv
 import json
+from collections.abc import Sequence
 from typing import TextIO
 
 from gdcore import Outcome
 from gdcore.arrays import Array
+from gdplan.catalogue import Clip
 from gdplan.numerals import exact, numeral
 from gdplan.phrases import plain
+from gdplan.plans.race import RacePlan
 from gdplan.plans.regression import line_equation
 from gdplan.run import Run
 from gdplan.values import stable_limit
@@ -30,7 +33,7 @@ OUTCOMES = {
 }
 
 
-def notices(run: Run) -> list[str]:
+def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
     """What a lecturer should know before anything is drawn."""
     lr, limit = run.trajectory.lr, run.trajectory.max_stable_lr
     lines: list[str] = []
@@ -47,6 +50,8 @@ def notices(run: Run) -> list[str]:
             lines.append(f"x is {SCALINGS[run.fit.scaling.name]}. --scale none gives a textbook's raw numbers.")
         if not run.fit.optimum.exists:
             lines.append("The two classes separate perfectly, so there is no best fit. --ridge gives one.")
+    if race_in(clips) and len(clips) == 1:
+        return lines + ["A race does not use lr. Give a contender its own, as in adam:lr=0.1."] * bool(run.lesson.lr)
     advice = f"it is stable below {stable_limit(run)}; " * bool(limit) + f"--lr {run.good_lr:g} works."
     if run.outcome == Outcome.DIVERGED:
         lines.append(f"This run diverges at lr {exact(lr)}: {advice}")
@@ -65,6 +70,29 @@ def summary(run: Run) -> list[str]:
     ended, best = ("Fit:     ", "Best fit:") if run.has_data else ("Ended at:", "Minimum: ")
     lines += [f"{ended} {_described(run, trajectory.params[-1])}"] * (run.outcome != Outcome.DIVERGED)
     return lines + [f"{best} {_described(run, optimum.params)}"] * optimum.exists
+
+
+def race_in(clips: Sequence[Clip]) -> RacePlan | None:
+    return next((clip.plan for clip in clips if isinstance(clip.plan, RacePlan)), None)
+
+
+def summary_of_clips(run: Run, clips: Sequence[Clip]) -> list[str]:
+    """Of the descents that these clips show."""
+    race = race_in(clips)
+    runners = [
+        f"{plain(trial.name)}: {summary(Run(run.lesson, trial.trajectory))[0]}"
+        for trial in (race.trials if race else ())
+    ]
+    return (summary(run) if len(clips) > 1 or not race else []) + runners
+
+
+def write_race_csv(run: Run, race: RacePlan, file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(["contender", "optimizer", "lr", *run.trajectory.columns(run.parameter_names)])
+    for number, trial in enumerate(race.trials, 1):
+        own = (number, trial.trajectory.method.optimiser.name, trial.trajectory.lr)
+        columns = (column.tolist() for column in trial.trajectory.columns(run.parameter_names).values())
+        writer.writerows((*own, *row) for row in zip(*columns, strict=True))
 
 
 def write_json(run: Run, file: TextIO) -> None:

@@ -133,6 +133,7 @@ Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
 Column = int | str
 Columns = Annotated[list[Column], BeforeValidator(as_list), Field(max_length=2)]
 Names = Annotated[list[str], BeforeValidator(as_list)]
+Words = Annotated[list[str], BeforeValidator(flattened)]
 Start = Annotated[tuple[FiniteFloat, FiniteFloat] | Literal["random"], BeforeValidator(_start)]
 Ranges = Annotated[tuple[Span, Span], BeforeValidator(_window)]
 Levels = Annotated[

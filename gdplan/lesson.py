@@ -104,11 +104,11 @@ class Lesson(Settings):
     seed: Annotated[int, Field(ge=0, lt=2**32), _descent("Fixes everything that is random.")] = 0
 
     scene: Annotated[
-        fields.Names | None,
+        fields.Words | None,
         _scenes("Which scenes, in order. surface:descent takes one beat.", ["surface"], repeated=True),
     ] = None
     own_scene: Annotated[
-        fields.Names | None,
+        fields.Words | None,
         _scenes(
             "A Python file with a scene of your own. It is run, so a lesson file cannot name it.",
             repeated=True,

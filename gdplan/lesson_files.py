@@ -25,6 +25,7 @@ SYNONYMS = {
     **dict.fromkeys(("learning_rate", "alpha", "eta", "rate", "step_size"), "lr"),
     **dict.fromkeys(("epochs", "iterations", "iters", "max_iter"), "steps"),
 }
+UNPORTABLE = {"points", "own_scene", "voice", "narrate", "scene", "format", "split", "quality", "resolution", "fps"}
 MAX_LESSON_BYTES = 64 * 2**20
 #: In double quotes, TOML would read the \n of C:\new as a line break.
 _WINDOWS_PATH = re.compile(
@@ -47,6 +48,13 @@ class Opened:
     lesson: Lesson
     name: str  # of the lesson or its data: names the output folder
     file: Path | None
+    overrides: Mapping[str, Any]  # what was given on top of the file
+
+    @property
+    def portable_overrides(self) -> dict[str, Any]:
+        """Those that shape the pictures, as plain values that name no path. Of the data, just its file's name."""
+        values = self.lesson.model_dump(mode="json", include=self.overrides.keys() - UNPORTABLE, exclude_none=True)
+        return values | ({"data": Path(values["data"]).name} if "data" in values else {})
 
 
 def open_lesson(source: str | Path | None = None, overrides: Mapping[str, Any] | None = None) -> Opened:
@@ -58,9 +66,11 @@ def open_lesson(source: str | Path | None = None, overrides: Mapping[str, Any] |
     stored = {} if file is None else _anchored(_parse(file), file.parent)
     if file and not (stored.keys() | given.keys()) & {*SOURCES, "x", "y"}:
         stored = _parse(ready_lessons()[DEFAULT_LESSON]) | stored
-    kept = {key: value for key, value in stored.items() if key not in _displaced(stored, given)}
-    lesson = validated(kept | given)
-    return Opened(lesson, file.stem if file else _name_of(lesson), file)
+    lesson = validated(without_displaced(stored, given) | given)
+    name = _name_of(lesson) if file is None else file.stem
+    if file and file.name == "resolved.toml":  # every output folder has one
+        name = f"{file.absolute().parent.name}-resolved"
+    return Opened(lesson, name, file, given)
 
 
 def validated(settings: Mapping[str, Any]) -> Lesson:
@@ -135,7 +145,7 @@ def _lesson_path(source: str | Path) -> Path:
         return ready[str(source)]
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"There is no lesson file {source}.")
-    raise unknown("lesson", str(source), ready)
+    raise unknown("lesson or command", str(source), [*ready, "preview", "trace", "refresh", "list"])
 
 
 def _parse(file: Path) -> dict[str, Any]:
@@ -149,6 +159,10 @@ def _parse(file: Path) -> dict[str, Any]:
         if not SETTINGS[name].in_file:
             raise InputError(f"{name} runs code, so it cannot stand in a lesson file. Give it as a flag.")
     if isinstance(settings.get("text"), dict):
+        if stray := sorted(
+            key for key in settings["text"].keys() & SETTINGS.keys() if not isinstance(settings["text"][key], dict)
+        ):
+            raise InputError(f"{stray[0]} is a setting, but stands below [text]. Move it above that line.")
         settings["text"] = _dotted(settings["text"])
     return settings
 
@@ -181,8 +195,8 @@ def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     return settings | {"data": str(path.absolute())}
 
 
-def _displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> set[str]:
-    """The stored settings that describe rows or columns which the overrides replace."""
+def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Leaves out the stored settings that belong to something which the overrides replace."""
     displaced = {f"{axis}_label" for axis in "xy" if axis in given}
     if given.keys() & set(SOURCES):
         displaced |= set(SOURCES)
@@ -198,13 +212,17 @@ def _displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> set[str]:
         displaced.add("huber_delta")
     if "quality" in given:
         displaced |= {"resolution", "fps"}
-    return displaced
+    return {key: value for key, value in stored.items() if key not in displaced}
 
 
 def unknown_setting(typed: str, valid: Iterable[str] = ()) -> InputError:
     """For a key, or a flag with its dashes."""
     key = typed.lstrip("-").replace("-", "_").lower()
     names = {name: f"--{name.replace('_', '-')}" if typed.startswith("-") else name for name in SETTINGS}
+    if not typed.startswith("-") and (key in Generate.model_fields or "." in key):
+        return InputError(
+            f"{typed} belongs below a [{'text' if '.' in key else 'generate'}] line. Add that, or take its # off."
+        )
     if key in SYNONYMS:
         return InputError(f"Unknown setting {typed!r}. Did you mean {names[SYNONYMS[key]]!r}?")
     return unknown("setting", typed, list(valid) or names.values())
@@ -222,6 +240,8 @@ def _explained(error: ValidationError, settings: Mapping[str, Any]) -> InputErro
         if inside:
             return unknown(f"[{key}] setting", inside[0], Generate.model_fields)
         return unknown_setting(key)
+    if problem["type"] == "literal_error" and str(problem["input"]).lower() == "sgd":
+        return InputError("For stochastic descent, keep the optimizer gd and give --batch-size.")
     if problem["type"] == "literal_error":
         return unknown(key, problem["input"], re.findall("'(.+?)'", problem["ctx"]["expected"]))
     if problem["type"] == "missing" and key == "generate":

@@ -2,8 +2,7 @@
 
 from gdcore import LineFit
 from gdplan.look import Role
-from gdplan.numerals import exact
-from gdplan.phrases import Phrase, number_as_maths, symbol
+from gdplan.phrases import Phrase, symbol
 
 SUBSCRIPTS = "₀₁₂"
 MATHS_NAMES = {"θ": "theta", "η": "eta", "α": "alpha"}
@@ -78,20 +77,18 @@ def penalty(fit: LineFit) -> str:
     """With its plus sign; empty where there is none."""
     weights = ("{w}", "{b}")[: fit.data.columns]
     ridge, lasso = " + ".join(f"{each}^2" for each in weights), " + ".join(f"abs({each})" for each in weights)
-    sums = [(fit.ridge, ridge), (fit.lasso, lasso)]
-    return " ".join(
-        f"+ {_strength(value)} {f'({terms})' if len(weights) > 1 else terms}" for value, terms in sums if value
-    )
+    return _with_strengths(fit, *(f"LAMBDA {f'({terms})' if len(weights) > 1 else terms}" for terms in (ridge, lasso)))
 
 
 def penalty_derivative(fit: LineFit, axis: int) -> str:
     weight = ("{w}", "{b}")[axis]
-    terms = [(2 * fit.ridge, weight), (fit.lasso, f'op("sign")({weight})')]
-    return " ".join(f"+ {_strength(value)} thin {term}" for value, term in terms if value and axis < fit.data.columns)
+    return _with_strengths(fit, f"2 LAMBDA {weight}", f'LAMBDA op("sign")({weight})') * (axis < fit.data.columns)
 
 
-def _strength(value: float) -> str:
-    return number_as_maths(exact(value))
+def _with_strengths(fit: LineFit, ridge: str, lasso: str) -> str:
+    names = ('lambda_"ridge"', 'lambda_"lasso"') if fit.ridge and fit.lasso else ("lambda", "lambda")
+    terms = zip((fit.ridge, fit.lasso), (ridge, lasso), names, strict=True)
+    return " ".join(f"+ {term.replace('LAMBDA', name)}" for strength, term, name in terms if strength)
 
 
 def row_cost(fit: LineFit) -> str:

@@ -21,7 +21,7 @@ def scientific(value: float, digits: int, *, trim: bool = False) -> str:
     if value == 0:
         return "0"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    mantissa = _trimmed(mantissa) if trim else mantissa
+    mantissa = trimmed(mantissa) if trim else mantissa
     return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(TO_SUPERSCRIPT)}"
 
 
@@ -29,7 +29,7 @@ def numeral(value: float, digits: int = 4) -> str:
     """To `digits` significant digits, without trailing zeros. A whole number keeps all of its digits."""
     if value and not SMALLEST_PLAIN <= abs(value) < LARGEST_PLAIN:
         return scientific(value, digits, trim=True)
-    return _trimmed(fixed(value, digits - 1 - magnitude(value)))
+    return trimmed(fixed(value, digits - 1 - magnitude(value)))
 
 
 def column_of(values: Array, digits: int = 6) -> list[str]:
@@ -60,8 +60,9 @@ def parsed(text: str) -> float:
     return float(text.replace(",", "").replace("−", "-").replace("×10", "e").translate(FROM_SUPERSCRIPT))
 
 
-def _trimmed(text: str) -> str:
-    return text.rstrip("0").rstrip(".") if "." in text else text
+def trimmed(text: str) -> str:
+    """Without the zeros that end its decimals."""
+    return text.rstrip("0").rstrip(".") if "." in text and "×" not in text else text
 
 
 @dataclass(frozen=True)

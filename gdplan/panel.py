@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from gdcore import Function, Outcome, Trajectory
 from gdcore.arrays import Array
 from gdplan import rules, typed_formula
-from gdplan.phrases import Formula, Phrase, plain
+from gdplan.numerals import exact
+from gdplan.phrases import Formula, Phrase, number, plain
 from gdplan.plan import Planner
 from gdplan.scatter import Scatter
 from gdplan.values import Styles
@@ -25,6 +26,8 @@ class Descent:
         rule: list[Formula | Phrase] = [planner.formula(each) for each in rules.in_symbols(run.trajectory)]
         if rules.rule_of(run.trajectory) is not rules.RULES["gd"]:
             rule.insert(0, script("rule.heading"))
+        if decays := [number(exact(value)) for value in vars(run.trajectory.method.optimiser).values()]:
+            rule.append(script("rule.settings", value=decays[0], other=decays[-1]))
         if run.trajectory.method.batches:
             rule.append(script("rule.batches"))
         return cls(run.trajectory, run.outcome, Styles.of(run), plain(script.values["lr"]), tuple(rule))

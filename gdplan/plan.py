@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from gdplan.look import Look
-from gdplan.numerals import numeral
+from gdplan.numerals import exact, numeral
 from gdplan.phrases import Formula, Phrase, formula, number, plain, words
 from gdplan.run import Run
 from gdplan.script import Script, standard_texts
@@ -55,6 +55,8 @@ class Planner:
         self.beats: dict[str, Beat] = {}
         shared = (text_id for text_id in standard_texts() if re.fullmatch("label.[a-z]+", text_id))
         self.labels = {text_id.removeprefix("label."): script(text_id) for text_id in shared}
+        if any(not each.ties(run.objective.optimum) for each in run.objective.local_minima):
+            self.labels["minimum"] = self.labels["lowest"]
 
     def say(self, beat: str, *variants: str, text: str = "", **own: Phrase) -> None:
         """Adds a beat. Its sentence is `scene.beat`, or `scene.text`, in the variant that suits."""
@@ -66,13 +68,20 @@ class Planner:
     def formula(self, template: str, **own: Phrase) -> Formula:
         return formula(template, self.script.values | own)
 
-    def frame(self, *notes: Phrase, draws_rows: bool = True, title_id: str = "title", noted: bool = True) -> Frame:
+    def frame(
+        self,
+        *notes: Phrase,
+        draws_rows: bool = True,
+        title_id: str = "title",
+        noted: bool = True,
+        penalised: bool = True,
+    ) -> Frame:
         title = self.script(f"{self.scene}.{title_id}")
-        all_notes = (*lesson_notes(self.run, self.script, draws_rows) * noted, *notes)
+        all_notes = (*lesson_notes(self.run, self.script, draws_rows, penalised) * noted, *notes)
         return Frame(title, all_notes, self.beats, self.labels, Look.of(self.run.lesson))
 
 
-def lesson_notes(run: Run, script: Script, draws_rows: bool) -> list[Phrase]:
+def lesson_notes(run: Run, script: Script, draws_rows: bool, penalised: bool = True) -> list[Phrase]:
     """What every picture of this lesson must admit."""
     if not run.has_data:
         return []
@@ -81,6 +90,10 @@ def lesson_notes(run: Run, script: Script, draws_rows: bool) -> list[Phrase]:
         notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}"))
     if fit.data.columns == 2 and fit.has_intercept:
         notes.append(script("note.held_intercept", value=number(numeral(fit.held_intercept))))
+    strengths = {"ridge": fit.ridge, "lasso": fit.lasso}
+    notes += [
+        script(f"note.{kind}", value=number(exact(value))) for kind, value in strengths.items() if value and penalised
+    ]
     if fit.data.classes:
         notes.append(script("note.classes", no=words(fit.data.classes[0]), yes=words(fit.data.classes[1])))
     if draws_rows and fit.data.rows > MOST_ROWS_DRAWN:

@@ -4,7 +4,7 @@ import numpy as np
 
 from gdcore import LineFit
 from gdcore.arrays import Array
-from gdplan.arithmetic import Equation
+from gdplan.arithmetic import Equation, worked
 from gdplan.look import Role
 from gdplan.phrases import Phrase, number
 
@@ -12,11 +12,13 @@ ROLES = {"w": Role.SLOPE, "b": Role.INTERCEPT, "y_hat": Role.PREDICTION, "e": Ro
 
 
 def telling_rows(fit: LineFit, params: Array, count: int) -> list[int]:
-    """Rows from the top of the table. The first has an x and an error clear enough to be followed."""
-    top = slice(0, 12)
-    x, errors = np.abs(fit.inputs[top, 0]), np.abs(fit.predictions(params, top) - fit.data.y[top])
-    first = int(np.argmax((x > 0.15 * x.max()) & (x != 1) & (errors > 0.5 * errors.max())))
-    return [first, *(row for row in range(min(fit.data.rows, count + 1)) if row != first)][:count]
+    """Rows from the top of the table whose arithmetic is short. The first has an x and an error to follow."""
+    top = range(min(fit.data.rows, 16))
+    x, errors = np.abs(fit.inputs[top, 0]), np.abs(fit.errors(params, slice(len(top))))
+    clear = (x > 0.15 * x.max()) & (x != 1) & (errors > 0.4 * errors.max())
+    length = [sum(map(len, worked(*row_working(fit, params, [row], terms=True)).values())) for row in top]
+    first = min(top, key=lambda row: (not clear[row], length[row]))
+    return [first, *sorted(sorted(set(top) - {first}, key=lambda row: length[row])[: count - 1])]
 
 
 def row_working(

@@ -11,6 +11,7 @@ from gdcore import Dataset, Function, InputError, LineFit, Objective, Outcome, T
 from gdcore.automatic import automatic_budget, automatic_lr, random_start
 from gdcore.iteration import iterate
 from gdcore.optimisers import optimiser_named
+from gdcore.outcome import passes_saddle
 from gdplan.assets import samples
 from gdplan.lesson import Lesson
 
@@ -53,6 +54,11 @@ class Run:
     @cached_property
     def outcome(self) -> Outcome:
         return gdcore.outcome_of(self.trajectory)
+
+    @property
+    def journey(self) -> str:
+        """What to say of the way down: the outcome, unless something on the way is more telling."""
+        return "saddle" if self.outcome != Outcome.DIVERGED and passes_saddle(self.trajectory) else self.outcome
 
     @property
     def parameter_names(self) -> tuple[str, str]:

@@ -24,6 +24,11 @@ def names_in(template: str) -> list[str]:
     return [match[1] for match in _PLACEHOLDER.finditer(template) if match[1] is not None]
 
 
+def _originals(text_id: str) -> list[str]:
+    """The standard texts that this id replaces: itself and its variants."""
+    return [text for each, text in standard_texts().items() if f"{each}_".startswith(f"{text_id}_") and "." in text_id]
+
+
 def literal(text: str) -> str:
     """A template that stands for exactly this text."""
     return text.replace("{", "{{").replace("}", "}}")
@@ -36,7 +41,7 @@ class Script:
         """`kinds` name what sets the lesson apart, most telling first: each selects a text's variant."""
         self.kinds = kinds
         for text_id in replacements:
-            if text_id not in standard_texts() and text_id.partition(".")[0] not in own_scenes:
+            if not _originals(text_id) and text_id.partition(".")[0] not in own_scenes:
                 raise unknown("[text] id", text_id, standard_texts())
         self.replacements = replacements
         self.texts = standard_texts() | {key: " ".join(text.split()) for key, text in replacements.items()}
@@ -47,7 +52,7 @@ class Script:
         """Every replacement, used in this run or not, may name the shared values and its original's own."""
         for text_id, text in self.replacements.items():
             shared = () if text_id.startswith("word.") else (*self.values, *DATA_VALUES)
-            valid = [*names_in(standard_texts().get(text_id, "")), *shared]
+            valid = [*names_in(" ".join(_originals(text_id))), *shared]
             for name in names_in(text):
                 if name not in valid:
                     raise unknown(f"value in [text] {text_id}:", name, valid or ["(none)"])
@@ -59,7 +64,9 @@ class Script:
             for variant in (*filter(None, variants), "")
             for kind in (*self.kinds, "")
         )
-        text_id = next((each for each in ids if each in self.texts), stem)
+        known = [each for each in ids if each in self.texts]
+        # A lecturer's own words win over a closer variant of ours.
+        text_id = next((each for each in known if each in self.replacements), known[0] if known else stem)
         template, values = self.texts[text_id], self.values | own
         self.used.add(text_id)
         spans: list[Span] = []

@@ -104,7 +104,7 @@ class Terrain:
         cells = (ground + 0.5) * (len(self._heights) - 1)
         above = rays[..., 2] - _bilinear(self._heights, cells)
         before, after = above[:, :-1], above[:, 1:]
-        crosses = (before > 0) != (after > 0)
+        crosses = (before * after <= 0) & (before != after)  # never where the loss is undefined
         share = np.divide(before, before - after, out=np.zeros_like(before), where=crosses)[..., None]
         crossing = rays[:, :-1] + share * np.diff(rays, axis=1)
         over_floor = (np.abs(crossing[..., :2]) <= (self.aspect / 2, 0.5)).all(axis=-1)
@@ -125,9 +125,9 @@ class Terrain:
             spread = np.linalg.norm(np.diff(seen[:, :2], axis=0), axis=1).sum()
             approach = (shadow[-1] - shadow[0]) @ viewpoint.axes[2]
             shadow_hidden = self.hides(shadow, viewpoint).mean()
-            closed = self.hides(spots, viewpoint).mean()
+            closed = np.mean([self.hides(spots, end).mean() for end in drift])
             blocked = (
-                3 * hidden + sum(self.hides(path[-1:], end)[0] for end in drift) + 0.4 * shadow_hidden + 2 * closed
+                3 * hidden + sum(self.hides(path[-1:], end)[0] for end in drift) + 0.4 * shadow_hidden + 3 * closed
             )
             return float(0.4 * spread + 0.5 * approach - 1.3 * viewpoint.elevation - blocked)
 
@@ -138,7 +138,7 @@ class Terrain:
 
     @cached_property
     def _heights(self) -> Array:
-        return np.nan_to_num(self.height(self.field.losses), nan=9.0)  # above the rim, where nothing is
+        return self.height(self.field.losses)
 
 
 def _bilinear(grid: Array, cells: Array) -> Array:

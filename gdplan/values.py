@@ -1,7 +1,8 @@
 """The named values that any sentence may use, and the formats of a run's numbers."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from gdcore import InputError, Objective, Outcome
 from gdcore.arrays import Array, magnitude, round_significant
 from gdplan import notation
 from gdplan.look import PARAMETER_ROLES, Role
-from gdplan.numerals import NumberStyle, exact, fixed, numeral
+from gdplan.numerals import NumberStyle, exact, fixed, numeral, trimmed
 from gdplan.phrases import Phrase, Span, number
 from gdplan.run import Run
 from gdplan.script import Script, literal, standard_texts
@@ -47,11 +48,11 @@ class Styles:
         return cls.between(run.objective, run.start, gap if gap > 0 else np.inf)
 
 
-def limit_among(limit: float, rates: Sequence[float]) -> str:
-    """Rounded down, so that every rate below it is stable, and with enough digits to tell it from the rates."""
+def limit_among(limit: float, rates: Sequence[float], rounding: Callable[[float], int] = math.floor) -> str:
+    """With enough digits to tell it from the rates. Rounded down, every rate below it is stable."""
     for digits in range(3, 13):
         unit = 10.0 ** (magnitude(limit) - digits + 1)
-        shown = round_significant(np.floor(limit / unit + 1e-6) * unit, digits)
+        shown = round_significant(rounding(limit / unit + 1e-6) * unit, digits)
         if all((rate < shown) == (rate < limit) for rate in rates):
             break
     return exact(shown)
@@ -123,9 +124,9 @@ def script_for(run: Run) -> Script:
         "best": (run.objective.optimum.params, run.objective.optimum.loss),
     }
     for moment, (point, loss) in moments.items():
-        values[f"{moment}_loss"] = number(styles.loss(loss), Role.LOSS)
+        values[f"{moment}_loss"] = number(trimmed(styles.loss(loss)), Role.LOSS)
         for name, value, style, role in zip("wb", point, styles.params, PARAMETER_ROLES, strict=True):
-            text = numeral(value, 6) if moment == "start" else style(value)
+            text = numeral(value, 6) if moment == "start" else trimmed(style(value))
             values[f"{moment}_{name}"] = number(text, role)
     script.check_names()
     return script

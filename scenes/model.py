@@ -1,10 +1,13 @@
 """The data, the line, its errors and the loss."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from manim import Animation
 
 from gdcore.arrays import Array
 from gdplan.look import Role
+from gdplan.phrases import Formula
 from gdplan.plans.model import ModelPlan
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial, in_turn, linear, pause, together
@@ -15,7 +18,7 @@ from scenes.engine.scene import LectureScene
 from scenes.engine.typeset import fitting_size, maths, shortened, text
 from scenes.parts.fit_guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
 from scenes.parts.fit_plot import fit_plot
-from scenes.parts.flow import fitted_flow, flow, placed
+from scenes.parts.flow import flow, placed
 from scenes.parts.morph import Derivation
 from scenes.parts.readouts import fit_readouts, readouts
 from scenes.parts.table import Table
@@ -34,41 +37,31 @@ class LineModel(LectureScene[ModelPlan]):
         model_room, numbers_room, working_room, loss_room = right.rows(0.17, 0.17, 0.38, 0.28, gap=14)
         data = fit_plot(left, plan.scatter, params)
         table = self._table(right)
-        rescaling = fixed(
-            *(placed(fitted_flow(plan.rescaling, right.width, right.height, 64, 99), right) if plan.rescaling else ())
-        ).hidden()
-        model = fixed(label(maths(plan.model, fitting_size([plan.model], right.width, 68)), model_room.centre)).hidden()
-        *parameters, loss = fit_readouts(self.labels, plan.styles, params, lambda: float(fit.value(params())))
+        rescaling = self._block(plan.rescaling, right, 64)
+        model = self._block([plan.model], model_room, 68)
+        sigmoid = self._block([plan.sigmoid] if plan.sigmoid else [], working_room, 48)
+        penalised = Dial()
+
+        def loss_now() -> float:
+            return float(fit.value(params()) - fit.penalty.value(params()) * (penalised() < 1))
+
+        *parameters, loss = fit_readouts(self.labels, plan.styles, params, loss_now)
         numbers = readouts(numbers_room.padded(-40, -8), parameters, BODY).hidden()
         *predictions, error = self._working(working_room)
         guides = [RowGuide(data, row) for row in plan.rows]
         second_guide, first_guide = (intercept_guide(data, self.labels["b"]), slope_guide(data, self.labels["w"]))
         squares = ErrorSquares(data, plan.squared_rows, self.labels.get("mean_square"))
         formula_room = Box.union([working_room, loss_room]).inset(bottom=220)
-        size = fitting_size([plan.cost, plan.loss], right.width, 68)
-        cost = Derivation(
-            [label(maths(each, size, right.width), formula_room.centre) for each in (plan.cost, plan.loss)]
-        )
-        cost_name = fixed(label(text(self.labels["cost"], BODY), formula_room.centre + np.array([0, 90]))).hidden()
-        total = readouts(
-            loss_room._replace(top=loss_room.bottom - 150, bottom=loss_room.bottom - 90).padded(-40, 0),
-            [loss],
-            BODY + 6,
-        ).hidden()
-        sum_note = fixed(
-            label(
-                shortened(self.labels["sum"], SMALL, right.width),
-                formula_room.centre + np.array([0, 110]),
-                ink=Role.MUTED,
-            )
-        ).hidden()
-        some = self.labels.get("some_squares")
-        note = fixed(
-            *([label(shortened(some, SMALL, right.width), right.at(0.5, 1), 0.5, 1.4, Role.MUTED)] if some else [])
-        ).hidden()
+        size = fitting_size(plan.costs, right.width, 68)
+        cost = Derivation([label(maths(each, size, right.width), formula_room.centre) for each in plan.costs])
+        cost_name = self._note("cost", formula_room.centre + np.array([0, 90]))
+        sum_note = self._note("sum", formula_room.centre + np.array([0, 120]))
+        note = self._note("some_squares", right.at(0.5, 1) - np.array([0, 22]))
+        total_room = loss_room._replace(top=loss_room.bottom - 150, bottom=loss_room.bottom - 90)
+        total = readouts(total_room.padded(-40, 0), [loss], BODY + 6).hidden()
         data.behind.add(squares)
         self.add(data, *guides, second_guide, first_guide, squares.mean, table, model, numbers, *predictions, error)
-        self.add(cost, cost_name, sum_note, total, note, rescaling)
+        self.add(cost, cost_name, sum_note, total, note, rescaling, sigmoid)
         data.errors_grown.value = 0
         for part in (data.ruler, data.line, data.dots):
             part.hidden()
@@ -83,13 +76,13 @@ class LineModel(LectureScene[ModelPlan]):
             "line",
             together(table.vanish(), rescaling.vanish()),
             together(data.line.appear(0.8), data.dots.appear(0.8), model.appear(0.8)),
-            numbers.appear(),
+            together(numbers.appear(), sigmoid.appear()),
         )
         self.beat("second", second_guide.appear(), swing(1))
         self.beat("first", together(second_guide.vanish(), first_guide.appear()), swing(0))
         self.beat(
             "predict",
-            first_guide.vanish(),
+            together(first_guide.vanish(), sigmoid.vanish()),
             *(
                 together(guide.reached.to(1, 1.0), line.appear(1.0))
                 for guide, line in zip(guides, predictions, strict=True)
@@ -110,8 +103,20 @@ class LineModel(LectureScene[ModelPlan]):
             together(cost_name.vanish(), cost.to(1, 1.2), squares.averaged.to(1, 1.8)),
             together(total.appear(), sum_note.appear()),
         )
-        self.beat("penalty", pause(0.5))
+        self.beat("penalty", together(cost.to(2, 1.0), penalised.to(1, 1.0)))
         self.beat("better", pause(1.5), improved.to(0.8, 2.5))
+
+    def _block(self, formulas: Sequence[Formula], room: Box, largest: int) -> Part:
+        """Hidden formulas, one under another."""
+        marks = (
+            flow(formulas, room.width, fitting_size(formulas, room.width, largest), room.width, 50) if formulas else []
+        )
+        return fixed(*(placed(marks, room) if marks else ())).hidden()
+
+    def _note(self, name: str, centre: Array) -> Part:
+        """Hidden, and empty where the plan has no such label."""
+        words = shortened(self.labels.get(name, ()), SMALL, 0.37 * self.layout.body.width)
+        return fixed(label(words, centre, ink=Role.MUTED)).hidden()
 
     def _table(self, room: Box) -> Table:
         plan = self.plan

@@ -57,6 +57,8 @@ class OneStep(LectureScene[OneStepPlan]):
         table = self._table(stage.inset(top=30)).hidden()
         self.add(loop, table, data, numbers)
         data.errors.hidden()
+        if data.plot and (batches := playhead.trajectory.method.batches):
+            data.plot.light_up(lambda: batches.at(playhead.step))
 
         def turn_to(index: int) -> Animation:
             return in_turn(current.to(index, 0.4), lines[index].appear(0.7))

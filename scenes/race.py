@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from gdcore.arrays import Array
+from gdcore.optimisers import OPTIMISERS
 from gdplan.landscape import Landscape
 from gdplan.look import Role
 from gdplan.numerals import fixed as whole_number
 from gdplan.pacing import Sweep
-from gdplan.plans.race import RacePlan
+from gdplan.plans.race import FINISH, RacePlan
 from gdplan.plans.surface import Relief
 from gdplan.route import Route
 from scenes.engine.box import Box
-from scenes.engine.dial import Dial, pause, phase, together
+from scenes.engine.dial import Dial, pause, phase
 from scenes.engine.layout import SMALL
 from scenes.engine.marks import Label, Lines, Mark, label
 from scenes.engine.part import Part, fixed
@@ -23,13 +24,14 @@ from scenes.engine.typeset import shortened, text
 from scenes.parts.contour_map import ContourMap
 from scenes.parts.loss_plot import LossPlot
 from scenes.parts.map_path import MapPath, landmark_marks
+from scenes.parts.panel import Inset
 from scenes.parts.placing import name_paths
 from scenes.parts.playhead import Playhead
 from scenes.parts.readouts import readouts
 from scenes.parts.stage3d import Stage3D
 from scenes.parts.surface_path import SurfacePath
 
-ROW, SLOW_STEPS = 50, 4
+ROW, SLOW_STEPS = 44, 4
 
 
 class Race(LectureScene[RacePlan]):
@@ -39,27 +41,33 @@ class Race(LectureScene[RacePlan]):
         self.playheads = [Playhead(trial.trajectory, clock) for trial in plan.trials]
         course = self._on_surface(plan.course) if isinstance(plan.course, Relief) else self._on_map(plan.course)
         longest = max(self.playheads, key=lambda each: each.trajectory.steps)
+        if plan.formula:
+            self.add(formula := Inset(panel, plan.formula, lambda: longest.params))
+            panel = panel._replace(top=formula.room.bottom + 10)
         table = panel._replace(bottom=panel.top + ROW * (len(plan.trials) + 1))
         *rows, last = table.rows(*[1] * (len(plan.trials) + 1))
         count = readouts(last, [(self.labels["step"], Role.INK, lambda: whole_number(longest.step, 0))])
         plot = LossPlot(panel._replace(top=table.bottom + 40), self.playheads, self.labels, inks=self.inks)
-        tags = plot.name_curves([trial.name for trial in plan.trials])
+        if plan.winner is not None:
+            plot.mark_finish(FINISH, self.labels["finish"])
         self.add(course, fixed(*self._roster(rows)), count, plot)
 
         steps = longest.trajectory.steps
         slow = min(SLOW_STEPS, steps)
         sweep = Sweep.of([each.trajectory for each in self.playheads], self.window, slow, steps)
         self.beat("start", pause(0.5))
-        self.beat("opening", *(move for step in range(slow) for move in (clock.to(step + 1, 0.7), pause(0.25))))
+        # The slow steps are shared among the sentences about the optimisers.
+        about = [name for name in plan.frame.beats if name in OPTIMISERS]
+        stops = np.linspace(0, slow, len(about) + 2).round().astype(int).tolist()
+        for name, first, last in zip(["opening", *about], stops, stops[1:], strict=False):
+            self.beat(name, *(move for step in range(first, last) for move in (clock.to(step + 1, 0.9), pause(0.3))))
         self.beat("descent", clock.along(sweep.step_at, sweep.seconds(10)))
-        self.beat("result", together(*(tag.appear() for tag in tags)), pause(1.5))
+        self.beat("result", pause(1.5))
 
     def _roster(self, rows: list[Box]) -> Iterator[Mark]:
         for row, trial, ink in zip(rows, self.plan.trials, self.inks, strict=True):
             rate = text(trial.rate, SMALL)
-            yield label(
-                shortened(trial.name, SMALL, row.width - rate.width - 24, bold=True), row.at(0, 0.5), 0, ink=ink
-            )
+            yield label(shortened(trial.name, SMALL, row.width - rate.width - 20), row.at(0, 0.5), 0, ink=ink)
             yield label(rate, row.at(1, 0.5), 1)
 
     def _on_map(self, landscape: Landscape) -> Part:
@@ -75,7 +83,7 @@ class Race(LectureScene[RacePlan]):
         chart.add(
             landmark_marks(axes, self.playheads[0].trajectory),
             *(path.trail for path in paths),
-            *(path.ball for path in paths),
+            *(paths[index].ball for index in sorted(range(len(paths)), key=lambda each: each == self.plan.winner)),
             names,
         )
         return chart

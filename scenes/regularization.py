@@ -1,25 +1,32 @@
 """As λ grows, the optimum slides toward zero along ridge's circle and lasso's diamond."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from gdcore.arrays import Array
 from gdplan.look import Role
+from gdplan.phrases import Phrase, words
 from gdplan.plans.regularization import KINDS, RegularizationPlan, Shrinking
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial, linear, pause
-from scenes.engine.layout import BODY
+from scenes.engine.layout import BODY, SMALL
 from scenes.engine.marks import Ball, Lines, Mark, Shapes, circle, label
 from scenes.engine.part import Part, fixed
 from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import fitting_size, maths, shortened
+from scenes.engine.typeset import digits, fitting_size, maths, shortened, text
 from scenes.parts.contour_map import ContourMap
 from scenes.parts.map_path import minimum_marks
-from scenes.parts.readouts import Readout, fit_readouts, readouts
+from scenes.parts.readouts import Readout, fit_readouts
 
 DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])
 OPENING = 0.3  # of the sweep: enough to show the touch
+
+
+def _equals(room: Box, name: Phrase, role: Role, value: Callable[[], str]) -> Iterator[Mark]:
+    start = text(name + words(" = "), SMALL)
+    yield label(start, room.at(0, 0.5), 0)
+    yield label(digits(value(), SMALL), room.at(0, 0.5) + np.array([start.width + 8, 0]), 0, ink=role)
 
 
 class Side(Part):
@@ -41,8 +48,8 @@ class Side(Part):
         first, second, _ = fit_readouts(labels, plan.styles, lambda: path.optima[self._stop()], float)
         strength = (labels["strength"], Role.RATE, lambda: path.style(path.strengths[self._stop()]))
         rows: list[Readout] = [strength, (labels["w"], *first[1:]), (labels["b"], *second[1:])]
-        cells = room._replace(top=room.bottom - 50).columns(0.8, 1, 1, gap=0.09 * room.width)
-        numbers = Part(None, *(readouts(cell, [row]) for cell, row in zip(cells, rows, strict=True)))
+        cells = room._replace(top=room.bottom - 50).columns(0.8, 1, 1)
+        numbers = Part(lambda: [mark for cell, row in zip(cells, rows, strict=True) for mark in _equals(cell, *row)])
         self.shape = Part(self._draw_shape, clip=axes.box).hidden()
         marks = fixed(name, formula, zero_lines, *minimum_marks(axes.pixels(path.optima[0])))
         self.add(self.chart, marks, self.shape, Part(self._draw_optimum), numbers)

@@ -104,7 +104,13 @@ class Slices(LectureScene[SlicesPlan]):
                 lit = phase(coloured(), turns[index], turns[index] + 0.2)
                 # What lies above the rim fades as the rest rises.
                 opacity = 1.0 if shares[index] <= 1 else 1 - phase(risen, 0, 0.4)
-                yield Dots(pixels[index], 3 + 6 * lit, tuple(colours[index]) if lit else Role.RULE, opacity=opacity)
+                yield Dots(
+                    pixels[index],
+                    3 + 6 * lit,
+                    tuple(colours[index]) if lit else Role.RULE,
+                    Role.RULE if self.look.theme.is_light else None,
+                    opacity=opacity,
+                )
 
         return Part(draw)
 

@@ -105,7 +105,8 @@ def plan(planner: Planner) -> ChainRulePlan:
 
     def summed(axis: int, before: str, terms: str) -> str:
         left, penalty = partial("{L}", ("{w}", "{b}")[axis]), notation.penalty_derivative(fit, axis)
-        return f"«loss:{left}» «equals:=» «bar:{before}» «sum:sum» {terms} «penalty:{penalty}»"
+        total = f"«bar:{before}» «sum:sum» {terms}"
+        return f"«loss:{left}» «equals:=» " + (f"«penalty:lr(({total})) {penalty}»" if penalty else total)
 
     def tidy(axis: int) -> str:
         return summed(axis, tidy_weight, f"«pull:{notation.row_pull(fit)}» «dot2:dot» «input:{inputs[axis]}»")

@@ -1,15 +1,18 @@
 """The closing card."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gdcore import Outcome
 from gdcore.arrays import Array
+from gdplan.look import Role
+from gdplan.numerals import trimmed
 from gdplan.panel import Definition, subject_of
-from gdplan.phrases import Phrase
+from gdplan.phrases import Phrase, number
 from gdplan.plan import MOST_ROWS_DRAWN, Plan, Planner
 from gdplan.plans.one_step import STAGES
 from gdplan.plans.regression import line_equation
 from gdplan.scatter import Scatter
+from gdplan.values import Styles
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,10 @@ def plan(planner: Planner) -> ClosingPlan:
     for stage in STAGES:
         planner.label(stage, f"one-step.label_{stage}")
     if not run.has_data:
-        return ClosingPlan(planner.frame(), subject_of(planner, params), params, planner.script("closing.label_end"))
+        # To the precision of the point beside it: f(1, 1) ≈ 0, not 4×10⁻¹¹.
+        value = trimmed(replace(Styles.of(run).loss, keeps_small=False)(run.trajectory.losses[-1]))
+        end = planner.script("closing.label_end", value=number(value, Role.LOSS))
+        return ClosingPlan(planner.frame(), subject_of(planner, params), params, end)
     # The equation is in the data's own units, so the rescaling needs no note here.
     frame, equation = (planner.frame(noted=run.fit.rows > MOST_ROWS_DRAWN), line_equation(run.fit, params))
     return ClosingPlan(frame, Scatter.of(planner, params, headroom=0.16), params, equation)

@@ -1,7 +1,7 @@
 """The path on the contour map."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,7 +37,11 @@ class ContourPlan(Plan):
 
 
 def map_of(run: Run) -> Landscape:
-    return Landscape.of(run).with_levels(ASPECT, LEVELS)
+    landscape = Landscape.of(run)
+    if run.objective.home and not run.lesson.window:  # room for the ring of directions
+        core, ring = landscape.core, 0.25 * landscape.window(ASPECT).size[1]
+        landscape = replace(landscape, core=Window.around([core.low, core.high, run.start - ring, run.start + ring]))
+    return landscape.with_levels(ASPECT, LEVELS)
 
 
 def plan(planner: Planner) -> ContourPlan:
@@ -82,7 +86,7 @@ def plan(planner: Planner) -> ContourPlan:
         steps, corners = coming_arrows()
         opening_view = close_ups.get("components") if every == 1 else None
         current = landscape.widened(opening_view, ASPECT) if opening_view else window
-        stops["arrows"] = steps[: _readable(corners, current)].tolist()
+        stops["arrows"] = steps[: _readable(corners, current, leaps=opening_view is None)].tolist()
         if stops["arrows"]:
             leaps = (
                 run.outcome == Outcome.DIVERGED
@@ -105,8 +109,10 @@ def plan(planner: Planner) -> ContourPlan:
             close_ups["zoom"], stops["zoom"] = view, steps[:readable].tolist()
             planner.say("zoom")
         if reached() < trajectory.steps:
-            planner.say("descent", run.outcome)
-        planner.say("result", run.outcome)
+            planner.say("descent", run.journey)
+        shrinkage = run.objective.shrinkage
+        zeroed = run.outcome.arrived and shrinkage is not None and (shrinkage * (trajectory.params[-1] == 0)).any()
+        planner.say("result", "zeroed" if zeroed else run.outcome)
 
     descent = Descent.of(planner)
     changes = trajectory.at(1) - trajectory.params[0]
@@ -137,8 +143,8 @@ def _magnifies(landscape: Landscape, view: Window, current: Window, least: float
     return bool(least * landscape.widened(view, ASPECT).size[1] < current.size[1])
 
 
-def _readable(corners: Array, window: Window) -> int:
+def _readable(corners: Array, window: Window, *, leaps: bool = False) -> int:
     """How many of the first arrows begin in view and are long enough to see."""
     good = (_lengths(corners, window) >= SHORTEST_ARROW) & window.holds(corners[:-1])
-    good &= window.holds(corners[1:]) | (_lengths(corners, window) > 0.3)  # a leap out of view is worth seeing
+    good &= window.holds(corners[1:]) | leaps & (_lengths(corners, window) > 0.3)  # a leap out of view is worth seeing
     return int(np.logical_and.accumulate(good).sum())

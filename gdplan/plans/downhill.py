@@ -71,7 +71,7 @@ def plan(planner: Planner) -> DownhillPlan:
         Scatter.of(planner, large.params[:2], 0.3),
         Styles.between(fit, start),
         NumberStyle.resolving(abs(steepness) / 1000, abs(steepness)),
-        Window.of(span, (0.0 if held.optimum.loss < 0.7 * top else 2 * held.optimum.loss - top, top)),
+        Window.of(span, (0.0 if held.optimum.loss < 0.4 * top else 1.2 * held.optimum.loss - 0.2 * top, top)),
         gentle,
         large,
         planner.formula(notation.update_rule("{w}")),

@@ -47,8 +47,11 @@ def plan(planner: Planner) -> LearningRatePlan:
         rates = [round_within(share * limit, slack * limit) for share, slack in shares]
         budget = int(np.clip(math.ceil(0.75 * min(objective.curvature.condition, 1e6)) * 10, 20, MOST_STEPS))
     else:
-        budget = min(automatic_budget(objective, run.start, method, run.good_lr)[0], MOST_STEPS)
-        rates = _telling_rates(run, budget)
+        budget = min(
+            automatic_budget(objective, run.start, method, run.good_lr)[0],
+            3000 if objective.effort < 3000 else MOST_STEPS,
+        )
+        rates = _telling_rates(run, min(budget, MOST_STEPS))
     rates = sorted(set(run.lesson.rates or rates))
     runs = [iterate(objective, method, rate, run.start, budget) for rate in rates]
 
@@ -69,7 +72,10 @@ def plan(planner: Planner) -> LearningRatePlan:
         )
     formula = None
     if limit:
-        shown, curvature = (number(limit_among(limit, rates), Role.RATE), number(numeral(objective.curvature.highest)))
+        shown, curvature = (
+            number(limit_among(limit, rates, round), Role.RATE),
+            number(numeral(objective.curvature.highest)),
+        )
         planner.say("limit", limit=shown)
         planner.label("curvature", value=curvature, symbol=symbol("λₘₐₓ", 'lambda_"max"'))
         formula = planner.formula(
@@ -103,12 +109,19 @@ def _kind(trajectory: Trajectory, good_lr: float) -> str:
             if outcome == Outcome.CONVERGED or (not trajectory.method.is_plain and trajectory.lr <= good_lr)
             else "overshooting"
         )
-    if outcome not in (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.BOUNCING, Outcome.SHORT):
+    excess = trajectory.losses - trajectory.objective.optimum.loss
+    left = excess[-1 - len(excess) // 8 :].mean() / (excess[0] or 1.0)
+    rises = bool((np.diff(excess) > 1e-3 * abs(excess[0])).any())
+    if outcome not in (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.BOUNCING, Outcome.SHORT, Outcome.HOVERING):
         return outcome
+    if rises and left > 0.3 and trajectory.lr > good_lr:
+        return "wild"
+    if outcome == Outcome.HOVERING:
+        return "close" if left < 0.01 and trajectory.lr <= good_lr else outcome
     if trajectory.lr < 0.5 * good_lr:
         return "small"
-    if outcome == Outcome.BOUNCING or (trajectory.method.is_plain and overshoots(trajectory, 0)):
-        return "overshooting" if limit and trajectory.lr < 0.97 * limit else "bouncing"
+    if rises or outcome == Outcome.BOUNCING or (trajectory.method.is_plain and overshoots(trajectory, 0)):
+        return "overshooting" if (limit and trajectory.lr < 0.97 * limit) or left < 1e-3 else "bouncing"
     return "steady"
 
 

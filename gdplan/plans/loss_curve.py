@@ -45,7 +45,9 @@ def plan(planner: Planner) -> LossCurvePlan:
     def curves(objective: Objective, template: str) -> Curves:
         slices = tuple(loss_slice(objective, guess, axis, span, 161) for axis, span in enumerate(spans))
         top = 1.06 * max(each[:, 1].max() for each in slices)
-        windows = tuple(Window.around([[low, 0], [high, top]], 0) for low, high in spans)
+        least = min(each[:, 1].min() for each in slices)
+        bottom = 0 if least < 0.4 * top else 1.2 * least - 0.2 * top
+        windows = tuple(Window.around([[low, bottom], [high, top]], 0) for low, high in spans)
         windows = tuple(Window.centred(each.centre, each.size * (1.1, 1)) for each in windows)
         return Curves(planner.formula(f"{{L}} = {template}"), windows, slices, float(objective.value(guess)))
 

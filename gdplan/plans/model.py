@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gdcore import LineFit
 from gdcore.arrays import Array
 from gdcore.automatic import rough_fit
 from gdplan import notation
@@ -30,8 +31,8 @@ class ModelPlan(Plan):
     rows: list[int]  # whose predictions are worked; the first one's error is too
     predictions: tuple[Formula, ...]
     error: Formula
-    cost: Formula
-    loss: Formula
+    costs: tuple[Formula, ...]  # one row's, the loss, and the loss with its penalty
+    sigmoid: Formula | None
     rescaling: tuple[Formula, ...]
     squared_rows: np.ndarray  # the first is the example
 
@@ -51,6 +52,12 @@ def plan(planner: Planner) -> ModelPlan:
     if squared:
         values["cost"] = values[f"e:{example}"] ** 2
         equations.append(Equation("cost", (f"e:{example}",), np.square))
+    if logistic:
+        right = values[f"y_hat:{example}"] if data.y[example] else 1 - values[f"y_hat:{example}"]
+        values["cost"] = -np.log(max(right, 1e-300))
+        equations.append(
+            Equation("cost", (f"y_hat:{example}", f"y:{example}"), lambda p, y: -np.log(max(p if y else 1 - p, 1e-300)))
+        )
     shown = worked(values, equations)
     numbers = row_numbers(shown, example)
 
@@ -90,18 +97,22 @@ def plan(planner: Planner) -> ModelPlan:
             for row in rows
         ),
         planner.formula("{e} = {y_hat} - {y} = {y_hat_is} - {y_is!} = {e_is}", **numbers),
-        planner.formula(
-            "«cost:{e}^2» = {e_is!}^2 = {cost_is}"
-            if squared
-            else f"«cost:{notation.row_cost(fit)}»" + f" = {notation.LOG_LOSS}" * logistic,
-            **numbers,
-        ),
-        planner.formula(
-            f"{{L}} = {notation.over_rows(fit)} sum «cost:{notation.row_cost(fit)}» «penalty:{notation.penalty(fit)}»"
-        ),
+        tuple(planner.formula(template, **numbers) for template in _cost_lines(fit, example)),
+        planner.formula("sigma({z}) = 1 slash (1 + exp(-{z}))") if logistic else None,
         _rescaling(planner) if fit.scaling.name != "none" else (),
         squared_rows,
     )
+
+
+def _cost_lines(fit: LineFit, example: int) -> list[str]:
+    cost = notation.row_cost(fit)
+    given = "{y_hat_is}" if fit.data.y[example] else "1 - {y_hat_is}"
+    worked_out = {
+        "squared": "«cost:{e}^2» = {e_is!}^2 = {cost_is}",
+        "logistic": f"«cost:ell» = -ln({given}) = {{cost_is}}",
+    }
+    loss = f"«loss:{{L}} = {notation.over_rows(fit)} sum» «cost:{cost}»"
+    return [worked_out.get(fit.loss.shape, f"«cost:{cost}»"), loss, f"{loss} «penalty:{notation.penalty(fit)}»"]
 
 
 def _rescaling(planner: Planner) -> tuple[Formula, ...]:

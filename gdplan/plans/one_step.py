@@ -60,7 +60,8 @@ def plan(planner: Planner) -> OneStepPlan:
         changes = np.diff(trajectory.losses[: len(steps)])
         trend = "" if (changes < 0).all() else "growing" if (changes > 0).all() else "uneven"
         planner.say("table", "resting" if run.outcome == Outcome.RESTING else trend)
-    headings = ("{w}", "{b}", "{L}", partial("{L}", "{w}"), partial("{L}", "{b}"))
+    of = '{L}_"batch"' if batches else "{L}"
+    headings = ("{w}", "{b}", "{L}", partial(of, "{w}"), partial(of, "{b}"))
     laps = tuple(_working(planner, descent, step, steepness) for step in range(1 + remembers))
     scatter = Scatter.of(planner, trajectory.params[:3])
     return OneStepPlan(planner.frame(), descent, scatter, laps, tuple(map(planner.formula, headings)), table)
@@ -91,7 +92,7 @@ def _working(planner: Planner, descent: Descent, step: int, steepness: NumberSty
     model |= {"x_is": symbols["x"], "x2_is": symbols["x2"]}
     loss = number(descent.styles.loss(trajectory.losses[step]), Role.LOSS)
     # Lasso's own term is not in the gradient that its rule takes.
-    of = "{L}_0" if fit.lasso else "{L}"
+    of = "{L}_0" if fit.lasso else '{L}_"batch"' if trajectory.method.batches else "{L}"
     gradient = (f"{'g = ' * (len(rule) > 1)}{partial(of, '{w}')} = {{g}}", f"{partial(of, '{b}')} = {{g}}")
     return {
         "predict": (

@@ -14,6 +14,7 @@ from gdcore.tuning import fastest_lr, round_up
 from gdplan.fields import Contender
 from gdplan.landscape import Landscape
 from gdplan.numerals import exact
+from gdplan.panel import Definition, subject_of
 from gdplan.phrases import number, words
 from gdplan.plan import Plan, Planner
 from gdplan.plans.learning_rate import Trial
@@ -22,6 +23,7 @@ from gdplan.run import Run
 from gdplan.values import counted_steps
 
 USUAL = ("gd", "momentum", "rmsprop", "adam")
+FINISH = 1e-4  # of the way from the lowest loss to the first
 LONGEST, TUNING_EFFORT = 1000, 3e6
 
 
@@ -29,6 +31,8 @@ LONGEST, TUNING_EFFORT = 1000, 3e6
 class RacePlan(Plan):
     trials: tuple[Trial, ...]
     course: Landscape | Relief
+    formula: Definition | None
+    winner: int | None
 
 
 def plan(planner: Planner) -> RacePlan:
@@ -37,7 +41,7 @@ def plan(planner: Planner) -> RacePlan:
     contenders = run.lesson.contender or [Contender.model_validate({"optimizer": name}) for name in usual]
     budget = min(run.trajectory.budget, LONGEST, max(60, round_up(TUNING_EFFORT / run.objective.effort)))
     runs = [_run(run, contender, budget) for contender in contenders]
-    finishes = [steps_to_get_down(each) if run.objective.optimum.exists else np.inf for each in runs]
+    finishes = [steps_to_get_down(each, FINISH) if run.objective.optimum.exists else np.inf for each in runs]
     if 1.5 * max(finishes) + 5 < budget:  # no need to watch them all lie still
         budget = round_up(1.3 * max(finishes) + 1)
         runs = [iterate(each.objective, each.method, each.lr, run.start, budget) for each in runs]
@@ -56,15 +60,21 @@ def plan(planner: Planner) -> RacePlan:
     tuned = [contender.lr is None for contender in contenders]
     planner.say("start", "tuned" if all(tuned) else "mixed" if any(tuned) else "", count=counted_steps(script, budget))
     planner.say("opening")
+    for optimiser in dict.fromkeys(each.optimizer for each in contenders):
+        planner.say(optimiser, text=f"about_{optimiser}")
     planner.say("descent")
     _say_result(planner, trials, finishes, budget)
+    planner.label("finish")
+    subject = None if run.has_data else subject_of(planner, run.start)
+    formula = subject if isinstance(subject, Definition) else None
+    winner = finishes.index(min(finishes)) if min(finishes) < np.inf else None
     if run.lesson.race_on == "surface":
         relief = relief_of(run.typical, runs)
         label_heights(planner, relief.terrain)
-        return RacePlan(planner.frame(draws_rows=False), tuple(trials), relief)
+        return RacePlan(planner.frame(draws_rows=False), tuple(trials), relief, formula, winner)
     landscape = Landscape.of(run.typical, others=runs)
     notes = [] if landscape.one_scale else [script("note.two_scales")]
-    return RacePlan(planner.frame(*notes, draws_rows=False), tuple(trials), landscape)
+    return RacePlan(planner.frame(*notes, draws_rows=False), tuple(trials), landscape, formula, winner)
 
 
 def _run(run: Run, contender: Contender, budget: int) -> Trajectory:
@@ -75,7 +85,7 @@ def _run(run: Run, contender: Contender, budget: int) -> Trajectory:
     usual = automatic_lr(run.objective, run.start, method)
     if not run.objective.optimum.exists:  # the fastest fall is then simply the largest rate
         return iterate(run.objective, method, usual, run.start, budget)
-    return fastest_lr(run.objective, method, run.start, budget, usual)
+    return fastest_lr(run.objective, method, run.start, budget, usual, FINISH)
 
 
 def _say_result(planner: Planner, trials: list[Trial], finishes: list[float], budget: int) -> None:

@@ -56,7 +56,7 @@ def plan(planner: Planner) -> RegularizationPlan:
         style = NumberStyle(2 - magnitude(end))
         strengths = np.round(round_significant(end, 2) * np.linspace(0, 1, STOPS) ** 1.5, style.decimals)
         optima = np.array([fit.optimum_with(**{kind: strength}) if strength else best for strength in strengths])
-        paths.append(Shrinking(planner.formula(f"{{L}} + lambda {penalty}"), strengths, optima, style))
+        paths.append(Shrinking(planner.formula(f"{{L}}_0 + lambda {penalty}"), strengths, optima, style))
         planner.label(kind)
 
     zeros = paths[1].optima[-1] == 0
@@ -68,10 +68,10 @@ def plan(planner: Planner) -> RegularizationPlan:
     planner.label("strength")
     radius = float(np.abs(best).sum())
     core = Window.around(
-        np.vstack([0.75 * radius * np.vstack([np.eye(2), -np.eye(2)]), 1.35 * best, radius * np.diag(np.sign(best))]),
+        np.vstack([0.9 * radius * np.vstack([np.eye(2), -np.eye(2)]), 1.35 * best, radius * np.diag(np.sign(best))]),
         0.04,
     )
     landscape = Landscape(fit, core, np.ones(2), float(fit.value(np.zeros(2))), 8)
     return RegularizationPlan(
-        planner.frame(draws_rows=False), landscape, Styles.between(fit, np.zeros(2)), tuple(paths)
+        planner.frame(draws_rows=False, penalised=False), landscape, Styles.between(fit, np.zeros(2)), tuple(paths)
     )

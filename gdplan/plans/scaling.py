@@ -44,9 +44,15 @@ def plan(planner: Planner) -> ScalingPlan:
     starts = (np.append(line.weights, line.intercept)[:2], start)  # the same slopes in both
 
     runs, counts = zip(*(_descent(fit, each) for fit, each in zip((raw, scaled), starts, strict=True)), strict=True)
+    plain = lesson.model_copy(update={"window": None, "levels": None})
+    landscapes = tuple(replace(Landscape.of(Run(plain, each), 15.0, 0.25), levels=8) for each in runs)
     stretches = [np.sqrt(fit.curvature.condition) for fit in (raw, scaled)]
     helps = stretches[0] > 1.5 * stretches[1]
-    planner.say("valley", "" if helps else "round", ratio=number(numeral(stretches[0], 2)))
+    planner.say(
+        "valley",
+        "round" if not helps else "" if landscapes[0].one_scale else "stretched",
+        ratio=number(numeral(stretches[0], 2)),
+    )
     planner.say("standardise", "" if stretches[1] < 1.1 else "rounder" if helps else "same")
     for side, trajectory, steps in zip(SIDES, runs, counts, strict=True):
         count = counted_steps(script, trajectory.steps)
@@ -55,8 +61,6 @@ def plan(planner: Planner) -> ScalingPlan:
         planner.label(
             f"{side}_steps", "scaling.label_steps" if steps < np.inf else "scaling.label_unfinished", count=count
         )
-    plain = lesson.model_copy(update={"window": None, "levels": None})
-    landscapes = tuple(replace(Landscape.of(Run(plain, each), 3.0, 0.25), levels=8) for each in runs)
     notes = [] if all(each.one_scale for each in landscapes) else [script("scaling.note_scales")]
     return ScalingPlan(planner.frame(*notes, noted=False), landscapes, runs)
 

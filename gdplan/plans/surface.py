@@ -81,8 +81,9 @@ def plan(planner: Planner) -> SurfacePlan:
         planner.say("lines")
     planner.say("start")
     if run.outcome != Outcome.RESTING and run.trajectory.steps:
-        planner.say("rule")
-        planner.say("descent", run.outcome)
+        stride = np.linalg.norm(np.diff(relief.terrain.window.share(run.trajectory.params[:2]), axis=0).clip(-1, 1))
+        planner.say("rule", "short" if stride < 0.035 else "")
+        planner.say("descent", run.journey)
     planner.say("result", run.outcome)
     label_heights(planner, relief.terrain)
     return SurfacePlan(planner.frame(), Descent.of(planner), subject_of(planner, tour), relief, tour)

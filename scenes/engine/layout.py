@@ -1,9 +1,9 @@
 """The one layout of every scene: title and notes, stage, side panel, caption band."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gdplan.look import Role
-from gdplan.phrases import Phrase, words
+from gdplan.phrases import Phrase, plain, words
 from gdplan.plan import Frame
 from scenes.engine.box import Box
 from scenes.engine.marks import Label, label
@@ -50,4 +50,9 @@ class Layout:
 
 
 def _joined(notes: tuple[Phrase, ...]) -> Phrase:
-    return sum((words("; ") + note for note in notes[1:]), notes[0])
+    """A line breaks between two notes rather than inside a short one."""
+    whole = [
+        tuple(replace(span, text=span.text.replace(" ", "\u00a0")) for span in note) if len(plain(note)) < 40 else note
+        for note in notes
+    ]
+    return sum((words("; ") + note for note in whole[1:]), whole[0])

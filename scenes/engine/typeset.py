@@ -138,11 +138,13 @@ def _cut_to(phrase: Phrase, size: float, width: float, bold: bool, *, names_only
 
 
 def name_within(phrase: Phrase, size: float, width: float) -> Text:
-    """A quantity's name and symbol. Where hardly any of the name would be left, the symbol alone."""
-    name = shortened(phrase, size, width)
-    stub = "…" in name.content and len(name.content) < 13
+    """A quantity's name and symbol. Where they do not fit, a column's name goes first, and then the other words."""
     symbols = tuple(span for span in phrase if span.maths)
-    return text(symbols, size) if len(symbols) == 1 and (stub or name.width > width) else name
+    if text(phrase, size).width <= width or len(symbols) != 1:
+        return shortened(phrase, size, width)
+    first, *rest = (span for span in phrase if not span.is_name)
+    unnamed = text((replace(first, text=first.text.lstrip()), *rest), size)
+    return unnamed if unnamed.width <= width else text(symbols, size)
 
 
 @cache

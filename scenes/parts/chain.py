@@ -13,7 +13,7 @@ from scenes.engine.dial import Dial, phase
 from scenes.engine.layout import BODY, SMALL
 from scenes.engine.marks import Arrows, Card, Dots, Label, Lines, Mark, label
 from scenes.engine.part import Part
-from scenes.engine.typeset import digits, maths, shortened
+from scenes.engine.typeset import digits, maths, shortened, text
 
 NODE_HEIGHT = 124
 
@@ -79,7 +79,7 @@ class Chain(Part):
         """How wide a text centred on this node may be."""
         centres = [box.centre[0] for box in self.boxes]
         neighbours = [abs(centres[index] - centre) for centre in centres if centre != centres[index]]
-        return float(min(min(neighbours) * 1.15, 2 * centres[index] - 40))
+        return float(min(min(neighbours) * 1.15, 2 * centres[index] - 80))
 
     def _node(self, index: int, node: Node, other: Node | None) -> Part:
         def face(shown: Node, opacity: float) -> Iterator[Mark]:
@@ -87,7 +87,10 @@ class Chain(Part):
             fill = mix(self.theme[Role.BACKGROUND], self.theme[shown.role], 0.08 + 0.2 * lit)
             yield Card(box.padded(6 * lit), fill, shown.role, 3, 18, opacity=opacity)
             yield label(maths(shown.definition, self.size), box.centre - (0, 0.08 * self.size), opacity=opacity)
-            name = shortened(shown.name, BODY if self.size > 44 else SMALL, self._room(index))
+            size, unnamed = BODY if self.size > 44 else SMALL, tuple(span for span in shown.name if not span.is_name)
+            name = shortened(
+                shown.name if text(shown.name, size).width <= self._room(index) else unnamed, size, self._room(index)
+            )
             yield label(name, box.at(0.5, 0) - (0, 22), 0.5, 1, opacity=opacity)
 
         def draw() -> Iterator[Mark]:

@@ -49,7 +49,11 @@ def slope_guide(plot: FitPlot, name: Phrase) -> Part:
             yield Lines([np.array([first, corner])], Role.INK, 3, dash=(6, 9))
             yield Lines([np.array([corner, last])], Role.SLOPE, 6, halo=1.5)
             below = 1 if last[1] < first[1] else -1
-            yield label(text(words("1"), BODY), (first + corner) / 2 + (0, 36 * below), plate=True)
+            yield label(
+                text(words("1"), BODY),
+                np.minimum((first + corner) / 2 + (0, 36 * below), (np.inf, box.bottom - 24)),
+                plate=True,
+            )
             yield label(text(name, BODY + 6), (corner + last) / 2 + (38, 0), plate=True)
 
     return Part(draw).hidden()

@@ -11,7 +11,7 @@ from gdplan.phrases import Phrase
 from gdplan.scatter import Scatter
 from scenes.engine.box import Box
 from scenes.engine.dial import Dial
-from scenes.engine.layout import SMALL, TICK
+from scenes.engine.layout import BODY, SMALL, TICK
 from scenes.engine.marks import Dots, Label, Lines, Mark, Shapes, label
 from scenes.engine.part import Part, fixed
 from scenes.engine.typeset import digits, shortened, text
@@ -76,8 +76,8 @@ class FitPlot(Part):
             return fixed().hidden()
         room = self.axes.box.padded(-22)
         size = int(np.clip(46 * room.width / text(phrase, 46).width - 1, SMALL, 46))
-        words = text(phrase, size) if size > SMALL else text(phrase, SMALL + 2, width=room.width)
-        if words.ink.height > 5 * SMALL or words.ink.width > room.width:
+        words = text(phrase, size) if size > SMALL else text(phrase, BODY, width=room.width, centred=True)
+        if words.ink.height > 4 * SMALL or words.ink.width > room.width:
             words = shortened(phrase, SMALL, room.width)
         origins = (room.at(across, down) - words.ink.at(across, down) for down in (0, 1) for across in (0, 1))
         busy = np.vstack([self.actual_pixels(self.scatter.rows), self.predicted_pixels(params, self.scatter.rows)])
@@ -132,7 +132,7 @@ class FitPlot(Part):
 class CurvePlot(FitPlot):
     """The sigmoid through a y of zeros and ones."""
 
-    crowded_errors = 0.35
+    crowded_errors = 0.5
 
     def fit_pixels(self, params: Array) -> Array:
         line, x = self.fit.line(params), np.linspace(*self.axes.window.span(0), 140)
@@ -185,13 +185,13 @@ class BoundaryPlot(FitPlot):
     def _draw_dots(self, ink: Role = Role.INK) -> Iterator[Mark]:
         rows = self.scatter.rows
         pixels, positive = self.actual_pixels(rows), self.fit.data.y[rows] == 1
-        yield Dots(pixels[~positive], 0.75 * self.radius, Role.BACKGROUND, ink, tag="rows")
-        yield Dots(pixels[positive], self.radius, ink, tag="rows")
+        yield Dots(pixels, 1.3 * self.radius, ink, tag="rows")
+        yield Dots(pixels[~positive], 0.8 * self.radius, Role.BACKGROUND)
 
     def _draw_errors(self) -> Iterator[Mark]:
         rows = self.scatter.rows
         wrong = rows[np.abs(self.fit.errors(self.params(), rows)) > 0.5]
-        yield Dots(self.actual_pixels(wrong), 1.9 * self.radius * self.errors_grown(), Role.ERROR, tag="errors")
+        yield Dots(self.actual_pixels(wrong), 2.1 * self.radius * self.errors_grown(), Role.ERROR, tag="errors")
 
 
 def fit_plot(room: Box, scatter: Scatter, params: Callable[[], Array]) -> FitPlot:

@@ -39,7 +39,8 @@ def fitted_flow(
     """At the largest size that fits, or else the smallest that can be read."""
     for size in range(largest, SMALL - 1, -2):
         marks = flow(pieces, width, size, gap * size)
-        if extent(marks).height <= height and extent(marks).width <= width:
+        unbroken = all(maths(piece, size).width <= width for piece in pieces if isinstance(piece, Formula))
+        if unbroken and extent(marks).height <= height:
             break
     return marks
 

@@ -11,8 +11,10 @@ from gdplan.numerals import power_ticks
 from gdplan.phrases import Phrase
 from gdplan.route import drawn_steps
 from scenes.engine.box import Box
-from scenes.engine.marks import Dots, Ink, Lines, Mark
+from scenes.engine.layout import SMALL
+from scenes.engine.marks import Dots, Ink, Lines, Mark, label
 from scenes.engine.part import Part, fixed
+from scenes.engine.typeset import text
 from scenes.parts.axes import TICK_ROOM, TITLE_ROOM, Axes, ticks_up
 from scenes.parts.placing import name_paths
 from scenes.parts.playhead import Playhead
@@ -78,6 +80,16 @@ class LossPlot(Part):
         tags = [fixed(*marks).hidden() for marks in name_paths(names, curves, self.inks, self.axes.box)]
         self.add(*tags)
         return tags
+
+    def mark_finish(self, share: float, name: Phrase) -> None:
+        """A line at this share of the first run's starting height."""
+        box, start = self.axes.box, self.playheads[0].trajectory.losses[0] - self.zero
+        if self.is_log and start > 0:
+            y = self.axes.pixels([0, np.log10(share * start)])[1]
+            line = Lines([np.array([[box.left, y], [box.right, y]])], Role.MUTED, 2.5, dash=(8, 9), tag="finish")
+            self.axes.add(
+                fixed(line, label(text(name, SMALL), (box.left + 12, y - 12), 0, 1, Role.MUTED), clip=box.padded(2))
+            )
 
     def _curve(self, playhead: Playhead, ink: Ink) -> Part:
         def draw() -> Iterator[Mark]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from gdcore import Trajectory
+from gdcore import Outcome, Trajectory, outcome_of
 from gdcore.arrays import Array
 from gdplan.look import Role
 from gdplan.phrases import Phrase
@@ -109,6 +109,8 @@ class Landmarks(Part):
         self.marks_part = landmark_marks(axes, trajectory)
         self.way_out = Part(shown=False)
         places = {"start": start} | ({"minimum": best} if trajectory.objective.optimum.exists else {})
+        if outcome_of(trajectory) == Outcome.LOCAL:
+            places["local"] = trajectory.params[-1]
         if route.leaves:
             places["leaves"] = route.points[route.last_inside]
         trail = along([axes.pixels(route.points)])
@@ -126,5 +128,5 @@ class Landmarks(Part):
                     ink=ink,
                 )
                 self.taken.append(mark.box.padded(10))
-                (self.way_out if name == "leaves" else self).add(fixed(mark))
+                (self.way_out if name in ("leaves", "local") else self).add(fixed(mark))
         self.add(self.way_out)

@@ -9,7 +9,7 @@ from gdplan.scatter import Scatter
 from scenes.engine.box import Box
 from scenes.engine.layout import BODY
 from scenes.engine.part import Part, fixed
-from scenes.parts.fit_plot import fit_plot
+from scenes.parts.fit_plot import FitPlot, fit_plot
 from scenes.parts.flow import extent, fitted_flow, placed
 from scenes.parts.loss_plot import LossPlot
 from scenes.parts.playhead import Playhead
@@ -23,8 +23,9 @@ class Inset(Part):
 
     def __init__(self, room: Box, subject: Scatter | Definition, params: Callable[[], Array]) -> None:
         super().__init__()
+        self.plot: FitPlot | None = None
         if isinstance(subject, Scatter):
-            plot = fit_plot(room, subject, params)
+            self.plot = plot = fit_plot(room, subject, params)
             self.room, self.fit, self.errors = room, plot.line, plot.errors
             self.add(plot)
         else:

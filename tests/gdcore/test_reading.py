@@ -36,6 +36,9 @@ def read(tmp_path):
         "Report,spring\na,b,note\n1.5,1200.5,x\n2.25,980\n-3,52000,\n",
         "a,b\nNA,1\n1.5,1200.5\n?,2\n2.25,980\n4,\n-3,52000\n5,#DIV/0!\n",
         "who,a,b\nAnn,1.5,1200.5\nBo,2.25,980\nCy,-3,52000\nTotal,0.75,54180.5\n",
+        "who,a,b\n,kg,EUR\nAnn,1.5,1200.5\nBo,2.25,980\nMax,-3,52000\n"
+        "\nClass average,0.25,18060\nMax,2.25,52000\nSource: a survey\n",
+        "a;b\n1,5;1200,5\n2,25;980\n7;#NV\n-3;52000\nMittelwert;18060\n",
         "Country,2019,2020\nChad,1.5,1200.5\nPeru,2.25,980\nFiji,-3,52000\n",
         "NA,7\n1.5,1200.5\n2.25,980\n-3,52000\n",
     ],
@@ -67,11 +70,13 @@ def test_other_encodings_by_name(tmp_path, encoding, name):
 def test_columns_by_number_or_in_another_case_with_stray_spaces(read):
     data = read("id, Study  Hours ,2020\n1,5,7\n2,6,9\n", "study hours", 2020)
     assert (data.x_names, data.y.tolist()) == (("Study Hours",), [7, 9])
+    assert read("id,Area (m²),b\n1,5,7\n2,6,9\n", "area", "b").x_names == ("Area (m²)",)
     assert read("id,a,b\n1,5,7\n2,6,9\n", "2", 3).x[:, 0].tolist() == [5, 6]
 
 
 def test_rows_are_left_out_for_the_chosen_columns_only_and_counted(read):
     data = read("a,b,c\n1,2,NA\n2,-200,1\n3,5,\n4,gone,1\n", "a", "b", missing=["-200", "gone"])
+    assert read("1,2\n2,0\n3,-200\n", missing="-200").y.tolist() == [2, 0]
     assert (data.y.tolist(), data.rows_left_out) == ([2, 5], 2)
 
 

@@ -33,12 +33,12 @@ def production(folder, beats=(2, 3), size=(320, 180), fps=10, seconds=1, spoken=
     speech = _tone(folder / "speech.wav") if spoken else None
     for scene, length in enumerate(beats):
         video, cues = folder / f"{scene}.mp4", []
-        encoder = Encoder(video, size, fps)
+        encoder = Encoder(video, size, fps, fine_motion=False)
         for beat in range(length):
             number = next(numbers)
             for frame in range(frames):
                 pixels = _picture(size, number, min(1, 2 * frame / frames))
-                encoder.write(pixels, changed=True, key=frame == 0)
+                encoder.write(pixels, [(0, 0, *size)], key=frame == 0)
             Image.fromarray(pixels[..., :3]).save(still := folder / f"{number}.png")
             cues.append(Cue(f"beat{beat}", f"Sentence {number} {words}", beat * frames, frames, still, speech))
         encoder.close()

@@ -2,8 +2,10 @@ import json
 import subprocess
 import sys
 import tomllib
+import zipfile
 
 import imageio.v3 as imageio
+import pptx
 import pytest
 
 
@@ -93,3 +95,37 @@ def test_preview_draws_a_storyboard_and_reports_problems(gdlecture, tmp_path):
     assert imageio.imread(tmp_path / "out/salary/storyboard.png").shape[:2] == (814, 2630)
     (tmp_path / "wordy.toml").write_text(f'[text]\ndownhill.hold = "{"many words " * 60}"')
     assert "downhill:hold" in gdlecture("preview", "wordy.toml", "--scene", "downhill").stdout
+
+
+def test_a_race_reports_its_own_runners(gdlecture, tmp_path, tiny_flags):
+    done = gdlecture(
+        "render",
+        "--function",
+        "bowl",
+        "--scene",
+        "race",
+        "--contender",
+        "adam:lr=0.3",
+        "--contender",
+        "gd",
+        *tiny_flags,
+    )
+    assert done.stdout.startswith("Adam: ")
+    rows = [line.split(",") for line in (tmp_path / "out/bowl/race.csv").read_text().splitlines()]
+    assert (rows[1][:6], rows[-1][1]) == (["1", "adam", "0.3", "0", "-2.3", "1.5"], "gd")
+
+
+def test_refresh_keeps_each_clips_own_rate(gdlecture, tmp_path, tiny_flags):
+    deck = pptx.Presentation()
+    for lr in ("0.005", "0.4"):
+        gdlecture("render", "--scene", "contour:result", "--lr", lr, "-o", lr, *tiny_flags)
+        gdlecture(
+            "render", "--scene", "contour:result", "--lr", lr, "--theme", "light", "-o", f"light{lr}", *tiny_flags
+        )
+        clip = str(tmp_path / lr / "clips/contour-result.mp4")
+        deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_movie(clip, 0, 0, 999, 999, mime_type="video/mp4")
+    deck.save(tmp_path / "talk.pptx")
+    assert "keeping its lr = 0.4" in gdlecture("refresh", "talk.pptx", "--theme", "light", "-o", "copy.pptx").stdout
+    with zipfile.ZipFile(tmp_path / "copy.pptx") as copy:
+        videos = {copy.read(name) for name in copy.namelist() if name.endswith(".mp4")}
+    assert videos == {file.read_bytes() for file in tmp_path.glob("light*/clips/*.mp4")}

@@ -49,6 +49,8 @@ def test_levels_are_a_count_values_or_the_path(typed, levels):
         ({"data": "pengiuns"}, "Did you mean 'penguins'"),
         ({"data": "penguins", "x": "flipper_lenght_mm", "y": 6}, "Did you mean 'flipper_length_mm'"),
         ({"x": "TV"}, "--data"),
+        ({"slope": 2}, r"\[generate\]"),
+        ({"optimizer": "sgd"}, "--batch-size"),
     ],
 )
 def test_bad_settings_get_one_helpful_line(settings, message):

@@ -141,7 +141,7 @@ def test_the_logistic_and_penalised_derivations():
     logistic = plans("logistic", scene="chain-rule")["chain-rule"]
     assert bare(logistic.first_gradient[-1]) == "frac(partialL,partialw)=frac(1,N)sumedotx"
     ridge = plans("four-points", ridge=1.5, scene="chain-rule")["chain-rule"]
-    assert bare(ridge.first_gradient[-1]).endswith('+class("normal","3")w')
+    assert bare(ridge.first_gradient[-1]).endswith("+2lambdaw")
     assert [plain(part) for part in ridge.table.gradient] == ["29.5", "7"]
 
 
@@ -170,7 +170,7 @@ def test_a_race_keeps_given_rates_tunes_the_rest_and_names_the_true_winner():
     slow, tuned = (trial.trajectory for trial in race.trials)
     assert (slow.lr, tuned.method.optimiser.momentum) == (0.05, 0.5)
     assert tuned.losses[-1] < 1e-3 * slow.losses[-1]
-    assert plain(race.frame.beats["result"].sentence).startswith("Momentum, β = 0.5 is first")
+    assert plain(race.frame.beats["result"].sentence).startswith("Momentum β=0.5 is first")
 
 
 def test_scaling_starts_both_runs_from_the_same_line():
@@ -192,3 +192,26 @@ def test_every_text_uses_only_values_that_exist():
 def test_every_outcome_has_its_sentences(outcome):
     scenes = ["surface", "contour", "closing"] + ["regression"] * (outcome not in ("local", "stalled", "undefined"))
     assert all(f"{scene}.result_{outcome}" in standard_texts() for scene in scenes)
+
+
+def test_a_lecturers_sentence_wins_over_our_variants_of_it():
+    own = {"surface.descent": "Bergab.", "surface.result": "Fertig: {steps}."}
+    beats = plans(text=own, steps=9, lr=0.4, scene="surface")["surface"].frame.beats
+    assert [plain(beats[name].sentence) for name in ("descent", "result")] == ["Bergab.", "Fertig: 9 steps."]
+
+
+@pytest.mark.parametrize(
+    "settings", [{"loss": "mae"}, {"function": "rosenbrock", "optimizer": "adam"}, {"optimizer": "momentum"}]
+)
+def test_no_wild_rate_is_praised(settings):
+    for trial in plans(scene="learning-rate", **settings)["learning-rate"].trials:
+        excess = trial.trajectory.losses - trial.trajectory.objective.optimum.loss
+        if plain(trial.name) in ("good", "steady", "hovering"):
+            assert excess[-20:].mean() < 0.3 * excess[0]
+        if plain(trial.name) == "steady":
+            assert excess.max() <= 1.01 * excess[0]
+
+
+def test_the_saddle_is_named_only_where_there_is_one():
+    assert "saddle" in " ".join(sentences(function="saddle", scene="surface"))
+    assert "saddle" not in " ".join(sentences(function="ravine", scene="surface"))
