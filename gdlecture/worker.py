@@ -92,6 +92,8 @@ def draw(job: Job, take: Take, report: Callable[[float], None]) -> None:
     if unplayed := job.clip.beats.keys() - {name for name, *_ in recorder.beats}:
         raise SystemExit(f"[text] has a sentence for the beat {min(unplayed)!r}, which the scene never plays.")
     recorder.close()
+    # Manim's animation groups lead back to the scene through NumPy arrays, where the collector cannot follow.
+    vars(scene).clear()
 
 
 def main() -> None:

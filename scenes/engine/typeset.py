@@ -194,14 +194,16 @@ def _string(content: str) -> str:
 
 
 @cache
-def _fonts() -> typst.Fonts:
+def _compiler() -> typst.Compiler:
     # The system's fonts only fill in what the bundled ones lack, such as Chinese.
-    return typst.Fonts(include_system_fonts=True, font_paths=[str(ASSETS / "fonts")])
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=True, font_paths=[str(ASSETS / "fonts")]))
 
 
 def _compiled(body: str, size: float, bold: bool, content: str, terms: tuple[str, ...] = ("",)) -> Text:
     source = _PREAMBLE.format(size=size, weight=600 if bold else 400) + body
-    page = ElementTree.fromstring(typst.compile(source.encode(), format="svg", font_paths=_fonts()))
+    svg = _compiler().compile(input=source.encode(), format="svg")
+    assert isinstance(svg, bytes)  # one page
+    page = ElementTree.fromstring(svg)
     outlines = {f"#{symbol.get('id')}": path.get("d", "") for symbol in page.iter(f"{_SVG}symbol") for path in symbol}
     glyphs, baseline = [], 0.0
     for element, matrix in _shapes(page, cairo.Matrix()):
