@@ -90,7 +90,15 @@ def drawing(tmp_path):
     cache = tmp_path / "own-cache"
     command = [sys.executable, "-P", "-m", "gdlecture", "render", *SLOW, "--jobs", "2"]
     environment = os.environ | {"GDLECTURE_CACHE": str(cache)}
-    process = subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        env=environment,
+        stderr=subprocess.PIPE,
+        text=True,
+        # Tests that run as a background job would pass on their deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     while not list(cache.glob("work/*/take-*/*.png")):
         assert process.poll() is None
         time.sleep(0.05)
