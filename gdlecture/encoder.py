@@ -1,5 +1,6 @@
 """RGBA frames to an H.264 MP4 that plays in its true colours everywhere."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +14,8 @@ from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoRef
 
 BT709 = 1  # as primaries, transfer and matrix alike
 QUEUE_BYTES = 48 * 2**20  # held frames weigh nothing, so drawing runs ahead while they are encoded
+#: Small differences are rounded away, so what has faded leaves a trace. A picture that rests this long is sent afresh.
+SETTLING_SECONDS = 0.3
 FASTSTART = {"movflags": "+faststart"}
 # Drawn pictures have no noise and no cuts, so the searches that film needs buy nothing here. The headers are the
 # same for every clip, which lets them be joined as they are.
@@ -58,11 +61,14 @@ class Encoder:
         self._thread = ThreadPoolExecutor(1)
         self._pending: deque[tuple[Future[None], int]] = deque()
         self._waiting_bytes = 0
-        self._count = 0
+        self._count = self._frames_at_rest = 0
+        self._settling_frames = math.ceil(SETTLING_SECONDS * fps)
 
     def write(self, pixels: np.ndarray, changed: Iterable[Iterable[float]], *, key: bool) -> None:
         """`changed` are the rectangles that differ from the frame before."""
         areas = _merged(changed) if self._count else [(0, 0, *self._size)]
+        self._frames_at_rest = 0 if areas else self._frames_at_rest + 1
+        key = key or self._frames_at_rest == self._settling_frames
         patches = [(left, top, pixels[top:bottom, left:right].copy()) for left, top, right, bottom in areas]
         self._submit(sum(patch.nbytes for *_, patch in patches), self._encode, patches, self._count, key)
         self._count += 1
