@@ -6,16 +6,16 @@ fit = gdcore.LineFit(gdcore.load("penguins.csv", x="flipper_length_mm", y="body_
 gdcore.descend(fit, lr=0.1).to_frame()
 """
 
-from gdcore.dataset import Dataset
-from gdcore.descent import descend
+from gdcore.analysis.outcome import Outcome, outcome_of
+from gdcore.data.dataset import Dataset
+from gdcore.data.loading import load
+from gdcore.descent.descending import descend
+from gdcore.descent.trajectory import Trajectory
 from gdcore.errors import InputError
-from gdcore.function import Function
-from gdcore.linefit import LineFit
-from gdcore.loading import load
+from gdcore.landscape.window import Window
+from gdcore.models.formula import Function
+from gdcore.models.linear import LineFit
 from gdcore.objective import Objective
-from gdcore.outcome import Outcome, outcome_of
-from gdcore.trajectory import Trajectory
-from gdcore.window import Window
 
 __all__ = [
     "Dataset",

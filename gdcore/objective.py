@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore.arrays import Array
-from gdcore.window import Window
+from gdcore.landscape.window import Window
 
 
 @dataclass(frozen=True, eq=False)

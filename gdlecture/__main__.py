@@ -1,3 +1,3 @@
-from gdlecture.cli import main
+from gdlecture.cli.commands import main
 
 main()

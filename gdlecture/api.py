@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from gdcore import InputError, Outcome, Trajectory
-from gdlecture.rendering import Options, render_lesson
-from gdplan.lesson_files import open_lesson
+from gdlecture.rendering.pipeline import Options, render_lesson
+from gdplan.lesson.files import open_lesson
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import TextIO
 from gdcore import Outcome
 from gdcore.arrays import Array
 from gdplan.catalogue import Clip
-from gdplan.numerals import exact, numeral
-from gdplan.phrases import plain
+from gdplan.language.named_values import stable_limit
+from gdplan.language.numerals import exact, numeral
+from gdplan.language.phrases import plain
 from gdplan.plans.race import RacePlan
 from gdplan.plans.regression import line_equation
 from gdplan.run import Run
-from gdplan.values import stable_limit
 
 SCALINGS = {"min-max": "rescaled to 0-1", "standard": "standardised"}
 OUTCOMES = {

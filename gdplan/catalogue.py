@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
+from gdcore.data.text_files import read_bytes
 from gdcore.errors import InputError, unknown
-from gdcore.text_files import read_bytes
-from gdplan.lesson_files import open_lesson
+from gdplan.language.named_values import own_scenes, script_for
+from gdplan.language.script import Script
+from gdplan.lesson.files import open_lesson
 from gdplan.plan import Beat, Plan, Planner
 from gdplan.run import Run
-from gdplan.script import Script
-from gdplan.values import own_scenes, script_for
 
 
 @dataclass(frozen=True)

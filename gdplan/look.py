@@ -8,7 +8,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.errors import InputError
-from gdplan.lesson import Lesson
+from gdplan.lesson.settings import Lesson
 
 Colour = tuple[float, float, float]
 WHITE, BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)

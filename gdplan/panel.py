@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from gdcore import Function, Outcome, Trajectory
 from gdcore.arrays import Array
-from gdplan import rules, typed_formula
-from gdplan.numerals import exact
-from gdplan.phrases import Formula, Phrase, number, plain
+from gdplan.geometry.scatter import Scatter
+from gdplan.language import typed_formula
+from gdplan.language.named_values import Styles
+from gdplan.language.numerals import exact
+from gdplan.language.phrases import Formula, Phrase, number, plain
 from gdplan.plan import Planner
-from gdplan.scatter import Scatter
-from gdplan.values import Styles
+from gdplan.working import update_rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +24,8 @@ class Descent:
     @classmethod
     def of(cls, planner: Planner) -> "Descent":
         run, script = planner.run, planner.script
-        rule: list[Formula | Phrase] = [planner.formula(each) for each in rules.in_symbols(run.trajectory)]
-        if rules.rule_of(run.trajectory) is not rules.RULES["gd"]:
+        rule: list[Formula | Phrase] = [planner.formula(each) for each in update_rules.in_symbols(run.trajectory)]
+        if update_rules.rule_of(run.trajectory) is not update_rules.RULES["gd"]:
             rule.insert(0, script("rule.heading"))
         if decays := [number(exact(value)) for value in vars(run.trajectory.method.optimiser).values()]:
             rule.append(script("rule.settings", value=decays[0], other=decays[-1]))

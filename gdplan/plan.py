@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from gdplan.language.named_values import count
+from gdplan.language.numerals import exact, numeral
+from gdplan.language.phrases import Formula, Phrase, formula, number, plain, words
+from gdplan.language.script import Script, standard_texts
 from gdplan.look import Look
-from gdplan.numerals import exact, numeral
-from gdplan.phrases import Formula, Phrase, formula, number, plain, words
 from gdplan.run import Run
-from gdplan.script import Script, standard_texts
-from gdplan.values import count
 
 CHARACTERS_PER_SECOND = 19.0
 SPEECH_LEAD, SPEECH_TAIL = 0.25, 0.45  # seconds of silence around a spoken sentence

@@ -8,12 +8,12 @@ import numpy as np
 
 import gdcore
 from gdcore import Dataset, Function, InputError, LineFit, Objective, Outcome, Trajectory, Window
-from gdcore.automatic import automatic_budget, automatic_lr, random_start
-from gdcore.iteration import iterate
+from gdcore.analysis.automatic import automatic_budget, automatic_lr, random_start
+from gdcore.analysis.outcome import passes_saddle
+from gdcore.descent.loop import iterate
 from gdcore.optimisers import optimiser_named
-from gdcore.outcome import passes_saddle
 from gdplan.assets import samples
-from gdplan.lesson import Lesson
+from gdplan.lesson.settings import Lesson
 
 REFERENCE_STEPS = 200
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import in_turn, linear, pause, together
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Label, Mark, label
+from gdmanim.engine.part import Part
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import fitting_size, maths, text
+from gdmanim.parts.chain import Chain
+from gdmanim.parts.morph import Derivation, terms_of
+from gdmanim.parts.table import Table
+from gdplan.language.phrases import Formula
 from gdplan.look import Role
-from gdplan.phrases import Formula
 from gdplan.plans.chain_rule import ChainRulePlan
-from scenes.engine.box import Box
-from scenes.engine.dial import in_turn, linear, pause, together
-from scenes.engine.layout import BODY, SMALL
-from scenes.engine.marks import Label, Mark, label
-from scenes.engine.part import Part
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import fitting_size, maths, text
-from scenes.parts.chain import Chain
-from scenes.parts.morph import Derivation, terms_of
-from scenes.parts.table import Table
 
 LARGE = 70
 

@@ -6,20 +6,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, linear, pause, together
+from gdmanim.engine.layout import BODY, TITLE
+from gdmanim.engine.marks import Arrows, Dots, Lines, Mark, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import shortened, text
+from gdmanim.parts.fit_plot import fit_plot
+from gdmanim.parts.flow import fitted_flow, placed
+from gdmanim.parts.loop import stage_card
+from gdplan.geometry.scatter import Scatter
 from gdplan.look import Role
 from gdplan.plans.closing import ClosingPlan
 from gdplan.plans.one_step import STAGES
-from gdplan.scatter import Scatter
-from scenes.engine.box import Box
-from scenes.engine.dial import Dial, linear, pause, together
-from scenes.engine.layout import BODY, TITLE
-from scenes.engine.marks import Arrows, Dots, Lines, Mark, label
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import shortened, text
-from scenes.parts.fit_plot import fit_plot
-from scenes.parts.flow import fitted_flow, placed
-from scenes.parts.loop import stage_card
 
 LAYERS = (3, 6, 7, 6, 2)
 

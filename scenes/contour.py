@@ -4,16 +4,16 @@ from itertools import groupby
 
 from manim import Animation
 
+from gdmanim.engine.dial import in_turn, linear, pause, together
+from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.contour_map import ContourMap
+from gdmanim.parts.first_step import FirstStep
+from gdmanim.parts.map_path import Landmarks, MapPath
+from gdmanim.parts.memory_steps import MemorySteps
+from gdmanim.parts.panel import Panel
+from gdmanim.parts.playhead import Playhead
+from gdplan.geometry.route import Route
 from gdplan.plans.contour import ContourPlan
-from gdplan.route import Route
-from scenes.engine.dial import in_turn, linear, pause, together
-from scenes.engine.scene import LectureScene
-from scenes.parts.contour_map import ContourMap
-from scenes.parts.first_step import FirstStep
-from scenes.parts.map_path import Landmarks, MapPath
-from scenes.parts.memory_steps import MemorySteps
-from scenes.parts.panel import Panel
-from scenes.parts.playhead import Playhead
 
 
 class ContourPath(LectureScene[ContourPlan]):

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gdmanim.engine.dial import Dial, pause, together
+from gdmanim.engine.marks import Arrows, Mark
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import fitting_size
+from gdmanim.parts.fit_plot import fit_plot
+from gdmanim.parts.flow import fitted_flow, flow, placed
+from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.readouts import Readout, fit_readouts, readouts
+from gdmanim.parts.slice_plot import SlicePlot
+from gdplan.language.numerals import exact
 from gdplan.look import Role
-from gdplan.numerals import exact
 from gdplan.plans.downhill import DownhillPlan
-from scenes.engine.dial import Dial, pause, together
-from scenes.engine.marks import Arrows, Mark
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import fitting_size
-from scenes.parts.fit_plot import fit_plot
-from scenes.parts.flow import fitted_flow, flow, placed
-from scenes.parts.playhead import Playhead
-from scenes.parts.readouts import Readout, fit_readouts, readouts
-from scenes.parts.slice_plot import SlicePlot
 
 
 class Downhill(LectureScene[DownhillPlan]):

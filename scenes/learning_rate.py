@@ -2,21 +2,21 @@
 
 import numpy as np
 
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import in_turn, pause, together
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import shortened, text
+from gdmanim.parts.contour_map import ContourMap
+from gdmanim.parts.flow import fitted_flow, placed
+from gdmanim.parts.loss_plot import LossPlot
+from gdmanim.parts.map_path import MapPath, landmark_marks
+from gdmanim.parts.playhead import Playhead
+from gdplan.geometry.route import Route
 from gdplan.look import Colour, Role
 from gdplan.plans.learning_rate import LearningRatePlan, Trial
-from gdplan.route import Route
-from scenes.engine.box import Box
-from scenes.engine.dial import in_turn, pause, together
-from scenes.engine.layout import SMALL
-from scenes.engine.marks import label
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import shortened, text
-from scenes.parts.contour_map import ContourMap
-from scenes.parts.flow import fitted_flow, placed
-from scenes.parts.loss_plot import LossPlot
-from scenes.parts.map_path import MapPath, landmark_marks
-from scenes.parts.playhead import Playhead
 
 
 class LearningRates(LectureScene[LearningRatePlan]):

@@ -6,19 +6,19 @@ import numpy as np
 from manim import Animation
 
 from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, in_turn, pause, together
+from gdmanim.engine.layout import BODY
+from gdmanim.engine.marks import Ball, Dots, Lines, Mark
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import fitting_size
+from gdmanim.parts.axes import Axes
+from gdmanim.parts.fit_plot import fit_plot
+from gdmanim.parts.flow import flow, placed
+from gdmanim.parts.readouts import fit_readouts, readouts
 from gdplan.look import Role
 from gdplan.plans.loss_curve import LossCurvePlan
-from scenes.engine.box import Box
-from scenes.engine.dial import Dial, in_turn, pause, together
-from scenes.engine.layout import BODY
-from scenes.engine.marks import Ball, Dots, Lines, Mark
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import fitting_size
-from scenes.parts.axes import Axes
-from scenes.parts.fit_plot import fit_plot
-from scenes.parts.flow import flow, placed
-from scenes.parts.readouts import fit_readouts, readouts
 
 DOT_EVERY = 10  # of the curve's points
 

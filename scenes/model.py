@@ -6,22 +6,22 @@ import numpy as np
 from manim import Animation
 
 from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import fitting_size, maths, shortened, text
+from gdmanim.parts.fit_guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
+from gdmanim.parts.fit_plot import fit_plot
+from gdmanim.parts.flow import flow, placed
+from gdmanim.parts.morph import Derivation
+from gdmanim.parts.readouts import fit_readouts, readouts
+from gdmanim.parts.table import Table
+from gdplan.language.phrases import Formula
 from gdplan.look import Role
-from gdplan.phrases import Formula
 from gdplan.plans.model import ModelPlan
-from scenes.engine.box import Box
-from scenes.engine.dial import Dial, in_turn, linear, pause, together
-from scenes.engine.layout import BODY, SMALL
-from scenes.engine.marks import label
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import fitting_size, maths, shortened, text
-from scenes.parts.fit_guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
-from scenes.parts.fit_plot import fit_plot
-from scenes.parts.flow import flow, placed
-from scenes.parts.morph import Derivation
-from scenes.parts.readouts import fit_readouts, readouts
-from scenes.parts.table import Table
 
 
 class LineModel(LectureScene[ModelPlan]):

@@ -5,21 +5,21 @@ from itertools import pairwise
 import numpy as np
 from manim import Animation
 
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Arrows, Lines
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import fitting_size, maths, text
+from gdmanim.parts.flow import flow, placed
+from gdmanim.parts.loop import stage_card
+from gdmanim.parts.panel import inset_over_numbers
+from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.readouts import descent_readouts
+from gdmanim.parts.table import Table
 from gdplan.look import Role
 from gdplan.plans.one_step import STAGES, OneStepPlan, Working
-from scenes.engine.box import Box
-from scenes.engine.dial import Dial, in_turn, linear, pause, together
-from scenes.engine.layout import BODY, SMALL
-from scenes.engine.marks import Arrows, Lines
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import fitting_size, maths, text
-from scenes.parts.flow import flow, placed
-from scenes.parts.loop import stage_card
-from scenes.parts.panel import inset_over_numbers
-from scenes.parts.playhead import Playhead
-from scenes.parts.readouts import descent_readouts
-from scenes.parts.table import Table
 
 CARD_WIDTH, LOOP_ROOM = 200, 50
 

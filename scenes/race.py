@@ -7,29 +7,29 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.optimisers import OPTIMISERS
-from gdplan.landscape import Landscape
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, pause, phase
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Label, Lines, Mark, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import shortened, text
+from gdmanim.parts.contour_map import ContourMap
+from gdmanim.parts.loss_plot import LossPlot
+from gdmanim.parts.map_path import MapPath, landmark_marks
+from gdmanim.parts.panel import Inset
+from gdmanim.parts.placing import name_paths
+from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.readouts import readouts
+from gdmanim.parts.stage3d import Stage3D
+from gdmanim.parts.surface_path import SurfacePath
+from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.pacing import Sweep
+from gdplan.geometry.route import Route
+from gdplan.language.numerals import fixed as whole_number
 from gdplan.look import Role
-from gdplan.numerals import fixed as whole_number
-from gdplan.pacing import Sweep
 from gdplan.plans.race import FINISH, RacePlan
 from gdplan.plans.surface import Relief
-from gdplan.route import Route
-from scenes.engine.box import Box
-from scenes.engine.dial import Dial, pause, phase
-from scenes.engine.layout import SMALL
-from scenes.engine.marks import Label, Lines, Mark, label
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import shortened, text
-from scenes.parts.contour_map import ContourMap
-from scenes.parts.loss_plot import LossPlot
-from scenes.parts.map_path import MapPath, landmark_marks
-from scenes.parts.panel import Inset
-from scenes.parts.placing import name_paths
-from scenes.parts.playhead import Playhead
-from scenes.parts.readouts import readouts
-from scenes.parts.stage3d import Stage3D
-from scenes.parts.surface_path import SurfacePath
 
 ROW, SLOW_STEPS = 44, 4
 

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdcore import Outcome
+from gdmanim.engine.dial import pause, together
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Label, Lines, Mark
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import shortened
+from gdmanim.parts.fit_plot import FitPlot, fit_plot
+from gdmanim.parts.loss_plot import LossPlot
+from gdmanim.parts.placing import along, beside, leader
+from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.readouts import descent_readouts
+from gdmanim.parts.slice_plot import SlicePlot
+from gdplan.geometry.pacing import Sweep
 from gdplan.look import Role
-from gdplan.pacing import Sweep
 from gdplan.plans.regression import RegressionPlan
-from scenes.engine.dial import pause, together
-from scenes.engine.layout import SMALL
-from scenes.engine.marks import Label, Lines, Mark
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import shortened
-from scenes.parts.fit_plot import FitPlot, fit_plot
-from scenes.parts.loss_plot import LossPlot
-from scenes.parts.placing import along, beside, leader
-from scenes.parts.playhead import Playhead
-from scenes.parts.readouts import descent_readouts
-from scenes.parts.slice_plot import SlicePlot
 
 FAN_LINES = 14
 

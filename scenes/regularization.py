@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, linear, pause
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Ball, Lines, Mark, Shapes, circle, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import digits, fitting_size, maths, shortened, text
+from gdmanim.parts.contour_map import ContourMap
+from gdmanim.parts.map_path import minimum_marks
+from gdmanim.parts.readouts import Readout, fit_readouts
+from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
-from gdplan.phrases import Phrase, words
 from gdplan.plans.regularization import KINDS, RegularizationPlan, Shrinking
-from scenes.engine.box import Box
-from scenes.engine.dial import Dial, linear, pause
-from scenes.engine.layout import BODY, SMALL
-from scenes.engine.marks import Ball, Lines, Mark, Shapes, circle, label
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import digits, fitting_size, maths, shortened, text
-from scenes.parts.contour_map import ContourMap
-from scenes.parts.map_path import minimum_marks
-from scenes.parts.readouts import Readout, fit_readouts
 
 DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])
 OPENING = 0.3  # of the sweep: enough to show the touch

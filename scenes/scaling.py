@@ -5,19 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdcore import Window
-from gdcore.field import Field
+from gdcore.landscape.field import Field
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, in_turn, pause
+from gdmanim.engine.layout import BODY
+from gdmanim.engine.marks import Mark, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import shortened
+from gdmanim.parts.contour_map import ContourMap, Contours, band_marks
+from gdmanim.parts.map_path import MapPath, landmark_marks
+from gdmanim.parts.playhead import Playhead
+from gdplan.geometry.route import Route
 from gdplan.plans.scaling import SIDES, ScalingPlan
-from gdplan.route import Route
-from scenes.engine.box import Box
-from scenes.engine.dial import Dial, in_turn, pause
-from scenes.engine.layout import BODY
-from scenes.engine.marks import Mark, label
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import shortened
-from scenes.parts.contour_map import ContourMap, Contours, band_marks
-from scenes.parts.map_path import MapPath, landmark_marks
-from scenes.parts.playhead import Playhead
 
 
 class Scaling(LectureScene[ScalingPlan]):

@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from gdcore.arrays import Array
+from gdmanim.engine.dial import Dial, linear, pause, phase, smooth, together
+from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Shapes, runs
+from gdmanim.engine.part import Part
+from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.contour_map import ContourMap
+from gdmanim.parts.panel import inset_over_numbers
+from gdmanim.parts.readouts import fit_readouts, readouts
+from gdmanim.parts.stage3d import PIVOT, Lens, Stage3D
+from gdplan.geometry.terrain import Viewpoint
 from gdplan.look import Role, ramp_colours
 from gdplan.plans.slices import SlicesPlan
 from gdplan.plans.surface import Relief
-from gdplan.terrain import Viewpoint
-from scenes.engine.dial import Dial, linear, pause, phase, smooth, together
-from scenes.engine.marks import Ball, Dots, Lines, Mark, Shapes, runs
-from scenes.engine.part import Part
-from scenes.engine.scene import LectureScene
-from scenes.parts.contour_map import ContourMap
-from scenes.parts.panel import inset_over_numbers
-from scenes.parts.readouts import fit_readouts, readouts
-from scenes.parts.stage3d import PIVOT, Lens, Stage3D
 
 GRID_DOTS = 20  # along each side
 

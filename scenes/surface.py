@@ -6,18 +6,18 @@ import numpy as np
 
 from gdcore import Outcome
 from gdcore.arrays import Array
+from gdmanim.engine.dial import Dial, in_turn, pause, together
+from gdmanim.engine.marks import Dots, Lines, Mark, circle
+from gdmanim.engine.part import Part
+from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.map_path import minimum_marks
+from gdmanim.parts.panel import Panel
+from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.stage3d import Stage3D
+from gdmanim.parts.surface_path import SurfacePath
+from gdplan.geometry.route import Route
 from gdplan.look import Role
 from gdplan.plans.surface import SurfacePlan
-from gdplan.route import Route
-from scenes.engine.dial import Dial, in_turn, pause, together
-from scenes.engine.marks import Dots, Lines, Mark, circle
-from scenes.engine.part import Part
-from scenes.engine.scene import LectureScene
-from scenes.parts.map_path import minimum_marks
-from scenes.parts.panel import Panel
-from scenes.parts.playhead import Playhead
-from scenes.parts.stage3d import Stage3D
-from scenes.parts.surface_path import SurfacePath
 
 SLOW_STEPS = 4
 GLASS = 0.42  # the surface's opacity while the floor under it is the point

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gdcore.field import Field
+from gdcore.landscape.field import Field
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import pause
+from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Vignette, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.typeset import paragraph, text
+from gdmanim.parts.map_path import spaced
+from gdmanim.parts.playhead import Playhead
+from gdplan.geometry.route import Route
 from gdplan.look import Role, ramp_colours
 from gdplan.plans.title import TitlePlan
-from gdplan.route import Route
-from scenes.engine.box import Box
-from scenes.engine.dial import pause
-from scenes.engine.marks import Ball, Dots, Lines, Mark, Vignette, label
-from scenes.engine.part import Part, fixed
-from scenes.engine.scene import LectureScene
-from scenes.engine.typeset import paragraph, text
-from scenes.parts.map_path import spaced
-from scenes.parts.playhead import Playhead
 
 
 class TitleCard(LectureScene[TitlePlan]):

@@ -84,6 +84,6 @@ def test_the_wheel_holds_every_module_and_asset(tmp_path):
         capture_output=True,
     )
     packed = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
-    for folder in ("gdcore", "gdplan", "scenes", "gdlecture", "assets"):
+    for folder in ("gdcore", "gdplan", "gdmanim", "scenes", "gdlecture", "assets"):
         files = (file.relative_to(source).as_posix() for file in (source / folder).rglob("*") if file.is_file())
         assert {re.sub("^assets", "gdlecture_assets", name) for name in files} <= packed

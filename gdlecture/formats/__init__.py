@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal, Protocol, cast
 
-from gdlecture.production import Production
+from gdlecture.rendering.production import Production
 from gdplan.catalogue import Clip
 
 Split = Literal["scene", "beat"]

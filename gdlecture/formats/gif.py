@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdlecture.formats import Split
-from gdlecture.production import Production
+from gdlecture.rendering.production import Production
 from gdplan.catalogue import Clip
 
 CLIP = "clips/{}.gif"
@@ -15,7 +15,7 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 
 def write(production: Production, split: Split, folder: Path) -> None:
-    from gdlecture.animated_gif import write_gif
+    from gdlecture.media.animated_gif import write_gif
 
     for shot in production.shots:
         write_gif(folder / CLIP.format(shot.name), production, shot)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdlecture.formats import Split
-from gdlecture.production import Production
+from gdlecture.rendering.production import Production
 from gdplan.assets import ASSETS
 from gdplan.catalogue import Clip
 
@@ -21,7 +21,7 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 
 def write(production: Production, split: Split, folder: Path) -> None:
-    from gdlecture.movie import write_movie
+    from gdlecture.media.movie import write_movie
 
     write_movie(folder / VIDEO, production, production.shots, whole_lecture=True)
     shutil.copyfile(production.shots[0].cues[-1].still, folder / POSTER)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gdlecture import subtitles
 from gdlecture.formats import Split
-from gdlecture.production import Production
+from gdlecture.media import subtitles
+from gdlecture.rendering.production import Production
 from gdplan.catalogue import Clip
 
 
@@ -14,7 +14,7 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 
 def write(production: Production, split: Split, folder: Path) -> None:
-    from gdlecture.movie import write_movie
+    from gdlecture.media.movie import write_movie
 
     write_movie(folder / "lecture.mp4", production, production.shots, whole_lecture=True)
     (folder / "lecture.srt").write_text(subtitles.srt(production), "utf-8")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdlecture.formats import Split
-from gdlecture.production import Production
+from gdlecture.rendering.production import Production
 from gdplan.catalogue import Clip
 
 # Not numbered: beats come and go with the settings, and a handout's links must stay good.

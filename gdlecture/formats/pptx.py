@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdlecture.formats import Split
-from gdlecture.production import Production
+from gdlecture.rendering.production import Production
 from gdplan.catalogue import Clip
 
 LECTURE, SCENE = "lecture.pptx", "decks/{}.pptx"
@@ -18,7 +18,7 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 
 def write(production: Production, split: Split, folder: Path) -> None:
-    from gdlecture.deck import write_deck
+    from gdlecture.decks.deck import write_deck
 
     if _deck_per_scene(split, len(production.timeline())):
         for shot in production.shots:

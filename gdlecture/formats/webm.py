@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdlecture.formats import Split
-from gdlecture.production import Production
+from gdlecture.rendering.production import Production
 from gdplan.catalogue import Clip
 
 CLIP = "clips/{}.webm"
@@ -15,7 +15,7 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 
 def write(production: Production, split: Split, folder: Path) -> None:
-    from gdlecture.movie import write_webm
+    from gdlecture.media.movie import write_webm
 
     for shot in production.shots:
         write_webm(folder / CLIP.format(shot.name), production, shot)

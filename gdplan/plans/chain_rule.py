@@ -6,14 +6,14 @@ import numpy as np
 
 from gdcore import LineFit
 from gdcore.arrays import Array, magnitude
-from gdplan import notation
-from gdplan.gradient_table import GradientTable, gradient_table
+from gdplan.language import notation
+from gdplan.language.notation import partial
+from gdplan.language.numerals import exact, numeral
+from gdplan.language.phrases import Formula, Phrase, number
 from gdplan.look import Role
-from gdplan.notation import partial
-from gdplan.numerals import exact, numeral
-from gdplan.phrases import Formula, Phrase, number
 from gdplan.plan import Plan, Planner
-from gdplan.rows import telling_rows
+from gdplan.working.gradient_table import GradientTable, gradient_table
+from gdplan.working.rows import telling_rows
 
 TABLE_ROWS = 3
 

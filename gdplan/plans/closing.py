@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 from gdcore import Outcome
 from gdcore.arrays import Array
+from gdplan.geometry.scatter import Scatter
+from gdplan.language.named_values import Styles
+from gdplan.language.numerals import trimmed
+from gdplan.language.phrases import Phrase, number
 from gdplan.look import Role
-from gdplan.numerals import trimmed
 from gdplan.panel import Definition, subject_of
-from gdplan.phrases import Phrase, number
 from gdplan.plan import MOST_ROWS_DRAWN, Plan, Planner
 from gdplan.plans.one_step import STAGES
 from gdplan.plans.regression import line_equation
-from gdplan.scatter import Scatter
-from gdplan.values import Styles
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdcore import Outcome, Window
+from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array
-from gdcore.outcome import overshoots
-from gdplan import notation
-from gdplan.landscape import Landscape
+from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.scatter import Scatter
+from gdplan.language import notation
+from gdplan.language.named_values import count
+from gdplan.language.numerals import numeral, parsed
+from gdplan.language.phrases import Formula, number
 from gdplan.look import PARAMETER_ROLES
-from gdplan.numerals import numeral, parsed
 from gdplan.panel import Definition, Descent, subject_of
-from gdplan.phrases import Formula, number
 from gdplan.plan import Plan, Planner
-from gdplan.rules import RULES, rule_of
 from gdplan.run import Run
-from gdplan.scatter import Scatter
-from gdplan.values import count
+from gdplan.working.update_rules import RULES, rule_of
 
 ASPECT = 1.45  # of the map, near enough to judge how long an arrow will look
 SHORTEST_ARROW, SHORTEST_FIRST_STEP = 0.05, 0.25  # of the map's height

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import Trajectory, Window, descend
+from gdcore.analysis.automatic import rough_fit
 from gdcore.arrays import round_within
-from gdcore.automatic import rough_fit
-from gdcore.held import Held
-from gdplan import notation
-from gdplan.arithmetic import Equation, worked
+from gdcore.landscape.plane import Held
+from gdplan.geometry.scatter import Scatter
+from gdplan.language import notation
+from gdplan.language.named_values import Styles
+from gdplan.language.numerals import NumberStyle, exact
+from gdplan.language.phrases import Formula, number, symbol
 from gdplan.look import Role
-from gdplan.numerals import NumberStyle, exact
-from gdplan.phrases import Formula, number, symbol
 from gdplan.plan import Plan, Planner
-from gdplan.scatter import Scatter
-from gdplan.values import Styles
+from gdplan.working.arithmetic import Equation, worked
 
 GENTLE, LARGE = 0.35, 1.72  # the first step, as a share of the way to the bottom
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdcore import Outcome, Trajectory, outcome_of
+from gdcore.analysis.automatic import automatic_budget
+from gdcore.analysis.outcome import overshoots, steps_to_get_down
+from gdcore.analysis.trials import ladder
 from gdcore.arrays import round_significant, round_within
-from gdcore.automatic import automatic_budget
-from gdcore.iteration import iterate
-from gdcore.outcome import overshoots, steps_to_get_down
-from gdcore.tuning import ladder
-from gdplan.landscape import Landscape
+from gdcore.descent.loop import iterate
+from gdplan.geometry.landscape import Landscape
+from gdplan.language.named_values import counted_steps, limit_among
+from gdplan.language.numerals import exact, numeral
+from gdplan.language.phrases import Formula, Phrase, number, symbol
 from gdplan.look import Role
-from gdplan.numerals import exact, numeral
-from gdplan.phrases import Formula, Phrase, number, symbol
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
-from gdplan.values import counted_steps, limit_among
 
 MOST_STEPS = 300
 

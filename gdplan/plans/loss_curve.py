@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import Objective, Window
+from gdcore.analysis.automatic import rough_fit
 from gdcore.arrays import Array
-from gdcore.automatic import rough_fit
-from gdcore.field import loss_slice, trough
-from gdplan import notation
-from gdplan.phrases import Formula
+from gdcore.landscape.field import loss_slice, trough
+from gdplan.geometry.scatter import Scatter
+from gdplan.language import notation
+from gdplan.language.named_values import Styles
+from gdplan.language.phrases import Formula
 from gdplan.plan import Plan, Planner
-from gdplan.scatter import Scatter
-from gdplan.values import Styles
 
 SHARP_UP_TO = 8  # rows: with more, the V of absolute error is visibly rounded
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import LineFit
+from gdcore.analysis.automatic import rough_fit
 from gdcore.arrays import Array
-from gdcore.automatic import rough_fit
-from gdplan import notation
-from gdplan.arithmetic import Equation, worked
-from gdplan.numerals import column_of, exact, numeral
-from gdplan.phrases import Formula, Phrase, number, words
+from gdplan.geometry.scatter import Scatter
+from gdplan.language import notation
+from gdplan.language.named_values import Styles, count
+from gdplan.language.numerals import column_of, exact, numeral
+from gdplan.language.phrases import Formula, Phrase, number, words
 from gdplan.plan import Plan, Planner
-from gdplan.rows import row_numbers, row_working, telling_rows
-from gdplan.scatter import Scatter
-from gdplan.values import Styles, count
+from gdplan.working.arithmetic import Equation, worked
+from gdplan.working.rows import row_numbers, row_working, telling_rows
 
 MOST_SQUARES, TABLE_ROWS, PREDICTIONS = 40, 6, 3
 

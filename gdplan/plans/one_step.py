@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import Outcome
-from gdplan import notation
-from gdplan.arithmetic import worked
+from gdplan.geometry.scatter import Scatter
+from gdplan.language import notation
+from gdplan.language.named_values import count, counted_steps
+from gdplan.language.notation import partial
+from gdplan.language.numerals import NumberStyle, numeral
+from gdplan.language.phrases import Formula, Phrase, number
 from gdplan.look import PARAMETER_ROLES, Role
-from gdplan.notation import partial
-from gdplan.numerals import NumberStyle, numeral
 from gdplan.panel import Descent
-from gdplan.phrases import Formula, Phrase, number
 from gdplan.plan import Plan, Planner
-from gdplan.rules import rule_of, step_working
-from gdplan.scatter import Scatter
-from gdplan.values import count, counted_steps
+from gdplan.working.arithmetic import worked
+from gdplan.working.update_rules import rule_of, step_working
 
 STAGES = ("predict", "measure", "gradient", "update")
 TABLE_STEPS = 6

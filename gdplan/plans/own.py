@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from gdcore import InputError
-from gdplan.landscape import Landscape
+from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.scatter import Scatter
 from gdplan.panel import Definition, Descent, subject_of
 from gdplan.plan import Plan, Planner
-from gdplan.scatter import Scatter
 
 
 @dataclass(frozen=True, eq=False)

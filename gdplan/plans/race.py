@@ -5,22 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import Outcome, Trajectory, outcome_of
-from gdcore.automatic import automatic_lr
-from gdcore.descent import method_for
-from gdcore.iteration import iterate
+from gdcore.analysis.automatic import automatic_lr
+from gdcore.analysis.outcome import steps_to_get_down
+from gdcore.analysis.trials import fastest_lr, round_up
+from gdcore.descent.descending import method_for
+from gdcore.descent.loop import iterate
 from gdcore.optimisers import optimiser_named
-from gdcore.outcome import steps_to_get_down
-from gdcore.tuning import fastest_lr, round_up
-from gdplan.fields import Contender
-from gdplan.landscape import Landscape
-from gdplan.numerals import exact
+from gdplan.geometry.landscape import Landscape
+from gdplan.language.named_values import counted_steps
+from gdplan.language.numerals import exact
+from gdplan.language.phrases import number, words
+from gdplan.lesson.setting_types import Contender
 from gdplan.panel import Definition, subject_of
-from gdplan.phrases import number, words
 from gdplan.plan import Plan, Planner
 from gdplan.plans.learning_rate import Trial
 from gdplan.plans.surface import Relief, label_heights, relief_of
 from gdplan.run import Run
-from gdplan.values import counted_steps
 
 USUAL = ("gd", "momentum", "rmsprop", "adam")
 FINISH = 1e-4  # of the way from the lowest loss to the first

@@ -6,13 +6,13 @@ import numpy as np
 
 from gdcore import LineFit, Outcome, Trajectory, Window
 from gdcore.arrays import Array
-from gdcore.framing import points_to_show
+from gdcore.landscape.framing import points_to_show
+from gdplan.geometry.scatter import Scatter
+from gdplan.language.numerals import numeral
+from gdplan.language.phrases import Phrase, number, words
 from gdplan.look import PARAMETER_ROLES, Role
-from gdplan.numerals import numeral
 from gdplan.panel import Descent
-from gdplan.phrases import Phrase, number, words
 from gdplan.plan import Plan, Planner
-from gdplan.scatter import Scatter
 
 SLOW_STEPS = 4
 GLUE = "\u00a0"  # a long equation breaks between its terms

@@ -6,11 +6,11 @@ import numpy as np
 
 from gdcore import InputError, LineFit, Window
 from gdcore.arrays import Array, magnitude, round_significant
-from gdplan.landscape import Landscape
-from gdplan.numerals import NumberStyle
-from gdplan.phrases import Formula
+from gdplan.geometry.landscape import Landscape
+from gdplan.language.named_values import Styles
+from gdplan.language.numerals import NumberStyle
+from gdplan.language.phrases import Formula
 from gdplan.plan import Plan, Planner
-from gdplan.values import Styles
 
 KINDS = ("ridge", "lasso")
 STOPS = 100

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdcore import InputError, LineFit, Trajectory
-from gdcore.automatic import automatic_lr, automatic_start
-from gdcore.iteration import iterate
-from gdcore.method import Method
-from gdcore.outcome import steps_to_get_down
-from gdplan.landscape import Landscape
-from gdplan.numerals import exact, numeral
-from gdplan.phrases import number
+from gdcore.analysis.automatic import automatic_lr, automatic_start
+from gdcore.analysis.outcome import steps_to_get_down
+from gdcore.descent.loop import iterate
+from gdcore.descent.method import Method
+from gdplan.geometry.landscape import Landscape
+from gdplan.language.named_values import counted_steps
+from gdplan.language.numerals import exact, numeral
+from gdplan.language.phrases import number
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
-from gdplan.values import counted_steps
 
 LONGEST, EFFORT = 20_000, 2e7
 SIDES = ("raw", "scaled")

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdcore.arrays import Array, distances_along, round_within
-from gdcore.field import Field
-from gdplan.landscape import MAP_MARGIN, MAP_TOLERANCE, Landscape
+from gdcore.landscape.field import Field
+from gdplan.geometry.landscape import MAP_MARGIN, MAP_TOLERANCE, Landscape
+from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.terrain import Terrain, Viewpoint
+from gdplan.language.named_values import Styles
+from gdplan.language.numerals import numeral
+from gdplan.language.phrases import number
 from gdplan.look import Role
-from gdplan.numerals import numeral
 from gdplan.panel import Definition, subject_of
-from gdplan.phrases import number
 from gdplan.plan import Plan, Planner
 from gdplan.plans.contour import ASPECT, map_of
 from gdplan.plans.surface import label_heights, terrain_of, viewpoint_for
-from gdplan.scatter import Scatter
-from gdplan.terrain import Terrain, Viewpoint
-from gdplan.values import Styles
 
 HEADROOM = 1.6  # more of the walls than the descent needs, so that there is more to cut
 

@@ -7,16 +7,16 @@ import numpy as np
 
 from gdcore import Outcome, Trajectory
 from gdcore.arrays import Array, distances_along
-from gdcore.field import Field
-from gdcore.framing import landmarks
-from gdplan.landscape import Landscape, level_names
+from gdcore.landscape.field import Field
+from gdcore.landscape.framing import landmarks
+from gdplan.geometry.landscape import Landscape, level_names
+from gdplan.geometry.route import Route
+from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.terrain import Terrain, Viewpoint
+from gdplan.language.phrases import number
 from gdplan.panel import Definition, Descent, subject_of
-from gdplan.phrases import number
 from gdplan.plan import Plan, Planner
-from gdplan.route import Route
 from gdplan.run import Run
-from gdplan.scatter import Scatter
-from gdplan.terrain import Terrain, Viewpoint
 
 GRID, FINE_GRID, MARGIN = 113, 161, 0.3
 TOLERANCE = 3.0  # the floor's ticks carry its scales, so it can be stretched sooner than a map

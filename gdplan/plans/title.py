@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gdcore import Trajectory
-from gdplan.landscape import Landscape
+from gdplan.geometry.landscape import Landscape
 from gdplan.plan import Plan, Planner
 
 

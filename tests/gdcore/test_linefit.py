@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gdcore import Dataset, InputError, LineFit, Window
-from gdcore.field import Field, loss_slice, spaced_levels
+from gdcore.landscape.field import Field, loss_slice, spaced_levels
 
 BY_DEFINITION = {
     "mse": lambda e: np.mean(e**2),

@@ -3,7 +3,7 @@ import pytest
 
 import gdcore
 from gdcore import Dataset, Function, InputError, LineFit, Outcome, descend, outcome_of
-from gdcore.function import BUILT_IN
+from gdcore.models.formula import BUILT_IN
 from gdcore.optimisers import OPTIMISERS, optimiser_named
 
 LINE = Dataset.of([0.2, 0.9, 1.1, 2.4, 3.8, 1.7, 3.0], [1.0, 3.1, 2.2, 5.9, 6.3, 3.3, 6.0])

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import gdcore
-from gdcore import InputError, LineFit, table
+from gdcore import InputError, LineFit
+from gdcore.data import table
 
 X, Y = [1.5, 2.25, -3], [1200.5, 980, 52000]
 

@@ -12,10 +12,10 @@ import av
 import numpy as np
 from PIL import Image
 
-from gdlecture.decoding import TRUE_COLOUR
-from gdlecture.encoder import Encoder
 from gdlecture.formats import format_named
-from gdlecture.production import Cue, Production, Shot
+from gdlecture.media.decoding import TRUE_COLOUR
+from gdlecture.media.encoder import Encoder
+from gdlecture.rendering.production import Cue, Production, Shot
 
 MARKUP = '$ per m² <b> #1 @home *_x_* &amp; "</script><!--{{title}}'
 BACKGROUND = (0x1B, 0x3A, 0x5C)

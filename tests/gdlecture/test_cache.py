@@ -5,10 +5,10 @@ import os
 import pytest
 
 import gdlecture as api
-from gdlecture import cache, pool
+from gdlecture.rendering import cache, pool
 from gdplan.catalogue import plan_clips
-from gdplan.lesson import SETTINGS
-from gdplan.lesson_files import open_lesson
+from gdplan.lesson.files import open_lesson
+from gdplan.lesson.settings import SETTINGS
 from gdplan.run import Run
 
 ROWS = "a,b,c,d\n1,2,5,1\n2,3.5,1,0\n4,4,2,1\n5,7,-200,3\n6,8,4,2\n"

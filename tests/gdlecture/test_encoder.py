@@ -1,7 +1,7 @@
 import av
 import numpy as np
 
-from gdlecture.encoder import Encoder
+from gdlecture.media.encoder import Encoder
 
 
 def test_what_has_faded_leaves_no_trace_at_rest(tmp_path):

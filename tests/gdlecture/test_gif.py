@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from gdlecture import animated_gif
+from gdlecture.media import animated_gif
 from tests.gdlecture.synthetic import BACKGROUND, beat_colour, beat_shown, distance, production, written
 
 

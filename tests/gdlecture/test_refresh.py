@@ -9,10 +9,10 @@ from PIL import Image
 from pptx import Presentation
 
 from gdcore.errors import InputError
-from gdlecture import refresh
-from gdlecture.refresh import refresh_deck
-from gdlecture.rendering import Options, render_lesson
-from gdplan.lesson_files import open_lesson
+from gdlecture.decks import refresh
+from gdlecture.decks.refresh import refresh_deck
+from gdlecture.rendering.pipeline import Options, render_lesson
+from gdplan.lesson.files import open_lesson
 from tests.gdlecture.synthetic import production, video_of, written
 
 SCENE, BEAT = "contour", "contour:result"

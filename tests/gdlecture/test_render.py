@@ -14,7 +14,7 @@ import pytest
 
 import gdlecture as api
 from gdplan.catalogue import SCENES
-from gdplan.numerals import parsed
+from gdplan.language.numerals import parsed
 
 ROOT = Path(__file__).parents[2]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import av
 import pytest
 
-from gdlecture.folder import OutputFolder
+from gdlecture.rendering.folder import OutputFolder
 
 QUICK = ["--scene", "title", "--resolution", "320x240", "--fps", "2"]
 SLOW = ["--scene", "surface", "--scene", "contour", "--no-cache", "--fps", "60"]

@@ -14,11 +14,11 @@ import pytest
 import tomli_w
 
 from gdcore.errors import InputError
-from gdlecture.voice import speak
-from gdlecture.voice_files import DEFAULT_VOICE, config_of, model_file
+from gdlecture.voice.files import DEFAULT_VOICE, config_of, model_file
+from gdlecture.voice.speaking import speak
 from gdplan.catalogue import plan_clips
-from gdplan.lesson_files import open_lesson
-from gdplan.phrases import plain, words
+from gdplan.language.phrases import plain, words
+from gdplan.lesson.files import open_lesson
 from gdplan.plan import SPEECH_LEAD
 from gdplan.run import Run
 
@@ -138,10 +138,11 @@ def test_pace_changes_the_speed_within_limits(model, tmp_path):
 def test_cached_sentences_need_neither_piper_nor_the_hub(model):
     script = """
 import sys
-from gdlecture import cache, voice
-from gdplan.phrases import words
+from gdlecture.rendering import cache
+from gdlecture.voice import speaking
+from gdplan.language.phrases import words
 with cache.workspace() as scratch:
-    (speech,) = voice.speak([words("Said once.")], None, 1, scratch, cached=True).values()
+    (speech,) = speaking.speak([words("Said once.")], None, 1, scratch, cached=True).values()
 print(speech.file, speech.file.exists(), "huggingface_hub" in sys.modules, "piper" in sys.modules, sep="\\n")
 """
     (file, *first), (same_file, *second) = (

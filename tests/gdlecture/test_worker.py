@@ -2,13 +2,13 @@ import gc
 
 from manim import tempconfig
 
-from gdlecture.cache import Take
-from gdlecture.pool import Job
-from gdlecture.worker import draw
+from gdlecture.rendering.cache import Take
+from gdlecture.rendering.pool import Job
+from gdlecture.rendering.worker import draw
+from gdmanim.engine.renderer import LectureCamera
 from gdplan.catalogue import plan_clips
-from gdplan.lesson_files import open_lesson
+from gdplan.lesson.files import open_lesson
 from gdplan.run import Run
-from scenes.engine.renderer import LectureCamera
 
 
 def live_cameras():

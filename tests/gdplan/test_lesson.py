@@ -5,8 +5,8 @@ import pytest
 
 from gdcore import InputError
 from gdplan.assets import ready_lessons
-from gdplan.lesson import SETTINGS
-from gdplan.lesson_files import lesson_toml, open_lesson, validated
+from gdplan.lesson.files import lesson_toml, open_lesson, validated
+from gdplan.lesson.settings import SETTINGS
 from gdplan.run import Run
 
 

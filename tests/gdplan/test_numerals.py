@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from gdplan.arithmetic import Equation, worked
-from gdplan.numerals import NumberStyle, compact, numeral, parsed, power_ticks, ticks
+from gdplan.language.numerals import NumberStyle, compact, numeral, parsed, power_ticks, ticks
+from gdplan.working.arithmetic import Equation, worked
 
 
 @pytest.mark.parametrize(

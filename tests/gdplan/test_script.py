@@ -7,13 +7,13 @@ import gdplan
 from gdcore import InputError, Outcome
 from gdcore.optimisers import OPTIMISERS
 from gdplan.catalogue import plan_clips
-from gdplan.lesson_files import open_lesson
-from gdplan.numerals import parsed
-from gdplan.phrases import plain
-from gdplan.rules import step_working
+from gdplan.language.named_values import script_for
+from gdplan.language.numerals import parsed
+from gdplan.language.phrases import plain
+from gdplan.language.script import names_in, standard_texts
+from gdplan.lesson.files import open_lesson
 from gdplan.run import Run
-from gdplan.script import names_in, standard_texts
-from gdplan.values import script_for
+from gdplan.working.update_rules import step_working
 
 
 def plans(source=None, **settings):

@@ -3,13 +3,13 @@ import re
 import pytest
 
 from gdplan.catalogue import plan_clips
-from gdplan.lesson_files import open_lesson
-from gdplan.notation import symbols
-from gdplan.numerals import fixed, parsed, scientific
-from gdplan.phrases import number, words
+from gdplan.language.notation import symbols
+from gdplan.language.numerals import fixed, parsed, scientific
+from gdplan.language.phrases import number, words
+from gdplan.language.script import Script
+from gdplan.language.speech import spoken
+from gdplan.lesson.files import open_lesson
 from gdplan.run import Run
-from gdplan.script import Script
-from gdplan.spoken import spoken
 
 
 def sentence(template, notation="wb", columns=1, **values):

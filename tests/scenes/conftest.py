@@ -4,11 +4,11 @@ from pkgutil import resolve_name
 import pytest
 from manim import tempconfig
 
+from gdmanim.engine.inspection import layout_problems
+from gdmanim.engine.part import Part
 from gdplan.catalogue import plan_clips
-from gdplan.lesson_files import open_lesson
+from gdplan.lesson.files import open_lesson
 from gdplan.run import Run
-from scenes.engine.inspection import layout_problems
-from scenes.engine.part import Part
 
 
 @dataclass

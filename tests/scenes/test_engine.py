@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from manim import RED, Square, tempconfig
 
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
+from gdmanim.engine.inspection import layout_problems
+from gdmanim.engine.marks import Dots, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.renderer import LectureCamera
+from gdmanim.engine.typeset import digits, text
+from gdplan.language.phrases import words
 from gdplan.look import THEMES, Role
-from gdplan.phrases import words
-from scenes.engine.box import Box
-from scenes.engine.dial import Dial
-from scenes.engine.inspection import layout_problems
-from scenes.engine.marks import Dots, label
-from scenes.engine.part import Part, fixed
-from scenes.engine.renderer import LectureCamera
-from scenes.engine.typeset import digits, text
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from gdplan.numerals import parsed
-from gdplan.terrain import Viewpoint
-from scenes.parts.contour_map import ContourMap
-from scenes.parts.fit_plot import FitPlot
-from scenes.parts.slice_plot import SlicePlot
-from scenes.parts.stage3d import Stage3D
-from scenes.parts.surface_path import SurfacePath
+from gdmanim.parts.contour_map import ContourMap
+from gdmanim.parts.fit_plot import FitPlot
+from gdmanim.parts.slice_plot import SlicePlot
+from gdmanim.parts.stage3d import Stage3D
+from gdmanim.parts.surface_path import SurfacePath
+from gdplan.geometry.terrain import Viewpoint
+from gdplan.language.numerals import parsed
 
 POINTS = np.array([[0.2, 1.0], [0.9, 3.1], [1.1, 2.2], [2.4, 5.9], [3.8, 6.3]])
 LOPSIDED = {"points": POINTS.tolist(), "scale": "none"}

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gdcore.function import BUILT_IN
+from gdcore.models.formula import BUILT_IN
 from gdplan.assets import ready_lessons
 
 X = np.random.default_rng(3).uniform(0, 5, 25)

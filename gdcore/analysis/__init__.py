@@ -1,0 +1,1 @@
+"""What can be found out about a problem, and about a descent on it."""

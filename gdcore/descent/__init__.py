@@ -1,0 +1,1 @@
+"""The loop, and the record that it leaves."""

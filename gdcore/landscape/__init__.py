@@ -1,0 +1,1 @@
+"""A loss seen along two directions."""

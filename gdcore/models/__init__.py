@@ -1,0 +1,1 @@
+"""What is descended: models with their losses, and formulas."""

@@ -1,0 +1,212 @@
+"""The `gdlecture` command. Each command imports what it needs, so that none waits for another's libraries."""
+
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gdcore.errors import InputError
+from gdlecture.cli.flags import Command, given, lesson_options
+from gdlecture.console import notify
+from gdplan.lesson.files import lesson_toml, open_lesson, unknown_setting
+
+if TYPE_CHECKING:
+    from gdlecture.rendering.pipeline import Result
+
+force_option = click.option(
+    "--force", is_flag=True, help="Replace files that were edited, or that gdlecture did not write."
+)
+
+
+def render_options(command: Command) -> Command:
+    options = (
+        click.option("-o", "--out", type=Path, metavar="DIR", help="The output folder. [out/<name>]"),
+        click.option("--jobs", type=click.IntRange(1), metavar="N", help="Scenes drawn at once. [one per core]"),
+        click.option("--no-cache", is_flag=True, help="Draw everything again, and keep nothing."),
+        force_option,
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="gdlecture")
+def commands() -> None:
+    """Lecture videos about gradient descent, from your own data and hyperparameters.
+
+    LESSON is a TOML file or a ready lesson's name; flags override it.
+    """
+
+
+@commands.command()
+@click.argument("lesson", required=False)
+@render_options
+@lesson_options
+def render(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any) -> None:
+    """Render the lecture."""
+    from gdlecture.rendering.pipeline import Options, render_lesson
+
+    result = render_lesson(open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force))
+    _print_result(result)
+    for problem in result.problems:
+        notify(f"Layout problem in {problem}")
+
+
+@commands.command()
+@click.argument("lesson", required=False)
+@render_options
+@lesson_options
+def preview(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any) -> None:
+    """Draw one still per beat, and report any layout problems."""
+    from gdlecture.rendering.pipeline import Options, preview_lesson
+
+    result = preview_lesson(open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force))
+    _print_result(result)
+    click.echo("\n".join(f"Layout problem in {problem}" for problem in result.problems) or "No layout problems.")
+
+
+@commands.command()
+@click.argument("lesson", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print everything as JSON.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print every step as CSV.")
+@click.option("--plot", type=Path, metavar="FILE", help="Write the surface and the contour map as PNG, SVG or PDF.")
+@force_option
+@lesson_options
+def trace(lesson: str | None, as_json: bool, as_csv: bool, plot: Path | None, force: bool, **flags: Any) -> None:
+    """Print the descent's numbers, without rendering."""
+    from gdlecture import report
+    from gdplan.run import Run
+
+    if as_json and as_csv:
+        raise InputError("Choose one of --json and --csv.")
+    opened = open_lesson(lesson, given(flags))
+    run = Run.of(opened.lesson)
+    if plot:
+        from gdlecture.rendering.cache import cache_folder
+
+        os.environ["MPLCONFIGDIR"] = str(cache_folder() / "matplotlib")  # before its import, which writes there
+        from gdlecture.media.figure import write_figure
+
+        write_figure(run, plot, force)
+    for notice in report.notices(run) + [f"Wrote {plot}"] * bool(plot):
+        notify(notice)
+    if as_json or as_csv:
+        (report.write_json if as_json else report.write_csv)(run, sys.stdout)
+    else:
+        click.echo("\n".join([*report.step_table(run), "", *report.summary(run)]))
+
+
+@commands.command()
+@click.argument("file", type=Path)
+@force_option
+@lesson_options
+def new(file: Path, force: bool, **flags: Any) -> None:
+    """Write a commented lesson file, with these settings filled in."""
+    from gdlecture.rendering.folder import write_whole
+    from gdplan.catalogue import plan_clips
+    from gdplan.run import Run, data_file
+
+    lesson = open_lesson(None, given(flags)).lesson
+    plan_clips(Run.of(lesson))  # a file that would not render is not written
+    if file.exists() and (not force or file.samefile(data_file(lesson) or os.devnull)):
+        raise InputError(f"{file} exists. Choose another name" + ("." if force else ", or replace it with --force."))
+    if lesson.data and Path(lesson.data).is_absolute() and not Path(flags["data"]).expanduser().is_absolute():
+        lesson = lesson.model_copy(update={"data": os.path.relpath(Path(lesson.data).resolve(), file.resolve().parent)})
+    heading = "A gdlecture lesson. Take the # off a setting to use it.\nPaths are relative to this file."
+    write_whole(file, lambda draft: draft.write_text(lesson_toml(lesson, heading, complete=False), "utf-8"), force)
+    click.echo(f"Wrote {file}")
+
+
+@commands.command()
+@click.argument("deck", type=Path)
+@click.argument("lesson", required=False)
+@render_options
+@lesson_options
+def refresh(
+    deck: Path, lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any
+) -> None:
+    """Copy your own deck, with this lesson's clips in it regenerated.
+
+    Here -o names the copy, or a folder for it.
+    """
+    from gdlecture.decks.refresh import refresh_deck
+    from gdlecture.rendering.pipeline import Options
+
+    click.echo(
+        "\n".join(refresh_deck(deck, open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force)))
+    )
+
+
+@commands.command("list")
+def list_() -> None:
+    """List the scenes, ready lessons, samples, functions, optimisers and losses."""
+    from gdlecture.cli.listing import listing
+
+    click.echo(listing())
+
+
+@commands.command()
+@click.argument("lesson", required=False)
+@click.option("--all", "everything", is_flag=True, help="Also the texts that this run does not use.")
+@click.option("--values", is_flag=True, help="Print the named values that any text may use, instead.")
+@lesson_options
+def text(lesson: str | None, everything: bool, values: bool, **flags: Any) -> None:
+    """Print the lecture's titles and sentences with their ids, as a [text] table to edit."""
+    from gdlecture.cli.listing import text_table, value_table
+    from gdplan.run import Run
+
+    run = Run.of(open_lesson(lesson, given(flags)).lesson)
+    click.echo(value_table(run) if values else text_table(run, everything))
+
+
+@commands.command("cache")
+@click.option("--clear", is_flag=True, help="Remove every drawn scene, sound and written format.")
+def cache_(clear: bool) -> None:
+    """Show where the cache is and how large, or clear it."""
+    from gdlecture.rendering import cache
+
+    if clear:
+        cache.trim(limit=-1, in_use_seconds=0)
+    click.echo(f"{cache.cache_folder()}: {cache.size() / 2**20:,.0f} MB of at most {cache.SIZE_LIMIT / 2**20:,.0f} MB")
+
+
+def _print_result(result: "Result") -> None:
+    click.echo("\n".join([*result.summary, "", *(str(result.folder / name) for name in result.files)]))
+    if result.left_over:
+        click.echo(f"\nFrom earlier runs, and not updated: {', '.join(result.left_over)}")
+
+
+def main() -> None:
+    """Exit status 0 when done, 2 for bad input, 1 for anything else."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        commands(standalone_mode=False, prog_name="gdlecture")
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.NoSuchOption as error:
+        valid = (
+            flag
+            for option in (error.ctx.command.params if error.ctx else ())
+            for flag in option.opts + option.secondary_opts
+        )
+        _fail(unknown_setting(error.option_name, valid), 2)
+    except click.UsageError as error:
+        _fail(error.format_message(), 2)
+    except InputError as error:
+        _fail(error, 2)
+    except click.Abort:
+        _fail("Interrupted.", 1)
+    except (RuntimeError, OSError) as error:
+        _fail(error, 1)
+
+
+def _fail(message: object, status: int) -> None:
+    notify(f"gdlecture: {message}")
+    sys.exit(status)

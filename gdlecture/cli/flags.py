@@ -1,0 +1,51 @@
+"""Command-line flags for the lesson's settings, made from its model."""
+
+from collections.abc import Callable
+from typing import Any, Literal, get_args, get_origin
+
+import click
+
+from gdplan.lesson.settings import SETTINGS, Lesson
+
+Command = Callable[..., None]
+
+
+def flag_name(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def choices(setting: str) -> tuple[str, ...]:
+    """The words that a setting takes, where it takes nothing else."""
+    pending = [Lesson.model_fields[setting].annotation]
+    words: list[str] = []
+    while pending:
+        kind = pending.pop()
+        if get_origin(kind) is Literal:
+            words += get_args(kind)
+        elif kind is not type(None):
+            inner = [each for each in get_args(kind) if isinstance(each, type) or get_origin(each)]
+            if not inner:
+                return ()
+            pending += inner
+    return tuple(words)
+
+
+def lesson_options(command: Command) -> Command:
+    """Flags pass their text on as it is: the model checks it, as it does a file's."""
+    for name, setting in reversed(SETTINGS.items()):
+        if not setting.flag:
+            continue
+        flag, default = flag_name(name), Lesson.model_fields[name].default
+        if isinstance(default, bool):
+            option = click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=setting.help)
+        else:
+            words = f" One of: {', '.join(choices(name))}." if choices(name) else ""
+            default = ", ".join(default) if isinstance(default, tuple) else default
+            text = setting.help + words + " Repeatable." * setting.repeated + f" [{default}]" * (default is not None)
+            option = click.option(flag, name, multiple=setting.repeated, metavar="VALUE", help=text)
+        command = option(command)
+    return command
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None and value != ()}

@@ -1,0 +1,46 @@
+"""What `gdlecture list` and `gdlecture text` print."""
+
+from collections.abc import Mapping
+
+import tomli_w
+
+from gdcore.models.formula import BUILT_IN
+from gdcore.models.losses import LOSSES
+from gdcore.optimisers import OPTIMISERS
+from gdplan.assets import ready_lessons, samples
+from gdplan.catalogue import SCENES, plan_clips
+from gdplan.language.named_values import script_for
+from gdplan.language.phrases import plain
+from gdplan.run import Run
+
+
+def listing() -> str:
+    lessons = {name: path.read_text("utf-8").partition("\n")[0].lstrip("# ") for name, path in ready_lessons().items()}
+    columns = {name: path.read_text("utf-8").partition("\n")[0].replace(",", ", ") for name, path in samples().items()}
+    sections = {
+        "Scenes (--scene NAME)": {name: entry.summary for name, entry in SCENES.items()},
+        "Ready lessons (gdlecture render NAME)": lessons,
+        "Samples (--data NAME), with their columns": columns,
+        "Functions (--function NAME, or a formula in x and y)": {name: each.summary for name, each in BUILT_IN.items()},
+        "Optimisers (--optimizer NAME)": {name: rule.summary for name, rule in OPTIMISERS.items()},
+        "Losses (--loss NAME)": {name: loss.summary for name, loss in LOSSES.items()},
+    }
+    return "\n\n".join(_section(heading, rows) for heading, rows in sections.items())
+
+
+def text_table(run: Run, everything: bool) -> str:
+    script = script_for(run)
+    plan_clips(run, script)
+    texts = {name: text for name, text in script.texts.items() if everything or name in script.used}
+    return tomli_w.dumps({"text": texts}).rstrip()
+
+
+def value_table(run: Run) -> str:
+    values = script_for(run).values
+    return _section(
+        "Named values, as this run has them", {f"{{{name}}}": plain(value) for name, value in values.items()}
+    )
+
+
+def _section(heading: str, rows: Mapping[str, str]) -> str:
+    return "\n".join([heading, *(f"  {name:<17}{summary}" for name, summary in rows.items())])

@@ -1,0 +1,1 @@
+"""Writing PowerPoint decks, and refreshing a lecturer's own."""

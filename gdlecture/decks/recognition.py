@@ -1,0 +1,47 @@
+"""Telling gdlecture's clips from other media, by the marks that they carry."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import IO, Literal
+
+import av
+from PIL import Image
+
+from gdlecture.media.stamp import Mark
+
+Kind = Literal["mp4", "webm", "gif"]
+KINDS: dict[str, Kind] = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mp4", ".webm": "webm", ".gif": "gif"}
+
+
+@dataclass(frozen=True)
+class Recognised:
+    mark: Mark
+    kind: Kind
+    size: tuple[int, int]  # with `fps`, as it was drawn
+    fps: int
+    has_sound: bool = False
+    whole_lecture: bool = False
+
+
+def recognise(name: str, file: IO[bytes]) -> Recognised | None:
+    kind = KINDS.get(PurePosixPath(name).suffix.lower())
+    try:
+        return kind and (_gif(file) if kind == "gif" else _video(file, kind))
+    except (av.FFmpegError, OSError, Image.DecompressionBombError):  # what cannot be read is not ours
+        return None
+
+
+def _gif(file: IO[bytes]) -> Recognised | None:
+    with Image.open(file, formats=["GIF"]) as gif:
+        mark = Mark.read(gif.info.get("comment", ""))
+    return Recognised(mark, "gif", mark.size, mark.fps) if mark and mark.size and mark.fps else None
+
+
+def _video(file: IO[bytes], kind: Kind) -> Recognised | None:
+    with av.open(file, "r", format=kind, metadata_errors="ignore") as movie:
+        mark = Mark.read(movie.metadata.get("comment") or movie.metadata.get("COMMENT", ""))
+        if not mark or not movie.streams.video:
+            return None
+        picture = movie.streams.video[0]
+        size, fps = (picture.width, picture.height), round(picture.guessed_rate or 1)
+        return Recognised(mark, kind, size, fps, bool(movie.streams.audio), bool(movie.chapters()))

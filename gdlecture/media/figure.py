@@ -1,0 +1,149 @@
+"""The static figure: the surface beside the labelled contour map."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import matplotlib.style
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+from mpl_toolkits.mplot3d import Axes3D
+from mpl_toolkits.mplot3d.art3d import Poly3DCollection
+
+from gdcore import InputError
+from gdcore.landscape.field import Field
+from gdlecture.rendering.folder import write_whole
+from gdplan.assets import ASSETS
+from gdplan.geometry.landscape import Landscape, level_names
+from gdplan.look import Look, Role, Theme, ramp_colours
+from gdplan.language.numerals import compact, numeral
+from gdplan.language.phrases import plain
+from gdplan.plan import lesson_notes
+from gdplan.plans.surface import relief_of
+from gdplan.geometry.route import Route
+from gdplan.run import Run
+from gdplan.geometry.terrain import HEIGHT
+from gdplan.language.named_values import script_for
+
+FORMATS = (".png", ".svg", ".pdf")
+MAP_ASPECT, MOST_ARROWS = 1.15, 60
+
+
+def write_figure(run: Run, path: Path, force: bool) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"--plot writes {', '.join(FORMATS)}, and {path} is none of them.")
+    write_whole(path, lambda draft: _save(run, draft), force)
+
+
+def _save(run: Run, path: Path) -> None:
+    theme, script = Look.of(run.lesson).theme, script_for(run)
+    names = [plain(script(f"label.{name}")) for name in ("first", "second", "loss", "start", "minimum")]
+    names.append(plain(script("height.compressed")))
+    font_manager.fontManager.addfont(ASSETS / "fonts" / "Inter-Regular.otf")
+    style = {
+        "font.family": ["Inter", "DejaVu Sans"],
+        "font.size": 13,
+        "text.parse_math": False,  # a $ in a column's name is a dollar sign
+        "svg.hashsalt": "gdlecture",
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), theme[Role.BACKGROUND]),
+        **dict.fromkeys(("xtick.color", "ytick.color"), theme[Role.MUTED]),
+        "text.color": theme[Role.INK],
+        "axes.edgecolor": theme[Role.RULE],
+        "grid.color": theme[Role.GRID],
+    }
+    with matplotlib.style.context(["default", style]):
+        figure = Figure(figsize=(15, 7), dpi=150)
+        surface = figure.add_axes((0.02, 0.07, 0.40, 0.9), projection="3d", computed_zorder=False)
+        chart = figure.add_axes((0.58, 0.14, 0.41, 0.78))
+        _surface(surface, run, theme, names)
+        one_scale = _contour_map(chart, run, theme, names)
+        for axes in (surface, chart):
+            axes.set_xlabel(names[0], color=theme[Role.SLOPE], labelpad=16 if axes is surface else 8)
+            axes.set_ylabel(names[1], color=theme[Role.INTERCEPT], labelpad=16 if axes is surface else 8)
+        for axis in (surface.xaxis, surface.yaxis, chart.xaxis, chart.yaxis):
+            axis.set_major_locator(MaxNLocator(4 if axis.axes is surface else 6, steps=[1, 2, 5, 10]))
+            write = compact if np.abs(axis.get_view_interval()).max() >= 1e5 else numeral
+            axis.set_major_formatter(FuncFormatter(lambda value, _, write=write: write(value, 10)))
+        notes = [*lesson_notes(run, script, draws_rows=False), *([] if one_scale else [script("note.two_scales")])]
+        figure.text(0.02, 0.02, "; ".join(map(plain, notes)), color=theme[Role.MUTED])
+        figure.savefig(path)
+
+
+def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
+    relief = relief_of(run)
+    terrain, levels, viewpoint = relief.terrain, relief.levels, relief.viewpoint
+    mesh = terrain.mesh()
+    ground = terrain.window.low + mesh.ground * terrain.window.size
+    corners = np.column_stack([ground, mesh.shares])[mesh.triangles]
+    colours = ramp_colours(theme.surface_ramp, np.abs(mesh.shares[mesh.triangles].mean(axis=1)) ** 0.55)
+    axes.add_collection3d(
+        Poly3DCollection(corners, facecolors=colours, edgecolors=colours, linewidths=0.4, rasterized=True)
+    )
+    for level in levels[levels < terrain.ceiling]:
+        for line in terrain.field.contour(level):
+            seen = ~terrain.hides(terrain.place(line, terrain.height(level)), viewpoint)
+            axes.plot(*line.T, np.where(seen, terrain.share(level), np.nan), color=theme[Role.INK], alpha=0.35, lw=0.8)
+    route = Route.of(run.trajectory, terrain.window, terrain.ceiling)
+    hidden = terrain.hides(terrain.place(route.points, terrain.height(route.losses)), viewpoint)
+    heights = terrain.share(route.losses)
+    for kept, opacity in ((route.inside, 0.3), (route.inside & ~hidden, 1.0)):
+        axes.plot(*route.points.T, np.where(kept, heights, np.nan), color=theme[Role.INK], alpha=opacity, lw=2.2)
+    steps = np.flatnonzero(route.is_step & route.inside & ~hidden)[:6]
+    axes.plot(*route.points[steps].T, heights[steps], "o", color=theme[Role.INK], ms=4)
+    if not route.leaves and route.inside[-1]:
+        axes.plot(*route.points[-1], heights[-1], "o", color=theme[Role.LOSS], ms=11)
+    axes.set(xlim=terrain.window.span(0), ylim=terrain.window.span(1), zlim=(0, 1))
+    ticks = terrain.loss_ticks()
+    axes.set_zticks(terrain.share(np.array(list(ticks))), list(ticks.values()))
+    axes.set_zlabel(names[5 if terrain.knee else 2], color=theme[Role.LOSS], labelpad=14)
+    axes.set_proj_type("ortho")
+    axes.set_box_aspect((terrain.aspect, 1, HEIGHT), zoom=1.05)
+    axes.view_init(*np.degrees([viewpoint.elevation, viewpoint.azimuth]))
+    for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
+        axis.set_pane_color((0, 0, 0, 0))
+
+
+def _contour_map(axes: Axes, run: Run, theme: Theme, names: list[str]) -> bool:
+    landscape, trajectory, ink = Landscape.of(run), run.trajectory, theme[Role.INK]
+    window = landscape.window(MAP_ASPECT)
+    field = Field.sample(run.objective, window, 201)
+    levels, grid = landscape.levels_in(field, 10), (*np.moveaxis(field.points, -1, 0), field.losses)
+    shades = ramp_colours(theme.map_ramp, np.linspace(0, 1, len(levels) + 1))
+    axes.contourf(*grid, levels=[-1e300, *levels, 1e300], colors=shades)
+    axes.contour(*grid, levels=levels, colors=[theme.contour_line], linewidths=1)
+    route = Route.of(trajectory, window)
+    taken = window.share(np.vstack([route.points, run.objective.optimum.params]))
+    for level, name, shade in zip(levels, level_names(levels), shades, strict=False):
+        spots = window.share(np.vstack([window.low, *field.contour(level)]))
+        to_edge = 0.5 - np.abs(spots - 0.5).max(axis=1)
+        room = np.minimum(np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1), 1.5 * to_edge)
+        if room.max() > 0.06:
+            taken = np.vstack([taken, spots[room.argmax()]])
+            plate = {"facecolor": shade, "edgecolor": "none", "pad": 2}
+            axes.text(
+                taken[-1, 0],
+                taken[-1, 1],
+                name,
+                transform=axes.transAxes,
+                ha="center",
+                va="center",
+                size=11,
+                color=theme[Role.LOSS],
+                bbox=plate,
+            )
+    axes.plot(*route.points.T, color=ink, lw=1.2)
+    steps = np.append(np.arange(0, route.steps[-1], run.lesson.arrow_every), route.steps[-1])
+    corners = trajectory.at(steps[: MOST_ARROWS + 1])
+    for tail, tip in pairwise(corners):
+        if np.linalg.norm((tip - tail) / window.size) > 0.015:
+            arrow = {"arrowstyle": "-|>", "color": ink, "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
+            axes.annotate("", tuple(tip), tuple(tail), arrowprops=arrow)
+    minima = [(names[4], point, "*") for point in run.objective.lowest_points]
+    for name, point, marker in [(names[3], run.start, "o"), *minima]:
+        axes.plot(*point, marker, color=theme[Role.LOSS], ms=9 if marker == "o" else 15)
+        plate = {"boxstyle": "round", "facecolor": theme[Role.BACKGROUND], "edgecolor": "none", "alpha": 0.85}
+        axes.annotate(name, tuple(point), (-12, -18), textcoords="offset points", ha="right", bbox=plate)
+    axes.set(xlim=window.span(0), ylim=window.span(1), box_aspect=1 / MAP_ASPECT)
+    return landscape.one_scale

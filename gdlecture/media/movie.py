@@ -1,0 +1,108 @@
+"""Video files of drawn shots, with chapters and narration."""
+
+import wave
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from heapq import merge
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.frame import PictureType
+
+from gdlecture.media.decoding import shot_frames, shot_packets
+from gdlecture.media.encoder import FASTSTART, tag_bt709
+from gdlecture.media.stamp import Mark
+from gdlecture.rendering.production import Production, Shot
+from gdplan.plan import SPEECH_LEAD
+
+SOUND_RATE = 48_000
+VP9 = {"deadline": "realtime", "cpu-used": "8", "crf": "30", "b": "0", "row-mt": "1", "g": "300"}
+REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
+
+
+def write_movie(path: Path, production: Production, shots: Sequence[Shot], *, whole_lecture: bool = False) -> None:
+    """An MP4 of the shots, joined and cut without encoding them again."""
+    with av.open(str(path), "w", format="mp4", options=FASTSTART) as movie:
+        movie.metadata["title"] = production.title if whole_lecture else shots[0].title
+        movie.metadata["comment"] = Mark.of(production, shots).comment
+        with av.open(str(shots[0].video)) as first:
+            picture = movie.add_stream_from_template(first.streams.video[0])
+        sound = sound_packets(movie, production, shots, "aac")
+        if whole_lecture:
+            movie.set_chapters(_chapters(production, shots))
+        _interleave(movie, _copied_packets(picture, shots, production.fps), sound)
+
+
+def write_webm(path: Path, production: Production, shot: Shot) -> None:
+    with av.open(str(path), "w", format="webm", options=REPEATABLE) as movie:
+        movie.metadata.update(title=shot.title, comment=Mark.of(production, [shot]).comment)
+        picture = movie.add_stream("libvpx-vp9", rate=production.fps, options=VP9)
+        assert isinstance(picture, av.VideoStream)
+        (picture.width, picture.height), picture.pix_fmt, picture.thread_count = production.size, "yuv420p", 2
+        tag_bt709(picture)
+        sound = sound_packets(movie, production, [shot], "libopus")
+        _interleave(movie, _encoded_packets(picture, shot, production.fps), sound)
+
+
+def sound_packets(
+    movie: OutputContainer, production: Production, shots: Sequence[Shot], codec: str
+) -> Iterator[av.Packet]:
+    """Adds a sound stream now, where there is narration. Encoded in one piece: joined pieces would drift."""
+    speeches = [cue.speech for shot in shots for cue in shot.cues if cue.speech]
+    if not speeches:
+        return iter(())
+    stream = movie.add_stream(codec, rate=SOUND_RATE, layout="mono", bit_rate=72_000)
+    assert isinstance(stream, av.AudioStream)
+    with wave.open(str(speeches[0])) as sample:
+        rate = sample.getframerate()
+
+    def packets() -> Iterator[av.Packet]:
+        for _, cue, start, end in production.timeline(shots):
+            samples = np.zeros(round(end * rate) - round(start * rate), np.int16)
+            if cue.speech:
+                with wave.open(str(cue.speech)) as file:
+                    spoken = np.frombuffer(file.readframes(file.getnframes()), np.int16)
+                lead = round(SPEECH_LEAD * rate)
+                samples[lead : lead + len(spoken)] = spoken
+            frame = av.AudioFrame.from_ndarray(samples[None], format="s16", layout="mono")
+            frame.sample_rate, frame.pts, frame.time_base = rate, round(start * rate), Fraction(1, rate)
+            yield from stream.encode(frame)
+        yield from stream.encode(None)
+
+    return packets()
+
+
+def _interleave(movie: OutputContainer, *streams: Iterable[av.Packet]) -> None:
+    for packet in merge(*streams, key=lambda each: (each.pts or 0) * (each.time_base or 0)):
+        movie.mux(packet)
+
+
+def _copied_packets(stream: av.VideoStream, shots: Sequence[Shot], fps: int) -> Iterator[av.Packet]:
+    for index, packet in enumerate(packet for shot in shots for packet in shot_packets(shot)):
+        packet.stream, packet.time_base = stream, Fraction(1, fps)
+        packet.pts, packet.dts, packet.duration = index, index, 1
+        yield packet
+
+
+def _encoded_packets(stream: av.VideoStream, shot: Shot, fps: int) -> Iterator[av.Packet]:
+    for index, frame in enumerate(shot_frames(shot)):
+        frame.pts, frame.duration, frame.time_base = index, 1, Fraction(1, fps)
+        frame.pict_type = PictureType.NONE
+        yield from stream.encode(frame)
+    yield from stream.encode(None)
+
+
+def _chapters(production: Production, shots: Sequence[Shot]) -> list:
+    ends = np.cumsum([shot.frames for shot in shots]).tolist()
+    return [
+        {
+            "id": number,
+            "start": end - shot.frames,
+            "end": end,
+            "time_base": Fraction(1, production.fps),
+            "metadata": {"title": shot.title},
+        }
+        for number, (shot, end) in enumerate(zip(shots, ends, strict=True))
+    ]

@@ -1,0 +1,1 @@
+"""From a lesson to drawn scenes and an output folder."""

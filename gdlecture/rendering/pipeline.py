@@ -1,0 +1,162 @@
+"""From an opened lesson to the files in its output folder."""
+
+import json
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gdlecture import report
+from gdlecture.console import notify, progress_bars
+from gdlecture.formats import format_named
+from gdlecture.rendering import cache
+from gdlecture.rendering.cache import Take
+from gdlecture.rendering.folder import OutputFolder
+from gdlecture.rendering.pool import draw_clips, usable_cores
+from gdlecture.rendering.production import Production
+from gdplan.catalogue import Clip, plan_clips
+from gdplan.language.named_values import script_for
+from gdplan.language.phrases import plain
+from gdplan.lesson.files import Opened, lesson_toml
+from gdplan.run import Run, data_file
+
+STORYBOARD = "storyboard.png"
+RECORDS = ("trajectory.csv", "resolved.toml", "manifest.json")
+RESOLVED_HEADING = "Every setting of this render, the chosen ones too. Rendering this file gives the same video."
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to render, as against what."""
+
+    out: Path | None = None
+    jobs: int | None = None
+    cached: bool = True
+    force: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    run: Run
+    summary: list[str]
+    folder: Path
+    files: list[str]  # within the folder
+    problems: list[str]  # of layout
+    left_over: list[str]  # from earlier runs
+
+
+def render_lesson(opened: Opened, options: Options) -> Result:
+    run, clips, folder = _prepare(opened, options)
+    lesson = opened.lesson
+    outputs: dict[str, list[str]] = {name: format_named(name).files(clips, lesson.split) for name in lesson.format}
+    names = list(dict.fromkeys([*(name for each in outputs.values() for name in each), *_records(clips)]))
+    folder.claim(names)
+    with cache.workspace() as scratch:
+        production, problems = produce(opened, run, clips, scratch, options)
+
+        def written(name: str) -> Path:
+            key = cache.fingerprint(name, lesson.split, production)
+            if options.cached and (found := cache.find(key)):
+                return found
+            for file in outputs[name]:
+                (scratch / name / file).parent.mkdir(parents=True, exist_ok=True)
+            format_named(name).write(production, lesson.split, scratch / name)
+            return cache.keep(key, scratch / name) if options.cached else scratch / name
+
+        with ThreadPoolExecutor(options.jobs or usable_cores()) as threads:
+            sources = dict(zip(outputs, threads.map(written, outputs), strict=True))
+        files = {file: sources[name] / file for name, each in outputs.items() for file in each}
+        _write_records(run, clips, production, names, scratch)
+        folder.publish(files | {name: scratch / name for name in _records(clips)})
+    cache.trim()
+    return Result(run, report.summary_of_clips(run, clips), folder.path, names, problems, folder.left_over(names))
+
+
+def preview_lesson(opened: Opened, options: Options) -> Result:
+    from gdlecture.rendering.storyboard import save_storyboard
+
+    run, clips, folder = _prepare(opened, options)
+    folder.claim([STORYBOARD])
+    with cache.workspace() as scratch:
+        takes = _draw(run, clips, scratch, options, motion=False)
+        save_storyboard({clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD)
+        folder.publish({STORYBOARD: scratch / STORYBOARD})
+        problems = _problems(clips, takes)
+    cache.trim()
+    return Result(run, report.summary_of_clips(run, clips), folder.path, [STORYBOARD], problems, [])
+
+
+def produce(
+    opened: Opened, run: Run, clips: Sequence[Clip], scratch: Path, options: Options
+) -> tuple[Production, list[str]]:
+    """Speaks and draws the clips. Returns them with their layout problems; their files last as `scratch` does."""
+    speech: dict[str, Path] = {}
+    if run.lesson.narrate:
+        clips, speech = _narrated(run, clips, scratch, options)
+    takes = _draw(run, clips, scratch, options, motion=True)
+    title = plain(script_for(run)("title.heading"))
+    production = Production.of(opened.name, title, clips, takes, speech)
+    return replace(production, flags=json.dumps(opened.portable_overrides, sort_keys=True)), _problems(clips, takes)
+
+
+def _narrated(run: Run, clips: Sequence[Clip], scratch: Path, options: Options) -> tuple[list[Clip], dict[str, Path]]:
+    """The clips with each beat long enough for its sentence, and the sound of each sentence."""
+    from gdlecture.voice.speaking import speak
+
+    sentences = [beat.sentence for clip in clips for beat in clip.beats.values() if beat.sentence]
+    spoken = speak(sentences, run.lesson.voice, run.lesson.pace, scratch, cached=options.cached)
+
+    def timed(clip: Clip) -> Clip:
+        beats = clip.plan.frame.beats
+        lengths = {
+            name: replace(beat, speech_seconds=spoken[beat.sentence].seconds)
+            for name, beat in beats.items()
+            if beat.sentence in spoken
+        }
+        return replace(clip, plan=clip.plan.with_beats({**beats, **lengths}))
+
+    return [timed(clip) for clip in clips], {plain(sentence): speech.file for sentence, speech in spoken.items()}
+
+
+def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputFolder]:
+    run = Run.of(opened.lesson)
+    path = options.out or Path("out") / opened.name
+    return run, plan_clips(run), OutputFolder(path, [opened.file, data_file(opened.lesson)], options.force)
+
+
+def _draw(run: Run, clips: Sequence[Clip], scratch: Path, options: Options, *, motion: bool) -> list[Take]:
+    for notice in report.notices(run, clips):
+        notify(notice)
+    with progress_bars([clip.name for clip in clips]) as progress:
+        return draw_clips(clips, scratch, progress, motion=motion, jobs=options.jobs, cached=options.cached)
+
+
+def _problems(clips: Sequence[Clip], takes: Sequence[Take]) -> list[str]:
+    return [f"{clip.name}:{problem}" for clip, take in zip(clips, takes, strict=True) for problem in take.problems]
+
+
+def _records(clips: Sequence[Clip]) -> tuple[str, ...]:
+    return RECORDS + ("race.csv",) * bool(report.race_in(clips))
+
+
+def _write_records(run: Run, clips: Sequence[Clip], production: Production, files: list[str], folder: Path) -> None:
+    trajectory, resolved, manifest = (folder / name for name in RECORDS)
+    with trajectory.open("w", encoding="utf-8") as file:
+        report.write_csv(run, file)
+    if race := report.race_in(clips):
+        with (folder / "race.csv").open("w", encoding="utf-8") as file:
+            report.write_race_csv(run, race, file)
+    lesson = run.resolved.model_copy(update={"scene": [shot.choice for shot in production.shots]})
+    resolved.write_text(lesson_toml(lesson, RESOLVED_HEADING, complete=True), "utf-8")
+
+    scenes: dict[str, dict] = {}
+    for shot, cue, start, end in production.timeline():
+        scene = scenes.setdefault(
+            shot.name, {"name": shot.name, "title": shot.title, "start": start, "end": end, "beats": []}
+        )
+        scene["end"] = end
+        scene["beats"].append({"name": cue.name, "start": start, "end": end, "text": cue.sentence})
+    contents = {"title": production.title, "size": production.size, "fps": production.fps, "files": files}
+    manifest.write_text(
+        json.dumps(contents | {"scenes": list(scenes.values())}, indent=1, ensure_ascii=False) + "\n", "utf-8"
+    )

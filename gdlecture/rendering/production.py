@@ -1,0 +1,80 @@
+"""A finished render, as every output format sees it. No format draws the scenes again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gdlecture.rendering.cache import Take
+from gdplan.catalogue import Clip
+from gdplan.language.phrases import plain
+from gdplan.look import Colour, Role
+
+
+@dataclass(frozen=True)
+class Cue:
+    """One beat. It starts on a keyframe and ends at rest."""
+
+    name: str
+    sentence: str
+    first: int  # frame of its shot's video
+    frames: int
+    still: Path  # its last frame, as a lossless PNG
+    speech: Path | None  # a mono 16-bit WAV
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A scene, or a run of its beats."""
+
+    name: str  # the clip's: safe in a file name
+    choice: str  # what `--scene` takes to draw it again
+    title: str
+    video: Path  # silent H.264
+    cues: tuple[Cue, ...]
+
+    @property
+    def frames(self) -> int:
+        return sum(cue.frames for cue in self.cues)
+
+    def beat(self, cue: Cue) -> "Shot":
+        return replace(self, choice=f"{self.choice.partition(':')[0]}:{cue.name}", cues=(cue,))
+
+
+@dataclass(frozen=True)
+class Production:
+    lesson_name: str
+    title: str
+    shots: tuple[Shot, ...]
+    size: tuple[int, int]
+    fps: int
+    background: Colour
+    captions: bool  # whether the sentences are drawn in the picture
+    flags: str = "{}"  # as JSON: what was given on top of the lesson's file
+
+    @classmethod
+    def of(
+        cls, lesson_name: str, title: str, clips: Sequence[Clip], takes: Sequence[Take], speech: Mapping[str, Path]
+    ) -> "Production":
+        """`speech` has a sound file for each sentence, where the lecture is narrated."""
+
+        def shot(clip: Clip, take: Take) -> Shot:
+            frame = clip.plan.frame
+            sentences = {name: plain(beat.sentence) for name, beat in frame.beats.items()}
+            cues = tuple(
+                Cue(name, sentences[name], first, count, take.still(name), speech.get(sentences[name]))
+                for name, first, count in take.beats
+            )
+            return Shot(clip.name, clip.choice, plain(frame.title), take.video, cues)
+
+        look = clips[0].plan.frame.look
+        shots = tuple(shot(clip, take) for clip, take in zip(clips, takes, strict=True))
+        return cls(lesson_name, title, shots, look.size, look.fps, look.theme[Role.BACKGROUND], look.captions)
+
+    def timeline(self, shots: Sequence[Shot] | None = None) -> list[tuple[Shot, Cue, float, float]]:
+        """Each cue with its start and end in seconds, as the shots (by default all) play one after another."""
+        entries, frame = [], 0
+        for shot in shots or self.shots:
+            for cue in shot.cues:
+                entries.append((shot, cue, frame / self.fps, (frame + cue.frames) / self.fps))
+                frame += cue.frames
+        return entries

@@ -1,0 +1,1 @@
+"""Mobjects that show gradient descent."""

@@ -1,0 +1,75 @@
+"""The base of every scene: a Manim Scene that reads a plan and plays it beat by beat."""
+
+import math
+from collections.abc import Iterator
+from typing import Generic, TypeVar, cast
+
+import numpy as np
+from manim import Animation, Scene
+
+from gdmanim.engine.dial import Dial, in_turn, pause, together
+from gdmanim.engine.layout import CAPTION, SMALL, Layout
+from gdmanim.engine.marks import Label, Mark
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.renderer import FrameSink, LectureRenderer
+from gdmanim.engine.typeset import paragraph
+from gdplan.catalogue import default_plan
+from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Plan
+
+PlanType = TypeVar("PlanType", bound=Plan)
+
+HOLD, LAST_HOLD = 0.7, 1.6  # seconds of stillness that end a beat, and a scene
+CAPTION_CHANGE = 0.4
+
+
+class LectureScene(Scene, Generic[PlanType]):
+    renderer: LectureRenderer
+
+    def __init__(self, plan: PlanType | None = None, sink: FrameSink | None = None) -> None:
+        self.plan = plan or cast(PlanType, default_plan(type(self).__name__))
+        self.look = self.plan.frame.look
+        self.labels = self.plan.frame.labels
+        self.axis_titles = self.labels["first"], self.labels["second"]
+        super().__init__(renderer=LectureRenderer(self.look.theme, sink))
+        self.layout = Layout.of(self.plan.frame, self.renderer.camera.frame_box)
+        self._beat_names = list(self.plan.frame.beats)
+        self._played = [name for name, beat in self.plan.frame.beats.items() if beat.played]
+        self._caption = Dial(self._beat_names.index(self._played[0]))
+
+    def setup(self) -> None:
+        self.heading = fixed(*self.layout.heading)
+        self.add(self.heading)
+        if self.look.captions:
+            self.add(Part(self._draw_caption))
+
+    def has(self, beat: str) -> bool:
+        return beat in self.plan.frame.beats
+
+    def beat(self, name: str, *moves: Animation) -> None:
+        """Shows the beat's sentence, plays the moves in turn, and holds until it has been read or heard.
+
+        A beat that the plan leaves out does not happen at all.
+        """
+        if not self.has(name):
+            return
+        beat, action = self.plan.frame.beats[name], in_turn(*moves)
+        if not beat.played:
+            self.renderer.skip(self, action)
+            return
+        hold = LAST_HOLD if name == self._played[-1] else HOLD
+        seconds = max(action.run_time + hold, beat.reading_seconds + hold - HOLD)
+        if beat.speech_seconds:
+            seconds = max(seconds, (SPEECH_LEAD + beat.speech_seconds + SPEECH_TAIL) * self.look.pace)
+        frames = max(2, math.ceil(seconds / self.look.pace * self.renderer.camera.frame_rate))
+        if self.renderer.sink:
+            self.renderer.sink.begin_beat(name, frames)
+        caption = self._caption.to(self._beat_names.index(name), CAPTION_CHANGE)
+        self.renderer.play_frames(self, together(action, caption, pause(seconds)), frames)
+
+    def _draw_caption(self) -> Iterator[Mark]:
+        nearest = round(self._caption())
+        band = self.layout.caption
+        phrase = self.plan.frame.beats[self._beat_names[nearest]].sentence
+        sentence = paragraph(phrase, (CAPTION, SMALL + 2, SMALL), band.width, 2, centred=True)
+        origin = band.centre + np.array([-sentence.width / 2, sentence.size * (0.36 - 0.7 * (sentence.lines - 1))])
+        yield Label(sentence, origin, opacity=1 - 2 * abs(self._caption() - nearest), tag="caption")

@@ -1,0 +1,257 @@
+"""Words and formulas as glyph outlines, set by Typst in a few milliseconds each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from xml.etree import ElementTree
+
+import cairo
+import numpy as np
+import typst
+from fontTools.pens.cairoPen import CairoPen
+from fontTools.svgLib.path import parse_path
+
+from gdmanim.engine.box import Box
+from gdplan.assets import ASSETS
+from gdplan.language.phrases import Formula, Phrase, Span, plain, words
+from gdplan.look import Role
+
+CAP_HEIGHT, LINE_PITCH = 0.727, 1.247  # of Inter, as it is set here
+NO_CHARACTER = "\U0010fffd"
+MATHS_IN_TEXT = 1.17  # brings a maths letter to the height of its neighbours
+_PREAMBLE = """
+#set page(width: auto, height: auto, margin: 0pt, fill: none)
+#set text(font: "Inter", size: {size}pt, weight: {weight}, fill: rgb(0, 0, 0), hyphenate: false, overhang: false)
+#set text(ligatures: false, features: (calt: 0))
+#set par(leading: 0.52em)
+#show math.equation: set text(font: "New Computer Modern Math", weight: 450)
+#let tint(role, term, body) = text(fill: rgb(role, term, 0), body)
+#let origin = box(rect(width: 0.01pt, height: 0.01pt, fill: rgb(0, 0, 255)))
+"""
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
+_scratch = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 1, 1))
+_scratch.scale(32, 32)  # Cairo keeps paths to 1/256 of a device pixel
+
+
+@dataclass(frozen=True)
+class Glyph:
+    outline: str  # SVG path data
+    matrix: tuple[float, ...]
+    role: Role | None  # None takes its label's colour
+    term: str = ""
+    stroke: float = 0.0  # a fraction bar is a stroked line
+
+    def moved(self, x: float, y: float) -> "Glyph":
+        return replace(self, matrix=(*self.matrix[:4], self.matrix[4] + x, self.matrix[5] + y))
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Set text. The origin is the left end of the first baseline."""
+
+    glyphs: tuple[Glyph, ...]
+    size: float
+    width: float
+    content: str = field(default="formula")
+
+    @cached_property
+    def paths(self) -> dict[Role | None, cairo.Path]:
+        by_role = defaultdict(list)
+        for glyph in self.glyphs:
+            by_role[glyph.role].append(glyph)
+        return {role: _joined(glyphs) for role, glyphs in by_role.items()}
+
+    @cached_property
+    def ink(self) -> Box:
+        _scratch.new_path()
+        for path in self.paths.values():
+            _scratch.append_path(path)
+        return Box(*_scratch.path_extents())
+
+    @property
+    def lines(self) -> int:
+        return 1 + max(0, round((self.ink.bottom - 0.1 * self.size) / (LINE_PITCH * self.size)))
+
+    @property
+    def lacks_glyphs(self) -> bool:
+        """Whether no font has one of its characters, so that Typst has put a box in its place."""
+        if self.content.isascii():
+            return False
+        boxes = {text(words(NO_CHARACTER), self.size, bold=bold).glyphs[0].outline for bold in (False, True)}
+        return any(glyph.outline in boxes for glyph in self.glyphs)
+
+    @cached_property
+    def terms(self) -> dict[str, "Text"]:
+        """Each term on its own, still in its place."""
+        names = dict.fromkeys(glyph.term for glyph in self.glyphs)
+        return {name: replace(self, glyphs=tuple(g for g in self.glyphs if g.term == name)) for name in names}
+
+
+@cache
+def text(phrase: Phrase, size: float, *, bold: bool = False, width: float | None = None, centred: bool = False) -> Text:
+    """Broken into lines of even length where it is wider than `width`."""
+    body = "".join(map(_markup, phrase))
+    line = _compiled(f"#origin{body}", size, bold, plain(phrase))
+    if width is None or line.width <= width:
+        return line
+    lines = -(-line.width // (width * 0.97))
+    even = min(width, line.width / lines + 3.5 * size) if centred else width
+    block = f"#block(width: {even}pt, align({'center' if centred else 'left'})[#origin{body}])"
+    return _compiled(block, size, bold, plain(phrase))
+
+
+def shortened(phrase: Phrase, size: float, width: float, *, bold: bool = False) -> Text:
+    """One line. Where it is too wide, its longest run of words loses its end."""
+    return text(_cut_to(phrase, size, width, bold, names_only=False), size, bold=bold)
+
+
+def paragraph(phrase: Phrase, sizes: Sequence[int], width: float, lines: int, *, centred: bool = False) -> Text:
+    """At the first size at which it fits in that many lines. Failing that, the names in it lose their ends."""
+    for size in sizes:
+        block = text(phrase, size, width=width, centred=centred)
+        if block.lines <= lines:
+            return block
+    for share in (0.9, 0.75, 0.6):
+        block = text(
+            _cut_to(phrase, size, share * lines * width, False, names_only=True), size, width=width, centred=centred
+        )
+        if block.lines <= lines:
+            break
+    return block
+
+
+def _cut_to(phrase: Phrase, size: float, width: float, bold: bool, *, names_only: bool) -> Phrase:
+    while (excess := text(phrase, size, bold=bold).width - width) > 0:
+        lengths = [
+            len(span.text) * (span.is_name or not (names_only or span.maths or span.is_number)) for span in phrase
+        ]
+        if max(lengths) < 4:
+            break
+        longest = lengths.index(max(lengths))
+        kept = phrase[longest].text.removesuffix("…")
+        cut = max(1, min(int(excess / size), len(kept) // 3))
+        phrase = (*phrase[:longest], replace(phrase[longest], text=kept[:-cut].rstrip() + "…"), *phrase[longest + 1 :])
+    return phrase
+
+
+def name_within(phrase: Phrase, size: float, width: float) -> Text:
+    """A quantity's name and symbol. Where they do not fit, a column's name goes first, and then the other words."""
+    symbols = tuple(span for span in phrase if span.maths)
+    if text(phrase, size).width <= width or len(symbols) != 1:
+        return shortened(phrase, size, width)
+    first, *rest = (span for span in phrase if not span.is_name)
+    unnamed = text((replace(first, text=first.text.lstrip()), *rest), size)
+    return unnamed if unnamed.width <= width else text(symbols, size)
+
+
+@cache
+def maths(formula: Formula, size: float, width: float = np.inf) -> Text:
+    """Broken after an operator where it is wider than `width`."""
+    body = f"$display({formula.source})$"
+    line = _compiled(f"#origin#box({body})", size, False, "formula", formula.terms)
+    if line.width <= width + 2:
+        return line
+    return _compiled(f"#block(width: {width}pt)[#origin{body}]", size, False, "formula", formula.terms)
+
+
+def fitting_size(formulas: Iterable[Formula], width: float, largest: int, smallest: int = 32) -> int:
+    """The size at which the widest of the formulas fits."""
+    widest = max(maths(each, largest).width for each in formulas)
+    return max(smallest, min(largest, int(largest * width / widest)))
+
+
+@lru_cache(maxsize=512)
+def digits(content: str, size: float) -> Text:
+    """A number, put together from characters that are set once. Digits are all of one width."""
+    glyphs, x = [], 0.0
+    for character in content:
+        piece = _character(character, size)
+        glyphs += [glyph.moved(x, 0) for glyph in piece.glyphs]
+        x += piece.width
+    return Text(tuple(glyphs), size, x, content)
+
+
+@cache
+def _character(character: str, size: float) -> Text:
+    width = "tabular" if character.isdecimal() else "proportional"
+    return _compiled(f'#origin#text(number-width: "{width}", {_string(character)})', size, False, character)
+
+
+def _markup(span: Span) -> str:
+    if span.maths:
+        return f"#tint({int(span.role or 0)}, 0, text(size: {MATHS_IN_TEXT}em, ${span.maths}$))"
+    # A long name without spaces may break anywhere.
+    body = _string(re.sub(r"(\S{12})(?=\S{12})", "\\1\u200b", span.text))
+    return f"#tint({int(span.role or 0)}, 0, {f'box({body})' if span.is_number else body})"
+
+
+def _string(content: str) -> str:
+    """A Typst string value, in which nothing is markup."""
+    return '"' + "".join(f"\\u{{{ord(character):x}}}" for character in _UNPRINTABLE.sub(" ", content)) + '"'
+
+
+@cache
+def _compiler() -> typst.Compiler:
+    # The system's fonts only fill in what the bundled ones lack, such as Chinese.
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=True, font_paths=[str(ASSETS / "fonts")]))
+
+
+def _compiled(body: str, size: float, bold: bool, content: str, terms: tuple[str, ...] = ("",)) -> Text:
+    source = _PREAMBLE.format(size=size, weight=600 if bold else 400) + body
+    svg = _compiler().compile(input=source.encode(), format="svg")
+    assert isinstance(svg, bytes)  # one page
+    page = ElementTree.fromstring(svg)
+    outlines = {f"#{symbol.get('id')}": path.get("d", "") for symbol in page.iter(f"{_SVG}symbol") for path in symbol}
+    glyphs, baseline = [], 0.0
+    for element, matrix in _shapes(page, cairo.Matrix()):
+        stroked = element.get("fill", "none") == "none"
+        role, term, is_origin = bytes.fromhex(element.get("stroke" if stroked else "fill", "#000000")[1:7])
+        if is_origin:
+            baseline = matrix.y0 + 0.01
+            continue
+        outline = element.get("d") or outlines.get(element.get(_LINK, ""), "")
+        stroke = float(element.get("stroke-width", 0))
+        glyphs.append(Glyph(outline, _entries(matrix), Role(role) if role else None, terms[term], stroke))
+    width = float(page.get("viewBox", "").split()[2])
+    return Text(tuple(glyph.moved(0, -baseline) for glyph in glyphs), size, width, content)
+
+
+def _entries(matrix: cairo.Matrix) -> tuple[float, ...]:
+    return matrix.xx, matrix.yx, matrix.xy, matrix.yy, matrix.x0, matrix.y0
+
+
+def _shapes(group: ElementTree.Element, outer: cairo.Matrix) -> Iterator[tuple[ElementTree.Element, cairo.Matrix]]:
+    for element in group:
+        numbers = [float(each) for each in re.findall(r"-?[\d.]+(?:e-?\d+)?", element.get("transform", ""))]
+        own = cairo.Matrix(*numbers) if len(numbers) == 6 else cairo.Matrix(1, 0, 0, 1, *[*numbers, 0, 0][:2])
+        own.translate(float(element.get("x", 0)), float(element.get("y", 0)))
+        if element.tag == f"{_SVG}g":
+            yield from _shapes(element, own.multiply(outer))
+        elif element.tag in (f"{_SVG}use", f"{_SVG}path"):
+            yield element, own.multiply(outer)
+
+
+@cache
+def _outline(data: str, stroke: float) -> cairo.Path:
+    _scratch.new_path()
+    # Typst starts each outline with an idle move, which would count toward its bounds.
+    parse_path(re.sub(r"^M 0 0m", "M", data), CairoPen(None, _scratch))
+    if stroke:
+        left, top, right, _ = _scratch.path_extents()
+        _scratch.new_path()
+        _scratch.rectangle(left, top - stroke / 2, right - left, stroke)
+    return _scratch.copy_path()
+
+
+def _joined(glyphs: Iterable[Glyph]) -> cairo.Path:
+    placed = [(_outline(glyph.outline, glyph.stroke), cairo.Matrix(*glyph.matrix)) for glyph in glyphs]
+    _scratch.new_path()
+    for outline, matrix in placed:
+        _scratch.save()
+        _scratch.transform(matrix)
+        _scratch.append_path(outline)
+        _scratch.restore()
+    return _scratch.copy_path()

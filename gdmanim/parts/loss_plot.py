@@ -1,0 +1,100 @@
+"""Loss against step, for one descent or several."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from gdcore import Window
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Dots, Ink, Lines, Mark, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import text
+from gdmanim.parts.axes import TICK_ROOM, TITLE_ROOM, Axes, ticks_up
+from gdmanim.parts.placing import name_paths
+from gdmanim.parts.playhead import Playhead
+from gdplan.geometry.route import drawn_steps
+from gdplan.language.numerals import power_ticks
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role
+
+LOG_SCALE_FROM = 25  # the ratio of the highest loss to the lowest
+
+
+class LossPlot(Part):
+    """The loss axis is logarithmic where a linear one would flatten the curves.
+
+    Several runs are shown by how far they are above the minimum, which keeps them apart to the end.
+    """
+
+    def __init__(
+        self, room: Box, playheads: Sequence[Playhead], labels: Mapping[str, Phrase], inks: Sequence[Ink] = (Role.LOSS,)
+    ) -> None:
+        super().__init__()
+        self.playheads, self.inks = playheads, inks
+        first = playheads[0].trajectory
+        optimum, compared = first.objective.optimum, len(playheads) > 1
+        rise = first.losses[0] - optimum.loss
+        by_excess = compared and optimum.exists and rise > 0
+        self.zero = optimum.loss if by_excess else 0.0
+        losses = np.concatenate([playhead.trajectory.losses for playhead in playheads]) - self.zero
+        lowest, top = float(losses.min()), float(losses.max())
+        if compared:  # one that runs away must not flatten the rest
+            top = min(top, losses[0] + (9 if by_excess else 0.8) * abs(rise or losses[0]))
+            lowest = lowest if optimum.exists else max(lowest, losses[0] - 2 * abs(rise))
+        self.least = max(lowest, 1e-5 * rise if by_excess else 1e-12 * top)
+        self.is_log = by_excess or (lowest >= 0 and self.least > 0 and top / self.least > LOG_SCALE_FROM)
+        height = room.height - TICK_ROOM - TITLE_ROOM
+        if self.is_log:
+            low, high = np.log10([min(self.least, top / 3), top])
+            span = (low - 0.1 * (high - low), high + 0.08 * (high - low))
+            found = power_ticks(*span, int(np.clip(height / 40, 3, 6)))
+        else:
+            bottom = min(lowest, 0.0)
+            size = top - bottom or abs(top) or 1.0
+            span = (bottom - 0.06 * size * (lowest < 0.06 * size), bottom + 1.08 * size)
+            found = ticks_up(span, height)
+        last = max(*(playhead.trajectory.steps for playhead in playheads), 1)
+        self.axes = Axes(
+            room,
+            [Window.of((-0.025 * last, 1.025 * last), span)],
+            labels["step"] if height > 300 else (),
+            labels["excess" if by_excess else "logarithmic" if self.is_log else "history"],
+            y_ticks=[found],
+            whole_x=True,
+        )
+        self.curves = [self._curve(*pair) for pair in zip(playheads, inks, strict=False)]
+        self.add(self.axes, *self.curves)
+
+    def pixels(self, playhead: Playhead, until: int) -> Array:
+        steps = drawn_steps(playhead.trajectory.steps, 300).astype(int)
+        steps = np.append(steps[steps < until], until)
+        losses = playhead.trajectory.losses[steps] - self.zero
+        heights = np.log10(np.maximum(losses, self.least / 100 ** (len(self.playheads) > 1))) if self.is_log else losses
+        return self.axes.pixels(np.column_stack([steps, heights]))
+
+    def name_curves(self, names: Sequence[Phrase]) -> list[Part]:
+        """A hidden label beside each curve."""
+        curves = [self.pixels(each, each.trajectory.steps) for each in self.playheads]
+        tags = [fixed(*marks).hidden() for marks in name_paths(names, curves, self.inks, self.axes.box)]
+        self.add(*tags)
+        return tags
+
+    def mark_finish(self, share: float, name: Phrase) -> None:
+        """A line at this share of the first run's starting height."""
+        box, start = self.axes.box, self.playheads[0].trajectory.losses[0] - self.zero
+        if self.is_log and start > 0:
+            y = self.axes.pixels([0, np.log10(share * start)])[1]
+            line = Lines([np.array([[box.left, y], [box.right, y]])], Role.MUTED, 2.5, dash=(8, 9), tag="finish")
+            self.axes.add(
+                fixed(line, label(text(name, SMALL), (box.left + 12, y - 12), 0, 1, Role.MUTED), clip=box.padded(2))
+            )
+
+    def _curve(self, playhead: Playhead, ink: Ink) -> Part:
+        def draw() -> Iterator[Mark]:
+            curve = self.pixels(playhead, playhead.step)
+            yield Lines([curve], ink, 4, tag="loss-curve")
+            yield Dots(curve[-1], 7, ink, Role.BACKGROUND)
+
+        return Part(draw, clip=self.axes.box.padded(8))

@@ -1,0 +1,75 @@
+"""The side panel: what the loss is about, the readouts, the update rule, and loss against step."""
+
+from collections.abc import Callable, Mapping
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.layout import BODY
+from gdmanim.engine.part import Part, fixed
+from gdmanim.parts.fit_plot import FitPlot, fit_plot
+from gdmanim.parts.flow import extent, fitted_flow, placed
+from gdmanim.parts.loss_plot import LossPlot
+from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.readouts import descent_readouts
+from gdplan.geometry.scatter import Scatter
+from gdplan.language.phrases import Phrase
+from gdplan.panel import Definition, Descent
+
+GAP, NUMBERS_HEIGHT = 24, 195
+
+
+class Inset(Part):
+    """The data with the current fit, or a function's formula. `room` is what it has taken."""
+
+    def __init__(self, room: Box, subject: Scatter | Definition, params: Callable[[], Array]) -> None:
+        super().__init__()
+        self.plot: FitPlot | None = None
+        if isinstance(subject, Scatter):
+            self.plot = plot = fit_plot(room, subject, params)
+            self.room, self.fit, self.errors = room, plot.line, plot.errors
+            self.add(plot)
+        else:
+            marks = placed(fitted_flow(subject.pieces, room.width, min(room.height, 170), 48, 0.25), room, 0, 0)
+            self.room, self.fit, self.errors = room._replace(bottom=extent(marks).bottom + 16), Part(), Part()
+            self.add(fixed(*marks))
+
+
+def inset_over_numbers(
+    panel: Box, subject: Scatter | Definition, params: Callable[[], Array], rows: int
+) -> tuple[Inset, Box]:
+    """A tall inset, and the room for that many readouts under it."""
+    inset = Inset(panel._replace(bottom=panel.top + 499), subject, params)
+    return inset, Box(panel.left, inset.room.bottom + 50, panel.right, inset.room.bottom + 50 + 54 * rows)
+
+
+class Panel(Part):
+    """The column beside a landscape. `params` is the fit that its inset shows."""
+
+    def __init__(
+        self,
+        room: Box,
+        descent: Descent,
+        subject: Scatter | Definition,
+        labels: Mapping[str, Phrase],
+        playhead: Playhead,
+        params: Callable[[], Array] | None = None,
+    ) -> None:
+        super().__init__()
+        rule = fitted_flow(descent.rule, room.width, 90, BODY + 2, 1.2)
+        plots = room.height - NUMBERS_HEIGHT - extent(rule).height - 3 * GAP
+        self.inset = Inset(
+            room._replace(bottom=room.top + plots / 2 + 24), subject, params or (lambda: playhead.params)
+        )
+        rest = room._replace(top=self.inset.room.bottom + GAP)
+        spare = max(rest.height - NUMBERS_HEIGHT - extent(rule).height - 2 * GAP - 330, 0)
+        numbers, rule_room, history = rest.rows(
+            NUMBERS_HEIGHT + spare / 2,
+            extent(rule).height + spare / 2,
+            rest.height - NUMBERS_HEIGHT - extent(rule).height - 2 * GAP - spare,
+            gap=GAP,
+        )
+        self.inset.errors.hidden()
+        self.numbers = descent_readouts(numbers, descent, labels, playhead)
+        self.rule = fixed(*placed(rule, rule_room, 0))
+        self.history = LossPlot(history, [playhead], labels)
+        self.add(self.inset, self.numbers, self.rule, self.history)

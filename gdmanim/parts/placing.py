@@ -1,0 +1,92 @@
+"""Finding room for a label beside the thing that it names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdcore.arrays import Array, distances_along
+from gdmanim.engine.box import Box
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Ink, Label, Lines
+from gdmanim.engine.typeset import Text, shortened
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role
+
+_ANGLES = np.radians(np.arange(0, 360, 22.5))
+_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def along(paths: Iterable[Array], spacing: float = 10) -> Array:
+    """Points along the paths, close enough together that no label fits between them."""
+    pieces = [np.empty((0, 2))]
+    for path in paths:
+        path = np.clip(path, -3000, 5000)
+        travelled = distances_along(path)
+        stops = np.linspace(0, travelled[-1], min(int(travelled[-1] / spacing) + 2, 4000))
+        pieces.append(np.column_stack([np.interp(stops, travelled, column) for column in path.T]))
+    return np.vstack(pieces)
+
+
+def offset_beside(text: Text, direction: Array, distance: float) -> Array:
+    """From a point to the origin of text whose nearest edge is `distance` away in that direction."""
+    ink = text.ink
+    half = np.array([ink.width, ink.height]) / 2
+    return distance * direction + half * np.clip(1.5 * direction, -1, 1) - ink.centre
+
+
+def beside(
+    text: Text,
+    anchor: Array,
+    bounds: Box,
+    *,
+    distance: float = 30,
+    prefer: Sequence[float] | Array = (0, -1),
+    points: Array | None = None,
+    boxes: Sequence[Box] = (),
+    ink: Ink = Role.INK,
+    plate: bool = True,
+) -> Label:
+    """Inside `bounds`, clear of the `boxes`, over as few `points` as may be, and on the preferred side."""
+    wanted = np.asarray(prefer) / (np.linalg.norm(prefer) or 1.0)
+    inner = bounds.padded(-14)
+
+    def candidate(direction: Array, reach: float) -> tuple[float, Array]:
+        origin = anchor + offset_beside(text, direction, reach * distance)
+        box = text.ink.moved(*origin)
+        push = np.maximum(np.subtract(inner[:2], box[:2]), 0) + np.minimum(np.subtract(inner[2:], box[2:]), 0)
+        box = box.moved(*push).padded(14, 11)
+        covered = 0 if points is None else int(box.holds(points).sum())
+        clashes = sum(map(box.overlaps, boxes)) + bool(box.padded(6).holds(anchor))
+        cost = 1000 * clashes + 8 * min(covered, 3) + 0.2 * covered + 0.02 * np.abs(push).sum()
+        return float(cost + 2 * reach - direction @ wanted), origin + push
+
+    choices = (candidate(direction, reach) for reach in (1, 2, 3.5, 6, 9) for direction in _DIRECTIONS)
+    return Label(text, min(choices, key=lambda choice: choice[0])[1], ink, plate=plate)
+
+
+def leader(mark: Label, anchor: Array) -> Lines:
+    """A thin line from a label to what it names."""
+    box = mark.box.padded(9)
+    return Lines([np.array([anchor, np.clip(anchor, box[:2], box[2:])])], mark.ink, 1.5)
+
+
+def name_paths(
+    names: Sequence[Phrase], paths: Sequence[Array], inks: Sequence[Ink], room: Box, taken: Sequence[Box] = ()
+) -> list[tuple[Lines, Label]]:
+    """A leader and a label for each path, where it stands furthest from the others."""
+    points = [along([path], 8) if len(path) else room.centre[None] for path in paths]
+    points = [
+        each[room.padded(1).holds(each)] if room.padded(1).holds(each).any() else room.centre[None] for each in points
+    ]
+    boxes, named = list(taken), []
+    for index, (name, own, ink) in enumerate(zip(names, points, inks, strict=False)):
+        others = np.vstack([room.corners[:1], *points[:index], *points[index + 1 :]])
+        spots = own[:: len(own) // 200 + 1]
+        apart = np.linalg.norm(spots[:, None] - others[:: len(others) // 600 + 1], axis=2).min(axis=1)
+        anchor = spots[np.argmax(apart >= min(0.9 * apart.max(), 120))]
+        words = shortened(tuple(replace(span, role=None) for span in name), SMALL, 0.6 * room.width)
+        mark = beside(words, anchor, room, distance=24, prefer=(1, -1), points=np.vstack(points), boxes=boxes, ink=ink)
+        boxes.append(mark.box.padded(8))
+        named.append((leader(mark, anchor), mark))
+    return named

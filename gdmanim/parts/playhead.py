@@ -1,0 +1,63 @@
+"""Where a descent has got to on screen."""
+
+import math
+
+from manim import Animation
+
+from gdcore import Trajectory, Window
+from gdcore.arrays import Array
+from gdmanim.engine.dial import Dial, in_turn, pause
+from gdplan.geometry.pacing import Sweep
+
+
+class _WholeStep(Dial):
+    """What reads only the step is not redrawn while the picture glides between two."""
+
+    def __init__(self, playhead: Dial) -> None:
+        self.playhead = playhead
+
+    @property
+    def value(self) -> float:  # type: ignore[override]
+        return math.floor(self.playhead.value + 1e-9)
+
+
+class Playhead(Dial):
+    """A fractional step. Pictures glide between steps; numbers belong to the last step reached."""
+
+    def __init__(self, trajectory: Trajectory, clock: Dial | None = None) -> None:
+        """Playheads on one `clock` move together, each stopping at its own last step."""
+        self.trajectory, self.clock = trajectory, clock or Dial()
+        self._whole = _WholeStep(self)
+
+    @property
+    def value(self) -> float:
+        return min(self.clock.value, self.trajectory.steps)
+
+    @value.setter
+    def value(self, step: float) -> None:
+        self.clock.value = step
+
+    @property
+    def taking(self) -> int:
+        """The step that the ball is on its way from; at rest, the one that it last came from."""
+        return max(math.ceil(self() - 1e-9) - 1, 0)
+
+    @property
+    def step(self) -> int:
+        return int(self._whole())
+
+    @property
+    def params(self) -> Array:
+        return self.trajectory.at(self())
+
+    def one_by_one(self, steps: range | list[int], seconds: float = 0.8, quickening: float = 0.88) -> Animation:
+        moves = []
+        for index, step in enumerate(steps):
+            length = seconds * quickening**index
+            moves += [self.to(step, length), pause(0.4 * length)]
+        return in_turn(*moves)
+
+    def fast_forward(self, window: Window, seconds: float = 5.0, first: int | None = None) -> Animation:
+        """To the end of the run, from step `first` or from where the last beat left off."""
+        sweep = Sweep.of([self.trajectory], window, self.step if first is None else first, self.trajectory.steps)
+        return self.along(sweep.step_at, sweep.seconds(seconds))

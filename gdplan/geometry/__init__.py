@@ -1,0 +1,1 @@
+"""What pictures hold, in the parameters' and the data's own units."""

@@ -1,0 +1,85 @@
+"""The lecture's titles, labels and sentences: assets/script.toml, with a lesson's own on top."""
+
+import re
+import tomllib
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from gdcore.errors import unknown
+from gdplan.assets import ASSETS
+from gdplan.language.phrases import Phrase, Span
+
+DATA_VALUES = ("x_name", "x2_name", "y_name", "rows", "batch")  # those that only some lessons have
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+
+
+@cache
+def standard_texts() -> dict[str, str]:
+    tables = tomllib.loads((ASSETS / "script.toml").read_text(encoding="utf-8"))
+    return {f"{table}.{key}": text for table, texts in tables.items() for key, text in texts.items()}
+
+
+def names_in(template: str) -> list[str]:
+    return [match[1] for match in _PLACEHOLDER.finditer(template) if match[1] is not None]
+
+
+def _originals(text_id: str) -> list[str]:
+    """The standard texts that this id replaces: itself and its variants."""
+    return [text for each, text in standard_texts().items() if f"{each}_".startswith(f"{text_id}_") and "." in text_id]
+
+
+def literal(text: str) -> str:
+    """A template that stands for exactly this text."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+class Script:
+    def __init__(
+        self, replacements: Mapping[str, str], kinds: Sequence[str] = (), own_scenes: Container[str] = ()
+    ) -> None:
+        """`kinds` name what sets the lesson apart, most telling first: each selects a text's variant."""
+        self.kinds = kinds
+        for text_id in replacements:
+            if not _originals(text_id) and text_id.partition(".")[0] not in own_scenes:
+                raise unknown("[text] id", text_id, standard_texts())
+        self.replacements = replacements
+        self.texts = standard_texts() | {key: " ".join(text.split()) for key, text in replacements.items()}
+        self.values: dict[str, Phrase] = {}
+        self.used: set[str] = set()
+
+    def check_names(self) -> None:
+        """Every replacement, used in this run or not, may name the shared values and its original's own."""
+        for text_id, text in self.replacements.items():
+            shared = () if text_id.startswith("word.") else (*self.values, *DATA_VALUES)
+            valid = [*names_in(" ".join(_originals(text_id))), *shared]
+            for name in names_in(text):
+                if name not in valid:
+                    raise unknown(f"value in [text] {text_id}:", name, valid or ["(none)"])
+
+    def __call__(self, stem: str, *variants: str, **own: Phrase) -> Phrase:
+        """The first there is of stem_variant_kind, stem_variant, stem_kind and stem."""
+        ids = (
+            "_".join(filter(None, (stem, variant, kind)))
+            for variant in (*filter(None, variants), "")
+            for kind in (*self.kinds, "")
+        )
+        known = [each for each in ids if each in self.texts]
+        # A lecturer's own words win over a closer variant of ours.
+        text_id = next((each for each in known if each in self.replacements), known[0] if known else stem)
+        template, values = self.texts[text_id], self.values | own
+        self.used.add(text_id)
+        spans: list[Span] = []
+        position = 0
+        for match in _PLACEHOLDER.finditer(template):
+            spans.append(Span(template[position : match.start()]))
+            if match[1] is not None and match[1] not in values:
+                raise unknown(f"value in [text] {text_id}:", match[1], values)
+            spans += [Span(match[0][0])] if match[1] is None else values[match[1]]
+            position = match.end()
+        spans.append(Span(template[position:]))
+        return tuple(span for span in spans if span.text)
+
+    def word(self, name: str, like: Phrase, **own: Phrase) -> Phrase:
+        """A quantity's name, in its symbol's colour."""
+        return tuple(replace(span, role=like[0].role) for span in self(f"word.{name}", **own))

@@ -1,0 +1,1 @@
+"""A lesson's settings, and its file."""

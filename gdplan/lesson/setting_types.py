@@ -1,0 +1,190 @@
+"""The types of a lesson's settings, each accepting what people type in a file or after a flag."""
+
+import codecs
+import re
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    ValidationInfo,
+    field_validator,
+)
+
+from gdcore.data.table import MAX_ROWS
+from gdcore.models.losses import LOSSES
+from gdcore.optimisers import OPTIMISERS
+
+PARAMETER_NAMES = (
+    ("w", "a", "slope", "w1", "a1", "theta1", "θ1", "x"),
+    ("b", "intercept", "w2", "a2", "theta0", "θ0", "theta2", "θ2", "y"),
+)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, coerce_numbers_to_str=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _true_is_no_number(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation is not bool:
+            raise ValueError("it takes a number or a name, not true or false")
+        return value
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def flattened(value: Any) -> list[Any]:
+    """The items of "1,2", ["1,2", "3"] or [[1, 2], [3, 4]]."""
+    if isinstance(value, str):
+        return [item for item in re.split(r"[\s,;()\[\]]+", value.replace("−", "-")) if item]
+    if isinstance(value, list | tuple):
+        return [item for part in value for item in flattened(part)]
+    return [value]
+
+
+def _start(value: Any) -> Any:
+    if isinstance(value, str) and value.strip().lower() == "random":
+        return "random"
+    if isinstance(value, str) and "=" in value:
+        value = dict(re.findall(r"(\w+)\s*=\s*([^\s,;]+)", value.replace("−", "-")))
+    if isinstance(value, dict):
+        found = [[value[name] for name in names if name in value] for names in PARAMETER_NAMES]
+        if len(value) != 2 or any(len(numbers) != 1 for numbers in found):
+            raise ValueError("name both parameters, as in w=1,b=0")
+        value = found
+    if len(numbers := flattened(value)) != 2:
+        raise ValueError("give two numbers, as in 1,0 or w=1,b=0, or the word random")
+    return numbers
+
+
+def _window(value: Any) -> Any:
+    if len(numbers := flattened(value)) != 4:
+        raise ValueError("give four numbers: each parameter's lowest and highest value")
+    return [numbers[:2], numbers[2:]]
+
+
+def _rising(span: tuple[float, float]) -> tuple[float, float]:
+    if not span[1] - span[0] > 1e-9 * max(map(abs, span)) or not 1e-100 < span[1] - span[0] < 1e100:
+        raise ValueError("a range goes from its lowest value to a clearly higher one")
+    return span
+
+
+def _levels(value: Any) -> Any:
+    items = flattened(value)
+    if items == ["path"]:
+        return "path"
+    is_count = isinstance(value, int) or (len(items) == 1 and str(items[0]) == items[0] and items[0].isdigit())
+    return int(items[0]) if is_count else items
+
+
+def _resolution(value: Any) -> Any:
+    sides = flattened(re.sub("[x×X]", ",", value) if isinstance(value, str) else value)
+    if len(sides) != 2:
+        raise ValueError("give a width and a height, as in 1440x1080")
+    return sides
+
+
+def _drawable(size: tuple[int, int]) -> tuple[int, int]:
+    width, height = size
+    if width % 2 or height % 2:
+        raise ValueError("H.264 video needs an even width and height")
+    if not 240 <= height <= 4320:
+        raise ValueError("the height must be between 240 and 4320 pixels")
+    if not 1.33 <= width / height <= 2.4:
+        raise ValueError("the layout needs a shape from 4:3 to 21:9")
+    return size
+
+
+def _colour(value: str) -> str:
+    from PIL.ImageColor import getrgb
+
+    code = value.strip()
+    try:
+        red, green, blue = getrgb(f"#{code}" if re.fullmatch("[0-9a-fA-F]{6}", code) else code)  # type: ignore[misc]
+    except ValueError:
+        raise ValueError("give an opaque colour, as in #1B2A41 or white") from None
+    return f"#{red:02X}{green:02X}{blue:02X}"
+
+
+def _encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError("give an encoding's name, as in cp1251, gb18030 or shift_jis") from None
+
+
+Encoding = Annotated[str, AfterValidator(_encoding)]
+Strength = Annotated[FiniteFloat, Field(ge=0, le=1e50)]
+Decay = Annotated[FiniteFloat, Field(ge=0, lt=1)]
+if TYPE_CHECKING:
+    OptimizerName = str
+    LossName = str
+else:
+    OptimizerName, LossName = Literal[tuple(OPTIMISERS)], Literal[tuple(LOSSES)]
+Positive = Annotated[FiniteFloat, Field(gt=0)]
+Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
+Column = int | str
+Columns = Annotated[list[Column], BeforeValidator(as_list), Field(max_length=2)]
+Names = Annotated[list[str], BeforeValidator(as_list)]
+Words = Annotated[list[str], BeforeValidator(flattened)]
+Start = Annotated[tuple[FiniteFloat, FiniteFloat] | Literal["random"], BeforeValidator(_start)]
+Ranges = Annotated[tuple[Span, Span], BeforeValidator(_window)]
+Levels = Annotated[
+    Annotated[int, Field(ge=1, le=60)]
+    | Annotated[list[FiniteFloat], Field(min_length=1, max_length=60)]
+    | Literal["path"],
+    BeforeValidator(_levels),
+]
+Resolution = Annotated[tuple[int, int], BeforeValidator(_resolution), AfterValidator(_drawable)]
+Colour = Annotated[str, AfterValidator(_colour)]
+Rates = Annotated[list[Positive], BeforeValidator(flattened), Field(min_length=1, max_length=4)]
+Formats = Annotated[
+    tuple[Literal["mp4", "gif", "webm", "png", "pptx", "html"], ...], BeforeValidator(flattened), Field(min_length=1)
+]
+Points = list[Annotated[list[FiniteFloat], Field(min_length=2, max_length=3)]]
+
+
+class Generate(Settings):
+    """Rows scattered around y = slope · x + intercept."""
+
+    slope: FiniteFloat
+    intercept: FiniteFloat = 0.0
+    noise: Annotated[FiniteFloat, Field(ge=0)] = 1.0
+    rows: Annotated[int, Field(ge=2, le=MAX_ROWS)] = 30
+    x: Span = (0.0, 1.0)
+
+
+class Contender(Settings):
+    """One runner in a race. Without `lr`, its rate is tuned."""
+
+    optimizer: OptimizerName
+    lr: Positive | None = None
+    momentum: Decay | None = None
+    beta2: Decay | None = None
+    batch_size: Annotated[int, Field(ge=1)] | None = None
+    name: str | None = None
+
+
+def _contender(value: Any) -> Any:
+    """From "adam" or "adam:lr=0.1,beta2=0.9"."""
+    if not isinstance(value, str):
+        return value
+    optimizer, *settings = flattened(re.sub(r"\s*=\s*", "=", value).replace(":", ",")) or [""]
+    if not all("=" in setting for setting in settings):
+        raise ValueError("give one optimiser and its settings, as in adam:lr=0.1")
+    return {
+        "optimizer": optimizer.lower(),
+        **dict(setting.replace("-", "_", setting.startswith("batch-")).split("=", 1) for setting in settings),
+    }
+
+
+Contenders = Annotated[
+    list[Annotated[Contender, BeforeValidator(_contender)]], BeforeValidator(as_list), Field(min_length=1, max_length=6)
+]

@@ -1,0 +1,1 @@
+"""Arithmetic that is worked out on screen."""
