@@ -1,18 +1,17 @@
 """A lesson worked out: its objective, its descent and what happened."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 import gdcore
-from gdcore import Dataset, Function, InputError, LineFit, Objective, Outcome, Trajectory, Window
+from gdcore import Function, LineFit, Objective, Outcome, Trajectory, Window
 from gdcore.analysis.automatic import automatic_budget, automatic_lr, random_start
 from gdcore.analysis.outcome import passes_saddle
 from gdcore.descent.loop import iterate
 from gdcore.optimisers import optimiser_named
-from gdplan.assets import samples
+from gdplan.lesson.data import dataset_of
 from gdplan.lesson.settings import Lesson
 
 REFERENCE_STEPS = 200
@@ -91,37 +90,8 @@ class Run:
         return self.lesson.model_copy(update=chosen)
 
 
-def data_file(lesson: Lesson) -> Path | None:
-    return None if lesson.data is None else samples().get(lesson.data, Path(lesson.data))
-
-
 def _objective(lesson: Lesson, start: tuple[float, ...] | None) -> Objective:
     if lesson.function is not None:
         return Function(lesson.function, Window.of(*lesson.window) if lesson.window else None, start)
     model = (lesson.loss, lesson.scale, lesson.intercept, lesson.huber_delta, lesson.ridge, lesson.lasso)
-    return LineFit(_dataset(lesson), *model)
-
-
-def _dataset(lesson: Lesson) -> Dataset:
-    if file := data_file(lesson):
-        missing, classes = lesson.missing or (), lesson.loss == "logistic"
-        data = gdcore.load(
-            file,
-            lesson.x,
-            lesson.y,
-            sheet=lesson.sheet,
-            encoding=lesson.encoding,
-            missing=missing,
-            decimal=lesson.decimal,
-            classes=classes,
-        )
-    elif recipe := lesson.generate:
-        data = Dataset.generated(recipe.slope, recipe.intercept, recipe.noise, recipe.rows, recipe.x, lesson.seed)
-    else:
-        if len({len(point) for point in lesson.points or ()}) != 1:
-            raise InputError("Each of the points needs the same count of numbers: [x, y] or [x1, x2, y].")
-        points = np.array(lesson.points)
-        data = Dataset.of(points[:, :-1], points[:, -1])
-    if lesson.x_label and len(lesson.x_label) != data.columns:
-        raise InputError(f"x_label needs one name for each x column, and there are {data.columns}.")
-    return replace(data, x_names=tuple(lesson.x_label or data.x_names), y_name=lesson.y_label or data.y_name)
+    return LineFit(dataset_of(lesson), *model)

@@ -11,7 +11,7 @@ from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.typeset import fitting_size, maths, text
 from gdmanim.parts.chain import Chain
 from gdmanim.parts.morph import Derivation, terms_of
-from gdmanim.parts.table import Table
+from gdmanim.parts.table import NumberTable
 from gdplan.language.phrases import Formula
 from gdplan.look import Role
 from gdplan.plans.chain_rule import ChainRulePlan
@@ -120,13 +120,13 @@ class ChainRule(LectureScene[ChainRulePlan]):
             lines += [label(maths(each, size), (left, room.centre[1]), 0) for each in (tidy, result)]
         return first, second
 
-    def _table(self, room: Box) -> tuple[Table, list[Label], Part]:
+    def _table(self, room: Box) -> tuple[NumberTable, list[Label], Part]:
         worked = self.plan.table
         columns = range(len(worked.headings))
         totals = [dict(zip(worked.summed, worked.sums, strict=True)).get(column, ()) for column in columns]
         rows = [*worked.rows, *[[()] * len(columns)] * worked.has_more, totals]
         size = BODY + 4 if room.width > 1500 and len(columns) < 7 else SMALL
-        table = Table(room, [maths(heading, size + 6) for heading in worked.headings], rows, size)
+        table = NumberTable(room, [maths(heading, size + 6) for heading in worked.headings], rows, size)
         last = len(rows) - 1
 
         def extras() -> Iterator[Mark]:

@@ -23,7 +23,7 @@ from gdplan.plans.loss_curve import LossCurvePlan
 DOT_EVERY = 10  # of the curve's points
 
 
-class Sweep(Part):
+class CurveTrace(Part):
     """One parameter swept over its range, leaving points that become a curve."""
 
     def __init__(self, room: Box, scene: "LossCurve", axis: int, changed: Dial) -> None:
@@ -79,7 +79,7 @@ class LossCurve(LectureScene[LossCurvePlan]):
     def construct(self) -> None:
         plan, fit, changed = self.plan, self.plan.scatter.fit, Dial()
         left, curves, lower = self.layout.beside_data()
-        sweeps = [Sweep(room, self, axis, changed) for axis, room in enumerate(curves.columns(1, 1, gap=44))]
+        sweeps = [CurveTrace(room, self, axis, changed) for axis, room in enumerate(curves.columns(1, 1, gap=44))]
 
         def params() -> Array:
             return np.array([each.value() for each in sweeps])

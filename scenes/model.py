@@ -18,7 +18,7 @@ from gdmanim.parts.fit_plot import fit_plot
 from gdmanim.parts.flow import flow, placed
 from gdmanim.parts.morph import Derivation
 from gdmanim.parts.readouts import fit_readouts, readouts
-from gdmanim.parts.table import Table
+from gdmanim.parts.table import NumberTable
 from gdplan.language.phrases import Formula
 from gdplan.look import Role
 from gdplan.plans.model import ModelPlan
@@ -118,12 +118,12 @@ class LineModel(LectureScene[ModelPlan]):
         words = shortened(self.labels.get(name, ()), SMALL, 0.37 * self.layout.body.width)
         return fixed(label(words, centre, ink=Role.MUTED)).hidden()
 
-    def _table(self, room: Box) -> Table:
+    def _table(self, room: Box) -> NumberTable:
         plan = self.plan
         share = room.width / len(plan.headings) - 30
         spare = sum(max(share - max(text(name, BODY).width, 170), 0) for name in plan.headings)
         headings = [shortened(name, BODY, share + spare / (len(plan.headings) - 1)) for name in plan.headings]
-        return Table(
+        return NumberTable(
             room.inset(top=0.14 * room.height),
             headings,
             plan.table,

@@ -17,7 +17,7 @@ from gdmanim.parts.loop import stage_card
 from gdmanim.parts.panel import inset_over_numbers
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.readouts import descent_readouts
-from gdmanim.parts.table import Table
+from gdmanim.parts.table import NumberTable
 from gdplan.look import Role
 from gdplan.plans.one_step import STAGES, OneStepPlan, Working
 
@@ -98,12 +98,14 @@ class OneStep(LectureScene[OneStepPlan]):
             Arrows(np.array([end - out, end]), Role.INK, 4, halo=0),
         )
 
-    def _table(self, room: Box) -> Table:
+    def _table(self, room: Box) -> NumberTable:
         plan = self.plan
         # Where the numbers are too long for the stage, the gradient's columns give way.
         for columns, size in ((6, BODY + 8), (6, BODY), (6, SMALL), (4, BODY), (4, SMALL)):
             headings = [text(self.labels["step"], size), *(maths(each, size + 4) for each in plan.headings)]
-            table = Table(room, headings[:columns], [row[:columns] for row in plan.table], size, line_height=2.1 * size)
+            table = NumberTable(
+                room, headings[:columns], [row[:columns] for row in plan.table], size, line_height=2.1 * size
+            )
             if table.gap >= (40 if size > SMALL else 18):
                 break
         return table

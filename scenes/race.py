@@ -26,7 +26,7 @@ from gdmanim.parts.surface_path import SurfacePath
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.pacing import Sweep
 from gdplan.geometry.route import Route
-from gdplan.language.numerals import fixed as whole_number
+from gdplan.language.numerals import to_decimals
 from gdplan.look import Role
 from gdplan.plans.race import FINISH, RacePlan
 from gdplan.plans.surface import Relief
@@ -46,7 +46,7 @@ class Race(LectureScene[RacePlan]):
             panel = panel._replace(top=formula.room.bottom + 10)
         table = panel._replace(bottom=panel.top + ROW * (len(plan.trials) + 1))
         *rows, last = table.rows(*[1] * (len(plan.trials) + 1))
-        count = readouts(last, [(self.labels["step"], Role.INK, lambda: whole_number(longest.step, 0))])
+        count = readouts(last, [(self.labels["step"], Role.INK, lambda: to_decimals(longest.step, 0))])
         plot = LossPlot(panel._replace(top=table.bottom + 40), self.playheads, self.labels, inks=self.inks)
         if plan.winner is not None:
             plot.mark_finish(FINISH, self.labels["finish"])

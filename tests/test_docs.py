@@ -76,7 +76,7 @@ def test_links_lead_somewhere_and_the_pictures_stay_small():
 
 def test_the_wheel_holds_every_module_and_asset(tmp_path):
     source = copytree(
-        ROOT, tmp_path / "source", ignore=ignore_patterns(".*", "out", "media", "build", "*.egg-info", "__pycache__")
+        ROOT, tmp_path / "source", ignore=ignore_patterns(".*", "out", "build", "*.egg-info", "__pycache__")
     )
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, source],

@@ -81,7 +81,7 @@ def _polished(objective: Objective, seeds: Array, spacing: float) -> Array:
     return np.reshape(found, (-1, 2))
 
 
-def flow(objective: Objective, starts: Array, window: Window, steps: int = 160) -> Array:
+def downhill_paths(objective: Objective, starts: Array, window: Window, steps: int = 160) -> Array:
     """Where water would run from each start, as steps × starts × 2. It stops at the window's edge."""
     path, stride = [starts], np.full((len(starts), 1), 0.012 * window.size.max())
     heading = np.zeros_like(starts)
@@ -105,7 +105,7 @@ def good_start(objective: Objective, window: Window) -> Array:
     if not usable.any():
         raise InputError("The formula is level or undefined throughout the window, so there is no way down.")
     starts, steepness = starts[usable], steepness[usable]
-    paths = flow(objective, starts, window)
+    paths = downhill_paths(objective, starts, window)
     shares = window.share(paths)
     chord = shares[-1] - shares[0]
     length = np.linalg.norm(chord, axis=1)
@@ -121,7 +121,7 @@ def good_start(objective: Objective, window: Window) -> Array:
 
 def optimum_from(objective: Objective, window: Window, start: Array) -> Optimum:
     """The lowest minimum; of equals, the one that `start` leads to. It does not exist if lower ground is found."""
-    end = flow(objective, start[None], window)[-1, 0]
+    end = downhill_paths(objective, start[None], window)[-1, 0]
     points = np.vstack(
         [Window.centred(window.centre, size * window.size).grid(GRID).reshape(-1, 2) for size in (1, 4, 100)]
     )

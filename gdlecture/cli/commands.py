@@ -109,7 +109,8 @@ def new(file: Path, force: bool, **flags: Any) -> None:
     """Write a commented lesson file, with these settings filled in."""
     from gdlecture.rendering.folder import write_whole
     from gdplan.catalogue import plan_clips
-    from gdplan.run import Run, data_file
+    from gdplan.lesson.data import data_file
+    from gdplan.run import Run
 
     lesson = open_lesson(None, given(flags)).lesson
     plan_clips(Run.of(lesson))  # a file that would not render is not written

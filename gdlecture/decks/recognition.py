@@ -7,7 +7,7 @@ from typing import IO, Literal
 import av
 from PIL import Image
 
-from gdlecture.media.stamp import Mark
+from gdlecture.media.stamp import Stamp
 
 Kind = Literal["mp4", "webm", "gif"]
 KINDS: dict[str, Kind] = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mp4", ".webm": "webm", ".gif": "gif"}
@@ -15,7 +15,7 @@ KINDS: dict[str, Kind] = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mp4", ".webm": 
 
 @dataclass(frozen=True)
 class Recognised:
-    mark: Mark
+    mark: Stamp
     kind: Kind
     size: tuple[int, int]  # with `fps`, as it was drawn
     fps: int
@@ -33,13 +33,13 @@ def recognise(name: str, file: IO[bytes]) -> Recognised | None:
 
 def _gif(file: IO[bytes]) -> Recognised | None:
     with Image.open(file, formats=["GIF"]) as gif:
-        mark = Mark.read(gif.info.get("comment", ""))
+        mark = Stamp.read(gif.info.get("comment", ""))
     return Recognised(mark, "gif", mark.size, mark.fps) if mark and mark.size and mark.fps else None
 
 
 def _video(file: IO[bytes], kind: Kind) -> Recognised | None:
     with av.open(file, "r", format=kind, metadata_errors="ignore") as movie:
-        mark = Mark.read(movie.metadata.get("comment") or movie.metadata.get("COMMENT", ""))
+        mark = Stamp.read(movie.metadata.get("comment") or movie.metadata.get("COMMENT", ""))
         if not mark or not movie.streams.video:
             return None
         picture = movie.streams.video[0]

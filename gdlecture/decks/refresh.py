@@ -19,17 +19,18 @@ from gdlecture.decks.recognition import Recognised, recognise
 from gdlecture.media.animated_gif import write_gif
 from gdlecture.media.decoding import opening_png
 from gdlecture.media.movie import write_movie, write_webm
-from gdlecture.media.stamp import Mark
+from gdlecture.media.stamp import Stamp
 from gdlecture.rendering import cache
 from gdlecture.rendering.folder import OutputFolder
 from gdlecture.rendering.pipeline import Options, produce
 from gdlecture.rendering.production import Production
 from gdplan.catalogue import SCENES, plan_clips
 from gdplan.language.named_values import own_scenes
+from gdplan.lesson.data import data_file
 from gdplan.lesson.files import UNPORTABLE, Opened, open_lesson, without_displaced
 from gdplan.lesson.settings import Lesson
 from gdplan.look import Look
-from gdplan.run import Run, data_file
+from gdplan.run import Run
 
 Found = Mapping[Recognised, Sequence[Placement]]
 Rendition = tuple[tuple[int, int], int, bool]  # resolution, fps and narrate
@@ -120,7 +121,7 @@ def _with(run: Run, **settings: object) -> Run:
     return replace(run, lesson=run.lesson.model_copy(update=settings))
 
 
-def _choices(mark: Mark) -> Sequence[str]:
+def _choices(mark: Stamp) -> Sequence[str]:
     """What to draw. A cut beat is cut again, so that it still meets its neighbours."""
     return [mark.scene[0].partition(":")[0]] if mark.cut else mark.scene
 

@@ -17,7 +17,7 @@ from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from gdlecture.media.decoding import TRUE_COLOUR, shot_frames
-from gdlecture.media.stamp import Mark
+from gdlecture.media.stamp import Stamp
 from gdlecture.rendering.production import Production, Shot
 
 #: (height, frames a second), tried in turn until the file is small enough.
@@ -29,7 +29,7 @@ LOOP_BLOCK = re.compile(rb"NETSCAPE2\.0.{5}", re.DOTALL)  # ends the header
 
 def write_gif(path: Path, production: Production, shot: Shot) -> None:
     budget = MOST_BYTES * max(1, shot.frames / production.fps / PER_SECONDS)
-    mark = Mark.of(production, [shot]).model_copy(update={"size": production.size, "fps": production.fps})
+    mark = Stamp.of(production, [shot]).model_copy(update={"size": production.size, "fps": production.fps})
     for quality in QUALITIES:
         gc.collect()  # a finished filter graph is a reference cycle that holds about 13 MB
         with TemporaryFile(dir=path.parent) as draft:

@@ -13,7 +13,7 @@ from av.video.frame import PictureType
 
 from gdlecture.media.decoding import shot_frames, shot_packets
 from gdlecture.media.encoder import FASTSTART, tag_bt709
-from gdlecture.media.stamp import Mark
+from gdlecture.media.stamp import Stamp
 from gdlecture.rendering.production import Production, Shot
 from gdplan.plan import SPEECH_LEAD
 
@@ -26,7 +26,7 @@ def write_movie(path: Path, production: Production, shots: Sequence[Shot], *, wh
     """An MP4 of the shots, joined and cut without encoding them again."""
     with av.open(str(path), "w", format="mp4", options=FASTSTART) as movie:
         movie.metadata["title"] = production.title if whole_lecture else shots[0].title
-        movie.metadata["comment"] = Mark.of(production, shots).comment
+        movie.metadata["comment"] = Stamp.of(production, shots).comment
         with av.open(str(shots[0].video)) as first:
             picture = movie.add_stream_from_template(first.streams.video[0])
         sound = sound_packets(movie, production, shots, "aac")
@@ -37,7 +37,7 @@ def write_movie(path: Path, production: Production, shots: Sequence[Shot], *, wh
 
 def write_webm(path: Path, production: Production, shot: Shot) -> None:
     with av.open(str(path), "w", format="webm", options=REPEATABLE) as movie:
-        movie.metadata.update(title=shot.title, comment=Mark.of(production, [shot]).comment)
+        movie.metadata.update(title=shot.title, comment=Stamp.of(production, [shot]).comment)
         picture = movie.add_stream("libvpx-vp9", rate=production.fps, options=VP9)
         assert isinstance(picture, av.VideoStream)
         (picture.width, picture.height), picture.pix_fmt, picture.thread_count = production.size, "yuv420p", 2

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from gdlecture.rendering.production import Production, Shot
 
 
-class Mark(BaseModel, frozen=True):
+class Stamp(BaseModel, frozen=True):
     gdlecture: str  # the lesson's name
     scene: tuple[str, ...] = Field(min_length=1)  # as `--scene` takes them
     cut: bool = False  # a beat cut out of its whole scene, as against one drawn alone
@@ -17,7 +17,7 @@ class Mark(BaseModel, frozen=True):
     flags: str = "{}"  # as JSON
 
     @classmethod
-    def of(cls, production: Production, shots: Sequence[Shot]) -> "Mark":
+    def of(cls, production: Production, shots: Sequence[Shot]) -> "Stamp":
         choices = tuple(shot.choice for shot in shots)
         return cls(
             gdlecture=production.lesson_name,
@@ -27,7 +27,7 @@ class Mark(BaseModel, frozen=True):
         )
 
     @classmethod
-    def read(cls, comment: str | bytes) -> "Mark | None":
+    def read(cls, comment: str | bytes) -> "Stamp | None":
         try:
             return cls.model_validate(json.loads(comment))
         except ValueError:

@@ -17,8 +17,9 @@ from gdlecture.rendering.production import Production
 from gdplan.catalogue import Clip, plan_clips
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import plain
+from gdplan.lesson.data import data_file
 from gdplan.lesson.files import Opened, lesson_toml
-from gdplan.run import Run, data_file
+from gdplan.run import Run
 
 STORYBOARD = "storyboard.png"
 RECORDS = ("trajectory.csv", "resolved.toml", "manifest.json")

@@ -13,7 +13,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, maths, shortened, text
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role, Theme, mix
-from gdplan.plans.chain_rule import Node
+from gdplan.plans.chain_rule import Quantity
 
 NODE_HEIGHT = 124
 
@@ -25,7 +25,13 @@ class Chain(Part):
     """
 
     def __init__(
-        self, room: Box, nodes: Sequence[Node], other_first: Node, links: Sequence[Formula], theme: Theme, drop: float
+        self,
+        room: Box,
+        nodes: Sequence[Quantity],
+        other_first: Quantity,
+        links: Sequence[Formula],
+        theme: Theme,
+        drop: float,
     ) -> None:
         super().__init__()
         self.theme, self.drop = theme, drop
@@ -81,8 +87,8 @@ class Chain(Part):
         neighbours = [abs(centres[index] - centre) for centre in centres if centre != centres[index]]
         return float(min(min(neighbours) * 1.15, 2 * centres[index] - 80))
 
-    def _node(self, index: int, node: Node, other: Node | None) -> Part:
-        def face(shown: Node, opacity: float) -> Iterator[Mark]:
+    def _node(self, index: int, node: Quantity, other: Quantity | None) -> Part:
+        def face(shown: Quantity, opacity: float) -> Iterator[Mark]:
             box, lit = self._box(index), max(0.0, 1 - 2 * abs(self.pulse() - index))
             fill = mix(self.theme[Role.BACKGROUND], self.theme[shown.role], 0.08 + 0.2 * lit)
             yield Card(box.padded(6 * lit), fill, shown.role, 3, 18, opacity=opacity)

@@ -10,7 +10,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, name_within
 from gdmanim.parts.playhead import Playhead
 from gdplan.language.named_values import Styles
-from gdplan.language.numerals import fixed as whole_number
+from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
@@ -48,7 +48,7 @@ def descent_readouts(room: Box, descent: Descent, labels: Mapping[str, Phrase], 
     trajectory = descent.trajectory
     rows: list[Readout] = [
         (labels["rate"], Role.RATE, lambda: descent.lr),
-        (labels["step"], Role.INK, lambda: whole_number(playhead.step, 0)),
+        (labels["step"], Role.INK, lambda: to_decimals(playhead.step, 0)),
         *fit_readouts(
             labels, descent.styles, lambda: trajectory.params[playhead.step], lambda: trajectory.losses[playhead.step]
         ),

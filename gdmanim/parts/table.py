@@ -14,7 +14,7 @@ from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
 
-class Table(Part):
+class NumberTable(Part):
     """`filled` counts the cells shown, row by row. Numbers line up on the right."""
 
     def __init__(

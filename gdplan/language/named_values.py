@@ -11,7 +11,7 @@ import numpy as np
 from gdcore import InputError, Objective, Outcome
 from gdcore.arrays import Array, magnitude, round_significant
 from gdplan.language import notation
-from gdplan.language.numerals import NumberStyle, exact, fixed, numeral, trimmed
+from gdplan.language.numerals import NumberStyle, exact, numeral, to_decimals, trimmed
 from gdplan.language.phrases import Phrase, Span, number
 from gdplan.language.script import Script, literal, standard_texts
 from gdplan.look import PARAMETER_ROLES, Role
@@ -133,7 +133,7 @@ def script_for(run: Run) -> Script:
 
 
 def count(value: int) -> Phrase:
-    return number(fixed(value, 0))
+    return number(to_decimals(value, 0))
 
 
 def counted_steps(script: Script, steps: int) -> Phrase:

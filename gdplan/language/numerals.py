@@ -13,7 +13,7 @@ FROM_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS, "0123456789-")
 LARGEST_PLAIN, SMALLEST_PLAIN = 1e9, 1e-4
 
 
-def fixed(value: float, decimals: int) -> str:
+def to_decimals(value: float, decimals: int) -> str:
     return f"{value:z,.{max(decimals, 0)}f}".replace("-", "−")
 
 
@@ -29,7 +29,7 @@ def numeral(value: float, digits: int = 4) -> str:
     """To `digits` significant digits, without trailing zeros. A whole number keeps all of its digits."""
     if value and not SMALLEST_PLAIN <= abs(value) < LARGEST_PLAIN:
         return scientific(value, digits, trim=True)
-    return trimmed(fixed(value, digits - 1 - magnitude(value)))
+    return trimmed(to_decimals(value, digits - 1 - magnitude(value)))
 
 
 def column_of(values: Array, digits: int = 6) -> list[str]:
@@ -40,7 +40,7 @@ def column_of(values: Array, digits: int = 6) -> list[str]:
     decimals = min(
         max(len(text.partition(".")[2]) for text in texts), max(digits - 1 - magnitude(np.abs(values).max()), 0)
     )
-    return [fixed(value, decimals) for value in values]
+    return [to_decimals(value, decimals) for value in values]
 
 
 def exact(value: float) -> str:
@@ -84,8 +84,8 @@ class NumberStyle:
         if too_long or self.decimals > 7 or self.decimals < -3:
             return scientific(value, self.digits)
         if self.keeps_small and 0 < abs(value) < 10.0 ** (2 - max(self.decimals, 0)):
-            return fixed(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
-        return fixed(value, self.decimals)
+            return to_decimals(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
+        return to_decimals(value, self.decimals)
 
 
 def ticks(low: float, high: float, most: int, *, whole: bool = False) -> dict[float, str]:
@@ -106,7 +106,7 @@ def _tick_labels(values: Array, spacing: float) -> list[str]:
         return [compact(value) for value in values]
     if (size >= LARGEST_PLAIN and spacing >= 1e6) or 0 < size < 1e-3:
         return [scientific(value, 13, trim=True) for value in values]
-    labels = [fixed(value, -magnitude(spacing * 1.01)) if value else "0" for value in values]
+    labels = [to_decimals(value, -magnitude(spacing * 1.01)) if value else "0" for value in values]
     are_years = len(values) and spacing <= 50 and values.min() >= 1800 and size <= 2100
     return [label.replace(",", "") for label in labels] if are_years else labels
 

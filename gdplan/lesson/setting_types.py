@@ -84,6 +84,18 @@ def _levels(value: Any) -> Any:
     return int(items[0]) if is_count else items
 
 
+def _row_numbers(value: Any) -> Any:
+    rows: list[Any] = []
+    for item in flattened(value):
+        run = re.fullmatch(r"([0-9]{1,7})[-–]([0-9]{1,7})", str(item))
+        if run and int(run[1]) > int(run[2]):
+            raise ValueError("a range of rows goes from its first to its last, as in 30-32")
+        rows += range(int(run[1]), int(run[2]) + 1) if run else [item]
+        if len(rows) > MAX_ROWS:
+            raise ValueError("that is more rows than a table may have")
+    return rows
+
+
 def _resolution(value: Any) -> Any:
     sides = flattened(re.sub("[x×X]", ",", value) if isinstance(value, str) else value)
     if len(sides) != 2:
@@ -132,6 +144,7 @@ Positive = Annotated[FiniteFloat, Field(gt=0)]
 Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
 Column = int | str
 Columns = Annotated[list[Column], BeforeValidator(as_list), Field(max_length=2)]
+RowNumbers = Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(_row_numbers)]
 Names = Annotated[list[str], BeforeValidator(as_list)]
 Words = Annotated[list[str], BeforeValidator(flattened)]
 Start = Annotated[tuple[FiniteFloat, FiniteFloat] | Literal["random"], BeforeValidator(_start)]

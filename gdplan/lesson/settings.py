@@ -42,7 +42,7 @@ def _look(*args: Any, **kwargs: Any) -> Setting:
 
 
 class Lesson(Settings):
-    data: Annotated[str | None, _data("A table file (CSV, text or xlsx) or a sample's name.", "my.csv")] = None
+    data: Annotated[str | None, _data("A table file (CSV, text or a workbook) or a sample's name.", "my.csv")] = None
     points: Annotated[
         setting_types.Points | None, _data("Rows typed in: x then y.", [[1, 2], [2, 2.5], [3, 4]], flag=False)
     ] = None
@@ -72,6 +72,10 @@ class Lesson(Settings):
     ] = None
     missing: Annotated[
         setting_types.Names | None, _data("A further marker of a missing value.", ["-200"], repeated=True)
+    ] = None
+    skip_rows: Annotated[
+        setting_types.RowNumbers | None,
+        _data("Rows of the file to leave out, numbered as a spreadsheet does: 2,7 or 30-32.", [2, 7], repeated=True),
     ] = None
     decimal: Annotated[
         Literal["point", "comma"] | None, _data("The decimal mark, where the file leaves it open.", "comma")

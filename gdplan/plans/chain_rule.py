@@ -19,7 +19,7 @@ TABLE_ROWS = 3
 
 
 @dataclass(frozen=True)
-class Node:
+class Quantity:
     name: Phrase
     definition: Formula
     role: Role
@@ -31,8 +31,8 @@ class Node:
 class ChainRulePlan(Plan):
     """Each tuple of formulas after `links` is one line of working, as it grows and is tidied."""
 
-    nodes: tuple[Node, ...]
-    second_node: Node
+    nodes: tuple[Quantity, ...]
+    second_node: Quantity
     second_link: Formula
     links: tuple[Formula, ...]  # between the nodes
     outer: tuple[Formula, ...]
@@ -130,7 +130,7 @@ def plan(planner: Planner) -> ChainRulePlan:
     return ChainRulePlan(
         planner.frame(draws_rows=False),
         _nodes(planner, start, rows[0]),
-        Node(planner.script.values["intercept"], planner.formula("{b}"), Role.INTERCEPT),
+        Quantity(planner.script.values["intercept"], planner.formula("{b}"), Role.INTERCEPT),
         planner.formula(f"«input:{inputs[1]}»"),
         formulas("«input:{x}»", links.middle, links.outer, f"inline({notation.over_rows(fit)} sum)"),
         growing(f"{partial('', links.third)} {f'({notation.LOG_LOSS})' if cost == 'ell' else cost}", links.outer),
@@ -150,7 +150,7 @@ def _inner_working(fit: LineFit) -> tuple[str, str]:
     return f"«by:{partial('', '{w}')} ({notation.score(fit)})»", f"«is:= {{x}} {zeros} =» «input:{{x}}»"
 
 
-def _nodes(planner: Planner, start: Array, row: int) -> tuple[Node, ...]:
+def _nodes(planner: Planner, start: Array, row: int) -> tuple[Quantity, ...]:
     fit, values, logistic = planner.run.fit, planner.script.values, planner.run.fit.loss.shape == "logistic"
 
     def quantities(params: Array) -> Array:
@@ -182,6 +182,6 @@ def _nodes(planner: Planner, start: Array, row: int) -> tuple[Node, ...]:
         ),
     )
     return tuple(
-        Node(name, planner.formula(template), role, numeral(value), "+" * bool(change > 0) + numeral(change, 3))
+        Quantity(name, planner.formula(template), role, numeral(value), "+" * bool(change > 0) + numeral(change, 3))
         for (name, template, role), value, change in zip(described, before, changes, strict=True)
     )

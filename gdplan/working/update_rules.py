@@ -11,7 +11,7 @@ from gdplan.working.arithmetic import Equation
 
 
 @dataclass(frozen=True)
-class Line:
+class RuleLine:
     """`result` ← `symbols`. `numbers` is the same for the values named in it, which `compute` takes in order."""
 
     result: str
@@ -21,8 +21,8 @@ class Line:
     compute: Callable[..., float]
 
 
-def _step(symbols: str, numbers: str, inputs: tuple[str, ...], direction: Callable[..., float]) -> Line:
-    return Line(
+def _step(symbols: str, numbers: str, inputs: tuple[str, ...], direction: Callable[..., float]) -> RuleLine:
+    return RuleLine(
         "w",
         f"{{w}} - {{eta}} {symbols}",
         f"{{old_w}} - {{lr!}} times {numbers}",
@@ -31,8 +31,8 @@ def _step(symbols: str, numbers: str, inputs: tuple[str, ...], direction: Callab
     )
 
 
-def _running_mean(name: str, beta: str, symbol: str, power: str) -> Line:
-    return Line(
+def _running_mean(name: str, beta: str, symbol: str, power: str) -> RuleLine:
+    return RuleLine(
         name,
         f"{symbol} {name} + (1 - {symbol}) g{power}",
         f"{{{beta}}} times {{old_{name}!}} + {{rest_{beta}}} times {{g!}}{power}",
@@ -41,7 +41,7 @@ def _running_mean(name: str, beta: str, symbol: str, power: str) -> Line:
     )
 
 
-_VELOCITY = Line(
+_VELOCITY = RuleLine(
     "v", "beta v + g", "{momentum} times {old_v!} + {g!}", ("momentum", "old_v", "g"), lambda beta, v, g: beta * v + g
 )
 _DIVIDED = _step("g slash sqrt(s)", "{g!} slash sqrt({s})", ("g", "s"), lambda g, s: g / (np.sqrt(s) or 1.0))
@@ -52,7 +52,7 @@ RULES = {
         _VELOCITY,
         _step("(g + beta v)", "({g} + {momentum} times {v!})", ("g", "momentum", "v"), lambda g, beta, v: g + beta * v),
     ),
-    "adagrad": (Line("s", "s + g^2", "{old_s} + {g!}^2", ("old_s", "g"), lambda s, g: s + g * g), _DIVIDED),
+    "adagrad": (RuleLine("s", "s + g^2", "{old_s} + {g!}^2", ("old_s", "g"), lambda s, g: s + g * g), _DIVIDED),
     "rmsprop": (_running_mean("s", "beta2", "beta", "^2"), _DIVIDED),
     "adam": (
         _running_mean("v", "momentum", "beta_1", ""),
@@ -65,8 +65,8 @@ RULES = {
         ),
     ),
     "lasso": (
-        Line("u", "{w} - {eta} g", "{old_w} - {lr!} times {g!}", ("old_w", "lr", "g"), lambda w, lr, g: w - lr * g),
-        Line(
+        RuleLine("u", "{w} - {eta} g", "{old_w} - {lr!} times {g!}", ("old_w", "lr", "g"), lambda w, lr, g: w - lr * g),
+        RuleLine(
             "w",
             'op("shrink")(u comma {eta} lambda)',
             'op("shrink")({u} comma {lr} times {lasso})',
@@ -77,7 +77,7 @@ RULES = {
 }
 
 
-def rule_of(trajectory: Trajectory) -> tuple[Line, ...]:
+def rule_of(trajectory: Trajectory) -> tuple[RuleLine, ...]:
     return RULES["lasso" if trajectory.objective.shrinkage is not None else trajectory.method.optimiser.name]
 
 
@@ -88,7 +88,7 @@ def in_symbols(trajectory: Trajectory) -> list[str]:
     return [f"{target(line)} <- {line.symbols}" for line in rule_of(trajectory)]
 
 
-def target(line: Line) -> str:
+def target(line: RuleLine) -> str:
     return "{w}" if line.result == "w" else line.result
 
 

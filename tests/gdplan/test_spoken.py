@@ -4,7 +4,7 @@ import pytest
 
 from gdplan.catalogue import plan_clips
 from gdplan.language.notation import symbols
-from gdplan.language.numerals import fixed, parsed, scientific
+from gdplan.language.numerals import parsed, scientific, to_decimals
 from gdplan.language.phrases import number, words
 from gdplan.language.script import Script
 from gdplan.language.speech import spoken
@@ -51,7 +51,7 @@ def test_numbers(shown, said):
 
 @pytest.mark.parametrize("value", [0.001, -0.0102, 10.0, 1000.5, -20_300.0, 1.05e10, 1e-30])
 def test_the_number_said_is_the_number_shown(value):
-    for shown in (fixed(value, 0), fixed(value, 5), scientific(value, 4)):
+    for shown in (to_decimals(value, 0), to_decimals(value, 5), scientific(value, 4)):
         english = spoken(number(shown)).replace("minus ", "-").replace(" times 10 to the power of ", "e")
         english = english.replace(" times 10 cubed", "e3").replace(",", "")
         german = spoken(number(shown), "de").replace(" ", "").replace("−", "-")

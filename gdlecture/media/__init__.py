@@ -1,0 +1,1 @@
+"""Video, subtitle and picture files."""
