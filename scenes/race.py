@@ -25,11 +25,11 @@ from gdmanim.parts.stage3d import Stage3D
 from gdmanim.parts.surface_path import SurfacePath
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.pacing import Sweep
+from gdplan.geometry.relief import Relief
 from gdplan.geometry.route import Route
 from gdplan.language.numerals import to_decimals
 from gdplan.look import Role
 from gdplan.plans.race import FINISH, RacePlan
-from gdplan.plans.surface import Relief
 
 ROW, SLOW_STEPS = 44, 4
 

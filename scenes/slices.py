@@ -14,10 +14,10 @@ from gdmanim.parts.contour_map import ContourMap
 from gdmanim.parts.panel import inset_over_numbers
 from gdmanim.parts.readouts import fit_readouts, readouts
 from gdmanim.parts.stage3d import PIVOT, Lens, Stage3D
+from gdplan.geometry.relief import Relief
 from gdplan.geometry.terrain import Viewpoint
 from gdplan.look import Role, ramp_colours
 from gdplan.plans.slices import SlicesPlan
-from gdplan.plans.surface import Relief
 
 GRID_DOTS = 20  # along each side
 

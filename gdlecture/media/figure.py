@@ -17,15 +17,15 @@ from gdcore.landscape.field import Field
 from gdlecture.rendering.folder import write_whole
 from gdplan.assets import ASSETS
 from gdplan.geometry.landscape import Landscape, level_names
-from gdplan.look import Look, Role, Theme, ramp_colours
-from gdplan.language.numerals import compact, numeral
-from gdplan.language.phrases import plain
-from gdplan.plan import lesson_notes
-from gdplan.plans.surface import relief_of
+from gdplan.geometry.relief import relief_of
 from gdplan.geometry.route import Route
-from gdplan.run import Run
 from gdplan.geometry.terrain import HEIGHT
 from gdplan.language.named_values import script_for
+from gdplan.language.numerals import compact, numeral
+from gdplan.language.phrases import plain
+from gdplan.look import Look, Role, Theme, ramp_colours
+from gdplan.plan import lesson_notes
+from gdplan.run import Run
 
 FORMATS = (".png", ".svg", ".pdf")
 MAP_ASPECT, MOST_ARROWS = 1.15, 60

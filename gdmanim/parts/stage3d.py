@@ -17,11 +17,11 @@ from gdmanim.engine.relief import SHARES, Finish, Sheet
 from gdmanim.engine.typeset import digits, name_within, shortened, text
 from gdmanim.parts.axes import Ticks, widest
 from gdmanim.parts.placing import along, beside, offset_beside
+from gdplan.geometry.relief import Relief
 from gdplan.geometry.terrain import DRIFT, HEIGHT, LIFT, Viewpoint
 from gdplan.language.numerals import ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, ramp_colours
-from gdplan.plans.surface import Relief
 
 LAMP = np.array([-0.25, 0.62, 0.74])  # right, up and toward the viewer
 BRIGHTEST = 1.14  # the lamp lifts a dark theme's colours by this much

@@ -12,6 +12,7 @@ from gdcore.descent.descending import method_for
 from gdcore.descent.loop import iterate
 from gdcore.optimisers import optimiser_named
 from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.relief import Relief, relief_of
 from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import number, words
@@ -19,7 +20,7 @@ from gdplan.lesson.setting_types import Contender
 from gdplan.panel import Definition, subject_of
 from gdplan.plan import Plan, Planner
 from gdplan.plans.learning_rate import Trial
-from gdplan.plans.surface import Relief, label_heights, relief_of
+from gdplan.plans.surface import label_heights
 from gdplan.run import Run
 
 USUAL = ("gd", "momentum", "rmsprop", "adam")

@@ -7,6 +7,7 @@ import numpy as np
 from gdcore.arrays import Array, distances_along, round_within
 from gdcore.landscape.field import Field
 from gdplan.geometry.landscape import MAP_MARGIN, MAP_TOLERANCE, Landscape
+from gdplan.geometry.relief import terrain_of, viewpoint_for
 from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.terrain import Terrain, Viewpoint
 from gdplan.language.named_values import Styles
@@ -16,7 +17,7 @@ from gdplan.look import Role
 from gdplan.panel import Definition, subject_of
 from gdplan.plan import Plan, Planner
 from gdplan.plans.contour import ASPECT, map_of
-from gdplan.plans.surface import label_heights, terrain_of, viewpoint_for
+from gdplan.plans.surface import label_heights
 
 HEADROOM = 1.6  # more of the walls than the descent needs, so that there is more to cut
 
