@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gdcore.arrays import Array
+from gdcore.arrays import Array, Mask
 from gdcore.errors import InputError
 
 DecimalMark = Literal["point", "comma"]
@@ -112,6 +112,21 @@ def column_classes(column: Column, missing: Markers) -> tuple[Array, tuple[str, 
         raise InputError(f"The logistic loss needs a y of two values, and {column.name!r} has {len(names):,}: {some}.")
     no, yes = sorted(names, key=lambda name: (bool(_YES.fullmatch(name)) - bool(_NO.fullmatch(name)), name))
     return np.array([{no: 0.0, yes: 1.0}.get(key, np.nan) for key in folded]), (names[no], names[yes])
+
+
+def is_words(column: Column) -> bool:
+    cells = {str(cell).strip().casefold() for cell in set(column.cells)} - MISSING
+    return 1 < len(cells) <= min(20, len(column.cells) - 1) and all(cell[0].isalpha() for cell in cells)
+
+
+def column_words(column: Column, missing: Markers, wanted: Mask) -> tuple[Array, list[str]]:
+    """Each cell's place among the words of the wanted rows, which are in alphabetical order."""
+    absent, cells = _markers(missing), [str(cell).strip() for cell in column.cells]
+    names = {cell.casefold(): cell for cell, keep in zip(cells[::-1], wanted[::-1], strict=True) if keep}
+    codes = {key: code for code, key in enumerate(sorted(names.keys() - absent))}
+    if len(codes) < 2:
+        raise InputError(f"Column {column.name!r} is the same in every row, so it cannot be an x.")
+    return np.array([codes.get(cell.casefold(), np.nan) for cell in cells]), [names[key] for key in codes]
 
 
 def _markers(missing: Markers) -> set[str]:

@@ -1,6 +1,9 @@
 """The rows that a line is fitted to."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,17 +13,37 @@ from gdcore.errors import InputError
 
 # Within these sizes, squares and the overshoot of a diverging run stay finite.
 LARGEST, SMALLEST = 1e50, 1e-50
+MAX_COLUMNS = 200
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@dataclass(frozen=True)
+class Indicator:
+    """An x column that is 1 where a column of words has `word`, and 0 elsewhere."""
+
+    position: int  # among the x columns
+    column: str
+    word: str
+    baseline: str  # the word that has no column of its own
+
+    @property
+    def name(self) -> str:
+        return f"{self.column}: {self.word}"
+
+    def is_named_by(self, label: str) -> bool:
+        return bool(re.search(rf"(?<!\w){re.escape(self.word)}(?!\w)", label, re.IGNORECASE))
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    x: Array  # rows × one or two columns
+    x: Array  # rows × columns
     y: Array
     x_names: tuple[str, ...]
     y_name: str
     rows_left_out: int = 0
     notes: tuple[str, ...] = ()  # on anything else that reading decided
     classes: tuple[str, str] | None = None  # what 0 and 1 stand for, where y was something else
+    indicators: tuple[Indicator, ...] = ()
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, x_names: tuple[str, ...] | None = None, y_name: str = "y") -> "Dataset":
@@ -30,11 +53,15 @@ class Dataset:
         except (TypeError, ValueError) as error:
             raise InputError(f"x and y must hold numbers: {error}") from None
         inputs = inputs[:, None] if inputs.ndim == 1 else inputs
-        if inputs.ndim != 2 or inputs.shape[1] not in (1, 2) or targets.shape != inputs.shape[:1]:
-            raise InputError("x must be one or two columns and y one column, all of the same length.")
-        names = x_names or (("x",) if inputs.shape[1] == 1 else ("x₁", "x₂"))
+        if inputs.ndim != 2 or not inputs.shape[1] or targets.shape != inputs.shape[:1]:
+            raise InputError("x must be one or more columns and y one column, all of the same length.")
+        check_width(inputs.shape[1])
+        names = x_names or default_names(inputs.shape[1])
+        if len(names) != inputs.shape[1]:
+            raise InputError(f"x_names needs one name for each x column, and there are {inputs.shape[1]}.")
         complete = ~np.isnan(inputs).any(axis=1) & ~np.isnan(targets)
-        inputs, targets = inputs[complete], targets[complete]
+        if not complete.all():
+            inputs, targets = inputs[complete], targets[complete]
         if len(targets) < 2:
             raise InputError(f"A line needs at least 2 complete rows, and the data has {len(targets)}.")
         for name, column in zip((*names, y_name), (*inputs.T, targets), strict=True):
@@ -70,6 +97,33 @@ class Dataset:
             return self
         return replace(self, y=frozen(self.y == values[1]), classes=(f"{values[0]:g}", f"{values[1]:g}"))
 
+    def labelled(self, x_labels: Sequence[str] | None = None, y_label: str | None = None) -> "Dataset":
+        """`x_labels` name either every x column, or the columns as they were before words became 0 and 1."""
+        names, indicators = list(x_labels or self.x_names), self.indicators
+        if len(names) != self.columns:
+            by_position = {each.position: each for each in indicators}
+            continued = {b.position for a, b in pairwise(indicators) if a.column == b.column}
+            if len(names) != (chosen := self.columns - len(continued)):
+                counts = f"{chosen}, or {self.columns} with a column for each word" if continued else chosen
+                raise InputError(f"x_label needs one name for each x column, and there are {counts}.")
+            for position in sorted(continued):
+                names.insert(position, names[position - 1])
+        elif x_labels and len(indicators) == len({each.column for each in indicators}):
+            # Both readings fit. A label that has the word in it already names the 0/1 column.
+            by_position = {i.position: i for i in indicators if not i.is_named_by(names[i.position])}
+        else:
+            by_position = {}
+        renamed = {position: replace(each, column=names[position]) for position, each in by_position.items()}
+        return replace(
+            self,
+            x_names=tuple(renamed[i].name if i in renamed else name for i, name in enumerate(names)),
+            y_name=y_label or self.y_name,
+            indicators=tuple(renamed.get(each.position, each) for each in indicators),
+        )
+
+    def is_indicator(self, position: int) -> bool:
+        return any(each.position == position for each in self.indicators)
+
     @property
     def rows(self) -> int:
         return len(self.y)
@@ -77,6 +131,15 @@ class Dataset:
     @property
     def columns(self) -> int:
         return int(self.x.shape[1])
+
+
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"x can be at most {MAX_COLUMNS} columns, and this makes {columns:,}. Choose fewer with --x.")
+
+
+def default_names(columns: int) -> tuple[str, ...]:
+    return ("x",) if columns == 1 else tuple(f"x{number + 1}".translate(_SUBSCRIPTS) for number in range(columns))
 
 
 def _as_measured(values: Array, precision: float) -> Array:

@@ -10,8 +10,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdcore.data.cells import DecimalMark, column_classes, column_numbers, looks_numeric, marks_shown
-from gdcore.data.dataset import Dataset
+from gdcore.arrays import Array
+from gdcore.data.cells import (
+    DecimalMark,
+    column_classes,
+    column_numbers,
+    column_words,
+    is_missing,
+    is_words,
+    looks_numeric,
+    marks_shown,
+)
+from gdcore.data.dataset import Dataset, Indicator, check_width, default_names
 from gdcore.data.table import Table, frame_table, read_table
 from gdcore.errors import InputError, unknown
 
@@ -40,8 +50,12 @@ def load(
     table = read_table(Path(source), sheet, encoding) if isinstance(source, str | PathLike) else frame_table(source)
     names, missing = table.names, [missing] if isinstance(missing, str | float | int) else missing
     wanted = [x] if isinstance(x, str | int) else list(x or ())
-    inputs = [_position(column, names) for column in wanted]
+    check_width(len(wanted))
     targets = [] if y is None else [_position(y, names)]
+    everything = len(wanted) == 1 and str(wanted[0]).casefold() == "all" and wanted[0] not in names
+    if everything and not targets:
+        raise InputError("With --x all, name the column to predict with --y.")
+    inputs = [i for i in range(len(names)) if i not in targets] if everything else [_position(c, names) for c in wanted]
     if not inputs or not targets:
         numeric = [i for i in range(len(names)) if _mostly_numeric(table.glimpse(i)) or (classes and len(names) == 2)]
         free = [i for i in numeric if i not in inputs + targets]
@@ -57,28 +71,68 @@ def load(
             choices = ", ".join(repr(names[i]) for i in numeric)
             raise InputError(f"Choose the columns with --x and --y. These hold numbers: {choices}.")
         inputs, targets = inputs or free[:1], targets or free[-1:]
-    if len(inputs) > 2:
-        raise InputError(f"x can be one or two columns, not {len(inputs)}.")
     if len({*inputs, *targets}) <= len(inputs):
         raise InputError("The same column is chosen twice. x and y must be different columns.")
     (*columns, target), notes = table.columns(inputs + targets)
     marks = (decimal, decimal) if decimal else _usual_marks(table)
-    xs = np.column_stack([column_numbers(column, missing, *marks) for column in columns])
+    numeric_x: dict[int, Array | None] = {}
+    for i, column in zip(inputs, columns, strict=True):
+        cells = [cell for cell in column.cells[:1000] if not is_missing(cell)]
+        if everything and cells and not _mostly_numeric(cells):
+            notes.append(f"Passed over the column {column.name!r}, which holds text.")
+        elif not everything and is_words(column):
+            numeric_x[i] = None
+        else:
+            values = column_numbers(column, missing, *marks)
+            if everything and (reason := uninformative(values, named=not table.header or bool(table.header[i]))):
+                notes.append(f"Left out the column {column.name!r}, which {reason}.")
+            else:
+                numeric_x[i] = values
+    if not numeric_x:
+        raise InputError("No other column holds numbers that vary. Name a column with --x.")
     if classes and not _mostly_numeric(table.glimpse(targets[0])):
         ys, words = column_classes(target, missing)
     else:
         ys, words = column_numbers(target, missing, *marks), None
-    both = np.column_stack([xs, ys])
-    if len(both) > 4 and both[-1].all() and np.allclose(np.nansum(both[:-1], axis=0), both[-1], rtol=1e-9, atol=0):
+    both = np.column_stack([*(values for values in numeric_x.values() if values is not None), ys])
+    if (
+        len(both) > 4
+        and both.shape[1] > 1
+        and both[-1].all()
+        and np.allclose(np.nansum(both[:-1], axis=0), both[-1], rtol=1e-9, atol=0)
+    ):
         raise InputError(
             f"Row {target.rows[-1]} is the sum of the rows above it. Delete it, or move it up if it is data."
         )
-    data = (
-        Dataset.of(xs, ys, tuple(column.name for column in columns), target.name)
-        if table.header
-        else Dataset.of(xs, ys)
-    )
-    return replace(data, classes=words, notes=(*table.notes, *notes))
+    complete = ~np.isnan(both).any(axis=1)
+    xs: list[Array] = []
+    x_names: list[str] = []
+    indicators: list[Indicator] = []
+    labels = [names[i] for i in numeric_x] if table.header else default_names(len(numeric_x))
+    for (i, read), label in zip(numeric_x.items(), labels, strict=True):
+        if read is not None:
+            xs.append(read)
+            x_names.append(label)
+            continue
+        codes, found = column_words(columns[inputs.index(i)], missing, complete)
+        for code, word in enumerate(found[1:], 1):
+            indicators.append(Indicator(len(xs), label, word, found[0]))
+            xs.append(np.where(np.isnan(codes), np.nan, codes == code))
+            x_names.append(indicators[-1].name)
+        notes.append(f"{label!r} holds words, so each but {found[0]!r} becomes a column of 0 and 1.")
+    data = Dataset.of(np.column_stack(xs), ys, tuple(x_names), target.name if table.header else "y")
+    return replace(data, classes=words, notes=(*table.notes, *notes), indicators=tuple(indicators))
+
+
+def uninformative(values: Array, *, named: bool) -> str:
+    present = values[~np.isnan(values)]
+    if not len(present):
+        return "is empty"
+    if np.ptp(present) == 0:
+        return f"is {present[0]:g} in every row"
+    if (present[0] in (0, 1) and (np.diff(present) == 1).all()) or (not named and (present % 1 == 0).all()):
+        return "numbers the rows"
+    return ""
 
 
 def _usual_marks(table: Table) -> tuple[DecimalMark | None, DecimalMark | None]:

@@ -1,6 +1,5 @@
 """The rows that a lesson names."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,9 +31,7 @@ def dataset_of(lesson: Lesson) -> Dataset:
         data = Dataset.generated(recipe.slope, recipe.intercept, recipe.noise, recipe.rows, recipe.x, lesson.seed)
     else:
         if len({len(point) for point in lesson.points or ()}) != 1:
-            raise InputError("Each of the points needs the same count of numbers: [x, y] or [x1, x2, y].")
+            raise InputError("Each of the points needs the same count of numbers: [x, y] or [x1, x2, …, y].")
         points = np.array(lesson.points)
         data = Dataset.of(points[:, :-1], points[:, -1])
-    if lesson.x_label and len(lesson.x_label) != data.columns:
-        raise InputError(f"x_label needs one name for each x column, and there are {data.columns}.")
-    return replace(data, x_names=tuple(lesson.x_label or data.x_names), y_name=lesson.y_label or data.y_name)
+    return data.labelled(lesson.x_label, lesson.y_label)

@@ -39,8 +39,9 @@ _TOML_HINTS = {
     r"=\s*(?!true|false|inf|nan)[A-Za-z]": 'Put names in quotes, as in "text".',
 }
 SOURCES = ("data", "points", "generate", "function")
-READING = ("x", "y", "sheet", "encoding", "missing", "decimal")
-FITTING = ("x_label", "y_label", "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "batch_size")
+READING = ("x", "y", "sheet", "encoding", "missing", "decimal", "skip_rows")
+FITTING = ("x_label", "y_label", "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "batch_size", "degree")
+NAMING_PARAMETERS = ("hold", "plane")
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def validated(settings: Mapping[str, Any]) -> Lesson:
         raise InputError("The lesson names columns but has no data. Give your file with --data.")
     if lesson.data is None:
         for key in READING + FITTING * (lesson.function is not None):
-            if getattr(lesson, key) != Lesson.model_fields[key].default:
+            if key in SETTINGS and getattr(lesson, key) != Lesson.model_fields[key].default:
                 raise InputError(f"{key} applies to a data file, but this lesson has {sources[0]} instead.")
     if lesson.huber_delta != 1 and lesson.loss != "huber":
         raise InputError(f"huber_delta has no effect on the loss {lesson.loss}. Use it with --loss huber.")
@@ -204,6 +205,8 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
             displaced |= {"x_label", "y_label"}
         if "data" not in given:
             displaced |= {*READING, "x_label", "y_label"}
+    if given.keys() & {*SOURCES, "x"}:
+        displaced |= set(NAMING_PARAMETERS)
     if "function" in given:
         displaced |= set(FITTING)
     if "optimizer" in given:
