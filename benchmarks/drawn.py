@@ -8,7 +8,7 @@ import numpy as np
 from manim import tempconfig
 
 from gdplan.catalogue import plan_clips
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 
 EVERY = 15  # frames between two that are compared

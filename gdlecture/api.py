@@ -8,7 +8,7 @@ from typing import Any
 
 from gdcore import InputError, Outcome, Trajectory
 from gdlecture.rendering.pipeline import Options, render_lesson
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from gdcore.data.text_files import read_bytes
 from gdcore.errors import InputError, unknown
 from gdplan.language.named_values import own_scenes, script_for
 from gdplan.language.script import Script
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from gdplan.plan import Beat, Plan, Planner
 from gdplan.run import Run
 

@@ -12,7 +12,9 @@ import click
 from gdcore.errors import InputError
 from gdlecture.cli.flags import Command, given, lesson_options
 from gdlecture.console import notify
-from gdplan.lesson.files import lesson_toml, open_lesson, unknown_setting
+from gdplan.lesson.complaints import unknown_setting
+from gdplan.lesson.reading import open_lesson
+from gdplan.lesson.writing import lesson_toml
 
 if TYPE_CHECKING:
     from gdlecture.rendering.pipeline import Result

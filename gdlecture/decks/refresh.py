@@ -27,7 +27,7 @@ from gdlecture.rendering.production import Production
 from gdplan.catalogue import SCENES, plan_clips
 from gdplan.language.named_values import own_scenes
 from gdplan.lesson.data import data_file
-from gdplan.lesson.files import UNPORTABLE, Opened, open_lesson, without_displaced
+from gdplan.lesson.reading import UNPORTABLE, Opened, open_lesson, without_displaced
 from gdplan.lesson.settings import Lesson
 from gdplan.look import Look
 from gdplan.run import Run

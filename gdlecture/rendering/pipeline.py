@@ -18,7 +18,8 @@ from gdplan.catalogue import Clip, plan_clips
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import plain
 from gdplan.lesson.data import data_file
-from gdplan.lesson.files import Opened, lesson_toml
+from gdplan.lesson.reading import Opened
+from gdplan.lesson.writing import lesson_toml
 from gdplan.run import Run
 
 STORYBOARD = "storyboard.png"

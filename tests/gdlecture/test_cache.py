@@ -7,7 +7,7 @@ import pytest
 import gdlecture as api
 from gdlecture.rendering import cache, pool
 from gdplan.catalogue import plan_clips
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from gdplan.lesson.settings import SETTINGS
 from gdplan.run import Run
 

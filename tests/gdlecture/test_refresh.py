@@ -12,7 +12,7 @@ from gdcore.errors import InputError
 from gdlecture.decks import refresh
 from gdlecture.decks.refresh import refresh_deck
 from gdlecture.rendering.pipeline import Options, render_lesson
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from tests.gdlecture.synthetic import production, video_of, written
 
 SCENE, BEAT = "contour", "contour:result"

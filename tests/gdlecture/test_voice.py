@@ -18,7 +18,7 @@ from gdlecture.voice.files import DEFAULT_VOICE, config_of, model_file
 from gdlecture.voice.speaking import speak
 from gdplan.catalogue import plan_clips
 from gdplan.language.phrases import plain, words
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from gdplan.plan import SPEECH_LEAD
 from gdplan.run import Run
 

@@ -7,7 +7,7 @@ from gdlecture.rendering.pool import Job
 from gdlecture.rendering.worker import draw
 from gdmanim.engine.renderer import LectureCamera
 from gdplan.catalogue import plan_clips
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 
 

@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import numpy as np
@@ -5,8 +6,9 @@ import pytest
 
 from gdcore import InputError
 from gdplan.assets import ready_lessons
-from gdplan.lesson.files import lesson_toml, open_lesson, validated
+from gdplan.lesson.reading import open_lesson, validated, without_displaced
 from gdplan.lesson.settings import SETTINGS
+from gdplan.lesson.writing import lesson_toml
 from gdplan.run import Run
 
 
@@ -119,3 +121,65 @@ def test_formulas_that_differ_in_a_sign_get_different_folders():
     names = [open_lesson(None, {"function": formula}).name for formula in ("x^2 + y^2", "x^2 - y^2", "../x/y")]
     assert len(set(names)) == 3
     assert all(name.replace("-", "").isalnum() for name in names)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"rates": ("1,2,3,4,5",)}, "Cannot use rates = 1,2,3,4,5: it has too many values: give at most 4."),
+        ({"lr": "0,1"}, "Cannot use lr = 0,1: write the decimal with a point."),
+        ({"steps": 2e9}, "Cannot use steps = 2000000000.0: give a number of at most 1,000,000."),
+        ({"levels": "1,a"}, "Cannot use levels = 1,a: in place of a, give a number, as in 0.5."),
+        ({"points": [[1, 2], [3]]}, "Cannot use point 2 = [3]: it has too few values: give at least 2."),
+        ({"contender": "adam:lr=-1"}, "Cannot use a contender's lr = -1: give a number greater than 0."),
+        ({"captions": "maybe"}, "Cannot use captions = maybe: give true or false."),
+        ({"y": ["a", "b"]}, "Cannot use y = a, b: give one column's name or number."),
+    ],
+)
+def test_a_value_that_cannot_be_used_gets_a_plain_sentence(settings, message):
+    with pytest.raises(InputError) as caught:
+        open_lesson(None, settings)
+    assert str(caught.value) == message
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_no_value_brings_out_a_traceback_or_the_validators_wording(name):
+    for value in ("", "a\nb", -1, 1.5, 1e999, 10**30, True, [], [[1]], [None], [1] * 300, {}, {"a": [1]}, {1: 2}):
+        try:
+            open_lesson(None, {name: value})
+        except InputError as error:
+            assert not re.search(r"\n|should|valid|Value error|Field|not a value of", str(error))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[text]\n" + "a." * 1500 + 'a = "b"',
+        "a." * 30_000 + "a = 1",
+        "[" + '"a" . ' * 30_000 + "a]",
+        "text = {" + "a." * 30_000 + "a = 1}",
+        "points = " + "[" * 5000 + "]" * 5000,
+        "text = " + "{a.a.a.a.a.a.a.a.a.a = " * 150 + "1" + "}" * 150,
+    ],
+    ids=len,
+)
+def test_a_file_that_nests_without_end_is_refused(tmp_path, text):
+    (tmp_path / "deep.toml").write_text(text)
+    with pytest.raises(InputError, match="more than 32 deep"):
+        open_lesson(tmp_path / "deep.toml")
+
+
+@pytest.mark.parametrize(
+    ("given", "gone"),
+    [
+        ({"lr": 1}, set()),
+        ({"x": "b"}, {"hold", "plane"}),
+        ({"sheet": "2024"}, {"skip_rows"}),
+        ({"data": "b.csv"}, {"data", "skip_rows", "hold", "plane"}),
+        ({"data": "moved/a.csv"}, {"data", "hold", "plane"}),
+        ({"function": "bowl"}, {"data", "skip_rows", "hold", "plane", "degree"}),
+    ],
+)
+def test_settings_go_with_what_they_belong_to(given, gone):
+    stored = {"data": "a.csv", "skip_rows": [3], "degree": 2, "hold": ["b"], "plane": "path"}
+    assert stored.keys() - without_displaced(stored, given).keys() == gone

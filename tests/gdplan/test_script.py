@@ -11,7 +11,7 @@ from gdplan.language.named_values import script_for
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from gdplan.language.script import names_in, standard_texts
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 from gdplan.working.update_rules import step_working
 

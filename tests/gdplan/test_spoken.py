@@ -8,7 +8,7 @@ from gdplan.language.numerals import parsed, scientific, to_decimals
 from gdplan.language.phrases import number, words
 from gdplan.language.script import Script
 from gdplan.language.speech import spoken
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 
 

@@ -7,7 +7,7 @@ from manim import tempconfig
 from gdmanim.engine.inspection import layout_problems
 from gdmanim.engine.part import Part
 from gdplan.catalogue import plan_clips
-from gdplan.lesson.files import open_lesson
+from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 
 

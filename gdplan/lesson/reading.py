@@ -1,0 +1,144 @@
+"""Reading a lesson from a file and flags."""
+
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from gdcore.errors import InputError, unknown
+from gdcore.models.formula import BUILT_IN
+from gdcore.optimisers import OPTIMISERS
+from gdplan.assets import ready_lessons, samples
+from gdplan.lesson.complaints import explained
+from gdplan.lesson.setting_types import as_list
+from gdplan.lesson.settings import SETTINGS, Lesson
+from gdplan.lesson.toml_files import stored_settings
+
+DEFAULT_LESSON = "salary"
+UNPORTABLE = {"points", "own_scene", "voice", "narrate", "scene", "format", "split", "quality", "resolution", "fps"}
+SOURCES = ("data", "points", "generate", "function")
+READING = ("x", "y", "sheet", "encoding", "missing", "decimal", "skip_rows")
+FITTING = ("x_label", "y_label", "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "batch_size", "degree")
+NAMING_PARAMETERS = ("hold", "plane")
+
+
+@dataclass(frozen=True)
+class Opened:
+    lesson: Lesson
+    name: str  # of the lesson or its data: names the output folder
+    file: Path | None
+    overrides: Mapping[str, Any]  # what was given on top of the file
+
+    @property
+    def portable_overrides(self) -> dict[str, Any]:
+        """Those that shape the pictures, as plain values that name no path. Of the data, just its file's name."""
+        values = self.lesson.model_dump(mode="json", include=self.overrides.keys() - UNPORTABLE, exclude_none=True)
+        return values | ({"data": Path(values["data"]).name} if "data" in values else {})
+
+
+def open_lesson(source: str | Path | None = None, overrides: Mapping[str, Any] | None = None) -> Opened:
+    """`source` is a file or a ready lesson's name. The overrides win over it."""
+    given = _anchored({key: value for key, value in (overrides or {}).items() if value is not None}, Path())
+    if source is None and not given.keys() & {*SOURCES, "x", "y"}:
+        source = DEFAULT_LESSON
+    file = None if source is None else _lesson_path(source)
+    stored = {} if file is None else _anchored(stored_settings(file), file.parent)
+    if file and not (stored.keys() | given.keys()) & {*SOURCES, "x", "y"}:
+        stored = stored_settings(ready_lessons()[DEFAULT_LESSON]) | stored
+    lesson = validated(without_displaced(stored, given) | given)
+    name = _name_of(lesson) if file is None else file.stem
+    if file and file.name == "resolved.toml":  # every output folder has one
+        name = f"{file.absolute().parent.name}-resolved"
+    return Opened(lesson, name, file, given)
+
+
+def validated(settings: Mapping[str, Any]) -> Lesson:
+    try:
+        lesson = Lesson.model_validate(settings)
+    except ValidationError as error:
+        raise explained(error, settings) from None
+    sources = [key for key in SOURCES if getattr(lesson, key) is not None]
+    if len(sources) > 1:
+        raise InputError(f"A lesson has one source, but this sets {' and '.join(sources)}.")
+    if not sources:
+        raise InputError("The lesson names columns but has no data. Give your file with --data.")
+    if lesson.data is None:
+        for key in READING + FITTING if lesson.function is not None else READING:
+            if key in SETTINGS and getattr(lesson, key) != Lesson.model_fields[key].default:
+                raise InputError(f"{key} applies to a data file, but this lesson has {sources[0]} instead.")
+    if lesson.huber_delta != 1 and lesson.loss != "huber":
+        raise InputError(f"huber_delta has no effect on the loss {lesson.loss}. Use it with --loss huber.")
+    if lesson.voice and not lesson.narrate and "narrate" not in lesson.model_fields_set:
+        raise InputError("voice has no effect unless the lecture is narrated. Add --narrate.")
+    return lesson
+
+
+def _name_of(lesson: Lesson) -> str:
+    if lesson.function is None:
+        return Path(lesson.data or "lesson").stem
+    name = lesson.function.strip().lower()
+    if name in BUILT_IN:
+        return name
+    # Two formulas that differ only in their signs must not share a folder.
+    return f"{'-'.join(re.findall('[a-z0-9]+', name))[:32]}-{zlib.crc32(''.join(name.split()).encode()):08x}"
+
+
+def _lesson_path(source: str | Path) -> Path:
+    path, ready = Path(source).expanduser(), ready_lessons()
+    if path.suffix.lower() in (".csv", ".tsv", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
+        raise InputError(f"{source} is data, not a lesson. Give it with --data.")
+    if path.is_file():
+        return path
+    if str(source) in ready:
+        return ready[str(source)]
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"There is no lesson file {source}.")
+    raise unknown("lesson or command", str(source), [*ready, "preview", "trace", "refresh", "list"])
+
+
+def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Makes paths absolute, so that they mean the same from any working folder."""
+    if isinstance(voice := settings.get("voice"), str | Path) and Path(voice).suffix == ".onnx":
+        settings = settings | {"voice": str((folder / Path(voice).expanduser()).absolute())}
+    if own := settings.get("own_scene"):
+        settings = settings | {"own_scene": [str((folder / str(file)).absolute()) for file in as_list(own)]}
+    data = settings.get("data")
+    if not isinstance(data, str | Path):
+        return settings
+    path = folder / Path(data).expanduser()
+    if not path.exists() and "\\" in str(data):
+        path = folder / str(data).replace("\\", "/")
+    if data in samples() and not path.is_file():
+        return settings
+    if not path.exists() and not path.suffix and len(Path(data).parts) == 1:
+        raise unknown("data file or sample", str(data), samples())
+    return settings | {"data": str(path.absolute())}
+
+
+def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Leaves out the stored settings that belong to something which the overrides replace."""
+    displaced = {f"{axis}_label" for axis in "xy" if axis in given}
+    if given.keys() & set(SOURCES):
+        displaced |= set(SOURCES)
+        if "data" not in stored and stored.keys() & set(SOURCES):
+            displaced |= {"x_label", "y_label"}
+        if "data" not in given:
+            displaced |= {*READING, "x_label", "y_label"}
+    other_file = "data" in given and Path(str(given["data"])).name != Path(str(stored.get("data", given["data"]))).name
+    if other_file or given.get("sheet", stored.get("sheet")) != stored.get("sheet"):
+        displaced.add("skip_rows")
+    if "x" in given or (given.keys() & set(SOURCES) and stored.keys() & set(SOURCES)):
+        displaced |= set(NAMING_PARAMETERS)
+    if "function" in given:
+        displaced |= set(FITTING)
+    if "optimizer" in given:
+        displaced |= {key for key in ("momentum", "beta2") if not hasattr(OPTIMISERS.get(str(given["optimizer"])), key)}
+    if given.get("loss", "huber") != "huber":
+        displaced.add("huber_delta")
+    if "quality" in given:
+        displaced |= {"resolution", "fps"}
+    return {key: value for key, value in stored.items() if key not in displaced}
