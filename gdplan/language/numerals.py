@@ -32,8 +32,15 @@ def numeral(value: float, digits: int = 4) -> str:
     return trimmed(to_decimals(value, digits - 1 - magnitude(value)))
 
 
+def are_years(values: Array) -> bool:
+    """Whether these may be years, which have no comma. Other numbers of that size lose nothing without one."""
+    return bool(len(values) and values.min() >= 1000 and values.max() <= 2200 and (values % 1 == 0).all())
+
+
 def column_of(values: Array, digits: int = 6) -> list[str]:
     """Measurements, padded with zeros so that their points line up."""
+    if are_years(values):
+        return [f"{value:.0f}" for value in values]
     texts = [numeral(value, digits) for value in values]
     if any("×" in text for text in texts):
         return texts

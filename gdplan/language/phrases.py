@@ -26,6 +26,10 @@ def words(text: str, role: Role | None = None) -> Phrase:
     return (Span(text, role),)
 
 
+def column_name(text: str, role: Role | None = None) -> Phrase:
+    return (Span(text, role, is_name=True),)
+
+
 def symbol(text: str, maths: str, role: Role | None = None) -> Phrase:
     return (Span(text, role, maths),)
 

@@ -9,7 +9,7 @@ from gdcore.arrays import Array
 from gdcore.landscape.framing import points_to_show
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.numerals import numeral
-from gdplan.language.phrases import Phrase, number, words
+from gdplan.language.phrases import Phrase, column_name, number, words
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
@@ -53,14 +53,17 @@ def line_equation(fit: LineFit, params: Array) -> Phrase:
     # What is left of a parameter that converges on zero is not worth four digits.
     line = fit.line(np.where((fit.optimum.params == 0) & (np.abs(params) < 1e-4 * fit.axis_reach), 0.0, params))
     terms = [
-        (weight, role, words(f"{GLUE}{name}" if name in ("x", "x₁", "x₂") else f"{GLUE}×{GLUE}{name}"))
+        (weight, role, words(GLUE if name in ("x", "x₁", "x₂") else f"{GLUE}×{GLUE}") + column_name(name))
         for weight, role, name in zip(line.weights, PARAMETER_ROLES, fit.data.x_names, strict=False)
     ]
     if fit.has_intercept or line.intercept:
         terms.append((line.intercept, Role.INTERCEPT if fit.data.columns == 1 else Role.INK, ()))
     logistic = fit.loss.shape == "logistic"
     outcome = fit.data.classes[1] if fit.data.classes and not fit.data.classes[1][:1].isdigit() else fit.data.y_name
-    phrase = words(f"P({outcome})" if logistic else fit.data.y_name, Role.PREDICTION) + words(" = " + "σ(" * logistic)
+    phrase = column_name(outcome, Role.PREDICTION)
+    if logistic:
+        phrase = words("P(", Role.PREDICTION) + phrase + words(")", Role.PREDICTION)
+    phrase += words(" = σ(" if logistic else " = ")
     for index, (value, role, factor) in enumerate(terms):
         sign = words(f" −{GLUE}" if value < 0 else f" +{GLUE}") if index else ()
         phrase += sign + number(numeral(abs(value) if index else value), role) + factor
