@@ -1,1 +1,5 @@
 """Mobjects that show gradient descent."""
+
+from gdmanim.engine.view import View
+
+__all__ = ["View"]

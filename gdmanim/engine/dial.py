@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from manim import Animation, AnimationGroup, Mobject, Succession
+from manim import Animation, AnimationGroup, Mobject, Succession, ValueTracker
 
 Ease = Callable[[float], float]
 
@@ -35,6 +35,10 @@ class Dial:
             _readings[-1][self] = self.value
         return self.value
 
+    def join(self, other: "Dial") -> None:
+        """From now on the two are one."""
+        self.__dict__ = other.__dict__
+
     def to(self, target: float, seconds: float, ease: Ease = smooth) -> Animation:
         """From wherever it stands when the animation begins."""
         return _Turn(
@@ -43,6 +47,27 @@ class Dial:
 
     def along(self, value_at: Callable[[float], float], seconds: float) -> Animation:
         return _Turn(self, lambda _, share: value_at(share), seconds)
+
+
+class Tracked(Dial):
+    """Stands wherever a ValueTracker does."""
+
+    def __init__(self, tracker: ValueTracker) -> None:
+        self.tracker = tracker
+
+    @property
+    def value(self) -> float:
+        return float(self.tracker.get_value())
+
+    @value.setter
+    def value(self, value: float) -> None:
+        self.tracker.set_value(value)
+
+
+def dial_of(source: Dial | ValueTracker | float) -> Dial:
+    if isinstance(source, Dial):
+        return source
+    return Tracked(source) if isinstance(source, ValueTracker) else Dial(float(source))
 
 
 @contextmanager

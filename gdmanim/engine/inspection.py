@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
+from gdmanim.engine.box import Box
 from gdmanim.engine.marks import Label
-from gdmanim.engine.part import Part
 from gdmanim.engine.renderer import LectureCamera
 
 SMALLEST = {"text": 32, "tick": 24}
@@ -12,23 +12,23 @@ EDGE, GAP = 12, 3  # design pixels kept from the frame's edge, and between two l
 
 def layout_problems(camera: LectureCamera) -> list[str]:
     labels = [
-        (mark, part)
-        for part, opacity in camera.layers
-        if isinstance(part, Part)
-        for mark in part.marks
-        if isinstance(mark, Label) and mark.kind != "moving" and mark.text.glyphs and opacity * mark.opacity > 0.6
+        (mark, layer, Box(*(side / camera.scale for side in layer.matrix.around(mark.box))))
+        for layer in camera.layers
+        for mark in layer.marks
+        if isinstance(mark, Label) and mark.kind != "moving" and mark.text.glyphs and layer.opacity * mark.opacity > 0.6
     ]
     problems = []
-    for mark, part in labels:
-        if not camera.frame_box.padded(-EDGE).contains(mark.box):
+    for mark, layer, box in labels:
+        if not camera.frame_box.padded(-EDGE).contains(box):
             problems.append(f"{_named(mark)} leaves the frame")
-        elif part.clip and not part.clip.contains(mark.box):
+        elif layer.clip and not layer.clip.contains(mark.box):
             problems.append(f"{_named(mark)} is cut off")
         if mark.text.lacks_glyphs:
             problems.append(f"no installed font has all the characters of {_named(mark)}; install one that has")
-        if (size := mark.text.size * mark.scale) < SMALLEST[mark.kind]:
+        size = round(mark.text.size * mark.scale * layer.matrix.magnification / camera.scale, 2)
+        if size < SMALLEST[mark.kind]:
             problems.append(f"{_named(mark)} is too small ({size:.0f} px at 1080p)")
-    boxes = [(mark, mark.box.padded(GAP / 2)) for mark, _ in labels]
+    boxes = [(mark, box.padded(GAP / 2)) for mark, _, box in labels]
     problems += [
         f"{_named(first)} overlaps {_named(second)}"
         for (first, one), (second, other) in combinations(boxes, 2)

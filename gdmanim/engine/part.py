@@ -1,25 +1,15 @@
-"""A mobject that is a function of dials, and keeps its pixels until one of them turns."""
+"""A drawing that is a function of dials, and keeps its marks until one of them turns."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Self
 
-import cairo
 from manim import Animation, Mobject
 
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, noting_dials
 from gdmanim.engine.marks import Mark
-from gdplan.look import Theme
 
 Draw = Callable[[], Iterable[Mark]]
-
-
-@dataclass(frozen=True, eq=False)
-class Sprite:
-    pixels: cairo.ImageSurface
-    box: Box  # in whole output pixels
 
 
 class Part(Mobject):
@@ -31,9 +21,9 @@ class Part(Mobject):
         super().__init__()
         self.draw, self.clip = draw, clip
         self.shown = Dial(float(shown))
+        self.attached: list[Part] = []  # by a view, in order
         self._marks: list[Mark] | None = None
         self._read: dict[Dial, float] = {}
-        self._sprite: Sprite | None = None
         self.add(*children)
 
     def hidden(self) -> Self:
@@ -51,26 +41,7 @@ class Part(Mobject):
         if self._marks is None or any(dial.value != value for dial, value in self._read.items()):
             with noting_dials() as self._read:
                 self._marks = [mark for mark in self.draw() if mark.opacity > 0] if self.draw else []
-            self._sprite = None
         return self._marks
-
-    def sprite(self, theme: Theme, scale: float, frame: Box) -> Sprite | None:
-        marks = self.marks
-        if self._sprite is None and (boxes := [box for mark in marks if (box := mark.bounds())]):
-            box = Box.union(boxes).padded(1).within(self.clip or frame).within(frame)
-            left, top = math.floor(box.left * scale), math.floor(box.top * scale)
-            right, bottom = math.ceil(box.right * scale), math.ceil(box.bottom * scale)
-            if right > left and bottom > top:
-                pixels = cairo.ImageSurface(cairo.FORMAT_ARGB32, right - left, bottom - top)
-                context = cairo.Context(pixels)
-                context.set_matrix(cairo.Matrix(scale, 0, 0, scale, -left, -top))
-                context.set_tolerance(0.2)
-                context.set_line_cap(cairo.LINE_CAP_ROUND)
-                context.set_line_join(cairo.LINE_JOIN_ROUND)
-                for mark in marks:
-                    mark.paint(context, theme)
-                self._sprite = Sprite(pixels, Box(left, top, right, bottom))
-        return self._sprite
 
 
 def fixed(*marks: Mark, clip: Box | None = None) -> Part:
@@ -85,3 +56,7 @@ def visible(mobjects: Iterable[Mobject], opacity: float = 1.0) -> Iterator[tuple
             if mobject.draw if isinstance(mobject, Part) else mobject.has_points():
                 yield mobject, own
             yield from visible(mobject.submobjects, own)
+
+
+def visible_parts(root: Part) -> Iterator[tuple[Part, float]]:
+    return ((part, opacity) for part, opacity in visible([root]) if isinstance(part, Part))

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-import cairo
 import numpy as np
-from manim import Camera, Mobject, Scene
+from manim import Camera, ManimColor, Mobject, Scene, config
 from manim.renderer.cairo_renderer import CairoRenderer
 
 from gdmanim.engine.box import FRAME_HEIGHT, Box
 from gdmanim.engine.marks import use
-from gdmanim.engine.part import Part, Sprite, visible
+from gdmanim.engine.painting import Affine, Canvas, Layer, Painter, Sprite, context_on
+from gdmanim.engine.part import Part, visible
+from gdmanim.engine.view import View, theme_on
 from gdplan.look import Role, Theme
 
 
@@ -26,36 +27,45 @@ class FrameSink(Protocol):
 
 
 class LectureCamera(Camera):
-    def __init__(self, theme: Theme, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.theme = theme
+    def __init__(self, theme: Theme) -> None:
+        aspect = config.pixel_width / config.pixel_height
+        super().__init__(frame_width=config.frame_height * aspect, background_color=ManimColor(theme[Role.BACKGROUND]))
+        self.theme, self._ground = theme, self.background_color
         self.scale = self.pixel_height / FRAME_HEIGHT
         self.frame_box = Box(0, 0, round(self.pixel_width / self.scale / 8) * 8, FRAME_HEIGHT)
-        self.layers: list[tuple[Mobject, float]] = []
+        self.layers: list[Layer] = []
         self.changed: list[Box] = []  # since the frame before, in output pixels
-        self._painted: set[tuple[Sprite, float]] | None = None
-        surface = cairo.ImageSurface.create_for_data(
-            self.pixel_array.data, cairo.FORMAT_ARGB32, self.pixel_width, self.pixel_height
-        )
-        self._context = cairo.Context(surface)
+        self._painted: list[tuple[Sprite, float]] | None = None
+        self._painter, self._context = Painter(), context_on(self.pixel_array)
 
     def paint(self, mobjects: Iterable[Mobject]) -> None:
-        self.layers = list(visible(mobjects))
+        if self.background_color is not self._ground:  # the scene has chosen its own
+            self.theme, self._ground, self._painted = theme_on(self.background_color), self.background_color, None
         whole = Box(0, 0, self.pixel_width, self.pixel_height)
-        design = Box(*(side / self.scale for side in whole))
-        stack = [
-            (mobject.sprite(self.theme, self.scale, design) if isinstance(mobject, Part) else mobject, opacity)
-            for mobject, opacity in self.layers
-        ]
-        sprites = {(layer, opacity) for layer, opacity in stack if isinstance(layer, Sprite)}
+        canvas = Canvas(self.theme, Affine(xx=self.scale, yy=self.scale), whole)
+        shown = dict(visible(mobjects))
+        self._painter.keep_only(shown)
+        stack: list[tuple[Sprite | Mobject, float]] = []
+        self.layers = []
+        for mobject, opacity in sorted(shown.items(), key=lambda each: each[0].z_index):
+            if isinstance(mobject, Part):
+                picture = self._painter.picture([(mobject, opacity)], canvas)
+            elif isinstance(mobject, View):
+                picture = mobject.picture(self, self.theme, opacity)
+            else:
+                if self.type_or_raise(mobject) is not Mobject:  # a bare one, such as a ValueTracker, shows nothing
+                    stack.append((mobject, opacity))
+                continue
+            stack += picture.sprites
+            self.layers += picture.layers
+        sprites = [(layer, opacity) for layer, opacity in stack if isinstance(layer, Sprite)]
         # Manim's own mobjects do not say when they change.
-        all_parts = all(isinstance(mobject, Part) for mobject, _ in self.layers)
-        before, self._painted = self._painted, sprites if all_parts else None
-        self.changed = [sprite.box for sprite, _ in sprites ^ before] if all_parts and before is not None else [whole]
+        before, self._painted = self._painted, sprites if len(sprites) == len(stack) else None
+        self.changed = [whole] if before is None or self._painted is None else _differences(before, sprites)
         if self.changed:
             self._repaint(stack)
 
-    def _repaint(self, stack: list[tuple[Sprite | Mobject | None, float]]) -> None:
+    def _repaint(self, stack: list[tuple[Sprite | Mobject, float]]) -> None:
         context = self._context
         context.reset_clip()
         for box in self.changed:
@@ -66,9 +76,16 @@ class LectureCamera(Camera):
         for layer, opacity in stack:
             if isinstance(layer, Mobject):
                 self.capture_mobjects([layer], include_submobjects=False)
-            elif layer and any(map(layer.box.overlaps, self.changed)):
-                context.set_source_surface(layer.pixels, layer.box.left, layer.box.top)
-                context.paint_with_alpha(opacity)
+            elif any(map(layer.box.overlaps, self.changed)):
+                layer.paint(context, opacity)
+
+
+def _differences(before: list[tuple[Sprite, float]], after: list[tuple[Sprite, float]]) -> list[Box]:
+    """The boxes of the sprites that came, went, or changed places in the stack."""
+    common = set(before) & set(after)
+    orders = ([each for each in stack if each in common] for stack in (before, after))
+    reordered = [new for old, new in zip(*orders, strict=True) if old != new]
+    return [sprite.box for sprite, _ in (*set(before) ^ set(after), *reordered)]
 
 
 class LectureRenderer(CairoRenderer):

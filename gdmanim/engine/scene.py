@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Generic, TypeVar, cast
 
 import numpy as np
-from manim import Animation, Scene
+from manim import Animation, AnimationGroup, Scene
 
 from gdmanim.engine.dial import Dial, in_turn, pause, together
 from gdmanim.engine.layout import CAPTION, SMALL, Layout
@@ -42,6 +42,12 @@ class LectureScene(Scene, Generic[PlanType]):
         if self.look.captions:
             self.add(Part(self._draw_caption))
 
+    def add_mobjects_from_animations(self, animations: list[Animation]) -> None:
+        """Manim would add a group of animations as a new mobject, which lifts its members above all else."""
+        singles = list(_singles(animations))
+        introduced = {each.mobject for each in singles if each.is_introducer()}
+        super().add_mobjects_from_animations([each for each in singles if each.mobject not in introduced])
+
     def has(self, beat: str) -> bool:
         return beat in self.plan.frame.beats
 
@@ -73,3 +79,11 @@ class LectureScene(Scene, Generic[PlanType]):
         sentence = paragraph(phrase, (CAPTION, SMALL + 2, SMALL), band.width, 2, centred=True)
         origin = band.centre + np.array([-sentence.width / 2, sentence.size * (0.36 - 0.7 * (sentence.lines - 1))])
         yield Label(sentence, origin, opacity=1 - 2 * abs(self._caption() - nearest), tag="caption")
+
+
+def _singles(animations: list[Animation]) -> Iterator[Animation]:
+    for animation in animations:
+        if isinstance(animation, AnimationGroup):
+            yield from _singles(animation.animations)
+        else:
+            yield animation

@@ -31,7 +31,7 @@ class Playhead(Dial):
 
     @property
     def value(self) -> float:
-        return min(self.clock.value, self.trajectory.steps)
+        return min(max(self.clock.value, 0), self.trajectory.steps)
 
     @value.setter
     def value(self, step: float) -> None:

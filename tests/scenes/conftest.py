@@ -5,7 +5,7 @@ import pytest
 from manim import tempconfig
 
 from gdmanim.engine.inspection import layout_problems
-from gdmanim.engine.part import Part
+from gdmanim.engine.view import View
 from gdplan.catalogue import plan_clips
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
@@ -43,14 +43,16 @@ class Film:
         self.seconds += frames / self.plan.frame.look.fps
 
     def write(self, camera):
-        marks = [mark for part, _ in camera.layers if isinstance(part, Part) for mark in part.marks]
+        marks = [mark for layer in camera.layers for mark in layer.marks]
         picture = self.stills[self.beat] = Picture(self.beat, marks, layout_problems(camera), camera.pixel_array.copy())
         self.pictures.append(Picture(self.beat, marks, picture.problems, None))
         if self.watch:
             self.watch(self, picture)
 
     def find(self, kind):
-        return [part for top in self.scene.mobjects for part in top.get_family() if isinstance(part, kind)]
+        family = self.scene.get_mobject_family_members()
+        inside = [part for view in family if isinstance(view, View) for part in view.content.get_family()]
+        return [part for part in family + inside if isinstance(part, kind)]
 
 
 @pytest.fixture(scope="session")
