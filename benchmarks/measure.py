@@ -38,7 +38,7 @@ def timed(*command: object, **environment: object) -> Timing:
 
 def ours(arguments: str, *, cached: bool = False) -> Timing:
     if not cached:
-        shutil.rmtree(CACHE / "kept", ignore_errors=True)
+        shutil.rmtree(CACHE / "gdlecture-cache/kept", ignore_errors=True)
         shutil.rmtree(WORK / "out", ignore_errors=True)
     return timed(sys.executable, "-P", "-m", "gdlecture", *shlex.split(arguments))
 
@@ -138,11 +138,11 @@ def rest() -> Iterator[Row]:
     apart(write_rows, "rows.csv", 100_000)
     yield render("Core scenes, `mae`, 100,000 rows", f"{core} --data rows.csv --x x --y y --loss mae")
     yield render("Core scenes, `logistic`, 100,000 rows", f"{core} --data rows.csv --x x --y high --loss logistic")
-    shutil.rmtree(CACHE / "kept")
+    shutil.rmtree(CACHE / "gdlecture-cache/kept")
     yield row(
         "`contour` from Python", timed(sys.executable, "-c", "import gdlecture; gdlecture.render(scene='contour')")
     )
-    shutil.rmtree(CACHE / "numba")
+    shutil.rmtree(CACHE / "gdlecture-cache/checked-numba")
     yield render("`surface`, the first run after installing", "--scene surface")
 
 

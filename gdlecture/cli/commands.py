@@ -90,11 +90,12 @@ def trace(lesson: str | None, as_json: bool, as_csv: bool, plot: Path | None, fo
     run = Run.of(opened.lesson)
     if plot:
         from gdlecture.rendering.cache import cache_folder
+        from gdlecture.rendering.protection import Protection, input_files
 
         os.environ["MPLCONFIGDIR"] = str(cache_folder() / "matplotlib")  # before its import, which writes there
         from gdlecture.media.figure import write_figure
 
-        write_figure(run, plot, force)
+        write_figure(run, plot, Protection(input_files(opened), force))
     for notice in report.notices(run) + [f"Wrote {plot}"] * bool(plot):
         notify(notice)
     if as_json or as_csv:
@@ -110,18 +111,18 @@ def trace(lesson: str | None, as_json: bool, as_csv: bool, plot: Path | None, fo
 def new(file: Path, force: bool, **flags: Any) -> None:
     """Write a commented lesson file, with these settings filled in."""
     from gdlecture.rendering.folder import write_whole
+    from gdlecture.rendering.protection import Protection, input_files
     from gdplan.catalogue import plan_clips
-    from gdplan.lesson.data import data_file
     from gdplan.run import Run
 
-    lesson = open_lesson(None, given(flags)).lesson
+    opened = open_lesson(None, given(flags))
+    lesson = opened.lesson
     plan_clips(Run.of(lesson))  # a file that would not render is not written
-    if file.exists() and (not force or file.samefile(data_file(lesson) or os.devnull)):
-        raise InputError(f"{file} exists. Choose another name" + ("." if force else ", or replace it with --force."))
     if lesson.data and Path(lesson.data).is_absolute() and not Path(flags["data"]).expanduser().is_absolute():
         lesson = lesson.model_copy(update={"data": os.path.relpath(Path(lesson.data).resolve(), file.resolve().parent)})
     heading = "A gdlecture lesson. Take the # off a setting to use it.\nPaths are relative to this file."
-    write_whole(file, lambda draft: draft.write_text(lesson_toml(lesson, heading, complete=False), "utf-8"), force)
+    text, protection = lesson_toml(lesson, heading, complete=False), Protection(input_files(opened), force)
+    write_whole(file, lambda draft: draft.write_text(text, "utf-8"), protection, renewable=False)
     click.echo(f"Wrote {file}")
 
 

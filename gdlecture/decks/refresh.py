@@ -22,11 +22,12 @@ from gdlecture.media.movie import write_movie, write_webm
 from gdlecture.media.stamp import Stamp
 from gdlecture.rendering import cache
 from gdlecture.rendering.folder import OutputFolder
+from gdlecture.rendering.naming import default_folder, mark_owner
 from gdlecture.rendering.pipeline import Options, produce
 from gdlecture.rendering.production import Production
+from gdlecture.rendering.protection import Protection, input_files
 from gdplan.catalogue import SCENES, plan_clips
 from gdplan.language.named_values import own_scenes
-from gdplan.lesson.data import data_file
 from gdplan.lesson.reading import UNPORTABLE, Opened, open_lesson, without_displaced
 from gdplan.lesson.settings import Lesson
 from gdplan.look import Look
@@ -40,8 +41,10 @@ def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
     """Returns the lines to print."""
     with _opened_deck(deck, opened.name) as (archive, found), cache.workspace() as scratch:
         copy = _copy_path(deck, opened, options)
-        folder = OutputFolder(copy.parent, [deck, opened.file, data_file(opened.lesson)], options.force)
+        folder = OutputFolder(copy.parent, Protection([deck, *input_files(opened)], options.force))
         folder.claim([copy.name])
+        if not options.out:
+            mark_owner(folder.path, opened)
         # Variants of one lesson, such as three learning rates, stay the variants that they were.
         lessons = {flags: _variant(opened, flags) for flags in {clip.mark.flags for clip in found}}
         runs = {flags: Run.of(variant.lesson) for flags, variant in lessons.items()}
@@ -99,7 +102,7 @@ def _opened_deck(deck: Path, lesson_name: str) -> Iterator[tuple[DeckArchive, Fo
 
 
 def _copy_path(deck: Path, opened: Opened, options: Options) -> Path:
-    out = options.out or Path("out") / opened.name
+    out = options.out or default_folder(opened)
     suffix = deck.suffix or ".pptx"
     names_the_copy = options.out and out.suffix.lower() in (".pptx", suffix.lower()) and not out.is_dir()
     return out if names_the_copy else out / f"{deck.stem}-refreshed{suffix}"

@@ -15,6 +15,7 @@ from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 from gdcore import InputError
 from gdcore.landscape.field import Field
 from gdlecture.rendering.folder import write_whole
+from gdlecture.rendering.protection import Protection
 from gdplan.assets import ASSETS
 from gdplan.geometry.landscape import Landscape, level_names
 from gdplan.geometry.relief import relief_of
@@ -31,10 +32,10 @@ FORMATS = (".png", ".svg", ".pdf")
 MAP_ASPECT, MOST_ARROWS = 1.15, 60
 
 
-def write_figure(run: Run, path: Path, force: bool) -> None:
+def write_figure(run: Run, path: Path, protection: Protection) -> None:
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"--plot writes {', '.join(FORMATS)}, and {path} is none of them.")
-    write_whole(path, lambda draft: _save(run, draft), force)
+    write_whole(path, lambda draft: _save(run, draft), protection)
 
 
 def _save(run: Run, path: Path) -> None:

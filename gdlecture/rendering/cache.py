@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import pickle
+import re
 import shutil
 import tempfile
 import time
@@ -20,10 +21,15 @@ from typing import NamedTuple
 from platformdirs import user_cache_path
 
 from gdcore.errors import InputError
+from gdlecture.rendering.checksums import is_intact, seal
 from gdplan.assets import ASSETS
 
 SIZE_LIMIT = 2 * 1024**3
 IN_USE_SECONDS = 3600  # another render may be reading anything this recent
+ABANDONED_SECONDS = 24 * 3600
+OWN_FOLDER = "gdlecture-cache"
+#: Nothing is ever deleted unless it has a name that we would give it.
+KEY, WORKSPACE_PREFIX = re.compile("[0-9a-f]{32}"), "gdlecture-work-"
 DRAWING_LIBRARIES = ("manim", "typst", "av", "pycairo", "numpy", "numba", "contourpy")
 
 
@@ -60,7 +66,9 @@ class Take:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("GDLECTURE_CACHE") or user_cache_path("gdlecture")).absolute()
+    """The folder that GDLECTURE_CACHE names may hold anything, so we make our own inside it."""
+    chosen = os.environ.get("GDLECTURE_CACHE")
+    return (Path(chosen).expanduser() / OWN_FOLDER if chosen else user_cache_path("gdlecture")).absolute()
 
 
 @contextmanager
@@ -69,7 +77,7 @@ def workspace() -> Iterator[Path]:
     root = cache_folder() / "work"
     try:
         root.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(dir=root, ignore_cleanup_errors=True)
+        scratch = tempfile.TemporaryDirectory(prefix=WORKSPACE_PREFIX, dir=root, ignore_cleanup_errors=True)
     except OSError as error:
         raise InputError(f"Cannot write to the cache {root.parent}: {error.strerror}. Set GDLECTURE_CACHE.") from None
     with scratch as folder:
@@ -95,17 +103,67 @@ def _code_fingerprint() -> bytes:
 
 
 def find(key: str) -> Path | None:
+    """An entry that is whole. A damaged one is dropped, to be made again."""
     folder = cache_folder() / "kept" / key
     try:
         os.utime(folder)  # marks it as in use
     except FileNotFoundError:
         return None
-    return folder
+    if is_intact(folder):
+        return folder
+    _drop(folder)
+    return None
 
 
 def keep(key: str, finished: Path) -> Path:
-    """Moves a whole folder in at once, so that nobody finds half of one."""
-    folder = cache_folder() / "kept" / key
+    seal(finished)
+    return _move_in(finished, cache_folder() / "kept" / key)
+
+
+@contextmanager
+def library_cache(name: str, scratch: Path) -> Iterator[Path]:
+    """A checked copy of a library's own cache, for one that trusts whatever it finds. What it adds is kept."""
+    kept, copy = cache_folder() / f"checked-{name}", scratch / name
+    with suppress(OSError):  # absent, or being replaced by another render
+        shutil.copytree(kept, copy)
+    if not is_intact(copy):
+        shutil.rmtree(copy, ignore_errors=True)
+        copy.mkdir()
+    yield copy
+    if not is_intact(copy):
+        seal(copy)
+        _drop(kept)
+        _move_in(copy, kept)
+
+
+def size() -> int:
+    """In bytes, of everything that is kept."""
+    return sum(map(_size, _entries()))
+
+
+def trim(limit: int = SIZE_LIMIT, in_use_seconds: float = IN_USE_SECONDS) -> None:
+    """Drops the least recently used entries beyond the limit, and what killed runs left behind."""
+    now, total = time.time(), 0
+    with suppress(FileNotFoundError):  # another render may be trimming too
+        for folder in sorted(_entries(), key=lambda each: -each.stat().st_mtime):
+            total += _size(folder)
+            if total > limit and now - folder.stat().st_mtime >= in_use_seconds:
+                _drop(folder)
+        for folder in cache_folder().glob(f"work/{WORKSPACE_PREFIX}*"):
+            if now - folder.stat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _entries() -> list[Path]:
+    return [folder for folder in cache_folder().glob("kept/*") if KEY.fullmatch(folder.name)]
+
+
+def _size(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+
+
+def _move_in(finished: Path, folder: Path) -> Path:
+    """All at once, so that nobody finds half of it."""
     folder.parent.mkdir(exist_ok=True)
     try:
         finished.rename(folder)
@@ -115,19 +173,6 @@ def keep(key: str, finished: Path) -> Path:
     return folder
 
 
-def size(folder: Path | None = None) -> int:
-    """In bytes; by default, of everything that is kept."""
-    return sum(file.stat().st_size for file in (folder or cache_folder() / "kept").rglob("*") if file.is_file())
-
-
-def trim(limit: int = SIZE_LIMIT, in_use_seconds: float = IN_USE_SECONDS) -> None:
-    """Drops the least recently used folders beyond the limit, and what killed runs left behind."""
-    root, now, total = cache_folder(), time.time(), 0
-    with suppress(FileNotFoundError), workspace() as bin_:  # another render may be trimming too
-        for folder in sorted(root.glob("kept/*"), key=lambda each: -each.stat().st_mtime):
-            total += size(folder)
-            if total > limit and now - folder.stat().st_mtime >= in_use_seconds:
-                folder.rename(bin_ / folder.name)
-        for folder in root.glob("work/*"):
-            if now - folder.stat().st_mtime > 24 * 3600:
-                shutil.rmtree(folder, ignore_errors=True)
+def _drop(folder: Path) -> None:
+    with suppress(FileNotFoundError), workspace() as bin_:
+        folder.rename(bin_ / folder.name)

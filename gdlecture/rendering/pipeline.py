@@ -12,12 +12,13 @@ from gdlecture.formats import format_named
 from gdlecture.rendering import cache
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.folder import OutputFolder
+from gdlecture.rendering.naming import default_folder, mark_owner
 from gdlecture.rendering.pool import draw_clips, usable_cores
 from gdlecture.rendering.production import Production
+from gdlecture.rendering.protection import Protection, input_files
 from gdplan.catalogue import Clip, plan_clips
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import plain
-from gdplan.lesson.data import data_file
 from gdplan.lesson.reading import Opened
 from gdplan.lesson.writing import lesson_toml
 from gdplan.run import Run
@@ -53,6 +54,7 @@ def render_lesson(opened: Opened, options: Options) -> Result:
     outputs: dict[str, list[str]] = {name: format_named(name).files(clips, lesson.split) for name in lesson.format}
     names = list(dict.fromkeys([*(name for each in outputs.values() for name in each), *_records(clips)]))
     folder.claim(names)
+    mark_owner(folder.path, opened)
     with cache.workspace() as scratch:
         production, problems = produce(opened, run, clips, scratch, options)
 
@@ -79,6 +81,7 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
 
     run, clips, folder = _prepare(opened, options)
     folder.claim([STORYBOARD])
+    mark_owner(folder.path, opened)
     with cache.workspace() as scratch:
         takes = _draw(run, clips, scratch, options, motion=False)
         save_storyboard({clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD)
@@ -122,8 +125,8 @@ def _narrated(run: Run, clips: Sequence[Clip], scratch: Path, options: Options) 
 
 def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputFolder]:
     run = Run.of(opened.lesson)
-    path = options.out or Path("out") / opened.name
-    return run, plan_clips(run), OutputFolder(path, [opened.file, data_file(opened.lesson)], options.force)
+    path = options.out or default_folder(opened)
+    return run, plan_clips(run), OutputFolder(path, Protection(input_files(opened), options.force))
 
 
 def _draw(run: Run, clips: Sequence[Clip], scratch: Path, options: Options, *, motion: bool) -> list[Take]:

@@ -32,10 +32,10 @@ class Job:
 class Worker:
     """Runs in an empty folder and without it on its path, so no scenes.py or manim.cfg of the user's is read."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, compiled: Path) -> None:
         folder.mkdir()
         self.log = folder / "errors.log"
-        settings = {"NUMBA_CACHE_DIR": str(cache.cache_folder() / "numba"), "OPENBLAS_NUM_THREADS": "1"}
+        settings = {"NUMBA_CACHE_DIR": str(compiled), "OPENBLAS_NUM_THREADS": "1"}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "gdlecture.rendering.worker"],
@@ -91,17 +91,20 @@ def draw_clips(
         folders[clip] = cache.keep(keys[clip], folder) if cached else folder
         progress(clip.name, 1.0)
 
-    count = min(jobs or usable_cores(), len(waiting))
-    threads = ThreadPoolExecutor(max(count, 1))
-    try:
-        for index in range(count):
-            workers.append(Worker(scratch / f"worker-{index}"))
-            idle.put(workers[-1])
-        for finished in wait([threads.submit(draw, clip) for clip in waiting], return_when=FIRST_EXCEPTION).done:
-            finished.result()
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.stop()
-        threads.shutdown()
+    if waiting:
+        count = min(jobs or usable_cores(), len(waiting))
+        with cache.library_cache("numba", scratch) as compiled:
+            threads = ThreadPoolExecutor(count)
+            try:
+                for index in range(count):
+                    workers.append(Worker(scratch / f"worker-{index}", compiled))
+                    idle.put(workers[-1])
+                drawing = [threads.submit(draw, clip) for clip in waiting]
+                for finished in wait(drawing, return_when=FIRST_EXCEPTION).done:
+                    finished.result()
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)
+                for worker in workers:
+                    worker.stop()
+                threads.shutdown()
     return [Take(folders[clip]) for clip in clips]

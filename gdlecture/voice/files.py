@@ -7,6 +7,7 @@ from pathlib import Path
 from gdcore.errors import InputError
 from gdlecture.console import notify
 from gdlecture.rendering.cache import cache_folder
+from gdlecture.rendering.checksums import SEAL, is_intact, seal
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 REPOSITORY = "rhasspy/piper-voices"
@@ -35,8 +36,10 @@ def model_file(voice: str) -> Path:
         raise _no_such_voice(voice)
     remote = "{language}/{locale}/{speaker}/{quality}/{0}.onnx".format(voice, **parts.groupdict())
     model = voices_folder() / remote
-    if not (model.is_file() and config_of(model).is_file()):
+    is_damaged = (model.parent / SEAL).exists() and not is_intact(model.parent)
+    if is_damaged or not (model.is_file() and config_of(model).is_file()):
         _download(voice, remote)
+        seal(model.parent)
     return model
 
 
@@ -51,7 +54,7 @@ def _download(voice: str, remote: str) -> None:
         size = get_hf_file_metadata(hf_hub_url(REPOSITORY, remote), token=False, timeout=CONNECT_SECONDS).size
         notify(f"Downloading the voice {voice} ({(size or 0) / 1e6:.0f} MB) to {voices_folder()}")
         for name in (f"{remote}.json", remote):
-            hf_hub_download(REPOSITORY, name, local_dir=voices_folder(), token=False)
+            hf_hub_download(REPOSITORY, name, local_dir=voices_folder(), token=False, force_download=True)
     except Exception as error:  # which HTTP library's errors these are depends on the hub's version
         if getattr(getattr(error, "response", None), "status_code", None) == 404:
             raise _no_such_voice(voice) from None

@@ -1,6 +1,5 @@
 """Speaking the lecture's sentences with Piper, which is optional and imported only to make new sound."""
 
-import hashlib
 import os
 import wave
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from gdcore.arrays import Array
 from gdcore.errors import InputError
 from gdlecture.console import progress_bars
 from gdlecture.rendering import cache
+from gdlecture.rendering.checksums import checksum
 from gdlecture.voice.files import DEFAULT_VOICE, config_of, model_file, voices_folder
 from gdplan.language.phrases import Phrase
 from gdplan.language.speech import spoken
@@ -66,10 +66,9 @@ def speak(
     return {sentence: Speech.of(folders[sentence] / SOUND_FILE) for sentence in keys}
 
 
-def _digest(path: Path) -> bytes:
+def _digest(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
+        return checksum(path)
     except OSError as error:
         raise InputError(f"Cannot read the voice file {path}: {error.strerror}.") from None
 

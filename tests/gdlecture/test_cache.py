@@ -17,6 +17,7 @@ CHANGES = {
     "x": ({"data": "rows.csv", "x": "a", "y": "b"}, "c"),
     "y": ({"data": "rows.csv", "x": "a", "y": "b"}, "c"),
     "missing": ({"data": "rows.csv", "x": "a", "y": "c"}, "-200"),
+    "skip_rows": ({"data": "rows.csv", "x": "a", "y": "b"}, [2]),
     "intercept": ({"data": "rows.csv", "x": ["a", "d"], "y": "b"}, False),
     "data": ({"data": "rows.csv", "x": 1, "y": 2}, "other.csv"),
     "decimal": ({"data": "marks.csv", "decimal": "point"}, "comma"),
@@ -103,13 +104,73 @@ def test_renders_reuse_drawings_until_one_cell_changes(files, tiny, monkeypatch)
 
 def test_the_least_recently_used_go_first_and_clearing_spares_nothing_kept(tmp_path, monkeypatch, gdlecture):
     monkeypatch.setenv("GDLECTURE_CACHE", str(tmp_path / "cache"))
+    new, old, older = map(cache.fingerprint, range(3))
     with cache.workspace() as scratch:
-        for age, key in enumerate(["new", "old", "older"]):
+        for age, key in enumerate([new, old, older]):
             (scratch / key).mkdir()
             (scratch / key / "video").write_bytes(bytes(1000))
             os.utime(cache.keep(key, scratch / key), (0, 10_000 - age))
-    cache.find("older")
+    cache.find(older)
     cache.trim(limit=2500)
-    assert [key for key in ("new", "old", "older") if cache.find(key)] == ["new", "older"]
+    assert [key for key in (new, old, older) if cache.find(key)] == [new, older]
     gdlecture("cache", "--clear")
     assert cache.size() == 0
+
+
+def test_only_what_the_cache_made_is_ever_deleted(tmp_path, monkeypatch, gdlecture):
+    monkeypatch.setenv("GDLECTURE_CACHE", str(root := tmp_path / "documents"))
+    outside = ["work/thesis", "kept/photos", f"kept/{'a' * 32}", "numba", "matplotlib", "voices", "written"]
+    mine = [root / name / "mine.txt" for name in outside] + [cache.cache_folder() / name / "x" for name in outside[:2]]
+    abandoned = cache.cache_folder() / "work" / f"{cache.WORKSPACE_PREFIX}killed" / "video.mp4"
+    for file in (*mine, abandoned):
+        file.parent.mkdir(parents=True)
+        file.write_text("mine")
+        os.utime(file.parent, (0, 0))
+    gdlecture("preview", "--scene", "title", "--resolution", "320x240")
+    gdlecture("cache", "--clear")
+    assert [[each.read_text() for each in file.parent.iterdir()] for file in mine] == [["mine"]] * len(mine)
+    assert not abandoned.parent.exists()
+
+
+DAMAGE = {
+    "emptied": lambda file: file.write_bytes(b""),
+    "altered": lambda file: file.write_bytes(file.read_bytes()[::-1]),
+    "deleted": lambda file: file.unlink(),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("victim", ["video", "checksums.json"])
+def test_a_damaged_entry_is_not_reused_and_can_be_kept_again(damage, victim):
+    key = cache.fingerprint(damage, victim)
+    for _ in range(2):
+        assert cache.find(key) is None
+        with cache.workspace() as scratch:
+            (scratch / "take").mkdir()
+            (scratch / "take/video").write_text("frames")
+            folder = cache.keep(key, scratch / "take")
+        assert (cache.find(key) / "video").read_text() == "frames"
+        DAMAGE[damage](folder / victim)
+
+
+def test_a_librarys_cache_is_handed_on_only_while_it_is_whole():
+    def found_then_written():
+        with cache.workspace() as scratch, cache.library_cache("library", scratch) as folder:
+            found = [file.read_text() for file in folder.glob("*.code")]
+            (folder / "compiled.code").write_text("code")
+        return found
+
+    assert [found_then_written(), found_then_written()] == [[], ["code"]]
+    next(cache.cache_folder().glob("*/compiled.code")).write_text("co")
+    assert [found_then_written(), found_then_written()] == [[], ["code"]]
+
+
+def test_a_render_from_a_truncated_cache_gives_the_same_video(tmp_path, monkeypatch, tiny):
+    monkeypatch.setenv("GDLECTURE_CACHE", str(tmp_path / "cache"))
+    video = api.render(out=tmp_path / "out", scene="title", **tiny).video
+    first = video.read_bytes()
+    for file in (tmp_path / "cache").rglob("*"):
+        if file.is_file() and file.name != "checksums.json":
+            os.truncate(file, file.stat().st_size // 2)
+    api.render(out=tmp_path / "out", scene="title", **tiny)
+    assert video.read_bytes() == first

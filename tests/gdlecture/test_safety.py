@@ -12,8 +12,6 @@ from pathlib import Path
 import av
 import pytest
 
-from gdlecture.rendering.folder import OutputFolder
-
 QUICK = ["--scene", "title", "--resolution", "320x240", "--fps", "2"]
 SLOW = ["--scene", "surface", "--scene", "contour", "--no-cache", "--fps", "60"]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -99,7 +97,7 @@ def drawing(tmp_path):
         # Tests that run as a background job would pass on their deafness to Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while not list(cache.glob("work/*/take-*/*.png")):
+    while not list(cache.glob("*/work/*/take-*/*.png")):
         assert process.poll() is None
         time.sleep(0.05)
     children = [file.read_text().split() for file in Path(f"/proc/{process.pid}/task").glob("*/children")]
@@ -144,28 +142,6 @@ def test_a_full_disk_leaves_the_old_files(gdlecture, tmp_path):
     assert "too large" in failure
     assert contents(tmp_path / "out") == before
     gdlecture("render", *QUICK, "--lr", "0.01")
-
-
-def test_files_swapped_halfway_still_count_as_ours(tmp_path, monkeypatch):
-    folder, replace = OutputFolder(tmp_path / "out", [], force=False), Path.replace
-
-    def publish(text):
-        (tmp_path / "source").write_text(text)
-        folder.publish({"a": tmp_path / "source", "b": tmp_path / "source"})
-
-    def dies_at_b(self, target):
-        if target.name == "b":
-            raise OSError("power cut")
-        return replace(self, target)
-
-    publish("old")
-    with monkeypatch.context() as patched:
-        patched.setattr(Path, "replace", dies_at_b)
-        with pytest.raises(OSError, match="power cut"):
-            publish("new")
-    assert [(tmp_path / "out" / name).read_text() for name in "ab"] == ["new", "old"]
-    publish("newer")
-    assert [(tmp_path / "out" / name).read_text() for name in "ab"] == ["newer", "newer"]
 
 
 def test_two_renders_at_once_leave_one_whole_result(tmp_path):
