@@ -50,7 +50,7 @@ def test_an_own_scene_joins_the_lecture_and_a_lesson_file_cannot_name_one(gdlect
     assert [scene["title"] for scene in json.loads((out / "manifest.json").read_bytes())["scenes"]][
         1
     ] == "How steep is it?"
-    assert "After 40 steps, little is left." in (out / "lecture.srt").read_text("utf-8")
+    assert "After 40 steps, little is left." in (out / "transcript.srt").read_text("utf-8")
 
     before, file = (out / "clips/steepness.mp4").read_bytes(), tmp_path / "steepness.py"
     file.write_text(file.read_text().replace("Role.INK, 5", "Role.LOSS, 30"))

@@ -8,9 +8,10 @@ import av
 from PIL import Image
 
 from gdlecture.media.stamp import Stamp
+from gdlecture.media.stills import COMMENT
 
-Kind = Literal["mp4", "webm", "gif"]
-KINDS: dict[str, Kind] = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mp4", ".webm": "webm", ".gif": "gif"}
+Kind = Literal["mp4", "webm", "gif", "png"]
+KINDS: dict[str, Kind] = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mp4", ".webm": "webm", ".gif": "gif", ".png": "png"}
 
 
 @dataclass(frozen=True)
@@ -22,19 +23,23 @@ class Recognised:
     has_sound: bool = False
     whole_lecture: bool = False
 
+    @property
+    def is_video(self) -> bool:
+        return self.kind in ("mp4", "webm")
+
 
 def recognise(name: str, file: IO[bytes]) -> Recognised | None:
     kind = KINDS.get(PurePosixPath(name).suffix.lower())
     try:
-        return kind and (_gif(file) if kind == "gif" else _video(file, kind))
-    except (av.FFmpegError, OSError, Image.DecompressionBombError):  # what cannot be read is not ours
+        return kind and (_picture(file, kind) if kind in ("gif", "png") else _video(file, kind))
+    except (av.FFmpegError, OSError, ValueError, Image.DecompressionBombError):  # what cannot be read is not ours
         return None
 
 
-def _gif(file: IO[bytes]) -> Recognised | None:
-    with Image.open(file, formats=["GIF"]) as gif:
-        mark = Stamp.read(gif.info.get("comment", ""))
-    return Recognised(mark, "gif", mark.size, mark.fps) if mark and mark.size and mark.fps else None
+def _picture(file: IO[bytes], kind: Kind) -> Recognised | None:
+    with Image.open(file, formats=[kind.upper()]) as picture:
+        mark = Stamp.read(picture.info.get("comment") or picture.info.get(COMMENT, ""))
+        return Recognised(mark, kind, mark.size or picture.size, mark.fps) if mark and mark.fps else None
 
 
 def _video(file: IO[bytes], kind: Kind) -> Recognised | None:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdlecture.formats import Split
+from gdlecture.media.subtitles import subtitles
 from gdlecture.rendering.production import Production
 from gdplan.assets import ASSETS
 from gdplan.catalogue import Clip
@@ -33,7 +34,9 @@ def _page(production: Production) -> str:
         {"scene": shot.name, "title": shot.title, "name": cue.name, "text": cue.sentence} | {"start": start, "end": end}
         for shot, cue, start, end in production.timeline()
     ]
-    lecture = json.dumps({"fps": production.fps, "captions": production.captions, "beats": beats})
+    lecture = json.dumps(
+        {"fps": production.fps, "captions": production.captions, "beats": beats, "cues": subtitles(production)}
+    )
     values = {
         "title": html.escape(production.title),
         "background": "#" + bytes(round(255 * channel) for channel in production.background).hex(),

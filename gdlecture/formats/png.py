@@ -1,6 +1,5 @@
 """Each scene's final picture, and the last picture of every beat, lossless and at full size."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,7 +17,9 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 
 def write(production: Production, split: Split, folder: Path) -> None:
+    from gdlecture.media.stills import stamped_still
+
     for shot in production.shots:
-        shutil.copyfile(shot.cues[-1].still, folder / FINAL.format(shot.name))
+        (folder / FINAL.format(shot.name)).write_bytes(stamped_still(production, shot))
         for cue in shot.cues:
-            shutil.copyfile(cue.still, folder / STILL.format(shot.name, cue.name))
+            (folder / STILL.format(shot.name, cue.name)).write_bytes(stamped_still(production, shot, cue.name))

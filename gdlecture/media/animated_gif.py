@@ -29,7 +29,7 @@ LOOP_BLOCK = re.compile(rb"NETSCAPE2\.0.{5}", re.DOTALL)  # ends the header
 
 def write_gif(path: Path, production: Production, shot: Shot) -> None:
     budget = MOST_BYTES * max(1, shot.frames / production.fps / PER_SECONDS)
-    mark = Stamp.of(production, [shot]).model_copy(update={"size": production.size, "fps": production.fps})
+    mark = Stamp.of(production, [shot], size=production.size, fps=production.fps)
     for quality in QUALITIES:
         gc.collect()  # a finished filter graph is a reference cycle that holds about 13 MB
         with TemporaryFile(dir=path.parent) as draft:

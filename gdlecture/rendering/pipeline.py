@@ -8,8 +8,8 @@ from pathlib import Path
 
 from gdlecture import report
 from gdlecture.console import notify, progress_bars
-from gdlecture.formats import format_named
-from gdlecture.rendering import cache
+from gdlecture.formats import format_named, mp4
+from gdlecture.rendering import cache, clip_flags
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.folder import OutputFolder
 from gdlecture.rendering.naming import default_folder, mark_owner
@@ -71,7 +71,11 @@ def render_lesson(opened: Opened, options: Options) -> Result:
             sources = dict(zip(outputs, threads.map(written, outputs), strict=True))
         files = {file: sources[name] / file for name, each in outputs.items() for file in each}
         _write_records(run, clips, production, names, scratch)
-        folder.publish(files | {name: scratch / name for name in _records(clips)})
+        doubled = mp4.SUBTITLES if production.captions and mp4.VIDEO in files else ()
+        folder.publish(files | {name: scratch / name for name in _records(clips)}, withdrawn=doubled)
+    for name in doubled:
+        if (folder.path / name).exists():
+            notify(f"{folder.path / name} is your own, and stays. Players will show it over the drawn captions.")
     cache.trim()
     return Result(run, report.summary_of_clips(run, clips), folder.path, names, problems, folder.left_over(names))
 
@@ -101,7 +105,8 @@ def produce(
     takes = _draw(run, clips, scratch, options, motion=True)
     title = plain(script_for(run)("title.heading"))
     production = Production.of(opened.name, title, clips, takes, speech)
-    return replace(production, flags=json.dumps(opened.portable_overrides, sort_keys=True)), _problems(clips, takes)
+    clip_flags.remember(flags := clip_flags.flags_of(opened))
+    return replace(production, flags=json.dumps(flags, sort_keys=True)), _problems(clips, takes)
 
 
 def _narrated(run: Run, clips: Sequence[Clip], scratch: Path, options: Options) -> tuple[list[Clip], dict[str, Path]]:

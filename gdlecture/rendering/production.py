@@ -49,7 +49,7 @@ class Production:
     fps: int
     background: Colour
     captions: bool  # whether the sentences are drawn in the picture
-    flags: str = "{}"  # as JSON: what was given on top of the lesson's file
+    flags: str = "{}"  # as JSON: what was given on top of the lesson's file, private or not
 
     @classmethod
     def of(
@@ -69,6 +69,9 @@ class Production:
         look = clips[0].plan.frame.look
         shots = tuple(shot(clip, take) for clip, take in zip(clips, takes, strict=True))
         return cls(lesson_name, title, shots, look.size, look.fps, look.theme[Role.BACKGROUND], look.captions)
+
+    def milliseconds(self, shots: Sequence[Shot]) -> int:
+        return round(1000 * sum(shot.frames for shot in shots) / self.fps)
 
     def timeline(self, shots: Sequence[Shot] | None = None) -> list[tuple[Shot, Cue, float, float]]:
         """Each cue with its start and end in seconds, as the shots (by default all) play one after another."""

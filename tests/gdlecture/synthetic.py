@@ -65,7 +65,8 @@ def _tone(path):
 
 def written(name, made, folder, split="scene"):
     """Writes a format as a render does, and checks that it wrote exactly the files that it named."""
-    clips = [SimpleNamespace(name=shot.name, beats=[cue.name for cue in shot.cues]) for shot in made.shots]
+    plan = SimpleNamespace(frame=SimpleNamespace(look=made))
+    clips = [SimpleNamespace(name=shot.name, plan=plan, beats=[cue.name for cue in shot.cues]) for shot in made.shots]
     names = format_named(name).files(clips, split)
     for file in names:
         (folder / file).parent.mkdir(parents=True, exist_ok=True)

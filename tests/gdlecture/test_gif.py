@@ -41,11 +41,11 @@ def test_flat_colours_stay_flat_and_the_background_is_exact(tmp_path):
 
 
 def test_it_loops_at_slide_size_and_says_what_it_shows(tmp_path):
-    made = replace(production(tmp_path, beats=[1], size=(1440, 1080), fps=3), lesson_name="é" * 100)
+    made = replace(production(tmp_path, beats=[1], size=(1440, 1080), fps=3), flags=json.dumps({"rates": [0.1] * 60}))
     with Image.open(gif_of(made, tmp_path / "out")) as gif:
         assert (gif.size, gif.info["loop"]) == ((720, 540), 0)
         mark = json.loads(gif.info["comment"])
-    assert mark == {"gdlecture": "é" * 100, "scene": ["scene0"], "size": [1440, 1080], "fps": 3}
+    assert [mark[key] for key in ("scene", "size", "fps", "flags")] == [["scene0"], [1440, 1080], 3, made.flags]
 
 
 def test_quality_gives_way_to_the_size_limit(tmp_path, monkeypatch):

@@ -86,7 +86,7 @@ def test_notes_subtitles_and_title_are_literal(page):
     page.keyboard.press("n")
     expect(page.locator("aside button:visible")).to_have_text([f"Sentence {n} {MARKUP}" for n in (2, 3, 4)])
     page.wait_for_function(f"{AT_REST} && track.activeCues[0]?.startTime == 4")
-    assert page.evaluate("track.activeCues[0].getCueAsHTML().textContent") == f"Sentence 4 {MARKUP}"
+    assert page.evaluate("track.activeCues[0].getCueAsHTML().textContent").split() == f"Sentence 4 {MARKUP}".split()
     subtitled = screenshot(page)
     page.keyboard.press("s")
     assert distance(screenshot(page), subtitled) > 100

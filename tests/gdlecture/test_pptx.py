@@ -64,6 +64,15 @@ def test_the_clip_plays_on_entry(deck):
         assert set(find("//p:spTgt/@spid")) == {str(slide.shapes[1].shape_id)}
 
 
+def test_a_click_on_the_clip_pauses_it(deck):
+    for slide in Presentation(deck).slides:
+        (click,) = slide.element.xpath("//p:cTn[@nodeType='tmRoot']/*/p:seq[p:cTn/@nodeType='interactiveSeq']")
+        targets = ["p:cTn/p:stCondLst/*[@evt='onClick']", ".//*[@cmd='togglePause']", "p:nextCondLst/*[@evt='onClick']"]
+        for target in targets:
+            found = etree.XPath(f"{target}//@spid", namespaces=namespaces("p"))(click)
+            assert found == [str(slide.shapes[1].shape_id)]
+
+
 def test_the_package_has_nothing_that_needs_repair(deck):
     with ZipFile(deck) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}

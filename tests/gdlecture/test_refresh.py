@@ -1,12 +1,17 @@
 import json
+import shutil
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import av
 import pytest
+from lxml import etree
 from PIL import Image
 from pptx import Presentation
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 
 from gdcore.errors import InputError
 from gdlecture.decks import refresh
@@ -65,24 +70,25 @@ def refreshed(deck, settings=NEW, **options):
 
 def parts_of(deck):
     with ZipFile(deck) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    return {name: etree.canonicalize(part.decode()) if name.endswith(".xml") else part for name, part in parts.items()}
+
+
+def pixels(png):
+    return Image.open(BytesIO(png)).tobytes()
 
 
 def shapes_of(deck):
     return [slide.shapes[-1] for slide in Presentation(deck).slides]
 
 
-def test_our_own_deck_gets_the_media_of_a_new_render_and_nothing_else(rendered, tmp_path):
+def test_our_own_deck_becomes_the_deck_of_a_new_render(rendered, tmp_path):
     deck = tmp_path / "deck.pptx"
     deck.write_bytes(original := (rendered["old"] / "lecture.pptx").read_bytes())
-    copy, _ = refreshed(deck)
+    copy, lines = refreshed(deck)
     assert deck.read_bytes() == original
-    before, after = parts_of(deck), parts_of(copy)
-    assert list(before) == list(after)
-    assert {name.rpartition("/")[0] for name in before if before[name] != after[name]} == {"ppt/media"}
-    for got, wanted in zip(shapes_of(copy), shapes_of(rendered["new"] / "lecture.pptx"), strict=True):
-        assert video_of(got).read() == video_of(wanted).read()
-        assert got.poster_frame.blob == wanted.poster_frame.blob
+    assert parts_of(copy) == parts_of(rendered["new"] / "lecture.pptx") != parts_of(deck)
+    assert not [line for line in lines if "your own" in line]
 
 
 def test_inserted_clips_of_every_kind_are_found_and_other_media_stay(rendered, forged, tmp_path):
@@ -96,9 +102,10 @@ def test_inserted_clips_of_every_kind_are_found_and_other_media_stay(rendered, f
     *clips, gif, foreign, unreadable, picture = shapes_of(copy)
     contents = [*(video_of(clip).read() for clip in clips), gif.image.blob]
     assert contents == [(rendered["new"] / name).read_bytes() for name in names]
-    assert {clip.poster_frame.blob for clip in clips} == {(rendered["new"] / "clips/contour.png").read_bytes()}
+    assert {pixels(clip.poster_frame.blob) for clip in clips} == {pixels(picture.image.blob)}
     assert [video_of(each).read() for each in (foreign, unreadable)] == [file.read_bytes() for file in others]
-    assert picture.image.blob == foreign.poster_frame.blob == still.read_bytes()  # one part with the posters
+    assert foreign.poster_frame.blob == still.read_bytes()  # it was one part with the picture and the posters
+    assert picture.image.blob == (rendered["new"] / "clips/contour.png").read_bytes()
     assert lines[:2] == ["Refreshed contour on slide 1", "Refreshed the whole lecture on slide 2"]
 
 
@@ -111,7 +118,11 @@ def test_a_clip_in_a_group_or_on_two_slides_is_refreshed_everywhere(rendered, tm
     assert lines[0] == "Refreshed contour on slides 1, 2"
     alone, group = shapes_of(copy)
     poster = group.part.related_part(group.element.xpath("string(.//a:blip/@r:embed)"))
-    assert poster.blob == alone.poster_frame.blob == (rendered["new"] / "clips/contour.png").read_bytes()
+    assert (
+        pixels(poster.blob)
+        == pixels(alone.poster_frame.blob)
+        == pixels((rendered["new"] / "clips/contour.png").read_bytes())
+    )
 
 
 def test_a_beat_that_is_gone_is_left_and_named(rendered, forged, tmp_path):
@@ -142,7 +153,7 @@ def test_a_clip_keeps_its_size_rate_and_sound_unless_told(forged, tmp_path, monk
     with av.open(video_of(shape)) as movie:
         picture = movie.streams.video[0]
         assert ((picture.width, picture.height), picture.average_rate, bool(movie.streams.audio)) == expected
-        assert json.loads(movie.metadata["comment"]) == {"gdlecture": "salary", "scene": [SCENE]}
+        assert json.loads(movie.metadata["comment"])["scene"] == [SCENE]
     assert Image.open(BytesIO(shape.poster_frame.blob)).size == expected[0]
 
 
@@ -174,12 +185,17 @@ def test_what_cannot_be_refreshed_is_refused(forged, tmp_path):
         archive.writestr("word/document.xml", "<a/>")
     with ZipFile(tmp_path / "damaged.pptx", "w") as archive:
         archive.writestr("ppt/presentation.xml", "<a")
+    with ZipFile(tmp_path / "strict.pptx", "w") as archive:
+        archive.writestr(
+            "ppt/presentation.xml", '<presentation xmlns="http://purl.oclc.org/ooxml/presentationml/main"/>'
+        )
     own_deck(tmp_path / "empty.pptx")
     own_deck(tmp_path / "other.pptx", forged("week3", SCENE))
     messages = dict.fromkeys(["text.pptx", "letter.docx", "damaged.pptx"], "is not a PowerPoint deck") | {
         "absent.pptx": "Cannot read",
         "empty.pptx": "holds no clips of the lesson 'salary'",
-        "other.pptx": "Its clips are from 'week3'",
+        "other.pptx": "Its clips are from another",
+        "strict.pptx": "is a Strict Open XML deck",
     }
     for name, message in messages.items():
         with pytest.raises(InputError, match=message):
@@ -188,3 +204,68 @@ def test_what_cannot_be_refreshed_is_refused(forged, tmp_path):
     with pytest.raises(InputError, match="titel"):
         refreshed(deck, {"text": {"contour.titel": "Mistyped"}})
     assert not (tmp_path / "copy.pptx").exists()
+
+
+@pytest.fixture(scope="module")
+def scene_decks(tmp_path_factory):
+    """With a rate that converges, and one that diverges and so has other beats, words and length."""
+
+    def render(lr, title):
+        flags = SMALL | {"format": ["pptx", "png"], "scene": [SCENE], "lr": lr, "title": title}
+        opened = open_lesson("salary", flags | {"text": {"contour.title": f"At {lr}"}})
+        return render_lesson(opened, Options(tmp_path_factory.mktemp("out"))).folder
+
+    return render(0.06, "Slow"), render(0.4, "Fast")
+
+
+FAST = {"lr": 0.4, "title": "Fast", "text": {"contour.title": "At 0.4"}}
+
+
+def notes_of(deck):
+    return Presentation(deck).slides[0].notes_slide.notes_text_frame.text.split("\n")
+
+
+def test_notes_alt_text_titles_and_duration_are_renewed_there_and_back(scene_decks, tmp_path):
+    old, new = (folder / "lecture.pptx" for folder in scene_decks)
+    assert len(notes_of(old)) != len(notes_of(new))
+    copy, _ = refreshed(Path(shutil.copy(old, tmp_path)), FAST)
+    assert parts_of(copy) == parts_of(new)
+    slow = {"lr": 0.06, "title": "Slow", "text": {"contour.title": "At 0.06"}}
+    assert parts_of(refreshed(copy.rename(tmp_path / "fast.pptx"), slow)[0]) == parts_of(old)
+
+
+def test_what_the_lecturer_edited_is_kept_and_named(scene_decks, tmp_path):
+    old, new = (folder / "lecture.pptx" for folder in scene_decks)
+    deck = Presentation(old)
+    slide, photo = deck.slides[0], BytesIO()
+    title, movie = slide.shapes
+    title.text = "My title"
+    slide.notes_slide.notes_text_frame.text = "\n".join(["My own opening.", *notes_of(old)[1:], "Ask why."])
+    movie.element.xpath(".//p:cNvPr")[0].set("descr", "My description")
+    Image.radial_gradient("L").save(photo, "jpeg")
+    movie.element.xpath(".//a:blip")[0].rEmbed = slide.part.get_or_add_image_part(photo)[1]
+    etree.SubElement(movie.element.find(".//{*}media"), "{urn:any}trim", st="1000", end="500.0")
+    (play,) = slide.element.xpath("//p:cmd[@cmd='playFrom(0.0)']//p:cTn")
+    play.set("dur", str(int(play.get("dur")) - 1500))
+    (group,) = slide.element.xpath("//p:par[p:cTn/@id='5']")
+    after = f'<p:par {nsdecls("p")}><p:cTn id="20"><p:stCondLst><p:cond delay="{play.get("dur")}"/></p:stCondLst>'
+    group.addnext(parse_xml(f"{after}</p:cTn></p:par>"))
+    deck.save(tmp_path / "deck.pptx")
+
+    copy, lines = refreshed(tmp_path / "deck.pptx", FAST)
+    assert lines[1].startswith("Slide 1 keeps your own alt text, notes, poster, title, trim:")
+    assert notes_of(copy) == ["My own opening.", *notes_of(new)[1:], "Ask why."]
+    slide = Presentation(copy).slides[0]
+    assert (slide.shapes.title.text, slide.element.xpath("//@descr")) == ("My title", ["My description"])
+    assert slide.shapes[1].poster_frame.blob == photo.getvalue()
+    trimmed = str(int(Presentation(new).slides[0].element.xpath("//p:cmd//@dur")[0]) - 1500)
+    assert slide.element.xpath("//p:cTn[@id='7']/@dur | //p:cTn[@id='20']//@delay") == [trimmed, trimmed]
+
+
+def test_a_still_is_drawn_again_and_no_old_picture_stays_in_the_file(scene_decks, tmp_path):
+    names = ["stills/contour/result.png", "clips/contour.png", "clips/contour.png"]
+    old, new = ([folder / name for name in names] for folder in scene_decks)
+    copy, lines = refreshed(own_deck(tmp_path / "deck.pptx", *old), FAST)
+    assert lines[0].startswith("Refreshed the still of contour:result on slide 1")
+    assert [shape.image.blob for shape in shapes_of(copy)] == [file.read_bytes() for file in new]
+    assert not {file.read_bytes() for file in old} & set(parts_of(copy).values())

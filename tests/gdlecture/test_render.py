@@ -25,9 +25,11 @@ def frames(path):
 
 
 def subtitles(folder):
-    entries = [entry.split("\n") for entry in (folder / "lecture.srt").read_text("utf-8").strip().split("\n\n")]
-    clocks = [np.reshape(re.split(" --> |:", times.replace(",", ".")), (2, 3)).astype(float) for _, times, _ in entries]
-    return [(*(clock @ (3600, 60, 1)), entry[2]) for clock, entry in zip(clocks, entries, strict=True)]
+    entries = [entry.split("\n") for entry in (folder / "transcript.srt").read_text("utf-8").strip().split("\n\n")]
+    clocks = [
+        np.reshape(re.split(" --> |:", times.replace(",", ".")), (2, 3)).astype(float) for _, times, *_ in entries
+    ]
+    return [(*(clock @ (3600, 60, 1)), " ".join(entry[2:])) for clock, entry in zip(clocks, entries, strict=True)]
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +63,12 @@ def test_the_lecture_is_its_clips_frame_for_frame_with_their_chapters(lecture):
 def test_subtitles_cover_the_beats(lecture):
     manifest = json.loads((lecture.folder / "manifest.json").read_bytes())
     beats = [(beat["start"], beat["end"], beat["text"]) for scene in manifest["scenes"] for beat in scene["beats"]]
-    assert subtitles(lecture.folder) == beats
-    assert (lecture.folder / "lecture.vtt").read_text("utf-8").count(" --> ") == len(beats)
+    cues = subtitles(lecture.folder)
+    for start, end, text in beats:
+        within = [cue for cue in cues if start <= cue[0] < cue[1] <= end]
+        assert (within[0][0], " ".join(cue[2] for cue in within)) == (start, text)
+    assert (lecture.folder / "transcript.vtt").read_text("utf-8").count(" --> ") == len(cues)
+    assert [file.name for file in lecture.folder.glob("lecture.*")] == ["lecture.mp4"]
 
 
 def test_it_plays_inline(lecture):

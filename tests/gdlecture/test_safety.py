@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -26,7 +27,7 @@ def plays(path):
         return sum(1 for _ in movie.decode(video=0)) == movie.streams.video[0].frames > 0
 
 
-@pytest.mark.parametrize(("name", "cause"), [("lecture.srt", "was edited"), ("clips/closing.mp4", "not written by")])
+@pytest.mark.parametrize(("name", "cause"), [("transcript.srt", "was edited"), ("clips/closing.mp4", "not written by")])
 def test_a_users_file_is_kept_unless_forced(gdlecture, tmp_path, name, cause):
     gdlecture("render", *QUICK, "-o", "out")
     (tmp_path / "out" / name).write_text("mine")
@@ -162,7 +163,7 @@ def test_two_renders_at_once_leave_one_whole_result(tmp_path):
     assert [process.wait() for process in processes] == [0, 0]
     out = tmp_path / "out/salary"
     assert plays(out / "lecture.mp4")
-    assert ("diverged" in (out / "lecture.srt").read_text("utf-8")) == (
+    assert ("diverged" in (out / "transcript.srt").read_text("utf-8")) == (
         "lr = 0.4" in (out / "resolved.toml").read_text("utf-8")
     )
 
@@ -192,6 +193,10 @@ def test_markup_in_names_stays_text_in_the_subtitles(gdlecture, tmp_path):
     name = "$ per m² <b> #1 @home *_x_* --> {w}"
     gdlecture("render", *QUICK[2:], "--scene", "model:data", "--x-label", name)
     out = tmp_path / "out/salary"
-    assert name in (out / "lecture.srt").read_text("utf-8").replace("\u2060", "")
-    assert "$ per m² &lt;b&gt; #1 @home *_x_* --&gt; {w}" in (out / "lecture.vtt").read_text("utf-8")
+    srt, vtt = (
+        re.sub(r"\n(\n\d*\n?.* --> .*\n)?", " ", (out / f"transcript.{kind}").read_text("utf-8"))
+        for kind in ("srt", "vtt")
+    )
+    assert name in srt.replace("\u2060", "")
+    assert "$ per m² &lt;b&gt; #1 @home *_x_* --&gt; {w}" in vtt
     assert name in json.loads((out / "manifest.json").read_bytes())["scenes"][0]["beats"][0]["text"]

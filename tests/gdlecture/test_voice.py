@@ -14,6 +14,7 @@ import pytest
 import tomli_w
 
 from gdcore.errors import InputError
+from gdlecture.voice import files
 from gdlecture.voice.files import DEFAULT_VOICE, config_of, model_file
 from gdlecture.voice.speaking import speak
 from gdplan.catalogue import plan_clips
@@ -93,6 +94,22 @@ def test_a_name_that_the_hub_lacks_is_refused(voice_extra, monkeypatch):
         model_file("en_US-nobody-low")
 
 
+def test_a_downloaded_voice_is_fetched_again_only_once_it_is_damaged(monkeypatch, tmp_path):
+    downloads = []
+
+    def download(voice, remote):
+        downloads.append(voice)
+        for file in (model := files.voices_folder() / remote, config_of(model)):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text("weights")
+
+    monkeypatch.setenv("GDLECTURE_CACHE", str(tmp_path))
+    monkeypatch.setattr(files, "_download", download)
+    model_file(DEFAULT_VOICE)
+    model_file(DEFAULT_VOICE).write_text("wei")
+    assert (model_file(DEFAULT_VOICE).read_text(), len(downloads)) == ("weights", 2)
+
+
 def test_with_no_network_it_fails_before_drawing(voice_extra, gdlecture, tmp_path):
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "GDLECTURE_CACHE": str(tmp_path / "cache")}
     (line,) = gdlecture("render", "--narrate", status=2, env=offline).stderr.splitlines()
@@ -100,9 +117,9 @@ def test_with_no_network_it_fails_before_drawing(voice_extra, gdlecture, tmp_pat
     assert not list(tmp_path.rglob("*.mp4"))
 
 
-@pytest.mark.parametrize(("files", "missing"), [([], "mine.onnx"), (["mine.onnx"], "mine.onnx.json")])
-def test_a_missing_file_is_named(tmp_path, files, missing):
-    for name in files:
+@pytest.mark.parametrize(("present", "missing"), [([], "mine.onnx"), (["mine.onnx"], "mine.onnx.json")])
+def test_a_missing_file_is_named(tmp_path, present, missing):
+    for name in present:
         (tmp_path / name).touch()
     with pytest.raises(InputError, match=re.escape(f"{tmp_path / missing}. ")):
         model_file(str(tmp_path / "mine.onnx"))
@@ -166,7 +183,7 @@ def test_a_narrated_lecture_keeps_time_and_loudness(model, gdlecture, tiny, tiny
     clips = plan_clips(Run.of(open_lesson(tmp_path / "lesson.toml").lesson))
     sentences = [beat.sentence for clip in clips for beat in clip.beats.values()]
     speeches = speak(sentences, None, tiny["pace"], tmp_path, cached=True)
-    subtitles = subtitles_of(out / "lecture.srt")
+    subtitles = subtitles_of(out / "transcript.srt")
     sound, times = sound_of(out / "lecture.mp4")
     with av.open(str(out / "lecture.mp4")) as movie:
         last_frame = max(frame.time for frame in movie.decode(video=0))
@@ -176,10 +193,11 @@ def test_a_narrated_lecture_keeps_time_and_loudness(model, gdlecture, tiny, tiny
     assert times[-1] == pytest.approx(beats[-1]["end"], abs=0.1)
     assert np.abs(sound).max() < 0.95
     loudness = []
-    for beat, sentence, (start, end, text) in zip(beats, sentences, subtitles, strict=True):
-        assert text == plain(sentence)
-        assert (start, end) == pytest.approx((beat["start"], beat["end"]), abs=0.1)
+    for beat, sentence in zip(beats, sentences, strict=True):
+        cues = [cue for cue in subtitles if beat["start"] < (cue[0] + cue[1]) / 2 < beat["end"]]
+        assert " ".join(text for *_, text in cues).split() == plain(sentence).split()
         due, seconds = beat["start"] + SPEECH_LEAD, speeches[sentence].seconds
+        assert cues[0][0] <= due and cues[-1][1] >= due + seconds - 0.1
         assert due + seconds <= beat["end"]
         heard = np.flatnonzero((beat["start"] <= times) & (times < beat["end"]) & (np.abs(sound) > AUDIBLE))
         assert times[heard[[0, -1]]] == pytest.approx([due, due + seconds], abs=0.1)
