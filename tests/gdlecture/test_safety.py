@@ -68,7 +68,7 @@ def test_older_outputs_stay_and_are_named(gdlecture, tmp_path):
         (["empty.toml"], "is empty"),
         (["broken.toml"], "straight quotes"),
         (["--lr=-1"], "greater than 0"),
-        (["--steps", "2000000"], "1000000"),
+        (["--steps", "2000000"], "1,000,000"),
         (["--resolution", "16000x9000"], "4320"),
         (["--function", "bowl", "--loss", "mae"], "applies to a data file"),
         (["--momentum", "0.5"], "no effect"),
