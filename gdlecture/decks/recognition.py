@@ -1,5 +1,6 @@
 """Telling gdlecture's clips from other media, by the marks that they carry."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO, Literal
@@ -34,6 +35,15 @@ def recognise(name: str, file: IO[bytes]) -> Recognised | None:
         return kind and (_picture(file, kind) if kind in ("gif", "png") else _video(file, kind))
     except (av.FFmpegError, OSError, ValueError, Image.DecompressionBombError):  # what cannot be read is not ours
         return None
+
+
+def may_be_still(file: IO[bytes], clips: Iterable[Recognised]) -> bool:
+    """Whether a picture has a clip's very size but no stamp, as a still has once it is encoded again."""
+    try:
+        with Image.open(file, formats=["PNG", "JPEG"]) as picture:
+            return not Stamp.read(picture.info.get(COMMENT, "")) and picture.size in {clip.size for clip in clips}
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False
 
 
 def _picture(file: IO[bytes], kind: Kind) -> Recognised | None:

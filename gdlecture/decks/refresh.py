@@ -14,7 +14,7 @@ from lxml.etree import XMLSyntaxError
 from gdcore.errors import InputError
 from gdlecture.console import notify
 from gdlecture.decks.archive import DeckArchive, Placement
-from gdlecture.decks.recognition import Recognised, recognise
+from gdlecture.decks.recognition import Recognised, may_be_still, recognise
 from gdlecture.decks.renewal import Renewal
 from gdlecture.decks.variants import as_flags, variants
 from gdlecture.media.stamp import Stamp, text_digest
@@ -62,7 +62,7 @@ def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
                 renewal.renew(clip, found[clip], production, batch.run.lesson.text or {})
             for problem in problems:
                 notify(f"Layout problem in {problem}")
-        lines += renewal.kept()
+        lines += [*renewal.kept(), *_doubtful_pictures(archive, found)]
         archive.save(scratch / "deck")
         folder.publish({copy.name: scratch / "deck"})
     cache.trim()
@@ -126,6 +126,13 @@ def _opened_deck(deck: Path, lesson_name: str) -> Iterator[tuple[DeckArchive, Fo
                 way_out = "Its clips are from another: give the lesson or --data that they came from, by the same name."
             raise InputError(f"{deck} holds no clips of the lesson {lesson_name!r}. {way_out}")
         yield archive, ours
+
+
+def _doubtful_pictures(archive: DeckArchive, found: Found) -> Iterator[str]:
+    for placement in archive.placements():
+        with archive.open(placement.content) as content:
+            if may_be_still(content, found):
+                yield f"Left a picture on slide {placement.slide_number}. If it is a still, insert it again."
 
 
 def _copy_path(deck: Path, opened: Opened, options: Options) -> Path:

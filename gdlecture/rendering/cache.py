@@ -21,7 +21,7 @@ from typing import NamedTuple
 from platformdirs import user_cache_path
 
 from gdcore.errors import InputError
-from gdlecture.rendering.checksums import is_intact, seal
+from gdlecture.rendering.checksums import checksums, is_intact, seal
 from gdplan.assets import ASSETS
 
 SIZE_LIMIT = 2 * 1024**3
@@ -129,11 +129,13 @@ def library_cache(name: str, scratch: Path) -> Iterator[Path]:
     if not is_intact(copy):
         shutil.rmtree(copy, ignore_errors=True)
         copy.mkdir()
+    before = checksums(copy)
     yield copy
-    if not is_intact(copy):
-        seal(copy)
-        _drop(kept)
-        _move_in(copy, kept)
+    if checksums(copy) != before:
+        with suppress(OSError):  # the drawing is done, and this only saves time later
+            seal(copy)
+            _drop(kept)
+            _move_in(copy, kept)
 
 
 def size() -> int:

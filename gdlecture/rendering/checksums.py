@@ -18,16 +18,17 @@ def digest(text: str) -> str:
 
 
 def seal(folder: Path) -> None:
-    (folder / SEAL).write_text(json.dumps(_checksums(folder)))
+    (folder / SEAL).write_text(json.dumps(checksums(folder)))
 
 
 def is_intact(folder: Path) -> bool:
+    """Files that came later, such as a file manager's own, do no harm."""
     try:
-        return bool(json.loads((folder / SEAL).read_bytes()) == _checksums(folder))
-    except (OSError, ValueError):
+        return all(checksum(folder / name) == each for name, each in json.loads((folder / SEAL).read_bytes()).items())
+    except (OSError, ValueError, AttributeError):
         return False
 
 
-def _checksums(folder: Path) -> dict[str, str]:
+def checksums(folder: Path) -> dict[str, str]:
     files = (file for file in folder.rglob("*") if file.is_file() and file != folder / SEAL)
     return {file.relative_to(folder).as_posix(): checksum(file) for file in files}

@@ -269,3 +269,12 @@ def test_a_still_is_drawn_again_and_no_old_picture_stays_in_the_file(scene_decks
     assert lines[0].startswith("Refreshed the still of contour:result on slide 1")
     assert [shape.image.blob for shape in shapes_of(copy)] == [file.read_bytes() for file in new]
     assert not {file.read_bytes() for file in old} & set(parts_of(copy).values())
+
+
+def test_a_picture_that_may_be_a_still_is_named(scene_decks, tmp_path):
+    still = scene_decks[0] / "clips/contour.png"
+    with Image.open(still) as picture:
+        picture.save(encoded_again := tmp_path / "again.png")
+        picture.resize((40, 40)).save(logo := tmp_path / "logo.png")
+    _, lines = refreshed(own_deck(tmp_path / "deck.pptx", still, encoded_again, logo), FAST)
+    assert [line.partition(".")[0] for line in lines if "a picture" in line] == ["Left a picture on slide 2"]
