@@ -1,5 +1,6 @@
 """Mobjects that show gradient descent."""
 
 from gdmanim.engine.view import View
+from gdmanim.surface.loss_surface import LossSurface
 
-__all__ = ["View"]
+__all__ = ["LossSurface", "View"]

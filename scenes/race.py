@@ -7,6 +7,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.optimisers import OPTIMISERS
+from gdmanim import LossSurface
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, pause, phase
 from gdmanim.engine.layout import SMALL
@@ -21,8 +22,6 @@ from gdmanim.parts.panel import Inset
 from gdmanim.parts.placing import name_paths
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.readouts import readouts
-from gdmanim.parts.stage3d import Stage3D
-from gdmanim.parts.surface_path import SurfacePath
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.pacing import Sweep
 from gdplan.geometry.relief import Relief
@@ -88,20 +87,14 @@ class Race(LectureScene[RacePlan]):
         )
         return chart
 
-    def _on_surface(self, relief: Relief) -> Part:
-        stage = Stage3D(self.layout.stage, relief, self.labels, self.look.theme).standing()
-        self.window = relief.terrain.window
-        routes = [Route.of(each.trajectory, self.window, relief.terrain.ceiling) for each in self.playheads]
-        paths = [
-            SurfacePath(stage, route, playhead, (), ink)
-            for route, playhead, ink in zip(routes, self.playheads, self.inks, strict=True)
-        ]
-        for path in paths:
-            path.landed.value = path.ball.shown.value = 1
-        stage.add(
-            *paths, self._names(routes, [stage.lens(path.places) for path in paths], stage.room, stage.label_boxes())[0]
-        )
-        return stage
+    def _on_surface(self, relief: Relief) -> LossSurface:
+        self.window, room = relief.terrain.window, self.layout.stage
+        run = self.playheads[0].trajectory
+        surface = LossSurface(run, ball=False, relief=relief, labels=self.labels, room=room, theme=self.look.theme)
+        paths = [surface.add_runner(*each) for each in zip(self.playheads, self.inks, strict=True)]
+        routes, pixels = [path.route for path in paths], [path.stage.pixels(path.places) for path in paths]
+        surface.attach(lambda stage: self._names(routes, pixels, room, stage.label_boxes())[0])
+        return surface
 
     def _names(
         self, routes: list[Route], pixels: list[Array], room: Box, taken: list[Box] | None = None

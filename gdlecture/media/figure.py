@@ -18,9 +18,9 @@ from gdlecture.rendering.folder import write_whole
 from gdlecture.rendering.protection import Protection
 from gdplan.assets import ASSETS
 from gdplan.geometry.landscape import Landscape, level_names
+from gdplan.geometry.mesh import Mesh
 from gdplan.geometry.relief import relief_of
 from gdplan.geometry.route import Route
-from gdplan.geometry.terrain import HEIGHT
 from gdplan.language.named_values import script_for
 from gdplan.language.numerals import compact, numeral
 from gdplan.language.phrases import plain
@@ -75,7 +75,8 @@ def _save(run: Run, path: Path) -> None:
 def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
     relief = relief_of(run)
     terrain, levels, viewpoint = relief.terrain, relief.levels, relief.viewpoint
-    mesh = terrain.mesh()
+    eye = 1e3 * viewpoint.eye  # far away, as this picture has no perspective
+    mesh = Mesh.of(terrain.share(terrain.field.losses), rim=1.0)
     ground = terrain.window.low + mesh.ground * terrain.window.size
     corners = np.column_stack([ground, mesh.shares])[mesh.triangles]
     colours = ramp_colours(theme.surface_ramp, np.abs(mesh.shares[mesh.triangles].mean(axis=1)) ** 0.55)
@@ -84,10 +85,10 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
     )
     for level in levels[levels < terrain.ceiling]:
         for line in terrain.field.contour(level):
-            seen = ~terrain.hides(terrain.place(line, terrain.height(level)), viewpoint)
+            seen = ~terrain.hides(terrain.place(line, terrain.height(level)), eye)
             axes.plot(*line.T, np.where(seen, terrain.share(level), np.nan), color=theme[Role.INK], alpha=0.35, lw=0.8)
     route = Route.of(run.trajectory, terrain.window, terrain.ceiling)
-    hidden = terrain.hides(terrain.place(route.points, terrain.height(route.losses)), viewpoint)
+    hidden = terrain.hides(terrain.place(route.points, terrain.height(route.losses)), eye)
     heights = terrain.share(route.losses)
     for kept, opacity in ((route.inside, 0.3), (route.inside & ~hidden, 1.0)):
         axes.plot(*route.points.T, np.where(kept, heights, np.nan), color=theme[Role.INK], alpha=opacity, lw=2.2)
@@ -100,7 +101,7 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
     axes.set_zticks(terrain.share(np.array(list(ticks))), list(ticks.values()))
     axes.set_zlabel(names[5 if terrain.knee else 2], color=theme[Role.LOSS], labelpad=14)
     axes.set_proj_type("ortho")
-    axes.set_box_aspect((terrain.aspect, 1, HEIGHT), zoom=1.05)
+    axes.set_box_aspect((*terrain.sides, terrain.tall), zoom=1.05)
     axes.view_init(*np.degrees([viewpoint.elevation, viewpoint.azimuth]))
     for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
         axis.set_pane_color((0, 0, 0, 0))

@@ -1,20 +1,25 @@
-"""The loss surface of a run: its shape, its level lines and where to stand."""
+"""The loss surface of a run: where it is cut, its level lines and where to stand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import Trajectory
-from gdcore.arrays import Array, distances_along
+from gdcore import Objective, Trajectory, Window
+from gdcore.arrays import Array, distances_along, round_within
 from gdcore.landscape.field import Field
+from gdcore.landscape.framing import points_to_show
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route
-from gdplan.geometry.terrain import Terrain, Viewpoint
+from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.viewpoint import Viewpoint, best_viewpoint
 from gdplan.run import Run
 
-GRID, FINE_GRID, MARGIN = 113, 161, 0.3
+GRID, FINE_GRID, ROUGH_GRID, MARGIN = 129, 161, 41, 0.3
 TOLERANCE = 3.0  # the floor's ticks carry its scales, so it can be stretched sooner than a map
+HEADROOM = 1.3  # the rim's height over the path's
+LEAST_FILL = 0.17  # a rim that covers less of its window is a hairline, and the valley is shown as a trough
+LONGEST_FLOOR = 1.8  # at one scale; a longer one gets two
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,26 +29,70 @@ class Relief:
     viewpoint: Viewpoint
 
 
-def terrain_of(landscape: Landscape, aspect: float, grid: int) -> Terrain:
-    field = Field.sample(landscape.objective, landscape.window(aspect), grid)
-    return Terrain.of(field, landscape.highest, aspect, compressible=landscape.objective.home is not None)
-
-
-def viewpoint_for(run: Run, tolerance: float, margin: float, aspect: float) -> Viewpoint:
-    """Chosen on the typical descent, so that it does not depend on the learning rate."""
-    terrain = terrain_of(Landscape.of(run.typical, tolerance, margin), aspect, 41)
-    route = Route.of(run.typical.trajectory, terrain.window)
-    travelled = distances_along(terrain.window.share(route.points))
-    even = np.searchsorted(travelled, np.linspace(0, travelled[-1], 24)).clip(max=len(travelled) - 1)
-    return terrain.best_viewpoint(route.points[even], route.losses[even])
-
-
 def relief_of(run: Run, others: Sequence[Trajectory] = ()) -> Relief:
-    landscape, home = Landscape.of(run, TOLERANCE, MARGIN, others), run.objective.home
-    aspect = float(np.clip(home.size[0] / home.size[1], 0.8, 1.35)) if home else 1.0
-    terrain = terrain_of(landscape, aspect, FINE_GRID if home else GRID)
+    landscape = Landscape.of(run, TOLERANCE, MARGIN, others)
+    terrain = terrain_of(run, FINE_GRID if run.objective.home else GRID, others)
     if run.lesson.levels == "path":  # too few to show a shape
         landscape = replace(landscape, levels=None)
-    return Relief(
-        terrain, landscape.levels_in(terrain.field, 8, terrain.ceiling), viewpoint_for(run, TOLERANCE, MARGIN, aspect)
-    )
+    return Relief(terrain, landscape.levels_in(terrain.field, 7, terrain.ceiling), viewpoint_for(run))
+
+
+def viewpoint_for(run: Run) -> Viewpoint:
+    """Chosen on the typical descent, so that it does not depend on the learning rate."""
+    terrain = terrain_of(run.typical, ROUGH_GRID)
+    route = Route.of(run.typical.trajectory, terrain.window)
+    travelled = distances_along(terrain.window.share(route.points))
+    even = np.searchsorted(travelled, np.linspace(0, travelled[-1], 16)).clip(max=len(travelled) - 1)
+    return best_viewpoint(terrain, terrain.place(route.points[even], terrain.height(route.losses[even]).clip(0, 1)))
+
+
+def terrain_of(run: Run, grid: int, others: Sequence[Trajectory] = ()) -> Terrain:
+    """A bowl with a closed rim where the loss has one above the path, and otherwise a sheet cut by its window."""
+    objective, landscape = run.objective, Landscape.of(run, TOLERANCE, MARGIN, others)
+    home = objective.home
+    if objective.optimum.exists and not run.lesson.window:
+        rim = _rim_level(landscape, [run.trajectory, *others])
+        if window := _window_around(objective, landscape.core, rim, 1.7 if home else 40):
+            shape = window.size[0] / window.size[1]
+            aspect = shape if 1 / LONGEST_FLOOR < shape < LONGEST_FLOOR else 1.0
+            return Terrain.of(Field.sample(objective, window, grid), rim, aspect, compressible=bool(home))
+    aspect = float(np.clip(home.size[0] / home.size[1], 0.8, 1.35)) if home else 1.0
+    field = Field.sample(objective, landscape.window(aspect), grid)
+    base, top = field.span
+    # In a hairline ravine, go on up the walls until there is a surface to see.
+    rise = max(HEADROOM * (landscape.highest - base), float(np.nanquantile(field.losses, 0.4)) - base)
+    whole = Terrain.of(field, top + 1e-9 * (top - base), aspect, compressible=bool(home))
+    # A sheet looks best with its four edges whole, unless its corners would dwarf the rest.
+    if rise <= 0 or whole.share(base + rise) > 0.45:
+        return whole
+    return Terrain.of(field, round_within(base + rise, 0.12 * rise), aspect, compressible=bool(home))
+
+
+def _rim_level(landscape: Landscape, paths: Sequence[Trajectory]) -> float:
+    objective, highest = landscape.objective, landscape.highest
+    if objective.home:
+        # Over the passes between the wells, but not up the window's corners.
+        points = np.vstack([paths[0].params[0], *map(points_to_show, paths)])
+        usual = np.nanquantile(objective.value(objective.home.grid(31)), 0.5)
+        highest = max(float(objective.value(points).max()), float(usual))
+    rise = HEADROOM * (highest - objective.optimum.loss)
+    return round_within(objective.optimum.loss + rise, 0.1 * rise) if rise > 0 else highest
+
+
+def _window_around(objective: Objective, seed: Window, level: float, most_growth: float) -> Window | None:
+    """The window that just holds all the ground below `level`. None if that has no end, or is a hairline."""
+    window, along = seed, np.linspace(0, 1, 33)
+    borders = np.array([[np.roll([np.full(33, end), along], axis, axis=0).T for axis in (0, 1)] for end in (0, 1)])
+    while (spills := (objective.value(window.low + borders * window.size) <= level).any(axis=-1)).any():
+        growth = np.where(spills, (0.08 if objective.home else 0.4) * window.size, 0)
+        window = Window(window.low - growth[0], window.high + growth[1])
+        if (window.size > most_growth * seed.size).any():
+            return None
+    field = Field.sample(objective, window, ROUGH_GRID)
+    under = field.points[field.losses <= level]
+    if len(under) < 12 or np.isnan(field.losses).any():
+        return None
+    cells = np.ptp(under, axis=0) / window.size * (ROUGH_GRID - 1) + 1
+    if len(under) < LEAST_FILL * cells.prod():
+        return None
+    return Window.around(np.vstack(field.contour(level) or [under]), 0.04)

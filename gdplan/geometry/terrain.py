@@ -1,62 +1,70 @@
-"""The loss as a solid shape over a floor, and where to stand to see a path on it.
+"""The loss as a solid shape over a floor.
 
-World units: the floor is one deep, centred on the origin, with z up.
+World units: the shape is one unit across at its widest, over the origin, with z up.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdcore import Window
 from gdcore.arrays import Array, Mask, round_within
 from gdcore.landscape.field import Field
-from gdplan.geometry.mesh import Mesh
 from gdplan.language.numerals import compact, exact, ticks
 
-LIFT, HEIGHT = 0.17, 0.36  # of the lowest point above the floor; of the rim above that
-DRIFT = np.radians(10)  # to either side of the chosen azimuth
+LIFT = 0.035  # of the lowest point above the floor, so that its shadow shows
+TALL, NARROW = 0.32, 0.26  # a bowl's height; one narrower than this is shallower, or its walls would hide its bottom
 CLEARANCE = 0.006  # a point on the surface is not hidden by the surface at that point
-RAY_SAMPLES = np.linspace(0, 1, 40)[1:] ** 1.5 * 1.6
-
-
-@dataclass(frozen=True)
-class Viewpoint:
-    azimuth: float  # of the eye, anticlockwise from the first parameter's axis
-    elevation: float
-
-    @property
-    def axes(self) -> Array:
-        """Rows: the viewer's right, up, and toward the eye."""
-        sin, cos = np.sin(self.azimuth), np.cos(self.azimuth)
-        rise, run = np.sin(self.elevation), np.cos(self.elevation)
-        return np.array([[-sin, cos, 0], [-rise * cos, -rise * sin, run], [run * cos, run * sin, rise]])
-
-    def turned(self, angle: float) -> "Viewpoint":
-        return Viewpoint(self.azimuth + angle, self.elevation)
+RAY_SAMPLES = np.linspace(0, 1, 32)[1:] ** 1.5
+HIGHEST_SHARE = 3.0  # what lies further above the rim is never drawn, and would reach the camera
 
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """The surface is cut off at `ceiling`: the window's far corners would dwarf everything else."""
+    """The surface is cut level at `ceiling`, which gives a bowl its rim."""
 
     field: Field
     base: float
     ceiling: float
-    aspect: float = 1.0
+    sides: Array  # of the window, in world units
+    tall: float  # from the base to the ceiling, in world units
     #: Where set, heights grow with the logarithm of the loss from this far above the base.
     knee: float | None = None
+    #: Where the ground shifts: the field at a few steps, in rising order. All have `field`'s window and grid.
+    keys: tuple[tuple[float, Field], ...] = ()
 
     @classmethod
-    def of(cls, field: Field, highest: float, aspect: float = 1.0, compressible: bool = False) -> "Terrain":
-        base, top = field.span
-        rise = 1.55 * (highest - base) if highest > base else top - base
-        # In a hairline ravine, go on up the walls until there is a surface to see.
-        rise = max(rise, float(np.nanquantile(field.losses, 0.3)) - base)
-        ceiling = min(round_within(base + rise, 0.12 * rise), top + 1e-9 * (top - base)) if top > base else base + 1
-        low = float(np.quantile(field.losses[field.losses <= ceiling], 0.3)) - base
+    def of(cls, field: Field, ceiling: float, aspect: float = 1.0, compressible: bool = False) -> "Terrain":
+        """`aspect` is the length of the floor's first side over its second's."""
+        base = field.span[0]
+        ceiling = ceiling if ceiling > base else base + 1
+        under = field.losses <= ceiling
+        low = float(np.quantile(field.losses[under], 0.3)) - base
         skewed = compressible and 0 < low < 0.04 * (ceiling - base)
-        return cls(field, base, ceiling, aspect, low / 3 if skewed else None)
+        angles = np.linspace(0, np.pi, 18, endpoint=False)
+        footprint = field.window.share(field.points[under]) * (aspect, 1.0)
+        widths = np.maximum(np.ptp(footprint @ np.array([np.cos(angles), np.sin(angles)]), axis=0), 0.05)
+        tall = TALL * float(np.clip(widths.min() / widths.max() / NARROW, 0.6, 1))
+        terrain = cls(field, base, ceiling, np.array([aspect, 1.0]) / widths.max(), tall, low / 3 if skewed else None)
+        return terrain if terrain.is_closed else replace(terrain, tall=0.8 * tall)
+
+    def shifting(self, fields: Mapping[float, Field]) -> "Terrain":
+        """Ground that is each field at its step, on one scale of heights that reaches down to the lowest of them."""
+        keys = tuple(sorted(fields.items()))
+        return replace(self, field=keys[0][1], base=min(field.span[0] for field in fields.values()), keys=keys)
+
+    def at(self, step: float) -> "Terrain":
+        """The ground as it stands at that step."""
+        if not self.keys:
+            return self
+        index, share = divmod(np.interp(step, [key for key, _ in self.keys], range(len(self.keys))), 1)
+        field = self.keys[int(index)][1]
+        if share:
+            field = Field(self.window, field.losses + share * (self.keys[int(index) + 1][1].losses - field.losses))
+        return replace(self, field=field, keys=())
 
     @property
     def window(self) -> Window:
@@ -65,6 +73,12 @@ class Terrain:
     @property
     def is_cut(self) -> bool:
         return self.ceiling < self.field.span[1]
+
+    @cached_property
+    def is_closed(self) -> bool:
+        """Whether the rim goes all the way round, so that the window's edge never cuts the surface."""
+        losses = self.field.losses
+        return bool((losses[[0, -1]] > self.ceiling).all() and (losses[:, [0, -1]] > self.ceiling).all())
 
     def share(self, losses: Array | float) -> Array:
         """0 at the lowest point and 1 at the rim."""
@@ -78,72 +92,89 @@ class Terrain:
         )
 
     def loss_ticks(self) -> dict[float, str]:
-        if self.knee:
-            rises = np.diff(self.loss_at(np.linspace(0, 1, 5)))
-            values = [
-                round_within(*pair)
-                for pair in zip(self.loss_at(np.array([0, 0.3, 0.6, 0.9])), 0.2 * rises, strict=True)
-            ]
-            return dict(zip(values, map(compact if self.ceiling >= 1e5 else exact, values), strict=True))
-        return ticks(max(self.base - 0.25 * (self.ceiling - self.base), min(self.base, 0.0)), self.ceiling, 5)
+        """Round losses, about evenly far apart in height."""
+        if not self.knee:
+            return ticks(self.base, self.ceiling, 5)
+        rises = np.diff(self.loss_at(np.linspace(0, 1, 5)))
+        values = [
+            round_within(*pair) for pair in zip(self.loss_at(np.array([0, 0.3, 0.6, 0.9])), 0.2 * rises, strict=True)
+        ]
+        return dict(zip(values, map(compact if self.ceiling >= 1e5 else exact, values), strict=True))
 
     def height(self, losses: Array | float) -> Array:
-        return LIFT + HEIGHT * self.share(losses)
+        return LIFT + self.tall * self.share(losses)
 
-    def place(self, points: Array, heights: Array | float) -> Array:
-        ground = (self.window.share(points) - 0.5) * (self.aspect, 1.0)
+    def place(self, points: ArrayLike, heights: Array | float) -> Array:
+        ground = (self.window.share(points) - 0.5) * self.sides
         return np.concatenate([ground, np.broadcast_to(heights, ground.shape[:-1])[..., None]], axis=-1)
 
-    def mesh(self) -> Mesh:
-        return Mesh.of(self.share(self.field.losses), rim=1.0)
+    def on_ground(self, points: ArrayLike) -> Array:
+        """The places on the drawn surface over these points."""
+        places = self.place(points, 0.0)
+        places[..., 2] = LIFT + self.tall * self.share_under(places)
+        return places
 
-    def hides(self, places: Array, viewpoint: Viewpoint) -> Mask:
-        """Whether the surface stands between each place and the eye."""
-        rays = places[:, None] + (0, 0, CLEARANCE) + RAY_SAMPLES[:, None] * viewpoint.axes[2]
-        ground = np.moveaxis(rays[..., :2] / (self.aspect, 1.0), -1, 0)
-        cells = (ground + 0.5) * (len(self._heights) - 1)
-        above = rays[..., 2] - _bilinear(self._heights, cells)
-        before, after = above[:, :-1], above[:, 1:]
-        crosses = (before * after <= 0) & (before != after)  # never where the loss is undefined
-        share = np.divide(before, before - after, out=np.zeros_like(before), where=crosses)[..., None]
-        crossing = rays[:, :-1] + share * np.diff(rays, axis=1)
-        over_floor = (np.abs(crossing[..., :2]) <= (self.aspect / 2, 0.5)).all(axis=-1)
-        return np.asarray((crosses & over_floor & (crossing[..., 2] <= LIFT + HEIGHT)).any(axis=1))
+    def share_under(self, places: Array) -> Array:
+        return self._sampled(self.shares, places)
 
-    def best_viewpoint(self, points: Array, losses: Array) -> Viewpoint:
-        """From which the path is least hidden, spreads out well, and comes toward the viewer."""
-        path = self.place(points, self.height(losses))
-        shadow = path * (1, 1, 0)
-        stride = len(self._heights) // 8
-        spots = self.place(self.field.points, self._heights)[::stride, ::stride].reshape(-1, 3)
-        spots = spots[spots[:, 2] < LIFT + HEIGHT]
-
-        def merit(viewpoint: Viewpoint) -> float:
-            drift = (viewpoint.turned(-DRIFT), viewpoint.turned(DRIFT))
-            hidden = sum(self.hides(path, end).mean() for end in drift)
-            seen = path @ viewpoint.axes.T
-            spread = np.linalg.norm(np.diff(seen[:, :2], axis=0), axis=1).sum()
-            approach = (shadow[-1] - shadow[0]) @ viewpoint.axes[2]
-            shadow_hidden = self.hides(shadow, viewpoint).mean()
-            closed = np.mean([self.hides(spots, end).mean() for end in drift])
-            blocked = (
-                3 * hidden + sum(self.hides(path[-1:], end)[0] for end in drift) + 0.4 * shadow_hidden + 3 * closed
-            )
-            return float(0.4 * spread + 0.5 * approach - 1.3 * viewpoint.elevation - blocked)
-
-        # Never along an edge of the floor, where an axis would have no room for its numbers.
-        azimuths = [quarter + angle for quarter in range(0, 360, 90) for angle in (24, 34, 45, 56, 66)]
-        choices = [Viewpoint(*np.radians([turn, up])) for turn in azimuths for up in (25, 33, 44, 56)]
-        return max(choices, key=merit)
+    def normal_under(self, place: Array) -> Array:
+        normal = np.append([-self._sampled(slope, place) for slope in self.slopes], 1.0)
+        return normal / np.linalg.norm(normal) if np.isfinite(normal).all() else np.array([0.0, 0.0, 1.0])
 
     @cached_property
-    def _heights(self) -> Array:
-        return self.height(self.field.losses)
+    def shares(self) -> Array:
+        """The field's grid of shares."""
+        return np.minimum(self.share(self.field.losses), HIGHEST_SHARE)
 
+    @cached_property
+    def places(self) -> Array:
+        """The field's grid of places."""
+        return self.place(self.field.points, LIFT + self.tall * self.shares)
 
-def _bilinear(grid: Array, cells: Array) -> Array:
-    """scipy has this, but importing it would take longer than planning a whole lecture."""
-    inside = np.clip(cells, 0, len(grid) - 1.000001)
-    (i, j), (across, up) = inside.astype(int), inside % 1
-    near, far = (grid[row, j] + up * (grid[row, j + 1] - grid[row, j]) for row in (i, i + 1))
-    return np.asarray(near + across * (far - near))
+    @cached_property
+    def slopes(self) -> Array:
+        """Two grids: the rise per world unit along each side."""
+        return np.array(np.gradient(self.tall * self.shares, *self.sides / (len(self.shares) - 1)))
+
+    @cached_property
+    def edges(self) -> list[Array]:
+        """Closed lines of places where the surface ends: its rim, and wherever the window cuts it."""
+        edges = []
+        for ring in self.field.region_below(self.ceiling):
+            places = self.on_ground(ring)
+            at_rim = (np.abs(self.window.share(ring) - 0.5) < 0.5 - 1e-9).all(axis=1) & (
+                places[:, 2] > LIFT + 0.9 * self.tall
+            )
+            places[at_rim, 2] = LIFT + self.tall
+            places[:, 2] = np.minimum(places[:, 2], LIFT + self.tall)
+            edges.append(places[np.isfinite(places[:, 2])])
+        return edges
+
+    @cached_property
+    def outline(self) -> Array:
+        """Enough places on the surface to tell how much of a picture it covers."""
+        if self.keys:
+            return np.vstack([self.at(step).outline for step, _ in self.keys])
+        every = slice(None, None, max(len(self.shares) // 28, 1))
+        inner = self.places[every, every][self.shares[every, every] <= 1]
+        return np.vstack([inner, *(edge[:: len(edge) // 150 + 1] for edge in self.edges)])
+
+    def hides(self, places: Array, eye: Array) -> Mask:
+        """Whether a hill stands between each place and the eye. A wall that is seen from outside is glass."""
+        ways = (eye - places) / np.linalg.norm(eye - places, axis=1, keepdims=True)
+        rays = places[:, None] + (0, 0, CLEARANCE) + RAY_SAMPLES[:, None] * ways[:, None]
+        above = rays[..., 2] - LIFT - self.tall * self.share_under(rays)
+        before, after = above[:, :-1], above[:, 1:]
+        surfaces = (before < 0) & (after >= 0)  # never where the loss is undefined
+        share = np.divide(before, before - after, out=np.zeros_like(before), where=surfaces)[..., None]
+        crossing = rays[:, :-1] + share * np.diff(rays, axis=1)
+        over_floor = (np.abs(crossing[..., :2]) <= self.sides / 2).all(axis=-1)
+        return np.asarray((surfaces & over_floor & (crossing[..., 2] <= LIFT + self.tall)).any(axis=1))
+
+    def _sampled(self, grid: Array, places: Array) -> Array:
+        """Bilinear. scipy has this, but importing it would take longer than planning a whole lecture."""
+        cells = np.moveaxis(places[..., :2] / self.sides + 0.5, -1, 0) * (len(grid) - 1)
+        inside = np.clip(cells, 0, len(grid) - 1.000001)
+        (i, j), (across, up) = inside.astype(int), inside % 1
+        near, far = (grid[row, j] + up * (grid[row, j + 1] - grid[row, j]) for row in (i, i + 1))
+        return np.asarray(near + across * (far - near))

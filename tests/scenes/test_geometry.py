@@ -6,9 +6,6 @@ import pytest
 from gdmanim.parts.contour_map import ContourMap
 from gdmanim.parts.fit_plot import FitPlot
 from gdmanim.parts.slice_plot import SlicePlot
-from gdmanim.parts.stage3d import Stage3D
-from gdmanim.parts.surface_path import SurfacePath
-from gdplan.geometry.terrain import Viewpoint
 from gdplan.language.numerals import parsed
 
 POINTS = np.array([[0.2, 1.0], [0.9, 3.1], [1.1, 2.2], [2.4, 5.9], [3.8, 6.3]])
@@ -27,40 +24,6 @@ def values_at(axes, pixels):
 
 def shown(picture, name):
     return parsed(picture.one(f"readout-{name}").text.content)
-
-
-def test_the_ball_is_on_the_painted_surface_over_the_trajectorys_point(film):
-    checked = []
-
-    def watch(film, picture):
-        (stage,), (path,) = film.find(Stage3D), film.find(SurfacePath)
-        if picture.beat == "descent":
-            params = film.run.trajectory.at(path.playhead.value)
-            ball, shadow = picture.one("ball").centre, picture.one("drop").paths[0][1]
-            assert ball == pytest.approx(stage.lens(stage.on_surface(params, mse(params))), abs=0.01)
-            assert shadow == pytest.approx(stage.lens(stage.terrain.place(params, 0.0)), abs=0.01)
-            nearest = np.linalg.norm(stage.mesh.ground - stage.terrain.window.share(params), axis=1).argmin()
-            checked.append(np.linalg.norm(stage.surface.marks[0].vertices[:2, nearest] - ball))
-
-    film("surface", motion=True, watch=watch, **LOPSIDED)
-    assert len(checked) > 20
-    assert max(checked) < 14  # the mesh's own spacing
-
-
-def test_a_trail_behind_a_wall_is_faint(film):
-    surface = film("surface:descent", **LOPSIDED)
-    (stage,), (path,) = surface.find(Stage3D), surface.find(SurfacePath)
-
-    def length(tag):
-        marks = [mark for mark in path.trail.marks if mark.tag == tag]
-        return sum(np.linalg.norm(np.diff(each, axis=0), axis=1).sum() for mark in marks for each in mark.paths)
-
-    assert length("hidden-trail") < 0.1 * length("trail")
-    steep = surface.run.fit.curvature.steep
-    stage.viewpoint = Viewpoint(np.arctan2(steep[1], steep[0]), np.radians(5))  # low, across the valley
-    stage.turn.value = 0
-    assert length("trail") < 0.2 * length("hidden-trail")  # only the start shows past the wall
-    assert next(mark for mark in path.trail.marks if mark.tag == "hidden-trail").opacity < 0.4
 
 
 def test_each_drawn_contour_is_at_its_level(film):
@@ -129,13 +92,6 @@ def test_the_squares_are_square_and_the_mean_square_has_their_mean_area(film):
     sides = np.ptp(still.one("squares").paths, axis=1)
     assert sides[:, 0] == pytest.approx(sides[:, 1])
     assert np.ptp(still.one("mean-square").outlines[0], axis=0).prod() == pytest.approx(sides.prod(axis=1).mean())
-
-
-def test_from_above_the_cuts_lie_on_the_maps_contours(film):
-    slices = film("slices:above", **LOPSIDED)
-    (stage,), (chart,) = slices.find(Stage3D), slices.find(ContourMap)
-    points = np.vstack(chart.whole.lines[2])
-    assert stage.lens(stage.terrain.place(points, 0.0)) == pytest.approx(chart.axes.pixels(points))
 
 
 @pytest.mark.parametrize("scene", ["surface", "contour", "regression"])

@@ -1,0 +1,94 @@
+"""The moves of the camera: it turns, changes room, closes in, and rises until the surface is the map."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import numpy as np
+
+from gdcore import Window
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
+from gdmanim.engine.part import Part
+from gdmanim.surface.lens import Lens
+from gdplan.geometry.relief import Relief
+from gdplan.geometry.terrain import LIFT
+from gdplan.geometry.viewpoint import Viewpoint
+
+LOWEST, OVER_FLOOR, CLOSE_RISE = np.radians([5, 54, 7])  # elevations
+CLOSEST = 2.1
+CORNERS = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) / 2
+
+
+@dataclass
+class Aims:
+    """Where the camera's moves end. Every layout of one surface has the same."""
+
+    focus: Array = field(default_factory=lambda: np.array([[0, 0, LIFT]]))  # the places that a close-up shows
+    map: tuple[Window, Box] | None = None
+
+
+class Rig(Part):
+    """`overhead` is −1 for a high view of the bare floor, 0 for the surface, and 1 for the map.
+
+    `covered` tells how much of the picture the surface takes with its labels, through a given lens.
+    """
+
+    def __init__(self, relief: Relief, room: Box, aims: Aims, covered: Callable[[Lens], Box]) -> None:
+        super().__init__()
+        self.terrain, self.home, self.aims = relief.terrain, relief.viewpoint, aims
+        self.whole_room, self._covered = room, covered
+        self.overhead, self.closeness = Dial(), Dial()
+        self.insets = [Dial() for _ in room]  # shares of the whole room that stay free, on each side
+        self.angles = Dial(self.home.azimuth), Dial(self.home.elevation)
+        self.fitted = lru_cache(maxsize=2)(self._fitted)
+        self._lens = lru_cache(maxsize=1)(self._make_lens)
+
+    @property
+    def room(self) -> Box:
+        whole, (left, top, right, bottom) = self.whole_room, (inset() for inset in self.insets)
+        return whole.inset(left * whole.width, top * whole.height, right * whole.width, bottom * whole.height)
+
+    @property
+    def map(self) -> tuple[Window, Box]:
+        return self.aims.map or (self.terrain.window, self.whole_room)
+
+    def insets_for(self, room: Box) -> list[tuple[Dial, float]]:
+        whole = self.whole_room
+        shares = np.subtract(room, whole) / (whole.width, whole.height, -whole.width, -whole.height)
+        return list(zip(self.insets, shares.tolist(), strict=True))
+
+    @property
+    def lens(self) -> Lens:
+        viewpoint = Viewpoint(self.angles[0](), float(np.clip(self.angles[1](), LOWEST, np.pi / 2)))
+        return self._lens(self.room, viewpoint, self.overhead(), self.closeness())
+
+    def close_up(self, room: Box) -> Lens:
+        """The focus in the middle, as large as it fits."""
+        wide, middle = self.fitted(room), (self.aims.focus.min(axis=0) + self.aims.focus.max(axis=0)) / 2
+        lens = replace(wide, viewpoint=Viewpoint(self.home.azimuth, self.home.elevation + CLOSE_RISE))
+        seen = Box.around(lens(self.aims.focus))
+        fits = min(0.6 * room.width / max(seen.width, 1), 0.6 * room.height / max(seen.height, 1))
+        lens = replace(lens, scale=lens.scale * np.clip(fits, 1.0, CLOSEST))
+        return lens.holding(middle, lens(middle) + room.at(0.58, 0.64) - Box.around(lens(self.aims.focus)).centre)
+
+    def _fitted(self, room: Box) -> Lens:
+        """From home, as large as leaves room for the labels."""
+        inner = room
+        for _ in range(3):
+            lens = Lens.fitting(self.home, self.terrain.outline, inner)
+            bare, whole = Box.around(lens(self.terrain.outline)), self._covered(lens)
+            margins = np.abs(np.subtract(whole, bare))
+            inner = room.inset(*np.minimum(margins, 0.3 * np.tile([room.width, room.height], 2)).tolist())
+        return Lens.fitting(self.home, self.terrain.outline, inner)
+
+    def _make_lens(self, room: Box, viewpoint: Viewpoint, overhead: float, closeness: float) -> Lens:
+        lens, pivot = replace(self.fitted(room), viewpoint=viewpoint), self.aims.focus.mean(axis=0)
+        if closeness:
+            lens = lens.toward(self.close_up(room), closeness, pivot)
+        if overhead < 0:
+            floor: Array = CORNERS * (*self.terrain.sides, 0) * 1.06
+            high = Lens.fitting(Viewpoint(viewpoint.azimuth, OVER_FLOOR), floor, room.inset(110, 10, 110, 50))
+            return lens.toward(high, -overhead, np.zeros(3))
+        return lens.toward(Lens.of_map(self.terrain, *self.map), overhead, pivot) if overhead else lens

@@ -1,0 +1,128 @@
+"""The floor under the surface: a pool of light with the surface's shadow in it, a grid, and two axes."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import phase
+from gdmanim.engine.layout import TICK
+from gdmanim.engine.marks import Label, Lines, Mark
+from gdmanim.engine.typeset import Text, digits
+from gdmanim.parts.placing import offset_beside
+from gdmanim.surface.lens import Lens
+from gdmanim.surface.sheet import Sheet, Threads
+from gdplan.geometry.terrain import Terrain
+from gdplan.language.numerals import ticks
+from gdplan.look import BLACK, Role, Theme, mix
+
+REACH, CELLS = 0.85, 45  # of the pool of light, in world units; and its grid
+SOFTNESS, EDGE_FADE = 0.035, 170  # of the shadow, in world units; of the pool at its room's edge, in pixels
+AXIS_GAP = 0.03  # between an axis and the surface's silhouette, in world units
+
+
+class Floor:
+    def __init__(self, terrain: Terrain, theme: Theme) -> None:
+        self.terrain, self.theme = terrain, theme
+        self.ticks = [ticks(*terrain.window.span(axis), 7) for axis in (0, 1)]
+        self._along = along = np.linspace(-REACH, REACH, CELLS)
+        self._places = np.stack([*np.meshgrid(along, along, indexing="ij"), np.zeros((CELLS, CELLS))], axis=-1)
+        self._grid_lines = np.array([line for axis in (0, 1) for line in self._lines_across(axis)])
+
+    def ground_marks(self, lens: Lens, room: Box, ground: Terrain, risen: float, presence: float) -> Iterator[Mark]:
+        theme, pixels = self.theme, lens(self._places)
+        glow, shadow = _glow(self._places, pixels, room), risen * self._shadow(ground) * _within(pixels, room)
+        if theme.is_light:
+            pool = theme[Role.GRID], 0.5 * glow
+            shade = mix(theme[Role.INK], theme.surface_ramp[-1], 0.4), 0.45 * shadow
+        else:
+            pool = mix(theme[Role.GRID], theme[Role.RULE], 0.14), 0.9 * glow
+            shade = BLACK, 0.9 * shadow
+        under, over = (np.multiply.outer([*colour, 1], 255 * presence * cover) for colour, cover in (pool, shade))
+        colours = (over + under * (1 - shade[1]))[None].astype(np.float32)
+        yield Sheet(np.array([*np.moveaxis(pixels, -1, 0), np.zeros((CELLS, CELLS))]), colours, room)
+        pixels = lens(self._grid_lines)
+        opacity = 0.4 * presence * np.sqrt(_glow(self._grid_lines, pixels, room))
+        yield Threads(np.dstack([pixels, opacity]), Role.RULE, room)
+
+    def axis_ends(self, lens: Lens, outline: Array, held: Array) -> Array:
+        """For each parameter, the far end of its axis and the near one, where the two meet.
+
+        A rim overhangs its floor by far, so the axes come in from the window's edge until they are just clear of the
+        `outline` in the picture, and of the floor under the places that are `held`.
+        """
+        toward = np.where(lens.viewpoint.axes[2, :2] < 0, -1, 1)
+        covered = np.vstack([lens.floor_under(lens(outline)), held[:, :2]])
+        corner = toward * np.minimum((covered * toward).max(axis=0) + AXIS_GAP, 0.6 * self.terrain.sides)
+        ends = np.tile(np.append(corner, 0), (2, 2, 1))
+        ends[(0, 1), 0, (0, 1)] = -toward * self.terrain.sides / 2
+        return ends
+
+    def axis_marks(self, lens: Lens, ends: Array, titles: Sequence[Text], room: Box) -> Iterator[Mark]:
+        """The lines, then the names, then the numbers."""
+        numbers: list[Label] = []
+        for axis, (far, near) in enumerate(ends):
+            first, last = lens(far), lens(near)
+            length = float(np.linalg.norm(last - first))
+            # An axis that points at the viewer fades, and comes back on the other side.
+            opacity = phase(abs(lens.viewpoint.axes[2, 1 - axis]) / np.hypot(*lens.viewpoint.axes[2, :2]), 0.03, 0.15)
+            if length < 1:
+                continue
+            normal = (last - first)[::-1] * (1, -1) / length
+            normal *= np.sign(normal @ (last - lens(ends[1 - axis, 0]))) or 1
+            line = np.linspace(first, last, 400)
+            line = line[room.holds(line)]
+            if len(line) < 2:
+                continue
+            yield Lines([line[[0, -1]]], Role.RULE, 2.5, opacity=opacity, tag="floor-axis")
+            places = np.tile(near, (len(self.ticks[axis]), 1))
+            places[:, axis] = self._coordinates(axis, np.array(list(self.ticks[axis])))
+            depth = 20.0
+            for place, foot, content in zip(places, lens(places), self.ticks[axis].values(), strict=True):
+                shown = opacity * phase((near[axis] - place[axis]) / (near[axis] - far[axis]), 0.02, 0.04)
+                number = digits(content, TICK)
+                mark = Label(number, foot + offset_beside(number, normal, 16), Role.MUTED, "tick", opacity=shown)
+                mark.tag = f"floor-tick-{axis}"
+                depth = max(depth, float(((mark.box.corners - foot) @ normal).max()))
+                numbers.append(mark)
+                if room.holds(foot):
+                    yield Lines([np.array([foot, foot + 8 * normal])], Role.RULE, 2.5, opacity=shown)
+            title = titles[axis]
+            half = np.array([title.ink.width, title.ink.height]) / 2
+            from_middle = np.linalg.norm(line - lens(0.45 * far + 0.55 * near), axis=1)
+            spots = line[np.argsort(from_middle)] + (depth + 14 + np.abs(normal) @ half) * normal
+            inner = room.padded(*-half)
+            spot = np.clip(spots[inner.holds(spots).argmax()], inner[:2], inner[2:])
+            yield Label(title, spot - title.ink.centre, opacity=opacity, tag="floor-name")
+        yield from numbers
+
+    def _coordinates(self, axis: int, values: Array) -> Array:
+        return self.terrain.place(np.column_stack([values, values]), 0.0)[:, axis]
+
+    def _lines_across(self, axis: int) -> Array:
+        """Through the ticks and half-way between them, on to the edge of the light."""
+        marked = self._coordinates(axis, np.array(list(self.ticks[axis])))
+        spacing = (marked[1] - marked[0] if len(marked) > 1 else 0.2) / 2
+        offsets = np.arange(-REACH + (marked[:1].sum() + REACH) % spacing, REACH, spacing)
+        lines = np.zeros((len(offsets), CELLS, 3))
+        lines[..., axis], lines[..., 1 - axis] = offsets[:, None], self._along
+        return lines
+
+    def _shadow(self, ground: Terrain) -> Array:
+        """Darkest where the surface is lowest."""
+        over_floor = (np.abs(self._places[..., :2]) <= ground.sides / 2).all(axis=-1)
+        shares = np.nan_to_num(ground.share_under(self._places), nan=2)
+        blur = np.exp(-0.5 * ((self._along[:, None] - self._along) / SOFTNESS) ** 2)
+        blur /= blur.sum(axis=1, keepdims=True)
+        return blur @ np.where(over_floor & (shares <= 1), 1 - 0.8 * shares.clip(0, 1), 0) @ blur.T
+
+
+def _glow(places: Array, pixels: Array, room: Box) -> Array:
+    return np.maximum(1 - (places[..., 0] ** 2 + places[..., 1] ** 2) / REACH**2, 0) ** 2 * _within(pixels, room)
+
+
+def _within(pixels: Array, room: Box) -> Array:
+    """1 well inside the room, falling smoothly to 0 before its edge."""
+    inside = np.clip((np.minimum(pixels - room[:2], room[2:] - pixels) - 16) / EDGE_FADE, 0, 1)
+    return np.prod(inside * inside * (3 - 2 * inside), axis=-1)

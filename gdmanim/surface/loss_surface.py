@@ -1,0 +1,172 @@
+"""The loss surface as a mobject."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Self, Unpack
+
+import numpy as np
+from manim import Animation, ValueTracker
+from numpy.typing import ArrayLike
+
+from gdcore import Trajectory, Window
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, dial_of, together
+from gdmanim.engine.glide import Bearings
+from gdmanim.engine.marks import Ink
+from gdmanim.engine.part import Part
+from gdmanim.engine.view import Placing, View
+from gdmanim.parts.playhead import Playhead
+from gdmanim.surface.callouts import BallTag, FloorStep, Minima, minimum_name
+from gdmanim.surface.camera import Aims
+from gdmanim.surface.path import SurfacePath, path_on
+from gdmanim.surface.stage import Stage3D
+from gdplan.geometry.relief import Relief, relief_of
+from gdplan.geometry.route import Route
+from gdplan.language.phrases import Phrase
+from gdplan.look import Theme
+from gdplan.plans.surface import label_heights
+from gdplan.standalone import defaults_for
+
+Number = ValueTracker | Dial | float
+
+
+class LossSurface(View[Stage3D]):
+    """The loss over two parameters, with a ball that has come down it as far as `step`.
+
+    `azimuth` is the eye's direction, anticlockwise from the first parameter's axis, and `elevation` its angle above
+    the floor, both in radians. Left out, they are chosen to show the path. Without a `ball` it is the bare surface.
+
+    A lecture passes its plan's `relief` and `labels`, and may pass a `route` in place of the run's own path. A ball
+    that `hovers` keeps to the route's losses, and is tied by a line to the ground.
+    """
+
+    natural_size = (11.0, 6.5)
+    least_size = (6.0, 3.6)
+
+    def __init__(
+        self,
+        run: Trajectory,
+        step: Number = 0,
+        *,
+        azimuth: Number | None = None,
+        elevation: Number | None = None,
+        ball: bool = True,
+        relief: Relief | None = None,
+        labels: Mapping[str, Phrase] | None = None,
+        route: Route | None = None,
+        hovers: bool = False,
+        **placing: Unpack[Placing],
+    ) -> None:
+        super().__init__(**placing)
+        self.run, self.step, self._aims = run, dial_of(step), Aims()
+        self.relief = relief or relief_of(defaults_for(run).run)
+        terrain, home = self.relief.terrain, self.relief.viewpoint
+        self._notes: Sequence[Phrase] = ()
+        if labels is None:
+            planner = defaults_for(run).planner("surface")
+            label_heights(planner, terrain)
+            labels, self._notes = planner.labels, defaults_for(run).notes
+        self.labels = labels
+        self.route = route or Route.of(run, terrain.window, terrain.ceiling)
+        self._angles = (
+            dial_of(home.azimuth if azimuth is None else azimuth),
+            dial_of(home.elevation if elevation is None else elevation),
+        )
+        # Angles that follow no tracker are each copy's own.
+        given = zip(self._angles, (azimuth, elevation), strict=True)
+        self.pose |= {dial: dial.value for dial, angle in given if not isinstance(angle, ValueTracker | Dial)}
+        if ball:
+            # The loss at a slice's lowest point is no minimum of the run's.
+            lowest = np.empty((0, 2)) if route else run.objective.lowest_points
+            lowest = lowest[terrain.window.holds(lowest)]
+            places = terrain.place(lowest, terrain.height(run.objective.optimum.loss))
+            self.path = self.attach(lambda stage: SurfacePath(stage, self.route, self.step, hovers=hovers))
+            self.minima = self.attach(lambda stage: stage.lay(Minima(path_on(stage), places)))
+
+    def build(self, room: Box, theme: Theme) -> Stage3D:
+        held = np.vstack([self.route.points[self.route.inside], self.relief.terrain.window.centre])
+        stage = Stage3D(
+            room, self.relief, self.labels, theme, step=self.step, aims=self._aims, held=held, notes=self._notes
+        )
+        stage.rig.angles = self._angles
+        return stage
+
+    def bearings(self, content: Stage3D, room: Box) -> Bearings:
+        return Bearings(room, room, Box.around(content.pixels(content.terrain.outline)))
+
+    def c2p(self, first: ArrayLike, second: ArrayLike, loss: ArrayLike | None = None) -> Array:
+        """The point of the scene on the surface over these parameters, or at the height of `loss`."""
+        points = np.stack(np.broadcast_arrays(first, second), axis=-1).astype(float)
+
+        def locate(stage: Stage3D) -> Array:
+            if loss is not None:
+                return stage.pixels(stage.on_surface(points, np.asarray(loss, dtype=float)))
+            if self.run.params.shape[1] != 2 or stage.terrain.keys:
+                return stage.pixels(stage.ground.on_ground(points))
+            return stage.pixels(stage.on_surface(points, self.run.objective.value(points)))
+
+        return self.point_at(locate)
+
+    @property
+    def azimuth(self) -> float:
+        return self.pose.get(self._angles[0], self._angles[0].value)
+
+    @property
+    def elevation(self) -> float:
+        return self.pose.get(self._angles[1], self._angles[1].value)
+
+    def set_view(self, azimuth: float | None = None, elevation: float | None = None) -> Self:
+        """Works with `.animate`."""
+        self.pose |= {
+            dial: angle for dial, angle in zip(self._angles, (azimuth, elevation), strict=True) if angle is not None
+        }
+        return self
+
+    def orbit(self, angle: float) -> Self:
+        """Takes the eye anticlockwise around the surface. Works with `.animate`."""
+        return self.set_view(azimuth=self.azimuth + angle)
+
+    def add_runner(self, playhead: Playhead, ink: Ink) -> SurfacePath:
+        """Adds the ball and path of another descent of the same loss."""
+        route = Route.of(playhead.trajectory, self.relief.terrain.window, self.relief.terrain.ceiling)
+        return self.attach(lambda stage: SurfacePath(stage, route, playhead, ink))
+
+    def tag_ball(self, value: Callable[[], str]) -> BallTag:
+        """Adds a label at the ball, which gives its loss as `value` writes it."""
+        return self.attach(lambda stage: BallTag(path_on(stage), self.labels["loss"], value, self.labels["leaves"]))
+
+    def name_minimum(self) -> Part:
+        return self.attach(lambda stage: minimum_name(stage, self.labels["minimum"]))
+
+    def mark_first_step(self) -> FloorStep:
+        return self.attach(lambda stage: stage.lay(FloorStep(path_on(stage))))
+
+    def flat(self) -> Self:
+        """As a bare floor seen from high up, for `rise` to build on."""
+        stage = self.content
+        stage.risen.value, stage.rig.overhead.value, stage.surface.shown.value = 0, -1, 0
+        return self
+
+    def rise(self, seconds: float = 2.4) -> Animation:
+        return together(self.content.risen.to(1, seconds), self.content.rig.overhead.to(0, seconds))
+
+    def keep_to(self, room: Box) -> Self:
+        """Uses only that much of its room, until it is moved by `move_into`."""
+        for dial, share in self.content.rig.insets_for(room):
+            dial.value = share
+        return self
+
+    def move_into(self, room: Box, seconds: float = 1.2) -> Animation:
+        """A move of the camera, so the labels keep their size and nothing dissolves."""
+        return together(*(dial.to(share, seconds) for dial, share in self.content.rig.insets_for(room)))
+
+    def close_in(self, since: int, seconds: float = 2.2) -> Animation:
+        """On the path from that step on, and the minimum. The surface runs on past its room."""
+        kept = self.route.inside & (self.route.steps >= min(since, self.route.steps[self.route.last_inside]))
+        self._aims.focus = np.vstack([self.path.places[kept], self.minima.nearest])
+        return self.content.rig.closeness.to(1, seconds)
+
+    def become_map(self, window: Window, box: Box, seconds: float = 2.4) -> Animation:
+        """The camera rises until `window` lies exactly on `box`, in the map's colours, with no ground outside it."""
+        self._aims.map = window, box
+        return self.content.rig.overhead.to(1, seconds)

@@ -1,0 +1,193 @@
+"""The loss surface over its floor, with its axes."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from gdcore.arrays import Array, Mask, distances_along
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, phase, smooth
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Ink, Label, Lines, Mark, circle, label, runs
+from gdmanim.engine.part import Part
+from gdmanim.engine.typeset import name_within, shortened
+from gdmanim.surface.camera import Aims, Rig
+from gdmanim.surface.floor import Floor
+from gdmanim.surface.heights import Heights
+from gdmanim.surface.lens import Lens
+from gdmanim.surface.shading import Shading
+from gdplan.geometry.relief import Relief
+from gdplan.geometry.terrain import Terrain
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role, Theme, mix
+
+MOST_RAYS, NOTE_PITCH = 400, 42
+FAINT = 0.3  # the opacity of whatever a hill hides
+ANYWHERE = Box(-1e4, -1e4, 1e4, 1e4)
+Laid = TypeVar("Laid", bound=Part)
+
+
+class Stage3D(Part):
+    """`step` moves ground that shifts. The axes stay clear of the floor under the points that are `held`."""
+
+    def __init__(
+        self,
+        room: Box,
+        relief: Relief,
+        labels: Mapping[str, Phrase],
+        theme: Theme,
+        *,
+        step: Dial,
+        aims: Aims,
+        held: Array,
+        notes: Sequence[Phrase] = (),
+    ) -> None:
+        super().__init__()
+        self.terrain = terrain = relief.terrain
+        self.theme, self.step = theme, step
+        self.risen, self.ruled, self.labelled = Dial(1), Dial(1), Dial(1)  # its height, its level lines, its axes
+        #: Boxes that the axes' labels give way to, each while its part shows.
+        self.keep_clear: list[tuple[Box, Part]] = []
+        shares = terrain.share(relief.levels)
+        self._levels = shares[(shares > 0) & (shares < 0.97)]
+        self._held = terrain.place(held, 0.0)
+        self._titles = [name_within(labels[name], SMALL, 0.25 * room.width) for name in ("first", "second")]
+        if "cut" in labels and not terrain.is_closed:  # a closed rim carries its own level
+            notes = [*notes, labels["cut"]]
+        self._notes = [shortened(note, SMALL, room.width - 20) for note in notes]
+        self._floor = Floor(terrain, theme)
+        self._heights = Heights(terrain, relief.levels, name_within(labels["height"], SMALL, 400))
+        self._ground = lru_cache(maxsize=1)(terrain.at)
+        self._shading = lru_cache(maxsize=1)(lambda ground: Shading(ground, theme))
+        self.rig = Rig(relief, room, aims, self._covered)
+
+        self.floor = Part(self._draw_floor)
+        self.axes = Part(self._draw_axes)
+        self.surface = Part(self._draw_surface)
+        self.over = Part()
+        self.add(self.floor, self.axes, self.surface, self.over)
+
+    def lay(self, part: Laid) -> Laid:
+        """Puts it on the surface, under any path."""
+        self.over.add(part)
+        return part
+
+    @property
+    def room(self) -> Box:
+        return self.rig.room
+
+    @property
+    def lens(self) -> Lens:
+        return self.rig.lens
+
+    @property
+    def ground(self) -> Terrain:
+        """The terrain as it stands now."""
+        keys = self.terrain.keys
+        return self._ground(min(self.step(), keys[-1][0])) if keys else self.terrain
+
+    @property
+    def limits(self) -> Box:
+        """What may be drawn on: anywhere, until the picture closes down to the map's box."""
+        mapped = self._mapped()
+        return self.rig.map[1].padded(700 * (1 - smooth(phase(mapped, 0.1, 0.9)))) if mapped else ANYWHERE
+
+    def on_surface(self, points: Array, losses: Array | float) -> Array:
+        return self.terrain.place(points, self.terrain.height(losses))
+
+    def pixels(self, places: Array) -> Array:
+        """Where places on the surface show, while it is rising too."""
+        return self.lens(places * (1, 1, self.risen()))
+
+    def hides(self, places: Array) -> Mask:
+        """Where points of a line crowd together, one ray answers for them all."""
+        travelled = distances_along(places)
+        spacing = max(0.008, travelled[-1] / MOST_RAYS)
+        _, first, group = np.unique(travelled // spacing, return_index=True, return_inverse=True)
+        return self.ground.hides(places[first], self.lens.eye)[group]
+
+    def line_marks(self, places: Array, ink: Ink, width: float, opacity: float = 1.0, tag: str = "") -> Iterator[Mark]:
+        """A line on the surface, faint where a hill hides it."""
+        pixels, hidden = self.pixels(places), self.hides(places) & (self.risen() > 0.5)
+        yield Lines(runs(pixels, np.convolve(hidden, [1, 1, 1])[1:-1] > 0), ink, width, opacity=FAINT * opacity)
+        yield Lines(runs(pixels, ~hidden), ink, width, opacity=opacity, tag=tag)
+
+    def disc(self, place: Array, radius: float) -> Array:
+        """The outline in pixels of a disc that lies on the ground there, `radius` pixels wide to either side."""
+        normal, right = self.ground.normal_under(place), self.lens.viewpoint.axes[0]
+        across = right - (right @ normal) * normal
+        across /= np.linalg.norm(across)
+        flat = circle(np.zeros(2), radius / self.lens.scale[0])[::3]
+        return self.pixels(place + flat @ np.array([across, np.cross(normal, across)]))
+
+    def label_boxes(self) -> list[Box]:
+        return [mark.box.padded(6) for mark in self._draw_axes() if isinstance(mark, Label) and mark.opacity > 0]
+
+    def _covered(self, lens: Lens) -> Box:
+        terrain = self.terrain
+        boxes = [Box.around(lens(terrain.outline)).padded(14)]
+        boxes += [mark.box.padded(14) for mark in self._heights.marks(lens, ANYWHERE) if isinstance(mark, Label)]
+        ends = self._floor.axis_ends(lens, terrain.outline, self._held)
+        axes = self._floor.axis_marks(lens, ends, self._titles, ANYWHERE)
+        boxes += [mark.box.padded(6) for mark in axes if isinstance(mark, Label) and mark.tag == "floor-name"]
+        # A bowl's axes may run out of the picture, and a sheet's stand at its edges.
+        if not terrain.is_closed:
+            boxes.append(Box.around(lens(ends)).padded(30))
+        return Box.union(boxes).inset(top=-NOTE_PITCH * len(self._notes))
+
+    def _mapped(self) -> float:
+        return max(self.rig.overhead(), 0)
+
+    def _draw_floor(self) -> Iterator[Mark]:
+        room = self.room.padded(16 + 700 * self.rig.closeness())
+        presence = 1 - phase(self._mapped(), 0.1, 0.7)
+        if presence:
+            yield from self._floor.ground_marks(self.lens, room, self.ground, self.risen(), presence)
+
+    def _draw_surface(self) -> Iterator[Mark]:
+        lens, ground, mapped, risen = self.lens, self.ground, self._mapped(), self.risen()
+        box = Box.around(self.pixels(ground.outline)).padded(12).within(self.limits)
+        yield self._shading(ground).sheet(lens, box, self._levels, risen=risen, ruled=self.ruled(), mapped=mapped)
+        rim = mix(self.theme.surface_ramp[-1], self.theme[Role.INK], 0.45 if self.theme.is_light else 0.7)
+        for edge in ground.edges if mapped < 0.6 else ():
+            opacity = 1 - phase(mapped, 0.2, 0.6)
+            if ground.is_closed:  # nothing stands higher than a rim
+                yield Lines([self.pixels(edge)], rim, 3, opacity=opacity, tag="rim")
+            elif len(edge):
+                yield from self.line_marks(edge, rim, 3, opacity, "rim")
+
+    def _draw_axes(self) -> Iterator[Mark]:
+        lens, room, risen = self.lens, self.room, self.risen()
+        wide = self.labelled() * (1 - phase(self.rig.closeness(), 0, 0.1))
+        solid = 1 - phase(self._mapped(), 0, 0.2)
+        marks: list[Mark] = []
+        for mark in self._heights.marks(lens, room) if risen > 0.8 and solid else ():
+            # A compressed scale is named in a close-up too.
+            stays = mark.tag == "height-name" and self.terrain.knee
+            marks.append(replace(mark, opacity=phase(risen, 0.8, 1) * solid * (1 if stays else wide)))
+        for line, note in enumerate(self._notes):
+            marks.append(label(note, (room.left, room.top + 8 + NOTE_PITCH * line), 0, 0, Role.MUTED, opacity=solid))
+        if wide * solid:
+            ends = self._floor.axis_ends(lens, self.terrain.outline * (1, 1, risen), self._held)
+            floor = self._floor.axis_marks(lens, ends, self._titles, room)
+            marks += [replace(mark, opacity=mark.opacity * wide * solid) for mark in floor]
+        # Names come first, so that it is numbers that give way.
+        marks.sort(key=lambda mark: isinstance(mark, Label) and mark.kind == "tick")
+        yield from _uncrowded(marks, room, [(box, part.shown()) for box, part in self.keep_clear])
+
+
+def _uncrowded(marks: Iterable[Mark], room: Box, taken: list[tuple[Box, float]]) -> Iterator[Mark]:
+    """A label fades as it nears the room's edge or a box before it, so none collide from any viewpoint."""
+    for mark in marks:
+        if isinstance(mark, Label):
+            box = mark.box
+            inside = min(box.left - room.left, box.top - room.top, room.right - box.right, room.bottom - box.bottom)
+            mark.opacity *= phase(inside, -5, -4)
+            for other, presence in taken:
+                gap = max(other[0] - box[2], other[1] - box[3], box[0] - other[2], box[1] - other[3])
+                mark.opacity *= 1 - presence * (1 - phase(gap, 9, 10))
+            taken.append((box, mark.opacity))
+        yield mark

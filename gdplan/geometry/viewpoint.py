@@ -1,0 +1,64 @@
+"""Where to stand to see a terrain, and a path on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdplan.geometry.terrain import Terrain
+
+DISTANCE = 2.6  # of the eye from the floor's middle, in world units
+USUAL_SHAPE = 1.9  # the width over the height of the room that a surface usually has
+#: Never along an edge of the floor, where an axis would have no room for its numbers.
+AZIMUTHS = [quarter + angle for quarter in range(0, 360, 90) for angle in (18, 30, 45, 60, 72)]
+ELEVATIONS = (28, 36, 45, 54)
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    azimuth: float  # of the eye, anticlockwise from the first parameter's axis
+    elevation: float
+
+    @cached_property
+    def axes(self) -> Array:
+        """Rows: the viewer's right, up, and toward the eye."""
+        sin, cos = np.sin(self.azimuth), np.cos(self.azimuth)
+        rise, run = np.sin(self.elevation), np.cos(self.elevation)
+        return np.array([[-sin, cos, 0], [-rise * cos, -rise * sin, run], [run * cos, run * sin, rise]])
+
+    @property
+    def eye(self) -> Array:
+        return DISTANCE * self.axes[2]
+
+    def see(self, places: Array) -> Array:
+        """Right and up, in perspective."""
+        seen = places @ self.axes.T
+        return seen[..., :2] / (1 - seen[..., 2:] / DISTANCE)
+
+
+def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
+    """From which the surface is wide and open, and the path is in plain sight and ends clear of the silhouette."""
+    spots = terrain.outline[:: len(terrain.outline) // 60 + 1]
+    normals = np.array([terrain.normal_under(place) for place in path])
+    every = slice(None, None, 2)
+    drawn = terrain.places[every, every][terrain.shares[every, every] <= 1]
+
+    def merit(viewpoint: Viewpoint) -> float:
+        outline, seen = viewpoint.see(terrain.outline), viewpoint.see(path)
+        width, height = np.ptp(outline, axis=0)
+        size = max(width, USUAL_SHAPE * height)
+        spread = np.linalg.norm(np.diff(seen, axis=0), axis=1).sum() / size
+        hidden = terrain.hides(np.vstack([spots, path]), viewpoint.eye)
+        blocked = 2 * hidden[: len(spots)].mean() + 2 * hidden[len(spots) :].mean() + hidden[-1]
+        facing = np.minimum(normals @ viewpoint.axes[2], 0.45).mean()
+        around = viewpoint.see(drawn) - seen[-1]
+        ways = np.array([[0, -1], [0.4, -0.92], [-0.4, -0.92]])
+        clearance = min((around @ ways.T).max(axis=0).min() / size, 0.024)
+        tilt = (outline[outline[:, 0].argmax(), 1] - outline[outline[:, 0].argmin(), 1]) / size
+        depth = min(terrain.tall * np.cos(viewpoint.elevation) / size, 0.19)
+        shape = 1.6 * width / size + 6 * depth + 36 * clearance
+        # A rim that is nearly level reads best. Rising a little to the right, it leaves the top left to the title.
+        return float(shape - 2.5 * abs(tilt - 0.08) + 0.5 * spread + 1.5 * facing - blocked)
+
+    return max((Viewpoint(*np.radians([turn, up])) for turn in AZIMUTHS for up in ELEVATIONS), key=merit)
