@@ -70,7 +70,7 @@ class Warp:
             return self._moved_label(mark)
         if isinstance(mark, Card):
             box = mark.box.moved(*(self.subject(mark.box.centre) - mark.box.centre))
-            return replace(mark, box=box) if Box.around(self.after).holds(box.centre) else None
+            return replace(mark, box=box) if Box.around(self.after).padded(8).contains(box) else None
         name = _PLACES[type(mark)]
         places = getattr(mark, name)
         moved = carry(places) if isinstance(places, np.ndarray) else [carry(path) for path in places]
@@ -82,7 +82,9 @@ class Warp:
         below, above = first < low - 1, last > high + 1
         is_title = mark.kind != "tick" and (below | above).any()
         place = (self.plot if is_title else self.subject)(centre)
-        if (~below & ~above & ((place < self.after[0] - 2) | (place > self.after[1] + 2))).any():
+        inside = ~(below | above)
+        reach = np.array([mark.box.width, mark.box.height]) / 2 if inside.all() else -2
+        if (inside & ((place - reach < self.after[0]) | (place + reach > self.after[1]))).any():
             return None  # what it names has left the plot
         return replace(mark, origin=mark.origin + np.where(below, moves[0], np.where(above, moves[1], place - centre)))
 

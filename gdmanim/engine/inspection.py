@@ -23,6 +23,8 @@ def layout_problems(camera: LectureCamera) -> list[str]:
             problems.append(f"{_named(mark)} leaves the frame")
         elif layer.clip and not layer.clip.contains(mark.box):
             problems.append(f"{_named(mark)} is cut off")
+        if mark.text.cut:
+            problems.append(f"{_named(mark)} is cut short")
         if mark.text.lacks_glyphs:
             problems.append(f"no installed font has all the characters of {_named(mark)}; install one that has")
         size = round(mark.text.size * mark.scale * layer.matrix.magnification / camera.scale, 2)

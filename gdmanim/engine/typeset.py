@@ -1,7 +1,8 @@
 """Words and formulas as glyph outlines, set by Typst in a few milliseconds each."""
 
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
@@ -9,12 +10,11 @@ from xml.etree import ElementTree
 
 import cairo
 import numpy as np
-import typst
 from fontTools.pens.cairoPen import CairoPen
 from fontTools.svgLib.path import parse_path
 
 from gdmanim.engine.box import Box
-from gdplan.assets import ASSETS
+from gdmanim.engine.fonts import compiler_for
 from gdplan.language.phrases import Formula, Phrase, Span, plain, words
 from gdplan.look import Role
 
@@ -23,13 +23,14 @@ NO_CHARACTER = "\U0010fffd"
 MATHS_IN_TEXT = 1.17  # brings a maths letter to the height of its neighbours
 _PREAMBLE = """
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
-#set text(font: "Inter", size: {size}pt, weight: {weight}, fill: rgb(0, 0, 0), hyphenate: false, overhang: false)
+#set text(font: "{family}", size: {size}pt, weight: {weight}, fill: rgb(0, 0, 0), hyphenate: false, overhang: false)
 #set text(ligatures: false, features: (calt: 0))
 #set par(leading: 0.52em)
 #show math.equation: set text(font: "New Computer Modern Math", weight: 450)
 #let tint(role, term, body) = text(fill: rgb(role, term, 0), body)
 #let origin = box(rect(width: 0.01pt, height: 0.01pt, fill: rgb(0, 0, 255)))
 """
+_ISOLATED = "\u2068{}\u2069"  # runs its own way, and moves nothing around it
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _scratch = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 1, 1))
@@ -56,6 +57,7 @@ class Text:
     size: float
     width: float
     content: str = field(default="formula")
+    cut: bool = False  # whether words other than a column's name have lost their end
 
     @cached_property
     def paths(self) -> dict[Role | None, cairo.Path]:
@@ -93,19 +95,24 @@ class Text:
 @cache
 def text(phrase: Phrase, size: float, *, bold: bool = False, width: float | None = None, centred: bool = False) -> Text:
     """Broken into lines of even length where it is wider than `width`."""
-    body = "".join(map(_markup, phrase))
-    line = _compiled(f"#origin{body}", size, bold, plain(phrase))
+    leftward = _reads_leftward(phrase)
+    start = "#set text(dir: rtl)\n" if leftward else ""
+    body = "".join(_markup(span, leftward) for span in phrase)
+    line = _compiled(f"{start}#origin{body}", size, bold, plain(phrase))
     if width is None or line.width <= width:
         return line
     lines = -(-line.width // (width * 0.97))
     even = min(width, line.width / lines + 3.5 * size) if centred else width
-    block = f"#block(width: {even}pt, align({'center' if centred else 'left'})[#origin{body}])"
+    block = f"{start}#block(width: {even}pt, align({'center' if centred else 'start'})[#origin{body}])"
     return _compiled(block, size, bold, plain(phrase))
 
 
 def shortened(phrase: Phrase, size: float, width: float, *, bold: bool = False) -> Text:
-    """One line. Where it is too wide, its longest run of words loses its end."""
-    return text(_cut_to(phrase, size, width, bold, names_only=False), size, bold=bold)
+    """One line. Where it is too wide, the names in it lose their ends; failing that, its longest run of words does."""
+    named = _cut_to(phrase, size, width, bold, names_only=True)
+    short = _cut_to(named, size, width, bold, names_only=False)
+    line = text(short, size, bold=bold)
+    return line if short == named else replace(line, cut=True)
 
 
 def paragraph(phrase: Phrase, sizes: Sequence[int], width: float, lines: int, *, centred: bool = False) -> Text:
@@ -128,7 +135,7 @@ def _cut_to(phrase: Phrase, size: float, width: float, bold: bool, *, names_only
         lengths = [
             len(span.text) * (span.is_name or not (names_only or span.maths or span.is_number)) for span in phrase
         ]
-        if max(lengths) < 4:
+        if max(lengths, default=0) < 4:
             break
         longest = lengths.index(max(lengths))
         kept = phrase[longest].text.removesuffix("…")
@@ -180,12 +187,26 @@ def _character(character: str, size: float) -> Text:
     return _compiled(f'#origin#text(number-width: "{width}", {_string(character)})', size, False, character)
 
 
-def _markup(span: Span) -> str:
+def _leftward_surplus(content: str) -> int:
+    """How many more of its letters are written from right to left than from left to right."""
+    kinds = Counter(map(unicodedata.bidirectional, content))
+    return kinds["R"] + kinds["AL"] - kinds["L"]
+
+
+def _reads_leftward(phrase: Phrase) -> bool:
+    """A sentence's own words decide, and not the names and symbols in it."""
+    return _leftward_surplus("".join(span.text for span in phrase if not (span.is_name or span.maths))) > 0
+
+
+def _markup(span: Span, leftward: bool) -> str:
     if span.maths:
         return f"#tint({int(span.role or 0)}, 0, text(size: {MATHS_IN_TEXT}em, ${span.maths}$))"
     # A long name without spaces may break anywhere.
-    body = _string(re.sub(r"(\S{12})(?=\S{12})", "\\1\u200b", span.text))
-    return f"#tint({int(span.role or 0)}, 0, {f'box({body})' if span.is_number else body})"
+    content = re.sub(r"(\S{12})(?=\S{12})", "\\1\u200b", span.text)
+    if span.is_name and (leftward or not content.isascii()):
+        content = _ISOLATED.format(content)
+    body = f"box(text(dir: ltr, {_string(content)}))" if span.is_number else _string(content)
+    return f"#tint({int(span.role or 0)}, 0, {body})"
 
 
 def _string(content: str) -> str:
@@ -193,15 +214,10 @@ def _string(content: str) -> str:
     return '"' + "".join(f"\\u{{{ord(character):x}}}" for character in _UNPRINTABLE.sub(" ", content)) + '"'
 
 
-@cache
-def _compiler() -> typst.Compiler:
-    # The system's fonts only fill in what the bundled ones lack, such as Chinese.
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=True, font_paths=[str(ASSETS / "fonts")]))
-
-
 def _compiled(body: str, size: float, bold: bool, content: str, terms: tuple[str, ...] = ("",)) -> Text:
-    source = _PREAMBLE.format(size=size, weight=600 if bold else 400) + body
-    svg = _compiler().compile(input=source.encode(), format="svg")
+    compiler, family = compiler_for(content)
+    source = _PREAMBLE.format(family=family, size=size, weight=600 if bold else 400) + body
+    svg = compiler.compile(input=source.encode(), format="svg")
     assert isinstance(svg, bytes)  # one page
     page = ElementTree.fromstring(svg)
     outlines = {f"#{symbol.get('id')}": path.get("d", "") for symbol in page.iter(f"{_SVG}symbol") for path in symbol}
