@@ -1,19 +1,27 @@
 """What a picture needs to know of a trajectory that comes with no lesson."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from gdcore import InputError, LineFit, Outcome, Trajectory
+import numpy as np
+
+from gdcore import InputError, LineFit, Outcome, Trajectory, Window
+from gdcore.landscape.field import loss_slice
+from gdcore.landscape.framing import points_to_show
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.named_values import Styles, script_for
-from gdplan.language.phrases import Phrase
+from gdplan.language.phrases import Phrase, words
 from gdplan.language.script import standard_texts
+from gdplan.lesson.reading import validated
 from gdplan.lesson.settings import Lesson
 from gdplan.plan import Planner, lesson_notes
+from gdplan.plans import chain_rule
+from gdplan.plans.regression import slice_windows
 from gdplan.run import Run
+from gdplan.working.rows import telling_rows
 
 MAP_ASPECT, MAP_LEVELS = 1.45, 11
 
@@ -60,12 +68,58 @@ class Defaults:
     def landscape(self) -> Landscape:
         return self.landscape_with()
 
-    def landscape_with(self, *others: Trajectory, levels: int | tuple[float, ...] = MAP_LEVELS) -> Landscape:
+    def landscape_with(
+        self,
+        *others: Trajectory,
+        levels: int | Sequence[float] | None = None,
+        window: Sequence[Sequence[float]] | None = None,
+    ) -> Landscape:
         """Its levels are settled, so that they are the same in a picture of any shape."""
-        landscape = Landscape.of(self.run, others=others)
-        if isinstance(levels, tuple):
-            return replace(landscape, levels=levels)
-        return landscape.with_levels(MAP_ASPECT, levels)
+        checked = validated({"function": "bowl", "levels": _as_typed(levels), "window": _as_typed(window)})
+        lesson = self.run.lesson.model_copy(update={"levels": checked.levels, "window": checked.window})
+        return Landscape.of(replace(self.run, lesson=lesson), others=others).with_levels(MAP_ASPECT, MAP_LEVELS)
+
+    def map_notes(self, landscape: Landscape) -> tuple[Phrase, ...]:
+        return self.notes if landscape.one_scale else (*self.notes, self.script("note.two_scales"))
+
+    @cached_property
+    def name(self) -> Phrase:
+        """Among other runs."""
+        values = self.script.values
+        return values["optimizer"] + words(", ") + values["eta"] + words(" = ") + values["lr"]
+
+    def position_of(self, parameter: int | str) -> int:
+        names = self.run.parameter_names
+        if parameter not in (*names, *range(len(names))):
+            raise InputError(f"This run's parameters are {' and '.join(names)}, so it has none called {parameter!r}.")
+        return names.index(parameter) if isinstance(parameter, str) else parameter
+
+    @cached_property
+    def slices(self) -> tuple[Window, ...]:
+        """Views of the loss over each parameter."""
+        points, objective = points_to_show(self.run.trajectory), self.run.objective
+        if self.run.has_data:
+            return slice_windows(self.run.fit, points, 1.3, 0.1)
+        core, stops = self.landscape.core, np.vstack([self.run.start, points[:: len(points) // 12 + 1], points[-1:]])
+        windows = []
+        for axis in (0, 1):
+            curves = np.array([loss_slice(objective, stop, axis, core.span(axis))[:, 1] for stop in stops])
+            met = objective.value(stops)
+            low, high = min(np.nanmin(curves), met.min()), max(np.nanquantile(curves, 0.7), met.max())
+            rise = high - low or 1.0
+            windows.append(Window.of(core.span(axis), (low - 0.06 * rise, high + 0.25 * rise)))
+        return tuple(windows)
+
+    @cached_property
+    def chain(self) -> chain_rule.ChainRulePlan:
+        return chain_rule.plan(self.planner("chain-rule"))
+
+    @cached_property
+    def chain_at(self) -> Callable[[int], tuple[chain_rule.Quantity, ...]]:
+        """The chain's nodes at a step, for the row that its label names."""
+        fit, planner = self.run.fit, self.planner("chain-rule")
+        row = telling_rows(fit, self.run.start, chain_rule.TABLE_ROWS + (fit.data.rows == chain_rule.TABLE_ROWS + 1))[0]
+        return lru_cache(maxsize=1)(lambda step: chain_rule._nodes(planner, self.run.trajectory.params[step], row))
 
     @cached_property
     def scatter(self) -> Scatter:
@@ -86,3 +140,8 @@ def _notes_without_flags() -> dict[str, str]:
     """There is no command line here to give them on."""
     flagged = {key: text for key, text in standard_texts().items() if key.startswith("note.") and " (--" in text}
     return {key: re.sub(r" \(--.*\)", "", text) for key, text in flagged.items()}
+
+
+def _as_typed(value: object) -> object:
+    """Tuples and arrays as the lists of a lesson file."""
+    return np.asarray(value, dtype=object).tolist()

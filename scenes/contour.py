@@ -4,51 +4,24 @@ from itertools import groupby
 
 from manim import Animation
 
+from gdmanim import ContourMap
 from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.contour_map import ContourMap
-from gdmanim.parts.first_step import FirstStep
-from gdmanim.parts.map_path import Landmarks, MapPath
-from gdmanim.parts.memory_steps import MemorySteps
+from gdmanim.parts.guided_descent import GuidedDescent
 from gdmanim.parts.panel import Panel
 from gdmanim.parts.playhead import Playhead
-from gdplan.geometry.route import Route
 from gdplan.plans.contour import ContourPlan
 
 
 class ContourPath(LectureScene[ContourPlan]):
     def construct(self) -> None:
-        plan, trajectory = self.plan, self.plan.descent.trajectory
-        playhead = Playhead(trajectory)
-        views = [view for view, _ in groupby(map(plan.close_ups.get, plan.frame.beats))]
-        chart = ContourMap(self.layout.stage, plan.landscape, self.axis_titles, self.look.theme, views)
-        axes = chart.axes
-        route = Route.of(trajectory, axes.windows[0])
-        path = MapPath(axes, route, playhead, plan.arrow_steps)
-        step_window = chart.window_of(plan.close_ups.get("components"))
-        step = FirstStep(
-            axes,
-            trajectory,
-            chart.whole.field,
-            self.labels["gradient"],
-            plan.components,
-            step_window,
-            plan.landscape.one_scale and not trajectory.method.batches,
-        )
-        names = self.labels["carried"], self.labels["fresh"]
-        memory_window = chart.window_of(plan.close_ups.get("memory"))
-        memory = MemorySteps(axes, memory_window, playhead, plan.stops["memory"], names)
-        landmarks = Landmarks(axes, trajectory, route, self.labels)
-        parts = {step_window: [mark.box.padded(10) for mark in step.part_marks]} if self.has("components") else {}
-        chart.name_levels(
-            [route],
-            {axes.windows[0]: [*landmarks.taken, *step.taken]},
-            parts,
-            {memory_window: memory.taken},
-            lines=step.level,
-        )
+        plan, playhead = self.plan, Playhead(self.plan.descent.trajectory)
+        close_ups = [view for view, _ in groupby(map(plan.close_ups.get, plan.frame.beats))]
+        contours = ContourMap(plan.landscape, close_ups=close_ups, **self.inside(self.layout.stage))
+        descent = contours.attach(GuidedDescent, plan, playhead)
+        chart, step, memory, landmarks = contours.content, descent.step, descent.memory, descent.landmarks
         panel = Panel(self.layout.panel, plan.descent, plan.subject, self.labels, playhead)
-        self.add(chart, landmarks.marks_part.hidden(), path.trail, step, memory, path.ball.hidden(), landmarks, panel)
+        self.add(contours, panel)
         for part in (chart.names, panel.numbers, panel.rule, panel.history):
             part.hidden()
 
@@ -69,7 +42,9 @@ class ContourPath(LectureScene[ContourPlan]):
         self.beat("map", pause(1.0), chart.names.appear(1.0))
         self.beat(
             "marks",
-            together(landmarks.marks_part.appear(), path.ball.appear(), landmarks.appear(), panel.numbers.appear()),
+            together(
+                descent.points_of_note.appear(), descent.ball.appear(), landmarks.appear(), panel.numbers.appear()
+            ),
         )
         self.beat("directions", landmarks.vanish(0.3), step.fanned.to(1, 1.6, linear))
         self.beat("gradient", together(step.chosen.to(1, 1.0), step.title.appear(1.0)), step.contour.appear(0.8))
@@ -90,14 +65,19 @@ class ContourPath(LectureScene[ContourPlan]):
         )
         self.beat("memory", look("memory"), memory.play())
         self.beat(
-            "arrows", look("arrows"), playhead.one_by_one(plan.stops["arrows"], 1.2 if route.leaves else 0.75, 0.8)
+            "arrows", look("arrows"), playhead.one_by_one(plan.stops["arrows"], 1.2 if descent.leaves else 0.75, 0.8)
         )
         self.beat("zoom", look("zoom"), playhead.one_by_one(plan.stops["zoom"], 0.35, 0.9))
-        self.beat("descent", look("descent"), playhead.fast_forward(axes.windows[0], 2.5 if route.leaves else 3.6))
+        self.beat(
+            "descent", look("descent"), playhead.fast_forward(chart.axes.windows[0], 2.5 if descent.leaves else 3.6)
+        )
         self.beat(
             "result",
             look("result"),
             together(
-                landmarks.marks_part.appear(), path.ball.appear(), panel.numbers.appear(), landmarks.way_out.appear()
+                descent.points_of_note.appear(),
+                descent.ball.appear(),
+                panel.numbers.appear(),
+                landmarks.way_out.appear(),
             ),
         )

@@ -1,9 +1,13 @@
 """The numbers that animations turn. Every picture is a function of its dials."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from numbers import Real
 
 from manim import Animation, AnimationGroup, Mobject, Succession, ValueTracker
+
+from gdcore import InputError
 
 Ease = Callable[[float], float]
 
@@ -67,7 +71,11 @@ class Tracked(Dial):
 def dial_of(source: Dial | ValueTracker | float) -> Dial:
     if isinstance(source, Dial):
         return source
-    return Tracked(source) if isinstance(source, ValueTracker) else Dial(float(source))
+    if isinstance(source, ValueTracker):
+        return Tracked(source)
+    if not isinstance(source, Real) or math.isnan(source):
+        raise InputError(f"The step is a ValueTracker or a number, not {source!r}.")
+    return Dial(float(source))
 
 
 @contextmanager

@@ -28,15 +28,19 @@ class Layout:
         right = frame.right - MARGIN
         panel = Box(right - min(540, 0.345 * frame.width), 44, right, bottom)
         width = panel.left - GUTTER - MARGIN
-        heading = [label(shortened(plan.title, TITLE, width, bold=True), (MARGIN, 48), 0, 0)]
+        heading = [_title(plan.title, width)]
         top = 124.0
         if plan.notes:
-            notes = label(text(_joined(plan.notes), SMALL, width=width), (MARGIN, 110), 0, 0, Role.MUTED)
+            notes = label(text(joined_notes(plan.notes), SMALL, width=width), (MARGIN, 110), 0, 0, Role.MUTED)
             heading.append(notes)
             top = round(notes.box.bottom) + 22
         body = Box(MARGIN, top, right, bottom)
         caption = Box(MARGIN, bottom, right, frame.bottom)
         return cls(frame, tuple(heading), body, body._replace(right=panel.left - GUTTER), panel, caption)
+
+    def title(self, phrase: Phrase) -> Label:
+        """Another, in the place of the scene's own."""
+        return _title(phrase, self.stage.width)
 
     def beside_data(self) -> tuple[Box, Box, Box]:
         """Rooms for the data on the left, loss curves on the right, and numbers under those."""
@@ -49,10 +53,14 @@ class Layout:
         return self.panel.top + 10 if all(mark.box.right + GUTTER < left for mark in self.heading) else self.body.top
 
 
-def _joined(notes: tuple[Phrase, ...]) -> Phrase:
+def _title(phrase: Phrase, width: float) -> Label:
+    return label(shortened(phrase, TITLE, width, bold=True), (MARGIN, 48), 0, 0)
+
+
+def joined_notes(notes: tuple[Phrase, ...]) -> Phrase:
     """A line breaks between two notes rather than inside a short one."""
     whole = [
         tuple(replace(span, text=span.text.replace(" ", "\u00a0")) for span in note) if len(plain(note)) < 40 else note
         for note in notes
     ]
-    return sum((words("; ") + note for note in whole[1:]), whole[0])
+    return sum((words("; ") + note for note in whole[1:]), whole[0]) if notes else ()

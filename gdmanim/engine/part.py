@@ -7,7 +7,7 @@ from manim import Animation, Mobject
 
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, noting_dials
-from gdmanim.engine.marks import Mark
+from gdmanim.engine.marks import Label, Mark
 
 Draw = Callable[[], Iterable[Mark]]
 
@@ -26,6 +26,10 @@ class Part(Mobject):
         self._read: dict[Dial, float] = {}
         self.add(*children)
 
+    @property
+    def children(self) -> list["Part"]:
+        return [each for each in self.submobjects if isinstance(each, Part)]
+
     def hidden(self) -> Self:
         self.shown.value = 0.0
         return self
@@ -42,6 +46,11 @@ class Part(Mobject):
             with noting_dials() as self._read:
                 self._marks = [mark for mark in self.draw() if mark.opacity > 0] if self.draw else []
         return self._marks
+
+    @property
+    def extent(self) -> Box:
+        """Of its own marks, as they are now."""
+        return Box.union(box for mark in self.marks if (box := mark.box if isinstance(mark, Label) else mark.bounds()))
 
 
 def fixed(*marks: Mark, clip: Box | None = None) -> Part:

@@ -7,12 +7,14 @@ from typing import Generic, TypeVar, cast
 import numpy as np
 from manim import Animation, AnimationGroup, Scene
 
+from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, in_turn, pause, together
 from gdmanim.engine.layout import CAPTION, SMALL, Layout
 from gdmanim.engine.marks import Label, Mark
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.renderer import FrameSink, LectureRenderer
 from gdmanim.engine.typeset import paragraph
+from gdmanim.engine.view import Wording
 from gdplan.catalogue import default_plan
 from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Plan
 
@@ -47,6 +49,10 @@ class LectureScene(Scene, Generic[PlanType]):
         singles = list(_singles(animations))
         introduced = {each.mobject for each in singles if each.is_introducer()}
         super().add_mobjects_from_animations([each for each in singles if each.mobject not in introduced])
+
+    def inside(self, room: Box) -> Wording:
+        """The keywords that put a view in this room, with the lecture's words and colours."""
+        return {"room": room, "theme": self.look.theme, "labels": self.labels}
 
     def has(self, beat: str) -> bool:
         return beat in self.plan.frame.beats

@@ -1,9 +1,9 @@
 """Parts as a Manim mobject, with a true size and position."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
-from typing import Any, Generic, Self, TypedDict, cast
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypedDict, cast
 from uuid import uuid4
 
 import numpy as np
@@ -18,7 +18,10 @@ from gdmanim.engine.edition import Content, Edition, Extra, Recipe
 from gdmanim.engine.glide import Bearings, Warp, between
 from gdmanim.engine.painting import Affine, Canvas, Painter, Picture, context_on
 from gdmanim.engine.part import Part, visible_parts
+from gdplan.language.phrases import Phrase
 from gdplan.look import THEMES, Theme, theme_for
+
+More = ParamSpec("More")
 
 
 class Placing(TypedDict, total=False):
@@ -28,6 +31,12 @@ class Placing(TypedDict, total=False):
     height: float | None
     room: Box | None
     theme: Theme | str | None
+
+
+class Wording(Placing, total=False):
+    """`labels` are a lesson's words, in place of the standard ones."""
+
+    labels: Mapping[str, Phrase] | None
 
 
 class View(Mobject, Generic[Content]):
@@ -43,6 +52,8 @@ class View(Mobject, Generic[Content]):
     natural_size = (9.0, 6.5)
     #: Below this width or height there is no room for the labels: the view is laid out larger, and scaled down.
     least_size = (0.1, 0.1)
+    #: Beyond both of these its text grows with it, so that it can still be read at half the size.
+    largest_size = (np.inf, np.inf)
 
     def __init__(
         self,
@@ -91,10 +102,12 @@ class View(Mobject, Generic[Content]):
             dial.value = value
         return content
 
-    def attach(self, make: Callable[[Content], Extra]) -> Extra:
-        """Adds a part to this layout and every other. It goes on top, unless `make` puts it in the content."""
+    def attach(
+        self, make: Callable[Concatenate[Content, More], Extra], *more: More.args, **named: More.kwargs
+    ) -> Extra:
+        """Adds `make(content, ...)` to this layout and every other: on top, unless `make` has put it somewhere."""
         recipe, content = self._edition.recipe, self.content
-        recipe.attach(make)
+        recipe.attach(lambda each: make(each, *more, **named))
         return cast(Extra, content.attached[-1])
 
     def point_at(self, locate: Callable[[Content], ArrayLike]) -> Array:
@@ -200,7 +213,7 @@ class View(Mobject, Generic[Content]):
         if not (0 < width < np.inf and 0 < height < np.inf):
             raise InputError(f"A view's width and height must be above zero, not {width} and {height}.")
         size = np.array([width, height])
-        pixels = size * max(1, *(self.least_size / size)) * _pixels_per_unit()
+        pixels = size * max(min(1, (self.largest_size / size).max()), *(self.least_size / size)) * _pixels_per_unit()
         self._edition, self._coming = Edition(self._edition.recipe, Box(0, 0, *pixels.tolist())), None
         self.points = np.column_stack([Box.centred((0, 0), width, height).corners * (1, -1), np.zeros(4)])
 

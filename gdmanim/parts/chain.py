@@ -1,6 +1,6 @@
 """The chain from a parameter to the loss: nodes, the links between them, and a nudge that travels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -35,6 +35,10 @@ class Chain(Part):
     ) -> None:
         super().__init__()
         self.theme, self.drop = theme, drop
+        #: The nodes as they stand now, for the numbers under them.
+        self.numbers: Callable[[], Sequence[Quantity]] = lambda: nodes
+        #: Whether the brackets show before a nudge has reached them.
+        self.always_explained = False
         self.built, self.pulse = Dial(1), Dial(-1)
         self.raised, self.swapped, self.values_shown = Dial(), Dial(), Dial()
         for size in range(50, SMALL - 1, -2):
@@ -57,8 +61,10 @@ class Chain(Part):
         def draw() -> Iterator[Mark]:
             last = len(self.boxes) - 1
             for name, first, final in ((one_row, 1, last - 1), (all_rows, last, last)):
-                span = Box.union(map(self._box, (first, final))).moved(0, 190)
-                opacity = phase(self.pulse(), first - 0.3, first) * self.values_shown()
+                opacity, down = phase(self.pulse(), first - 0.3, first) * self.values_shown(), 190.0
+                if self.always_explained:
+                    opacity, down = 1, 190 - 68 * (1 - phase(self.pulse(), -1, -0.3))
+                span = Box.union(map(self.box_of, (first, final))).moved(0, down)
                 bracket = span._replace(top=span.bottom - 12).corners[[0, 3, 2, 1]]
                 yield Lines([bracket], Role.RULE, 2.5, opacity=opacity)
                 words = shortened(name, SMALL, span.width + 70)
@@ -73,12 +79,12 @@ class Chain(Part):
         above = formula.ink.height < 1.1 * self.size
         return Label(formula, middle - formula.ink.at(0.5, above) + np.array([-4, -18 if above else 18]))
 
-    def _box(self, index: int) -> Box:
+    def box_of(self, index: int) -> Box:
         return self.boxes[index].moved(0, self.drop * (1 - self.raised()))
 
     def _link(self, index: int, share: float) -> Array:
         """A point on the way from this node to the next."""
-        start, end = self._box(index).padded(12).at(1, 0.5), self._box(index + 1).padded(12).at(0, 0.5)
+        start, end = self.box_of(index).padded(12).at(1, 0.5), self.box_of(index + 1).padded(12).at(0, 0.5)
         return start + share * (end - start)
 
     def _room(self, index: int) -> float:
@@ -89,7 +95,7 @@ class Chain(Part):
 
     def _node(self, index: int, node: Quantity, other: Quantity | None) -> Part:
         def face(shown: Quantity, opacity: float) -> Iterator[Mark]:
-            box, lit = self._box(index), max(0.0, 1 - 2 * abs(self.pulse() - index))
+            box, lit = self.box_of(index), max(0.0, 1 - 2 * abs(self.pulse() - index))
             fill = mix(self.theme[Role.BACKGROUND], self.theme[shown.role], 0.08 + 0.2 * lit)
             yield Card(box.padded(6 * lit), fill, shown.role, 3, 18, opacity=opacity)
             yield label(maths(shown.definition, self.size), box.centre - (0, 0.08 * self.size), opacity=opacity)
@@ -108,10 +114,11 @@ class Chain(Part):
             yield from face(node, arrived * (1 - phase(swapped, 0, 0.5)))
             if other:
                 yield from face(other, phase(swapped, 0.5, 1))
-            foot, shown = self._box(index).at(0.5, 1), self.values_shown()
+            foot, shown = self.box_of(index).at(0.5, 1), self.values_shown()
+            now = self.numbers()[index]
             for content, down, ink, opacity in (
-                (node.value, 56, Role.MUTED, shown),
-                (node.nudge, 124, node.role, shown * phase(self.pulse(), index - 0.3, index)),
+                (now.value, 56, Role.MUTED, shown),
+                (now.nudge, 124, node.role, shown * phase(self.pulse(), index - 0.3, index)),
             ):
                 size = int(
                     np.clip(self.size * 0.8 * self._room(index) / digits(content, self.size).width, SMALL, self.size)

@@ -10,11 +10,12 @@ from gdcore.arrays import Array
 from gdcore.landscape.field import Field, spaced_levels
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import phase
-from gdmanim.engine.layout import TICK
-from gdmanim.engine.marks import Card, Label, Lines, Mark, Shapes, label, runs
+from gdmanim.engine.layout import BODY, TICK
+from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, Shapes, label, runs
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits
 from gdmanim.parts.axes import Axes
+from gdmanim.parts.captions import words_at
 from gdmanim.parts.placing import along
 from gdplan.geometry.landscape import Landscape, level_names
 from gdplan.geometry.route import Route
@@ -162,3 +163,16 @@ class ContourMap(Part):
             if self.axes.box.contains(mark.box):
                 yield Card(mark.box.padded(8, 6), fill, radius=8, opacity=opacity)
                 yield mark
+
+
+def after_title(chart: ContourMap, phrase: Phrase, ink: Ink) -> Part:
+    """A remark in the row of the upper title."""
+    room = chart.axes.room
+    left = room.left + chart.axes.titles[0].text.width + 22
+    return words_at(phrase, (left, room.top), room.right + 22 - left, anchor=(0, 0), ink=ink)
+
+
+def banner(chart: ContourMap, phrase: Phrase) -> Part:
+    """A verdict across the foot of the map."""
+    box = chart.axes.box
+    return words_at(phrase, box.at(0.5, 1) - (0, 44), box.width - 60, size=BODY + 8, bold=True, plate=True)

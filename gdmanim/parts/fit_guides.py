@@ -98,6 +98,8 @@ class ErrorSquares(Part):
         self.plot, self.rows, self.mean_name = plot, rows, mean_name
         self.grown, self.averaged = Dial(), Dial()
         self.mean = Part(self._draw_mean, clip=plot.axes.box)
+        plot.behind.add(self)
+        plot.add(self.mean)
         busy = np.vstack(
             [plot.actual_pixels(plot.scatter.rows), plot.predicted_pixels(plot.params(), plot.scatter.rows)]
         )

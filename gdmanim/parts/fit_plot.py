@@ -1,23 +1,27 @@
 """The data with a fit through it, and that fit's errors."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from gdcore import Window
 from gdcore.arrays import Array
 from gdcore.models.scaling import Line
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import BODY, SMALL, TICK
-from gdmanim.engine.marks import Dots, Label, Lines, Mark, Shapes, label
+from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark, Shapes, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, shortened, text
 from gdmanim.parts.axes import Axes, ticks_along
 from gdplan.geometry.scatter import Scatter
+from gdplan.language.numerals import are_years, ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
 MOST_LIT = 200
+MOST_WIDENING = 8  # times the height of the window: beyond it, the rows would be a smear
 
 
 class FitPlot(Part):
@@ -28,13 +32,19 @@ class FitPlot(Part):
     #: The opacity of the errors of many rows.
     crowded_errors = 0.7
 
-    def __init__(self, room: Box, scatter: Scatter, params: Callable[[], Array]) -> None:
+    def __init__(self, room: Box, scatter: Scatter, params: Callable[[], Array], *, ruler: bool = True) -> None:
         super().__init__()
         self.scatter, self.fit, self.params = scatter, scatter.fit, params
-        has_ruler = self.one_x and self.fit.scaling.name != "none" and room.height > 500
+        has_ruler = ruler and self.one_x and self.fit.scaling.name != "none" and room.height > 500
         above = (text(scatter.scaled_title, SMALL).width + 30, 32) if has_ruler else (0, 0)
         self.axes = Axes(
-            room, [scatter.window], scatter.x_title, scatter.y_title, y_ticks=self._y_ticks(room), above=above
+            room,
+            [scatter.window],
+            scatter.x_title,
+            scatter.y_title,
+            y_ticks=self._y_ticks(room),
+            above=above,
+            whole_x=are_years(self._across(scatter.rows)),
         )
         self.ruler = Part(self._draw_ruler if has_ruler else None)
         box = self.axes.box
@@ -43,11 +53,12 @@ class FitPlot(Part):
             np.clip(0.08 * np.sqrt(box.width * box.height / len(scatter.rows)), 4 if self.large else 2.6, 10)
         )
         self.errors_grown = Dial(1)
-        self.behind = Part()
+        self.behind, self.over = Part(), Part()
+        self.equations: list[Label] = []  # for later labels to keep clear of
         self.errors = Part(self._draw_errors, clip=box)
         self.dots = Part(self._draw_dots, clip=box.padded(4))
-        self.line = Part(self._draw_line, clip=box)
-        self.add(self.axes, self.ruler, self.behind, self.errors, self.dots, self.line)
+        self.line = Part(self._draw_line, clip=box.padded(0, 4))  # whole, where it lies along an edge
+        self.add(self.axes, self.ruler, self.behind, self.errors, self.dots, self.line, self.over)
 
     def actual_pixels(self, rows: np.ndarray) -> Array:
         return self.axes.pixels(np.column_stack([self._across(rows), self.fit.data.y[rows]]))
@@ -67,6 +78,8 @@ class FitPlot(Part):
         span = np.array(window.span(0))
         if slope:
             span = np.clip(np.sort((np.array(window.span(1)) - line.intercept) / slope), *span)
+        elif not window.low[1] <= line.intercept <= window.high[1]:
+            span = span[::-1]
         ends = np.column_stack([span, slope * span + line.intercept])
         return self.axes.pixels(ends if span[0] < span[1] else ends[:0])
 
@@ -82,7 +95,8 @@ class FitPlot(Part):
         origins = (room.at(across, down) - words.ink.at(across, down) for down in (0, 1) for across in (0, 1))
         busy = np.vstack([self.actual_pixels(self.scatter.rows), self.predicted_pixels(params, self.scatter.rows)])
         marks = [Label(words, origin, plate=True, tag="equation") for origin in origins]
-        return fixed(min(marks, key=lambda mark: mark.box.padded(18).holds(busy).sum())).hidden()
+        self.equations.append(min(marks, key=lambda mark: mark.box.padded(18).holds(busy).sum()))
+        return fixed(self.equations[-1]).hidden()
 
     def light_up(self, rows: Callable[[], np.ndarray]) -> Part:
         def draw() -> Iterator[Mark]:
@@ -95,6 +109,8 @@ class FitPlot(Part):
         return self.fit.data.x[rows, 0]
 
     def _y_ticks(self, room: Box) -> list[dict[float, str]] | None:
+        if self.one_x and are_years(self.fit.data.y[self.scatter.rows]):
+            return [ticks(*self.scatter.window.span(1), max(3, min(8, int(room.height / 110))), whole=True)]
         return None
 
     def _draw_ruler(self) -> Iterator[Mark]:
@@ -109,7 +125,13 @@ class FitPlot(Part):
             yield label(digits(content, TICK), top - (0, 15), 0.5, 1, Role.MUTED, kind="tick")
 
     def _draw_line(self) -> Iterator[Mark]:
-        yield Lines([self.fit_pixels(self.params())], Role.PREDICTION, 6 if self.large else 4.5, halo=1, tag="line")
+        path, box = self.fit_pixels(self.params()), self.axes.box
+        yield Lines([path], Role.PREDICTION, 6 if self.large else 4.5, halo=1, tag="line")
+        if self.one_x and not len(path):  # an arrow says which way it has gone
+            above = self.predicted_pixels(self.params(), self.scatter.rows[:1])[0, 1] < box.top
+            tip, way = box.at(0.5, 0 if above else 1), np.array([0, -1 if above else 1])
+            length = min(64, 0.4 * box.height)
+            yield Arrows(np.array([tip - length * way, tip]), Role.PREDICTION, length / 7, tag="line-beyond")
 
     def _draw_dots(self, ink: Role = Role.INK) -> Iterator[Mark]:
         rim = Role.BACKGROUND if self.radius > 5 else None
@@ -194,6 +216,22 @@ class BoundaryPlot(FitPlot):
         yield Dots(self.actual_pixels(wrong), 2.1 * self.radius * self.errors_grown(), Role.ERROR, tag="errors")
 
 
-def fit_plot(room: Box, scatter: Scatter, params: Callable[[], Array]) -> FitPlot:
+def fit_plot(room: Box, scatter: Scatter, params: Callable[[], Array], *, ruler: bool = True) -> FitPlot:
     kinds = {"line": FitPlot, "curve": CurvePlot, "predicted": PredictedPlot, "boundary": BoundaryPlot}
-    return kinds[scatter.kind](room, scatter, params)
+    return kinds[scatter.kind](room, scatter, params, ruler=ruler)
+
+
+def with_fit_in_view(scatter: Scatter, params: Array) -> Scatter:
+    """Where the line of these parameters misses the window, the window reaches out to it."""
+    if scatter.kind != "line":
+        return scatter
+    window, line = scatter.window, scatter.fit.line(params)
+    ends = line.weights[0] * np.array(window.span(0)) + line.intercept
+    low, high = window.span(1)
+    if ends.max() >= low and ends.min() <= high:
+        return scatter
+    reached = min(low, ends.mean()), max(high, ends.mean())
+    height = reached[1] - reached[0]
+    if height > MOST_WIDENING * (high - low):
+        return scatter
+    return replace(scatter, window=Window.of(window.span(0), (reached[0] - 0.07 * height, reached[1] + 0.07 * height)))

@@ -1,27 +1,87 @@
 """The four moves of a step, as cards that light up in turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
 
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
-from gdmanim.engine.layout import BODY
-from gdmanim.engine.marks import Card, Mark, label
-from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import shortened
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Arrows, Card, Lines, Mark, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import LINE_PITCH, Text, shortened, text
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, mix
+from gdplan.plans.one_step import STAGES
 
 STAGE_ROLES = (Role.PREDICTION, Role.LOSS, Role.INK, Role.RATE)
+PADDING, WAY_BACK = 12, 50
 
 
-def stage_card(box: Box, name: Phrase, index: int, current: Dial, theme: Theme) -> Part:
-    """Lit while `current` is at its index, on any lap."""
-    role = STAGE_ROLES[index]
+class _Loop(Part):
+    """Each card is lit while `current` is at its index, on any lap."""
 
-    def draw() -> Iterator[Mark]:
-        lit = max(0.0, 1 - abs((current() - index + 2) % 4 - 2))
-        fill = mix(theme[Role.BACKGROUND], theme[role], 0.05 + 0.2 * lit)
-        yield Card(box, fill, mix(theme[Role.RULE], theme[role], 0.35 + 0.65 * lit), 2.5 + 1.5 * lit, 18)
-        yield label(shortened(name, BODY + 2, box.width - 24), box.centre)
+    def __init__(self, labels: Mapping[str, Phrase], theme: Theme, narrowest: float, widest: float) -> None:
+        super().__init__()
+        self.theme, self.current = theme, Dial()
+        self.names = _names([labels[stage] for stage in STAGES], widest - 2 * PADDING)
+        self.card_width = max(narrowest, *(name.width + 2 * PADDING for name in self.names))
 
-    return Part(draw)
+    def _card(self, index: int, box: Box) -> Part:
+        theme, role, name = self.theme, STAGE_ROLES[index], self.names[index]
+        middle = box.centre - (0, LINE_PITCH * name.size * (name.lines - 1) / 2)
+
+        def draw() -> Iterator[Mark]:
+            lit = max(0.0, 1 - abs((self.current() - index + 2) % 4 - 2))
+            fill = mix(theme[Role.BACKGROUND], theme[role], 0.05 + 0.2 * lit)
+            yield Card(
+                box, fill, mix(theme[Role.RULE], theme[role], 0.35 + 0.65 * lit), 2.5 + 1.5 * lit, 18, tag="card"
+            )
+            yield label(name, middle, tag="stage")
+
+        return Part(draw)
+
+
+class LoopColumn(_Loop):
+    """A card at the left of each room. `beside` is what they leave of the rooms."""
+
+    def __init__(self, rooms: Sequence[Box], labels: Mapping[str, Phrase], theme: Theme) -> None:
+        super().__init__(labels, theme, 200, 0.3 * rooms[0].width)
+        width = self.card_width
+        cards = [Box.centred(room.at(0, 0.5) + np.array([width / 2, 0]), width, 84) for room in rooms]
+        self.beside = [room.inset(left=width + 50) for room in rooms]
+        down = np.array([[one.padded(10).at(0.5, 1), two.padded(10).at(0.5, 0)] for one, two in pairwise(cards)])
+        start, end = cards[-1].at(0, 0.5) - (8, 0), cards[0].at(0, 0.5) - (8, 0)
+        out = np.array([WAY_BACK - 12, 0])
+        self.way_back = fixed(
+            Lines([np.array([start, start - out, end - out])], Role.INK, 4),
+            Arrows(np.array([end - out, end]), Role.INK, 4, halo=0),
+        ).hidden()
+        self.add(fixed(Arrows(down, Role.MUTED, 4, halo=0)), self.way_back, *map(self._card, range(4), cards))
+
+
+class LoopRing(_Loop):
+    def __init__(self, room: Box, labels: Mapping[str, Phrase], theme: Theme) -> None:
+        super().__init__(labels, theme, 220, max(220, room.width / 2 - 36))
+        width = self.card_width
+        ring = Box.centred(room.centre, min(room.width - width - 10, width + 200), 340)
+        cards = [Box.centred(corner, width, 92) for corner in ring.corners]
+        sides = (((1, 0.5), (0, 0.5)), ((0.5, 1), (0.5, 0)), ((0, 0.5), (1, 0.5)), ((0.5, 0), (0.5, 1)))
+        ends = np.array(
+            [
+                [one.padded(12).at(*out), two.padded(12).at(*into)]
+                for (one, two), (out, into) in zip(pairwise([*cards, cards[0]]), sides, strict=True)
+            ]
+        )
+        self.add(fixed(Arrows(ends, Role.MUTED, 4.5, halo=0)), *map(self._card, range(4), cards))
+
+
+def _names(phrases: Sequence[Phrase], width: float) -> list[Text]:
+    """At one size. What is too long for a line even at the smallest takes two, and after that loses its end."""
+    size = next((size for size in (BODY + 2, BODY) if all(text(each, size).width <= width for each in phrases)), SMALL)
+    blocks = [text(each, size, width=width, centred=True) for each in phrases]
+    return [
+        block if block.lines <= 2 and block.ink.width <= width else shortened(phrase, size, width)
+        for phrase, block in zip(phrases, blocks, strict=True)
+    ]

@@ -12,7 +12,7 @@ from gdmanim.engine.marks import Dots, Ink, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import TICK_ROOM, TITLE_ROOM, Axes, ticks_up
-from gdmanim.parts.placing import name_paths
+from gdmanim.parts.placing import PassingNames, name_paths
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import drawn_steps
 from gdplan.language.numerals import power_ticks
@@ -68,28 +68,40 @@ class LossPlot(Part):
         self.add(self.axes, *self.curves)
 
     def pixels(self, playhead: Playhead, until: int) -> Array:
-        steps = drawn_steps(playhead.trajectory.steps, 300).astype(int)
-        steps = np.append(steps[steps < until], until)
-        losses = playhead.trajectory.losses[steps] - self.zero
-        heights = np.log10(np.maximum(losses, self.least / 100 ** (len(self.playheads) > 1))) if self.is_log else losses
-        return self.axes.pixels(np.column_stack([steps, heights]))
+        steps = _steps_until(playhead, until)
+        return self.pixels_at(steps, playhead.trajectory.losses[steps])
 
-    def name_curves(self, names: Sequence[Phrase]) -> list[Part]:
-        """A hidden label beside each curve."""
+    def pixels_at(self, steps: Array, losses: Array) -> Array:
+        losses = losses - self.zero
+        floor = self.least / 100 if len(self.playheads) > 1 else self.least
+        heights = np.log10(np.maximum(losses, floor)) if self.is_log else losses
+        return self.axes.pixels(np.stack([steps, heights], axis=-1))
+
+    def names_in_passing(self, names: Sequence[Phrase]) -> Part:
+        ways = [
+            (_steps_until(each, each.trajectory.steps), self.pixels(each, each.trajectory.steps))
+            for each in self.playheads
+        ]
+        return PassingNames(names, self.playheads, ways, self.inks, self.axes.box)
+
+    def name_curves(self, names: Sequence[Phrase]) -> Part:
+        """Its children are a hidden label beside each curve."""
         curves = [self.pixels(each, each.trajectory.steps) for each in self.playheads]
         tags = [fixed(*marks).hidden() for marks in name_paths(names, curves, self.inks, self.axes.box)]
-        self.add(*tags)
-        return tags
+        return Part(None, *tags)
 
-    def mark_finish(self, share: float, name: Phrase) -> None:
+    def mark_finish(self, share: float, name: Phrase) -> Part:
         """A line at this share of the first run's starting height."""
         box, start = self.axes.box, self.playheads[0].trajectory.losses[0] - self.zero
+        finish = Part()
+        self.axes.add(finish)
         if self.is_log and start > 0:
             y = self.axes.pixels([0, np.log10(share * start)])[1]
             line = Lines([np.array([[box.left, y], [box.right, y]])], Role.MUTED, 2.5, dash=(8, 9), tag="finish")
-            self.axes.add(
+            finish.add(
                 fixed(line, label(text(name, SMALL), (box.left + 12, y - 12), 0, 1, Role.MUTED), clip=box.padded(2))
             )
+        return finish
 
     def _curve(self, playhead: Playhead, ink: Ink) -> Part:
         def draw() -> Iterator[Mark]:
@@ -98,3 +110,8 @@ class LossPlot(Part):
             yield Dots(curve[-1], 7, ink, Role.BACKGROUND)
 
         return Part(draw, clip=self.axes.box.padded(8))
+
+
+def _steps_until(playhead: Playhead, until: int) -> np.ndarray:
+    steps = drawn_steps(playhead.trajectory.steps, 300).astype(int)
+    return np.append(steps[steps < until], until)

@@ -6,7 +6,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.part import Part, fixed
-from gdmanim.parts.fit_plot import FitPlot, fit_plot
+from gdmanim.parts.fit_plot import FitPlot, fit_plot, with_fit_in_view
 from gdmanim.parts.flow import extent, fitted_flow, placed
 from gdmanim.parts.loss_plot import LossPlot
 from gdmanim.parts.playhead import Playhead
@@ -25,7 +25,7 @@ class Inset(Part):
         super().__init__()
         self.plot: FitPlot | None = None
         if isinstance(subject, Scatter):
-            self.plot = plot = fit_plot(room, subject, params)
+            self.plot = plot = fit_plot(room, with_fit_in_view(subject, params()), params)
             self.room, self.fit, self.errors = room, plot.line, plot.errors
             self.add(plot)
         else:

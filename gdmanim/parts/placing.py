@@ -1,15 +1,18 @@
 """Finding room for a label beside the thing that it names."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gdcore.arrays import Array, distances_along
 from gdmanim.engine.box import Box
+from gdmanim.engine.dial import phase
 from gdmanim.engine.layout import SMALL
-from gdmanim.engine.marks import Ink, Label, Lines
+from gdmanim.engine.marks import Ink, Label, Lines, Mark
+from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import Text, shortened
+from gdmanim.parts.playhead import Playhead
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
@@ -90,3 +93,30 @@ def name_paths(
         boxes.append(mark.box.padded(8))
         named.append((leader(mark, anchor), mark))
     return named
+
+
+class PassingNames(Part):
+    """Each name appears beside its path as its runner passes. A way is the steps in view, and their pixels."""
+
+    def __init__(
+        self,
+        names: Sequence[Phrase],
+        playheads: Sequence[Playhead],
+        ways: Sequence[tuple[Array, Array]],
+        inks: Sequence[Ink],
+        room: Box,
+        taken: Sequence[Box] = (),
+    ) -> None:
+        named = name_paths(names, [pixels for _, pixels in ways], inks, room, taken)
+        super().__init__(None, *map(self._name, named, playheads, ways))
+        self.taken = [name.box.padded(10) for _, name in named]
+
+    def _name(self, marks: tuple[Lines, Label], playhead: Playhead, way: tuple[Array, Array]) -> Part:
+        (line, name), (steps, pixels) = marks, way
+        passes = steps[np.linalg.norm(pixels - line.paths[0][0], axis=1).argmin()] if len(steps) else 0
+
+        def draw() -> Iterator[Mark]:
+            opacity = phase(playhead(), 0.85 * passes - 0.01, passes)
+            yield from (replace(line, opacity=opacity), replace(name, opacity=opacity))
+
+        return Part(draw)

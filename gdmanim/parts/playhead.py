@@ -61,3 +61,19 @@ class Playhead(Dial):
         """To the end of the run, from step `first` or from where the last beat left off."""
         sweep = Sweep.of([self.trajectory], window, self.step if first is None else first, self.trajectory.steps)
         return self.along(sweep.step_at, sweep.seconds(seconds))
+
+
+class Relay(Playhead):
+    """The first of two playheads, until `handed_over` is turned."""
+
+    def __init__(self, first: Playhead, second: Playhead) -> None:
+        self.playheads, self.handed_over = (first, second), Dial()
+        self._whole = _WholeStep(self)
+
+    @property
+    def trajectory(self) -> Trajectory:  # type: ignore[override]
+        return self.playheads[self.handed_over() > 0].trajectory
+
+    @property
+    def clock(self) -> Dial:  # type: ignore[override]
+        return self.playheads[self.handed_over() > 0].clock

@@ -1,6 +1,6 @@
 """The loss over one parameter, with the current fit's point and tangent on it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from gdcore.arrays import Array
 from gdcore.landscape.field import loss_slice
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase
-from gdmanim.engine.marks import Ball, Dots, Lines, Mark
+from gdmanim.engine.marks import Arrows, Ball, Dots, Lines, Mark
 from gdmanim.engine.part import Part
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.map_path import exit_marks
@@ -30,13 +30,13 @@ class SlicePlot(Part):
         windows: Sequence[Window],
         titles: tuple[Phrase, Phrase],
         axis: int,
-        playhead: Callable[[], Playhead],
+        playhead: Playhead,
     ) -> None:
         super().__init__()
-        self.objective, self.axis, self.playhead = playhead().trajectory.objective, axis, playhead
+        self.objective, self.axis, self.playhead = playhead.trajectory.objective, axis, playhead
         self.axes = Axes(room, windows, *titles)
         self.tangent_ink = PARAMETER_ROLES[axis]
-        self.traced, self.tangent_grown = Dial(1), Dial(0)
+        self.traced, self.tangent_grown, self.aimed = Dial(1), Dial(), Dial()
         box = self.axes.box
         self.large = box.height > 450
         self.curve = Part(self._draw_curve, clip=box)
@@ -45,7 +45,7 @@ class SlicePlot(Part):
         self.behind = Part()
         self.add(self.axes, self.curve, self.behind, self.tangent, self.point)
 
-    def leave_trail(self, playhead: Playhead, *, ghosts: bool = False) -> Part:
+    def leave_trail(self, playhead: Playhead, ghosts: bool = False) -> Part:
         """Marks where the first steps stood, and joins them; with `ghosts`, keeps their curves too."""
         trajectory, box = playhead.trajectory, self.axes.box
 
@@ -68,15 +68,28 @@ class SlicePlot(Part):
         self.behind.add(trail := Part(draw, clip=box))
         return trail
 
+    def aim_steps(self) -> Part:
+        """An arrow for the step being taken, along the parameter alone, which grows as `aimed` does."""
+
+        def draw() -> Iterator[Mark]:
+            head, aimed = self.playhead, self.aimed()
+            tail, tip = self.pixel_of(head.trajectory.params[head.taking : head.taking + 2])[[0, -1]]
+            ends = np.array([tail, (tail[0] + aimed * (tip[0] - tail[0]), tail[1])])
+            yield Arrows(ends, PARAMETER_ROLES[self.axis], 6, opacity=min(1, 5 * aimed))
+
+        self.tangent_ink = Role.INK  # the parameter's colour is the arrow's
+        self.behind.add(arrow := Part(draw))
+        return arrow
+
     def pixel_of(self, params: Array) -> Array:
         return self.axes.pixels(np.stack([params[..., self.axis], self.objective.value(params)], axis=-1))
 
     def _ball(self) -> Array:
-        playhead = self.playhead()
+        playhead = self.playhead
         return self.axes.pixels([playhead.params[self.axis], height_at(playhead.trajectory, playhead())])
 
     def _draw_curve(self) -> Iterator[Mark]:
-        params, (low, high) = self.playhead().params, self.axes.window.span(0)
+        params, (low, high) = self.playhead.params, self.axes.window.span(0)
         here, traced = np.clip(params[self.axis], low, high), self.traced()
         if traced:
             span = (here + traced * (low - here), here + traced * (high - here))
@@ -90,7 +103,7 @@ class SlicePlot(Part):
             yield Lines([curve], Role.LOSS, 5 if self.large else 4, tag=f"slice{self.axis}")
 
     def _draw_tangent(self) -> Iterator[Mark]:
-        params, window, box = self.playhead().params, self.axes.window, self.axes.box
+        params, window, box = self.playhead.params, self.axes.window, self.axes.box
         centre = self.pixel_of(params)
         on_curve = 1 - phase(float(np.abs(self._ball() - centre).max()), 1, 14)
         if self.tangent_grown() and box.padded(1).holds(centre):
@@ -106,9 +119,7 @@ class SlicePlot(Part):
             yield Ball(centre, 17 if self.large else 13, tag=f"point{self.axis}")
         else:
             stops = self.axes.pixels(
-                np.column_stack(
-                    [self.playhead().trajectory.params[:60, self.axis], self.playhead().trajectory.losses[:60]]
-                )
+                np.column_stack([self.playhead.trajectory.params[:60, self.axis], self.playhead.trajectory.losses[:60]])
             )
             last = max(int(np.logical_and.accumulate(box.holds(stops)).sum()) - 1, 0)
             inside, outside = stops[last], stops[min(last + 1, len(stops) - 1)]

@@ -1,0 +1,52 @@
+"""The loss over one parameter."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from gdcore import Window
+from gdmanim.engine.box import Box
+from gdmanim.parts.slice_plot import SlicePlot
+from gdmanim.plot import Descent, PlotView, Step, Title, Wording, playhead_of, title_of
+from gdplan.look import Theme
+from gdplan.standalone import defaults_for
+
+
+class LossCurve(PlotView[SlicePlot]):
+    """The loss as one parameter varies and the rest stay as they are at `step`, with the run's point on it.
+
+    `parameter` is a name or a position. `c2p` takes that parameter and the loss. A lesson's plan gives `windows`.
+    """
+
+    def __init__(
+        self,
+        run: Descent,
+        step: Step = 0,
+        *,
+        parameter: int | str = 0,
+        tangent: bool = True,
+        trail: bool = False,
+        x_label: Title = None,
+        y_label: Title = None,
+        windows: Sequence[Window] = (),
+        **wording: Unpack[Wording],
+    ) -> None:
+        self.playhead = playhead_of(run, step)
+        trajectory = self.playhead.trajectory
+        if windows and isinstance(parameter, int):
+            self.axis, self.windows = parameter, windows
+            super().__init__(trajectory, **wording)
+        else:
+            defaults = defaults_for(trajectory)
+            self.axis = defaults.position_of(parameter)
+            self.windows = [defaults.slices[self.axis]]
+            super().__init__(trajectory, defaults.notes, **wording)
+        self.y_title = title_of(y_label, self.labels["loss"])
+        self.titles = title_of(x_label, self.labels[("first", "second")[self.axis]]), self.y_title
+        self.tangent, self.trail = tangent, trail
+
+    def plot(self, room: Box, theme: Theme) -> SlicePlot:
+        plot = SlicePlot(room, self.windows, self.titles, self.axis, self.playhead)
+        plot.tangent_grown.value = float(self.tangent)
+        if self.trail:
+            plot.leave_trail(self.playhead)
+        return plot

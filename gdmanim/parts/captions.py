@@ -1,0 +1,49 @@
+"""Words and formulas that stand still, as parts."""
+
+from collections.abc import Sequence
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Ink, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import fitting_size, shortened, text
+from gdmanim.parts.flow import fitted_flow, flow, placed
+from gdplan.language.phrases import Formula, Phrase
+from gdplan.look import Role
+
+
+def words_at(
+    phrase: Phrase,
+    point: Array | tuple[float, float],
+    width: float,
+    *,
+    size: int = SMALL,
+    anchor: tuple[float, float] = (0.5, 0.5),
+    ink: Ink = Role.INK,
+    bold: bool = False,
+    plate: bool = False,
+) -> Part:
+    """One line, no wider than `width`. `anchor` is the share of its width and height that lies at the point."""
+    return fixed(label(shortened(phrase, size, width, bold=bold), point, *anchor, ink, plate=plate))
+
+
+def statement(phrase: Phrase, room: Box, size: int) -> Part:
+    return fixed(label(text(phrase, size, width=room.width, centred=True), room.centre))
+
+
+def formulas_in(
+    room: Box, pieces: Sequence[Formula | Phrase], largest: int, gap: float, anchor: tuple[float, float] = (0.5, 0.5)
+) -> Part:
+    """Side by side, `gap` sizes apart, as large as the room allows."""
+    if not pieces:
+        return Part()
+    return fixed(*placed(fitted_flow(pieces, room.width, room.height, largest, gap), room, *anchor))
+
+
+def formula_lines(room: Box, formulas: Sequence[Formula], size: int, anchor: tuple[float, float] = (0.5, 0.5)) -> Part:
+    """One under another, at this size or the largest at which they fit."""
+    if not formulas:
+        return Part()
+    marks = flow(formulas, room.width, fitting_size(formulas, room.width, size), room.width, 50)
+    return fixed(*placed(marks, room, *anchor))

@@ -1,0 +1,38 @@
+"""One map turning into another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdcore import Window
+from gdcore.landscape.field import Field
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
+from gdmanim.engine.marks import Mark
+from gdmanim.engine.part import Part
+from gdmanim.parts.contour_map import ContourMap, Contours, band_marks
+
+
+class MapMorph(Part):
+    """A copy of the first map that slides across as `morphed` is turned, while its heights blend into the other's."""
+
+    def __init__(self, first: ContourMap, second: ContourMap) -> None:
+        super().__init__(self._draw, shown=False)
+        self.first, self.second, self.morphed = first, second, Dial()
+
+    def _draw(self) -> Iterator[Mark]:
+        first, second, share = self.first, self.second, self.morphed()
+        slid, blended = np.clip([share / 0.3, (share - 0.25) / 0.75], 0, 1).tolist()
+        box = Box(*(np.array(first.axes.box) + slid * np.subtract(second.axes.box, first.axes.box)).tolist())
+        heights, levels = [], []
+        for chart in (first, second):
+            field = chart.whole.field
+            low, high = field.span
+            heights.append((field.losses - low) / (high - low))
+            known = (chart.whole.levels - low) / (high - low)
+            levels.append(np.interp(np.linspace(0, 1, len(second.whole.levels)), np.linspace(0, 1, len(known)), known))
+        mixed = Field(Window.of((0, 1), (0, 1)), heights[0] + blended**2 * (heights[1] - heights[0]))
+        contours = Contours(
+            mixed, mixed.span[0] + levels[0] + blended**2 * (levels[1] - levels[0]), second.whole.shades
+        )
+        return band_marks(contours, lambda points: box.at(0, 1) + points * (box.width, -box.height), first.theme)

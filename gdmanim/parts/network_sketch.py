@@ -1,0 +1,52 @@
+"""A network of no particular size, with a gradient that flows back through it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
+from gdmanim.engine.layout import BODY
+from gdmanim.engine.marks import Arrows, Dots, Lines, Mark, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import text
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role
+
+LAYERS = (3, 6, 7, 6, 2)
+
+
+class NetworkSketch(Part):
+    """`wave` is the layer that the gradient has reached, on its way back from the output."""
+
+    def __init__(self, room: Box, way_name: Phrase) -> None:
+        super().__init__()
+        self.wave = wave = Dial(len(LAYERS))
+        area = room.inset(60, 20, 60, 130)
+        layers = [
+            np.array(
+                [
+                    area.at(index / (len(LAYERS) - 1), 0.5 + (node - (count - 1) / 2) / max(LAYERS))
+                    for node in range(count)
+                ]
+            )
+            for index, count in enumerate(LAYERS)
+        ]
+        links = [np.array([(one, two) for one in before for two in after]) for before, after in pairwise(layers)]
+
+        def draw_wave() -> Iterator[Mark]:
+            index, share = divmod(wave(), 1)
+            if index < len(links) and wave():
+                ends = links[int(index)]
+                yield Dots(ends[:, 0] + share * (ends[:, 1] - ends[:, 0]), 4.5, Role.LOSS)
+
+        way = np.array([area.at(1, 1), area.at(0, 1)]) + np.array([0, 30])
+        name = label(text(way_name, BODY + 4), way.mean(axis=0) + np.array([0, 50]), ink=Role.LOSS)
+        self.way_back = fixed(Arrows(way, Role.LOSS, 6, halo=0), name).hidden()
+        self.add(
+            fixed(Lines(np.vstack(links), Role.RULE, 1.8, opacity=0.8)),
+            Part(draw_wave),
+            fixed(Dots(np.vstack(layers), 19, Role.GRID, Role.INK)),
+            self.way_back,
+        )

@@ -1,0 +1,36 @@
+"""Several descents in one picture, each with its name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdmanim.engine.part import Part
+from gdmanim.parts.contour_map import ContourMap
+from gdmanim.parts.map_path import MapPath, landmark_marks
+from gdmanim.parts.placing import PassingNames
+from gdmanim.parts.playhead import Playhead
+from gdplan.geometry.route import Route
+from gdplan.language.phrases import Phrase
+
+ARROWED_STEPS = 4
+
+
+class MapRunners(Part):
+    """The `winner`'s ball lies on top of any others."""
+
+    def __init__(
+        self, chart: ContourMap, playheads: Sequence[Playhead], names: Sequence[Phrase], winner: int | None = None
+    ) -> None:
+        axes, inks = chart.axes, chart.theme.series
+        routes = [Route.of(each.trajectory, axes.window) for each in playheads]
+        paths = [
+            MapPath(axes, route, playhead, np.arange(ARROWED_STEPS + 1), ink, 0.8)
+            for route, playhead, ink in zip(routes, playheads, inks, strict=False)
+        ]
+        ways = [(route.steps[route.inside], axes.pixels(route.points[route.inside])) for route in routes]
+        tags = PassingNames(names, playheads, ways, inks, axes.box)
+        chart.name_levels(routes, {axes.window: tags.taken})
+        balls = [paths[index].ball for index in sorted(range(len(paths)), key=lambda each: each == winner)]
+        super().__init__(
+            None, landmark_marks(axes, playheads[0].trajectory), *(path.trail for path in paths), *balls, tags
+        )

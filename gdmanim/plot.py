@@ -1,0 +1,116 @@
+"""What the views with a pair of axes share."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeVar, Unpack, cast
+
+import numpy as np
+from manim import ManimColor, ParsableManimColor, ValueTracker
+from numpy.typing import ArrayLike
+
+from gdcore import InputError, Trajectory
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, dial_of
+from gdmanim.engine.glide import Bearings
+from gdmanim.engine.layout import SMALL, joined_notes
+from gdmanim.engine.marks import Ink, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import text
+from gdmanim.engine.view import Placing, View, Wording
+from gdmanim.parts.axes import Axes
+from gdmanim.parts.playhead import Playhead
+from gdplan.language.phrases import Phrase, Span
+from gdplan.look import Role, Theme
+from gdplan.standalone import defaults_for
+
+Descent = Trajectory | Playhead  # a playhead brings its own step
+Step = ValueTracker | Dial | float
+Title = str | Phrase | None
+Plot = TypeVar("Plot", bound=Part)
+MOST_RUNS = 6  # a theme has no more colours for them
+
+
+class _HasAxes(Protocol):
+    axes: Axes
+
+
+class PlotView(View[Plot]):
+    """`notes` are what the picture must admit, such as that x is rescaled."""
+
+    natural_size = (12.0, 6.8)
+    least_size = (3.2, 2.2)
+    largest_size = (9.3, 5.2)
+    #: Where it is known to be alone in its row, the notes may stand beside it.
+    y_title: Phrase | None = None
+
+    def __init__(self, subject: Trajectory | None, notes: Sequence[Phrase] = (), **wording: Unpack[Wording]) -> None:
+        given = wording.pop("labels", None)
+        super().__init__(**cast(Placing, wording))
+        self.labels = given or (defaults_for(subject).labels if subject else {})
+        self.notes = tuple(notes)
+
+    def plot(self, room: Box, theme: Theme) -> Plot:
+        raise NotImplementedError
+
+    def build(self, room: Box, theme: Theme) -> Plot:
+        if not self.notes:
+            return self.plot(room, theme)
+        notes = text(joined_notes(self.notes), SMALL, width=room.width)
+        if self.y_title is not None and text(self.y_title, SMALL).width + 60 + notes.width <= room.width:
+            return self.plot(room, theme).add(fixed(label(notes, room.at(1, 0), 1, 0, Role.MUTED)))
+        rest = room.inset(bottom=notes.ink.height + 18)
+        return self.plot(rest, theme).add(fixed(label(notes, (room.left, rest.bottom + 16), 0, 0, Role.MUTED)))
+
+    def bearings(self, content: Plot, room: Box) -> Bearings:
+        axes, reference = (cast(_HasAxes, each).axes for each in (content, self.content))
+        return Bearings(room, axes.box, Box.around(axes.pixels([reference.window.low, reference.window.high])))
+
+    def c2p(self, *coordinates: ArrayLike) -> Array:
+        """The point of the scene at `(x, y)` on the axes; or a row for each of an array of such pairs."""
+        pairs = np.stack(np.broadcast_arrays(*coordinates), axis=-1) if len(coordinates) > 1 else coordinates[0]
+        points = self.point_at(lambda content: self.pixels(content, np.asarray(pairs, dtype=float)))
+        return points.T if len(coordinates) > 1 else points  # as Manim's own axes have it
+
+    coords_to_point = c2p
+
+    def pixels(self, content: Plot, pairs: Array) -> Array:
+        return cast(_HasAxes, content).axes.pixels(pairs)
+
+
+def playhead_of(run: Descent, step: Step) -> Playhead:
+    if isinstance(run, Playhead):
+        return run
+    if not isinstance(run, Trajectory):
+        raise InputError(f"A picture takes the run that gdcore.descend returns, not a {type(run).__name__}.")
+    return Playhead(run, dial_of(step))
+
+
+def playheads_of(runs: Descent | Sequence[Descent], step: Step) -> list[Playhead]:
+    playheads = [playhead_of(run, step) for run in (runs if isinstance(runs, Sequence) else [runs])]
+    if not 1 <= len(playheads) <= MOST_RUNS:
+        raise InputError(f"A picture takes 1 to {MOST_RUNS} runs, not {len(playheads)}.")
+    if any(each.trajectory.objective is not playheads[0].trajectory.objective for each in playheads):
+        raise InputError("Runs in one picture must descend the same LineFit or Function.")
+    return playheads
+
+
+def title_of(title: Title, default: Phrase) -> Phrase:
+    if isinstance(title, str):
+        return (Span(title, is_name=True),) if title else ()
+    return default if title is None else title
+
+
+def names_of(names: Sequence[Title] | None, playheads: Sequence[Playhead]) -> list[Phrase]:
+    """One for each of several runs: by default, its optimiser and its rate."""
+    if names is None:
+        return [defaults_for(each.trajectory).name for each in playheads] if len(playheads) > 1 else []
+    if len(names) not in (0, len(playheads)):
+        raise InputError(f"There are {len(playheads)} runs, and {len(names)} names.")
+    return [title_of(name, ()) for name in names]
+
+
+def ink_of(color: ParsableManimColor | None, default: Ink) -> Ink:
+    if color is None:
+        return default
+    red, green, blue = ManimColor(color).to_rgb().tolist()
+    return red, green, blue
