@@ -1,6 +1,7 @@
 """What is written beside the data while the model, its errors and its loss are introduced."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,9 +58,10 @@ class ModelWorking(Part):
 
     def _table(self, room: Box) -> NumberTable:
         plan = self.plan
+        names = [tuple(replace(span, is_name=True) for span in heading) for heading in plan.headings]
         share = room.width / len(plan.headings) - 30
         spare = sum(max(share - max(text(name, BODY).width, 170), 0) for name in plan.headings)
-        headings = [shortened(name, BODY, share + spare / (len(plan.headings) - 1)) for name in plan.headings]
+        headings = [shortened(name, BODY, share + spare / (len(plan.headings) - 1)) for name in names]
         return NumberTable(
             room.inset(top=0.14 * room.height),
             headings,
