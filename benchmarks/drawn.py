@@ -23,15 +23,15 @@ class Tally:
         self.frames = self.moving = 0
         self.squared_errors: list[float] = []
 
-    def begin_beat(self, name: str, frames: int) -> None:
+    def begin_beat(self, name: str) -> None:
         pass
 
-    def write(self, camera) -> None:
+    def write(self, camera, frames: int = 1) -> None:
         frame = next(self.decoded) if self.decoded else None
         if frame and self.frames % EVERY == 0:
             drawn = 16 + camera.pixel_array[..., :3].astype(np.float32) @ BT709_LUMA
             self.squared_errors.append(float(np.mean((frame.to_ndarray()[: frame.height] - drawn) ** 2)))
-        self.frames += 1
+        self.frames += frames
         self.moving += bool(camera.changed)
 
 

@@ -1,14 +1,16 @@
 """Every scene: its name, its plan and its Manim class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
-from gdcore.data.text_files import read_bytes
 from gdcore.errors import InputError, unknown
 from gdplan.language.named_values import own_scenes, script_for
 from gdplan.language.script import Script
 from gdplan.lesson.reading import open_lesson
+from gdplan.own_file import OwnFile
 from gdplan.plan import Beat, Plan, Planner
+from gdplan.plans import own as own_plans
 from gdplan.run import Run
 
 
@@ -30,7 +32,6 @@ def _entry(
     return Entry(f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary, is_3d, data, not extra)
 
 
-MAX_SOURCE_BYTES = 2**20
 SCENES = {
     "title": _entry("title", "TitleCard", "The opening card.", data=False),
     "model": _entry("model", "LineModel", "The data, the line, its errors and the loss."),
@@ -48,6 +49,7 @@ SCENES = {
     "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", extra=True),
     "regularization": _entry("regularization", "Regularization", "Ridge's circle and lasso's diamond.", extra=True),
 }
+OWN = Entry("gdplan.plans.own:plan", "", "", is_3d=False, needs_data=False, in_lecture=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,7 @@ class Clip:
     choice: str  # as `--scene` takes it
     entry: Entry
     plan: Plan
-    source: bytes | None = None  # of a lecturer's own scene, whose `scene_class` is then its file
+    source: bytes | None = None  # the state of a lecturer's own scene, whose `scene_class` is then its file
 
     @property
     def name(self) -> str:
@@ -79,11 +81,17 @@ class Clip:
 
 
 def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
-    script, own = script or script_for(run), own_scenes(run)
+    script, own = script or script_for(run), {name: OwnFile(path) for name, path in own_scenes(run).items()}
+    parents = {name: _inherited(file) for name, file in own.items()}
     known = SCENES | {
-        name: Entry("gdplan.plans.own:plan", str(file), "", False, False, True) for name, file in own.items()
+        name: replace(SCENES.get(parents[name], OWN), scene_class=str(file.path), in_lecture=True)
+        for name, file in own.items()
     }
-    lecture = [name for name, entry in known.items() if entry.in_lecture and (run.has_data or not entry.needs_data)]
+    lecture = [
+        name
+        for name, entry in known.items()
+        if entry.in_lecture and (run.has_data or not entry.needs_data or name in own)
+    ]
     clips = []
     for choice in dict.fromkeys(run.lesson.scene or sorted(lecture, key="closing".__eq__)):
         name, _, beat = choice.partition(":")
@@ -94,17 +102,28 @@ def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
             raise InputError(
                 f"The scene {name} is about rows of data, and this lesson has a function. It can show: {others}."
             )
-        plan = resolve_name(known[name].planner)(Planner(name, run, script))
-        source = read_bytes(own[name], MAX_SOURCE_BYTES) if name in own else None
+        plan = resolve_name(known[name].planner)(Planner(parents.get(name) or name, run, script))
+        if parents.get(name):
+            plan = own_plans.adapted(plan, Planner(name, run, script))
+        source = own[name].state() if name in own else None
         clips.append(Clip(choice.removesuffix(":"), known[name], _one_beat(plan, name, beat) if beat else plan, source))
     return clips
 
 
-def default_plan(scene_class: str) -> Plan:
-    """For a scene that the plain `manim` command runs."""
-    names = [name for name, entry in SCENES.items() if entry.scene_class.endswith(f":{scene_class}")]
+def _inherited(file: OwnFile) -> str:
+    """The scene of ours that the file subclasses, if any."""
+    names = [name for name, entry in SCENES.items() if file.inherits(entry.scene_class)]
+    if len(names) > 1:
+        raise InputError(f"{file.path.name} subclasses both {names[0]} and {names[1]}. Give each a file of its own.")
+    return names[0] if names else ""
+
+
+def default_plan(lineage: Sequence[str]) -> Plan:
+    """For a scene that the plain `manim` command runs, from the names of its class and of that class's bases."""
+    names = [name for name, entry in SCENES.items() if entry.scene_class.partition(":")[2] in lineage][:1]
     if not names:
-        raise InputError(f"{scene_class} is not in the catalogue of scenes, so it needs a plan.")
+        run = Run.of(open_lesson(None, {}).lesson)
+        return own_plans.plan(Planner(lineage[0], run, script_for(run)))
     lesson = "ridge-lasso" if names == ["regularization"] else None  # it needs two x columns
     return plan_clips(Run.of(open_lesson(lesson, {"scene": names}).lesson))[0].plan
 

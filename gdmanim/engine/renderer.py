@@ -15,15 +15,24 @@ from gdmanim.engine.view import View, theme_on
 from gdplan.look import Role, Theme
 
 
+class Image(Protocol):
+    @property
+    def pixel_array(self) -> np.ndarray: ...
+
+    @property
+    def changed(self) -> list[Box]:
+        """Since the frame before, in output pixels."""
+
+
 class FrameSink(Protocol):
-    """Takes the place of Manim's own file writer."""
+    """Takes the place of Manim's own file writer. It holds a beat that ends before its sentence has been read."""
 
     #: False where only each beat's last picture is wanted.
     wants_motion: bool
 
-    def begin_beat(self, name: str, frames: int) -> None: ...
+    def begin_beat(self, name: str) -> None: ...
 
-    def write(self, camera: "LectureCamera") -> None: ...
+    def write(self, image: Image, frames: int = 1) -> None: ...
 
 
 class LectureCamera(Camera):
@@ -34,7 +43,7 @@ class LectureCamera(Camera):
         self.scale = self.pixel_height / FRAME_HEIGHT
         self.frame_box = Box(0, 0, round(self.pixel_width / self.scale / 8) * 8, FRAME_HEIGHT)
         self.layers: list[Layer] = []
-        self.changed: list[Box] = []  # since the frame before, in output pixels
+        self.changed: list[Box] = []
         self._painted: list[tuple[Sprite, float]] | None = None
         self._painter, self._context = Painter(), context_on(self.pixel_array)
 
@@ -101,26 +110,58 @@ class LectureRenderer(CairoRenderer):
     def save_static_frame_data(self, scene: Scene, static_mobjects: Iterable[Mobject]) -> None:
         """Each part keeps its own pixels, wherever it lies in the stack."""
 
+    def play(self, scene: Scene, *animations: Any, **settings: Any) -> None:
+        if self.sink is None:
+            super().play(scene, *animations, **settings)
+        else:
+            scene.compile_animation_data(*animations, **settings)
+            self._step_through(scene, max(1, round(scene.duration * self.camera.frame_rate)))
+
     def play_frames(self, scene: Scene, animation: Any, frames: int) -> None:
         """Plays for exactly this many frames, the last of which shows the final state."""
         if self.sink is None:
             scene.play(animation, run_time=(frames - 0.5) / self.camera.frame_rate)
-            return
-        self._step_through(scene, animation, np.arange(1, frames) / frames if self.sink.wants_motion else ())
-        self.camera.paint(scene.mobjects)
-        self.sink.write(self.camera)
+        else:
+            scene.compile_animation_data(animation)
+            self._step_through(scene, frames)
 
     def skip(self, scene: Scene, animation: Any) -> None:
-        self._step_through(scene, animation, ())
-
-    def _step_through(self, scene: Scene, animation: Any, shares: Iterable[float]) -> None:
         scene.compile_animation_data(animation)
         scene.begin_animations()
-        for share in shares:
-            assert self.sink is not None
-            scene.update_to_time(share * animation.run_time)
-            self.camera.paint(scene.mobjects)
-            self.sink.write(self.camera)
-        animation.finish()
-        animation.clean_up_from_scene(scene)
+        self._finish(scene)
+
+    def _step_through(self, scene: Scene, frames: int) -> None:
+        assert self.sink is not None
+        scene.begin_animations()
+        start, frozen = self.time, scene.is_current_animation_frozen_frame()
+        shows = self.sink.wants_motion and not frozen
+        unwritten = frames
+        for frame in range(1, frames) if shows or (not frozen and runs_on_time(scene)) else ():
+            self.time = start + frame / self.camera.frame_rate
+            scene.update_to_time(frame / frames * scene.duration)
+            if scene.stop_condition and scene.stop_condition():
+                unwritten, frames = unwritten - (frames - frame), frame
+                break
+            if shows:
+                self.camera.paint(scene.mobjects)
+                self.sink.write(self.camera)
+                unwritten -= 1
+        else:
+            self.time = start + frames / self.camera.frame_rate
+            if not frozen:
+                scene.update_to_time(scene.duration)
+        self._finish(scene)
+        self.camera.paint(scene.mobjects)
+        self.sink.write(self.camera, unwritten)
+
+    def _finish(self, scene: Scene) -> None:
+        for animation in scene.animations or ():
+            animation.finish()
+            animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
+
+
+def runs_on_time(scene: Scene) -> bool:
+    """Whether it changes as time passes, with no animation."""
+    family = scene.get_mobject_family_members()
+    return bool(scene.updaters or scene.stop_condition or any(each.has_time_based_updater() for each in family))

@@ -12,11 +12,12 @@ from gdmanim.engine.dial import Dial, in_turn, pause, together
 from gdmanim.engine.layout import CAPTION, SMALL, Layout
 from gdmanim.engine.marks import Label, Mark
 from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.renderer import FrameSink, LectureRenderer
+from gdmanim.engine.renderer import FrameSink, LectureRenderer, runs_on_time
 from gdmanim.engine.typeset import paragraph
 from gdmanim.engine.view import Wording
 from gdplan.catalogue import default_plan
-from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Plan
+from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Frame, Plan
+from gdplan.plans.own import OwnPlan
 
 PlanType = TypeVar("PlanType", bound=Plan)
 
@@ -28,7 +29,7 @@ class LectureScene(Scene, Generic[PlanType]):
     renderer: LectureRenderer
 
     def __init__(self, plan: PlanType | None = None, sink: FrameSink | None = None) -> None:
-        self.plan = plan or cast(PlanType, default_plan(type(self).__name__))
+        self.plan = plan or cast(PlanType, default_plan([each.__name__ for each in type(self).__mro__]))
         self.look = self.plan.frame.look
         self.labels = self.plan.frame.labels
         self.axis_titles = self.labels["first"], self.labels["second"]
@@ -37,12 +38,16 @@ class LectureScene(Scene, Generic[PlanType]):
         self._beat_names = list(self.plan.frame.beats)
         self._played = [name for name, beat in self.plan.frame.beats.items() if beat.played]
         self._caption = Dial(self._beat_names.index(self._played[0]))
+        self._read_at = 0.0  # the time by which the present sentence has been read
 
     def setup(self) -> None:
         self.heading = fixed(*self.layout.heading)
         self.add(self.heading)
         if self.look.captions:
             self.add(Part(self._draw_caption))
+
+    def tear_down(self) -> None:
+        self._finish_reading()
 
     def add_mobjects_from_animations(self, animations: list[Animation]) -> None:
         """Manim would add a group of animations as a new mobject, which lifts its members above all else."""
@@ -60,23 +65,33 @@ class LectureScene(Scene, Generic[PlanType]):
     def beat(self, name: str, *moves: Animation) -> None:
         """Shows the beat's sentence, plays the moves in turn, and holds until it has been read or heard.
 
-        A beat that the plan leaves out does not happen at all.
+        Without moves, the hold comes after whatever `play` and `wait` add. Of our own scenes' beats, one that the
+        plan leaves out does not happen at all.
         """
         if not self.has(name):
+            if moves and isinstance(self.plan, OwnPlan):
+                self.play(in_turn(*moves))
             return
-        beat, action = self.plan.frame.beats[name], in_turn(*moves)
-        if not beat.played:
-            self.renderer.skip(self, action)
+        self._finish_reading()
+        frame, renderer, action = self.plan.frame, self.renderer, in_turn(*moves)
+        if renderer.sink:
+            renderer.sink.begin_beat(name)
+        if not frame.beats[name].played:
+            renderer.skip(self, action)
             return
-        hold = LAST_HOLD if name == self._played[-1] else HOLD
-        seconds = max(action.run_time + hold, beat.reading_seconds + hold - HOLD)
-        if beat.speech_seconds:
-            seconds = max(seconds, (SPEECH_LEAD + beat.speech_seconds + SPEECH_TAIL) * self.look.pace)
-        frames = max(2, math.ceil(seconds / self.look.pace * self.renderer.camera.frame_rate))
-        if self.renderer.sink:
-            self.renderer.sink.begin_beat(name, frames)
+        frames = beat_frames(frame, name, action.run_time, renderer.camera.frame_rate)
+        self._read_at = renderer.time + frames / renderer.camera.frame_rate
+        seconds = beat_seconds(frame, name, action.run_time)
+        if not moves:
+            seconds, frames = CAPTION_CHANGE, math.ceil(CAPTION_CHANGE / self.look.pace * renderer.camera.frame_rate)
         caption = self._caption.to(self._beat_names.index(name), CAPTION_CHANGE)
-        self.renderer.play_frames(self, together(action, caption, pause(seconds)), frames)
+        renderer.play_frames(self, together(action, caption, pause(seconds)), frames)
+
+    def _finish_reading(self) -> None:
+        """A sink holds the last picture by itself, but would not keep anything moving."""
+        left = self._read_at - self.renderer.time
+        if left * self.renderer.camera.frame_rate > 1 and (not self.renderer.sink or runs_on_time(self)):
+            self.wait(left)
 
     def _draw_caption(self) -> Iterator[Mark]:
         nearest = round(self._caption())
@@ -85,6 +100,20 @@ class LectureScene(Scene, Generic[PlanType]):
         sentence = paragraph(phrase, (CAPTION, SMALL + 2, SMALL), band.width, 2, centred=True)
         origin = band.centre + np.array([-sentence.width / 2, sentence.size * (0.36 - 0.7 * (sentence.lines - 1))])
         yield Label(sentence, origin, opacity=1 - 2 * abs(self._caption() - nearest), tag="caption")
+
+
+def beat_seconds(frame: Frame, name: str, moving: float = 0.0) -> float:
+    """At a pace of 1, for moves that take `moving` seconds."""
+    beat, last = frame.beats[name], [name for name, beat in frame.beats.items() if beat.played][-1]
+    hold = LAST_HOLD if name == last else HOLD
+    seconds = max(moving + hold, beat.reading_seconds + hold - HOLD)
+    if beat.speech_seconds:
+        seconds = max(seconds, (SPEECH_LEAD + beat.speech_seconds + SPEECH_TAIL) * frame.look.pace)
+    return seconds
+
+
+def beat_frames(frame: Frame, name: str, moving: float = 0.0, fps: float | None = None) -> int:
+    return max(2, math.ceil(beat_seconds(frame, name, moving) / frame.look.pace * (fps or frame.look.fps)))
 
 
 def _singles(animations: list[Animation]) -> Iterator[Animation]:

@@ -7,7 +7,7 @@ import numpy as np
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Label
-from gdmanim.engine.typeset import maths, shortened
+from gdmanim.engine.typeset import maths, paragraph
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
 
@@ -18,7 +18,7 @@ def flow(pieces: Sequence[Formula | Phrase], width: float, size: int, gap: float
     left = 0.0
     for piece in pieces:
         is_formula = isinstance(piece, Formula)
-        text = maths(piece, size, width) if isinstance(piece, Formula) else shortened(piece, SMALL, width)
+        text = maths(piece, size, width) if isinstance(piece, Formula) else paragraph(piece, (SMALL,), width, 2)
         if left and left + text.width > width:
             lines.append([])
             left = 0.0

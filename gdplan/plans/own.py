@@ -1,13 +1,16 @@
 """The plan of a lecturer's own scene: the whole run, and the sentences from their [text] table."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gdcore import InputError
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.scatter import Scatter
+from gdplan.language.script import literal
 from gdplan.panel import Definition, Descent, subject_of
-from gdplan.plan import Plan, Planner
+from gdplan.plan import Beat, Plan, Planner
+
+SILENT_BEAT = "scene"
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,18 +21,38 @@ class OwnPlan(Plan):
 
 
 def plan(planner: Planner) -> OwnPlan:
-    """`scene.title` is the title and `scene.label_name` a label; every other id is a beat, in order."""
+    """Without a [text] table, the scene is one silent beat under its file's name."""
     scene, run = planner.scene, planner.run
-    names = [text_id.partition(".")[2] for text_id in planner.script.replacements if text_id.startswith(f"{scene}.")]
-    for name in names:
+    _read_texts(planner)
+    words = re.sub("[_-]+", " ", scene).strip()
+    planner.script.texts.setdefault(f"{scene}.title", literal(words[:1].upper() + words[1:]))
+    planner.beats = planner.beats or {SILENT_BEAT: Beat(())}
+    return OwnPlan(planner.frame(), Descent.of(planner), subject_of(planner, run.start[None]), Landscape.of(run))
+
+
+def adapted(inherited: Plan, planner: Planner) -> Plan:
+    """The plan of one of our scenes for a subclass of it, whose own texts replace ours or come after them.
+
+    An empty sentence leaves its beat out.
+    """
+    frame, title_id = inherited.frame, f"{planner.scene}.title"
+    planner.beats, planner.labels = dict(frame.beats), dict(frame.labels)
+    _read_texts(planner)
+    title = planner.script(title_id) if title_id in planner.script.replacements else frame.title
+    beats = {name: beat for name, beat in planner.beats.items() if beat.sentence} or {SILENT_BEAT: Beat(())}
+    return replace(inherited, frame=replace(frame, title=title, beats=beats, labels=planner.labels))
+
+
+def _read_texts(planner: Planner) -> None:
+    """`scene.title` is the title and `scene.label_name` a label; every other id is a beat, in order."""
+    scene = planner.scene
+    for text_id in planner.script.replacements:
+        owner, _, name = text_id.partition(".")
+        if owner != scene or name == "title":
+            continue
         if not re.fullmatch(r"[\w-]+", name):
-            raise InputError(f"The id {scene}.{name} may have only letters, digits, - and _ after its point.")
+            raise InputError(f"The id {text_id} may have only letters, digits, - and _ after its point.")
         if name.startswith("label_"):
             planner.label(name.removeprefix("label_"))
-        elif name != "title":
+        else:
             planner.say(name)
-    if "title" not in names or not planner.beats:
-        raise InputError(
-            f"The scene {scene} needs {scene}.title, and a sentence for each beat, in the lesson's [text] table."
-        )
-    return OwnPlan(planner.frame(), Descent.of(planner), subject_of(planner, run.start[None]), Landscape.of(run))

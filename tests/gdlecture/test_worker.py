@@ -3,8 +3,8 @@ import gc
 from manim import tempconfig
 
 from gdlecture.rendering.cache import Take
+from gdlecture.rendering.drawing import draw
 from gdlecture.rendering.pool import Job
-from gdlecture.rendering.worker import draw
 from gdmanim.engine.renderer import LectureCamera
 from gdplan.catalogue import plan_clips
 from gdplan.lesson.reading import open_lesson

@@ -38,11 +38,11 @@ class Film:
             self.scene.setup()
             self.scene.construct()
 
-    def begin_beat(self, name, frames):
+    def begin_beat(self, name):
         self.beat = name
-        self.seconds += frames / self.plan.frame.look.fps
 
-    def write(self, camera):
+    def write(self, camera, frames=1):
+        self.seconds += frames / self.plan.frame.look.fps
         marks = [mark for layer in camera.layers for mark in layer.marks]
         picture = self.stills[self.beat] = Picture(self.beat, marks, layout_problems(camera), camera.pixel_array.copy())
         self.pictures.append(Picture(self.beat, marks, picture.problems, None))
