@@ -86,10 +86,11 @@ def playhead_of(run: Descent, step: Step) -> Playhead:
 
 
 def playheads_of(runs: Descent | Sequence[Descent], step: Step) -> list[Playhead]:
-    playheads = [playhead_of(run, step) for run in (runs if isinstance(runs, Sequence) else [runs])]
+    given = runs if isinstance(runs, Sequence) else [runs]
+    playheads = [playhead_of(run, step) for run in given]
     if not 1 <= len(playheads) <= MOST_RUNS:
         raise InputError(f"A picture takes 1 to {MOST_RUNS} runs, not {len(playheads)}.")
-    if any(each.trajectory.objective is not playheads[0].trajectory.objective for each in playheads):
+    if len({id(run.objective) for run in given if isinstance(run, Trajectory)}) > 1:
         raise InputError("Runs in one picture must descend the same LineFit or Function.")
     return playheads
 

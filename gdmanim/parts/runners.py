@@ -4,7 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdmanim.engine.part import Part
+from gdmanim.engine.box import Box
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Ink, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.contour_map import ContourMap
 from gdmanim.parts.map_path import MapPath, landmark_marks
 from gdmanim.parts.placing import PassingNames
@@ -34,3 +38,12 @@ class MapRunners(Part):
         super().__init__(
             None, landmark_marks(axes, playheads[0].trajectory), *(path.trail for path in paths), *balls, tags
         )
+
+
+def roster(rows: Sequence[Box], names: Sequence[Phrase], rates: Sequence[Phrase], inks: Sequence[Ink]) -> Part:
+    """Each runner's name in its colour, and its rate."""
+    marks = []
+    for row, name, rate, ink in zip(rows, names, rates, inks, strict=True):
+        right = label(text(rate, SMALL), row.at(1, 0.5), 1)
+        marks += [label(shortened(name, SMALL, row.width - right.text.width - 20), row.at(0, 0.5), 0, ink=ink), right]
+    return fixed(*marks)
