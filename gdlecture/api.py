@@ -1,14 +1,18 @@
 """Rendering from Python."""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from gdcore import InputError, Outcome, Trajectory
+from gdcore.data.assembling import as_points, notes_on_words
+from gdlecture.console import notify
 from gdlecture.rendering.pipeline import Options, render_lesson
-from gdplan.lesson.reading import open_lesson
+from gdplan.lesson.data import read_as
+from gdplan.lesson.reading import READING, Opened, open_lesson
 
 
 @dataclass(frozen=True)
@@ -52,31 +56,45 @@ def render(
     """
     if not isinstance(lesson, str | PathLike | None):
         raise InputError("The first argument is a lesson's file or name. Give a table as data=...")
-    if any(hasattr(settings.get(axis), "shape") for axis in "xy"):
+    if any(_holds_values(settings.get(axis)) for axis in "xy"):
         raise InputError("x and y name columns. Give a DataFrame as data=..., or rows as points=...")
     if wrong := settings.keys() & {"o", "output", "out_dir", "folder"}:
         raise InputError(f"Unknown setting {wrong.pop()!r}. Did you mean 'out'?")
-    opened = open_lesson(None if lesson is None else Path(lesson), _plain_settings(settings))
-    result = render_lesson(opened, Options(None if out is None else Path(out), jobs, cache, force))
+    options = Options(None if out is None else Path(out), _job_count(jobs), cache, force)
+    result = render_lesson(_opened(None if lesson is None else Path(lesson), settings), options)
     files = tuple(result.folder / name for name in result.files)
     run = result.run
     return Lecture(result.folder, files, run.trajectory, run.outcome, "\n".join(result.summary))
 
 
-def _plain_settings(settings: dict[str, Any]) -> dict[str, Any]:
+def _holds_values(column: Any) -> bool:
+    """A Series or an array of numbers, as against names such as `frame.columns[:3]`."""
+    is_names = getattr(column, "ndim", 0) == 1 and not hasattr(column, "iloc") and column.dtype.kind in "OUT"
+    return getattr(column, "ndim", 0) > 0 and not is_names
+
+
+def _job_count(jobs: Any) -> int | None:
+    """None stands for one per core, and so does -1, as in scikit-learn."""
+    if jobs is not None and (isinstance(jobs, bool) or not isinstance(jobs, Integral) or (jobs < 1 and jobs != -1)):
+        raise InputError(f"Cannot use jobs = {jobs!r}: give a whole number from 1, or -1 for one per core.")
+    return None if jobs in (None, -1) else int(jobs)
+
+
+def _opened(lesson: Path | None, settings: dict[str, Any]) -> Opened:
     """Arrays become lists, and a DataFrame becomes typed-in points, so that resolved.toml can hold them."""
-    plain = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in settings.items()}
-    if hasattr(plain.get("data"), "columns"):
-        import numpy as np
-
-        from gdcore import load
-
-        reading = {name: plain.pop(name) for name in ("x", "y", "missing", "decimal") if name in plain}
-        data = load(plain.pop("data"), **reading, classes=plain.get("loss") == "logistic")
-        rows = {
-            "points": np.column_stack([data.x, data.y]).tolist(),
-            "x_label": list(data.x_names),
-            "y_label": data.y_name,
-        }
-        return rows | plain
-    return plain
+    given = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in settings.items()}
+    if isinstance(given.get("skip_rows"), range | set):
+        given["skip_rows"] = sorted(given["skip_rows"])
+    if not hasattr(frame := given.get("data"), "columns"):
+        return open_lesson(lesson, given)
+    # The lesson file has its say on columns and loss, just as if the DataFrame were a file.
+    as_file = open_lesson(lesson, given | {"data": "DataFrame.csv"}).lesson
+    data = read_as(as_file, frame)
+    told_later = notes_on_words(data.indicators)  # the points keep their words, so the run tells of those itself
+    for notice in replace(data, classes=None).notices:
+        if notice not in told_later:
+            notify(notice)
+    points, names = as_points(data)
+    rows = {"points": points, "x_label": as_file.x_label or names, "y_label": as_file.y_label or data.y_name}
+    applied = {"data", *READING} - {"sheet", "encoding"}
+    return open_lesson(lesson, {name: value for name, value in given.items() if name not in applied} | rows)

@@ -65,7 +65,7 @@ class Dataset:
         if len(targets) < 2:
             raise InputError(f"A line needs at least 2 complete rows, and the data has {len(targets)}.")
         for name, column in zip((*names, y_name), (*inputs.T, targets), strict=True):
-            size = np.abs(column).max()
+            size = max(column.max(), -column.min())
             if size > LARGEST or 0 < size < SMALLEST:
                 raise InputError(f"Column {name!r} reaches {size:g}. Use units between 1e-50 and 1e50.")
         for name, column in zip(names, inputs.T, strict=True):
@@ -120,6 +120,19 @@ class Dataset:
             y_name=y_label or self.y_name,
             indicators=tuple(renamed.get(each.position, each) for each in indicators),
         )
+
+    @property
+    def notices(self) -> list[str]:
+        """All that a reader should know about how these rows came from the source."""
+        lines = list(self.notes)
+        if self.rows_left_out:
+            counted = "1 row" if self.rows_left_out == 1 else f"{self.rows_left_out:,} rows"
+            lines.append(f"Left out {counted} with a missing value; {self.rows:,} remain.")
+        if self.classes:
+            lines.append(
+                f"{self.y_name} counts as 1 where it is {self.classes[1]}, and 0 where it is {self.classes[0]}."
+            )
+        return lines
 
     def is_indicator(self, position: int) -> bool:
         return any(each.position == position for each in self.indicators)

@@ -1,34 +1,32 @@
-"""Picking x and y out of a file or a DataFrame."""
+"""From a file or a DataFrame to a dataset."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdcore.arrays import Array
-from gdcore.data.cells import (
-    DecimalMark,
-    column_classes,
-    column_numbers,
-    column_words,
-    is_missing,
-    is_words,
-    looks_numeric,
-    marks_shown,
-)
-from gdcore.data.dataset import Dataset, Indicator, check_width, default_names
-from gdcore.data.table import Table, frame_table, read_table
+from gdcore.data.assembling import assembled
+from gdcore.data.cells import DecimalMark, Markers, looks_numeric
+from gdcore.data.choosing import Choice, choose, informative
+from gdcore.data.dataset import Dataset, check_width, default_names
+from gdcore.data.rows import data_columns, unsaved_formulas
+from gdcore.data.sources import file_table, frame_table
+from gdcore.data.table import Table
 from gdcore.errors import InputError, unknown
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Choice = str | int
+_ASSUMED = "The file is not Unicode, so it was read as Western European (cp1252). If {}, name its --encoding."
+
+
+class ReadingNotice(UserWarning):
+    """Something that `load` left out or decided."""
 
 
 def load(
@@ -38,132 +36,81 @@ def load(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
-    missing: str | float | Sequence[str | float] = (),
+    missing: str | float | Markers | None = None,
     decimal: DecimalMark | None = None,
+    skip_rows: int | Iterable[int] | None = None,
     classes: bool = False,
+    quiet: bool = False,
 ) -> Dataset:
     """Columns go by name or 1-based number, and can be left out where just two hold numbers.
 
-    Rows that lack a value in a chosen column are left out, and counted in `rows_left_out`. With
-    `classes`, y may hold two words, such as yes and no.
+    x can be "all", or name columns of a few words. With `classes`, y may hold two words, such as yes and no.
+    What was left out or decided is in the result's `notices`. Unless `quiet`, each is a `ReadingNotice` too.
     """
-    table = read_table(Path(source), sheet, encoding) if isinstance(source, str | PathLike) else frame_table(source)
-    names, missing = table.names, [missing] if isinstance(missing, str | float | int) else missing
-    wanted = [x] if isinstance(x, str | int) else list(x or ())
-    check_width(len(wanted))
-    targets = [] if y is None else [_position(y, names)]
-    everything = len(wanted) == 1 and str(wanted[0]).casefold() == "all" and wanted[0] not in names
-    if everything and not targets:
-        raise InputError("With --x all, name the column to predict with --y.")
-    inputs = [i for i in range(len(names)) if i not in targets] if everything else [_position(c, names) for c in wanted]
-    if not inputs or not targets:
-        numeric = [i for i in range(len(names)) if _mostly_numeric(table.glimpse(i)) or (classes and len(names) == 2)]
-        free = [i for i in numeric if i not in inputs + targets]
-        if len(numeric) < 2:
-            text = next((i for i in range(len(names)) if i not in numeric and table.glimpse(i)), None)
-            example = (
-                ""
-                if text is None
-                else f" Column {names[text]!r} holds text, such as {str(table.glimpse(text)[0])[:40]!r}."
+    if decimal not in (None, "point", "comma"):
+        raise unknown("decimal mark", decimal, ["point", "comma"])
+    skipped = _row_numbers(skip_rows)
+    if isinstance(source, str | PathLike):
+        table = file_table(Path(source), sheet, encoding, skipped)
+        if not any(looks_numeric(cell) for row in table.sample for cell in row) and not (classes and table.sample):
+            raise (
+                unsaved_formulas(str(source))
+                if table.unsaved
+                else InputError(f"{source} has no rows with numbers in them.")
             )
-            raise InputError(f"A line needs two columns of numbers, and the table has {len(numeric)}.{example}")
-        if len(free) != (not inputs) + (not targets):
-            choices = ", ".join(repr(names[i]) for i in numeric)
-            raise InputError(f"Choose the columns with --x and --y. These hold numbers: {choices}.")
-        inputs, targets = inputs or free[:1], targets or free[-1:]
-    if len({*inputs, *targets}) <= len(inputs):
-        raise InputError("The same column is chosen twice. x and y must be different columns.")
-    (*columns, target), notes = table.columns(inputs + targets)
-    marks = (decimal, decimal) if decimal else _usual_marks(table)
-    numeric_x: dict[int, Array | None] = {}
-    for i, column in zip(inputs, columns, strict=True):
-        cells = [cell for cell in column.cells[:1000] if not is_missing(cell)]
-        if everything and cells and not _mostly_numeric(cells):
-            notes.append(f"Passed over the column {column.name!r}, which holds text.")
-        elif not everything and is_words(column):
-            numeric_x[i] = None
-        else:
-            values = column_numbers(column, missing, *marks)
-            if everything and (reason := uninformative(values, named=not table.header or bool(table.header[i]))):
-                notes.append(f"Left out the column {column.name!r}, which {reason}.")
-            else:
-                numeric_x[i] = values
-    if not numeric_x:
-        raise InputError("No other column holds numbers that vary. Name a column with --x.")
-    if classes and not _mostly_numeric(table.glimpse(targets[0])):
-        ys, words = column_classes(target, missing)
     else:
-        ys, words = column_numbers(target, missing, *marks), None
-    both = np.column_stack([*(values for values in numeric_x.values() if values is not None), ys])
-    if (
-        len(both) > 4
-        and both.shape[1] > 1
-        and both[-1].all()
-        and np.allclose(np.nansum(both[:-1], axis=0), both[-1], rtol=1e-9, atol=0)
-    ):
-        raise InputError(
-            f"Row {target.rows[-1]} is the sum of the rows above it. Delete it, or move it up if it is data."
-        )
-    complete = ~np.isnan(both).any(axis=1)
-    xs: list[Array] = []
-    x_names: list[str] = []
-    indicators: list[Indicator] = []
-    labels = [names[i] for i in numeric_x] if table.header else default_names(len(numeric_x))
-    for (i, read), label in zip(numeric_x.items(), labels, strict=True):
-        if read is not None:
-            xs.append(read)
-            x_names.append(label)
-            continue
-        codes, found = column_words(columns[inputs.index(i)], missing, complete)
-        for code, word in enumerate(found[1:], 1):
-            indicators.append(Indicator(len(xs), label, word, found[0]))
-            xs.append(np.where(np.isnan(codes), np.nan, codes == code))
-            x_names.append(indicators[-1].name)
-        notes.append(f"{label!r} holds words, so each but {found[0]!r} becomes a column of 0 and 1.")
-    data = Dataset.of(np.column_stack(xs), ys, tuple(x_names), target.name if table.header else "y")
-    return replace(data, classes=words, notes=(*table.notes, *notes), indicators=tuple(indicators))
+        table = frame_table(source, skipped)
+    markers = [missing] if isinstance(missing, str | float | int) else list(() if missing is None else missing)
+    try:
+        data = _dataset(table, x, y, markers, decimal, classes)
+    except InputError as error:
+        asked = f"{x}{y}"
+        if table.assumed_encoding and not f"{error}{asked}".replace("…", "").isascii():
+            raise InputError(f"{error} {_ASSUMED.format('that is wrong')}") from None
+        raise
+    names = (*data.x_names, data.y_name) if table.header.names else ()
+    garbled = [word for word in (*names, *(data.classes or ())) if not word.isascii()]
+    if table.assumed_encoding and garbled:
+        data = replace(data, notes=(_ASSUMED.format(f"{garbled[0]!r} looks wrong"), *data.notes))
+    for notice in [] if quiet else data.notices:
+        warnings.warn(notice, ReadingNotice, stacklevel=2)
+    return data
 
 
-def uninformative(values: Array, *, named: bool) -> str:
-    present = values[~np.isnan(values)]
-    if not len(present):
-        return "is empty"
-    if np.ptp(present) == 0:
-        return f"is {present[0]:g} in every row"
-    if (present[0] in (0, 1) and (np.diff(present) == 1).all()) or (not named and (present % 1 == 0).all()):
-        return "numbers the rows"
-    return ""
+def _row_numbers(skip_rows: int | Iterable[int] | None) -> frozenset[int]:
+    numbers: list = [] if skip_rows is None else list(skip_rows) if np.iterable(skip_rows) else [skip_rows]
+    if not all(isinstance(number, Integral) and int(number) >= 1 for number in numbers):
+        raise InputError("skip_rows takes the numbers of rows, counted from 1, as in [2, 7].")
+    return frozenset(map(int, numbers))
 
 
-def _usual_marks(table: Table) -> tuple[DecimalMark | None, DecimalMark | None]:
-    """What the rest of the file says about a column such as 1.200, and about one such as 1,200."""
-    shown = marks_shown(cell for row in table.sample for cell in row)
-    continental = table.separator != "," and ("comma" in shown or (table.separator == ";" and not shown))
-    only = shown.pop() if len(shown) == 1 else None
-    return None if continental else "point", only
-
-
-def _position(column: Choice, names: list[str]) -> int:
-    def folded(name: str) -> str:
-        return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
-
-    if isinstance(column, str) or column > len(names):  # a year can be a name
-        column = str(column)
-        matches = [i for i, name in enumerate(names) if name == column]
-        matches = matches or [i for i, name in enumerate(names) if folded(name) == folded(column)]
-        without_units = (re.sub(r"\s*[(\[].*[)\]]$", "", name) for name in names)
-        matches = matches or [i for i, name in enumerate(without_units) if folded(name) == folded(column)]
-        if len(matches) > 1:
-            numbers = " and ".join(str(i + 1) for i in matches)
-            raise InputError(f"Columns {numbers} are all called {column!r}. Choose one by its number.")
-        if matches:
-            return matches[0]
-        if not column.strip().isdecimal():
-            raise unknown("column", column, names)
-    if not 1 <= int(column) <= len(names):
-        raise InputError(f"There is no column {column}: the columns are numbered 1 to {len(names)}.")
-    return int(column) - 1
-
-
-def _mostly_numeric(cells: list[object]) -> bool:
-    return 2 * sum(map(looks_numeric, cells)) > len(cells)
+def _dataset(
+    table: Table,
+    x: Choice | Sequence[Choice] | None,
+    y: Choice | None,
+    missing: Markers,
+    decimal: DecimalMark | None,
+    classes: bool,
+) -> Dataset:
+    chosen = choose(table, x, y, classes=classes)
+    marks = (decimal, decimal) if decimal else table.usual_marks
+    (*read, target), row_notes = data_columns(table, [*chosen.inputs, chosen.target], marks)
+    inputs = dict(zip(chosen.inputs, read, strict=True))
+    if classes and table.is_boolean(chosen.target) and not isinstance(target.cells, list):
+        target = replace(target, cells=["" if np.isnan(cell) else bool(cell) for cell in target.cells])
+    column_notes: list[str] = []
+    if chosen.everything:
+        inputs, column_notes = informative(table, inputs, missing, marks)
+        check_width(len(inputs))
+    data = assembled(
+        [replace(column, name=chosen.names.get(i, column.name)) for i, column in inputs.items()],
+        replace(target, name=chosen.names.get(chosen.target, target.name)),
+        classes=classes,
+        missing=missing,
+        marks=marks,
+        may_end_in_summary=True,
+    )
+    if not table.header.names:
+        data = data.labelled(default_names(len(inputs)), "y")
+    notes = (*table.notes, *table.header.notes, *chosen.notes, *column_notes, *row_notes, *data.notes)
+    return replace(data, notes=notes)

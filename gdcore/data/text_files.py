@@ -1,6 +1,5 @@
 """Reading a user's file, within a size limit."""
 
-import io
 from pathlib import Path
 
 from gdcore.errors import InputError
@@ -17,18 +16,26 @@ def read_bytes(path: Path, limit: int) -> bytes:
             content = file.read(limit)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError(f"{path} is empty.")
     return content
 
 
-def read_text(path: Path, limit: int, encoding: str | None = None) -> str:
+def read_text(path: Path, limit: int) -> str:
     """With every kind of line end as a newline."""
+    return with_newlines(decoded(read_bytes(path, limit), path)[0])
+
+
+def decoded(content: bytes, path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(
-        read_bytes(path, limit), cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1.0
-    ).best()
-    if decoded is None or "\0" in str(decoded):
-        raise InputError(f"{path} is not a text file in a known encoding. Save it as UTF-8, or name its --encoding.")
-    return io.StringIO(str(decoded), newline=None).read()
+    match = from_bytes(content, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1.0).best()
+    if match is None or "\0" in str(match):
+        tried = encoding or "UTF-8, UTF-16 or Western European (cp1252)"
+        raise InputError(f"{path} is not a text file in {tried}. Save it as UTF-8, or name its --encoding.")
+    return str(match), match.encoding
+
+
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -1,13 +1,16 @@
 """The rows that a lesson names."""
 
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 import gdcore
-from gdcore import Dataset, InputError
+from gdcore import Dataset
+from gdcore.data.assembling import of_points
 from gdplan.assets import samples
 from gdplan.lesson.settings import Lesson
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def data_file(lesson: Lesson) -> Path | None:
@@ -16,22 +19,25 @@ def data_file(lesson: Lesson) -> Path | None:
 
 def dataset_of(lesson: Lesson) -> Dataset:
     if file := data_file(lesson):
-        missing, classes = lesson.missing or (), lesson.loss == "logistic"
-        data = gdcore.load(
-            file,
-            lesson.x,
-            lesson.y,
-            sheet=lesson.sheet,
-            encoding=lesson.encoding,
-            missing=missing,
-            decimal=lesson.decimal,
-            classes=classes,
-        )
+        data = read_as(lesson, file)
     elif recipe := lesson.generate:
         data = Dataset.generated(recipe.slope, recipe.intercept, recipe.noise, recipe.rows, recipe.x, lesson.seed)
     else:
-        if len({len(point) for point in lesson.points or ()}) != 1:
-            raise InputError("Each of the points needs the same count of numbers: [x, y] or [x1, x2, …, y].")
-        points = np.array(lesson.points)
-        data = Dataset.of(points[:, :-1], points[:, -1])
+        return of_points(lesson.points or (), lesson.x_label, lesson.y_label, classes=lesson.loss == "logistic")
     return data.labelled(lesson.x_label, lesson.y_label)
+
+
+def read_as(lesson: Lesson, source: "Path | pd.DataFrame") -> Dataset:
+    """With the lesson's columns and rules. The notices are the caller's to pass on."""
+    return gdcore.load(
+        source,
+        lesson.x,
+        lesson.y,
+        sheet=lesson.sheet,
+        encoding=lesson.encoding,
+        missing=lesson.missing,
+        decimal=lesson.decimal,
+        skip_rows=lesson.skip_rows,
+        classes=lesson.loss == "logistic",
+        quiet=True,
+    )

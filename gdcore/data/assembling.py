@@ -1,0 +1,106 @@
+"""From columns of cells to a dataset, and from a dataset back to rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdcore.data.cells import Column, DecimalMark, Markers, column_numbers, mostly_numeric, plain_numbers
+from gdcore.data.dataset import Dataset, Indicator, check_width, default_names
+from gdcore.data.summaries import check_last_row
+from gdcore.data.words import column_classes, column_kinds, has_word, holds_words
+from gdcore.errors import InputError
+
+Point = Sequence[float | str]
+
+
+def assembled(
+    inputs: Sequence[Column],
+    target: Column,
+    *,
+    classes: bool,
+    missing: Markers = (),
+    marks: tuple[DecimalMark | None, DecimalMark | None] = ("point", None),
+    may_end_in_summary: bool = False,
+) -> Dataset:
+    """An input of words becomes a 0/1 column for each word but the first."""
+    numbers = {
+        i: column_numbers(each, missing, *marks) for i, each in enumerate(inputs) if not holds_words(each, missing)
+    }
+    words = None
+    if classes and isinstance(target.cells, list) and not mostly_numeric(target.cells[:1000]):
+        y, words = column_classes(target, missing)
+    else:
+        y = column_numbers(target, missing, *marks)
+    if may_end_in_summary and len(y):
+        check_last_row([*numbers.values(), y], int(target.rows[-1]))
+    complete = ~np.isnan(y)
+    for i, column in enumerate(inputs):
+        complete &= ~np.isnan(numbers[i]) if i in numbers else has_word(column, missing)
+    if complete.sum() < 2:
+        empty = [inputs[i].name for i, values in numbers.items() if np.isnan(values).all()]
+        empty += [target.name] if np.isnan(y).all() else []
+        cause = f" Column {empty[0]!r} has no values." if empty and len(y) else ""
+        raise InputError(f"A line needs at least 2 complete rows, and the data has {complete.sum()}.{cause}")
+    xs: list[Array] = []
+    names: list[str] = []
+    indicators: list[Indicator] = []
+    for i, column in enumerate(inputs):
+        if i in numbers:
+            xs.append(numbers[i])
+            names.append(column.name)
+            continue
+        places, kinds = column_kinds(column, missing, complete)
+        for place, word in enumerate(kinds[1:], 1):
+            indicators.append(Indicator(len(xs), column.name, word, baseline=kinds[0]))
+            xs.append(np.where(complete, places == place, np.nan))
+            names.append(indicators[-1].name)
+        check_width(len(xs))
+    data = Dataset.of(np.column_stack(xs), y, tuple(names), target.name)
+    return replace(data, classes=words, indicators=tuple(indicators), notes=tuple(notes_on_words(indicators)))
+
+
+def notes_on_words(indicators: Sequence[Indicator]) -> list[str]:
+    by_column: dict[tuple[str, str], list[str]] = {}
+    for each in indicators:
+        by_column.setdefault((each.column, each.baseline), []).append(repr(each.name))
+    return [
+        f"{column!r} holds words, so it becomes the 0/1 {'column' if len(names) == 1 else 'columns'} "
+        f"{', '.join(names)}. {'It is' if len(names) == 1 else 'All are'} 0 for {baseline!r}."
+        for (column, baseline), names in by_column.items()
+    ]
+
+
+def of_points(points: Sequence[Point], x_names: Sequence[str] | None, y_name: str | None, *, classes: bool) -> Dataset:
+    """Rows of x values and then y, which may be words as a file's may."""
+    if len({len(point) for point in points}) != 1:
+        raise InputError("Each of the points needs the same count of values: [x, y] or [x1, x2, …, y].")
+    count = len(points[0]) - 1
+    names = [*(x_names if x_names and len(x_names) == count else default_names(count)), y_name or "y"]
+    rows = np.arange(1, len(points) + 1)
+    columns = []
+    for name, cells in zip(names, zip(*points, strict=True), strict=True):
+        numbers = plain_numbers(cells)
+        columns.append(Column(name, list(cells) if numbers is None else numbers, rows))
+    data = assembled(columns[:-1], columns[-1], classes=classes)
+    return data if x_names and len(x_names) == count else data.labelled(x_names)
+
+
+def as_points(data: Dataset) -> tuple[list[list[float | str]], list[str]]:
+    """The rows with their words back in place, and the names of their x columns."""
+    columns: list[np.ndarray] = []
+    names: list[str] = []
+    indicators = {each.position: each for each in data.indicators}
+    for position, (name, values) in enumerate(zip(data.x_names, data.x.T, strict=True)):
+        indicator, previous = indicators.get(position), indicators.get(position - 1)
+        if indicator is None:
+            columns.append(values.astype(object))
+            names.append(name)
+            continue
+        if previous is None or previous.column != indicator.column:
+            columns.append(np.full(data.rows, indicator.baseline, dtype=object))
+            names.append(indicator.column)
+        columns[-1][values == 1] = indicator.word
+    y = np.array(data.classes, dtype=object)[data.y.astype(int)] if data.classes else data.y.astype(object)
+    return np.column_stack([*columns, y]).tolist(), names
