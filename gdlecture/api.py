@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from gdcore import InputError, Outcome, Trajectory
-from gdcore.data.assembling import as_points, notes_on_words
+from gdcore.data.assembling import as_points
+from gdcore.data.dataset import notes_on_words
 from gdlecture.console import notify
 from gdlecture.rendering.pipeline import Options, render_lesson
 from gdplan.lesson.data import read_as

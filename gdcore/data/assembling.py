@@ -7,7 +7,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.data.cells import Column, DecimalMark, Markers, column_numbers, mostly_numeric, plain_numbers
-from gdcore.data.dataset import Dataset, Indicator, check_width, default_names
+from gdcore.data.dataset import Dataset, Indicator, check_width, default_names, notes_on_words
 from gdcore.data.summaries import check_last_row
 from gdcore.data.words import column_classes, column_kinds, has_word, holds_words
 from gdcore.errors import InputError
@@ -59,17 +59,6 @@ def assembled(
         check_width(len(xs))
     data = Dataset.of(np.column_stack(xs), y, tuple(names), target.name)
     return replace(data, classes=words, indicators=tuple(indicators), notes=tuple(notes_on_words(indicators)))
-
-
-def notes_on_words(indicators: Sequence[Indicator]) -> list[str]:
-    by_column: dict[tuple[str, str], list[str]] = {}
-    for each in indicators:
-        by_column.setdefault((each.column, each.baseline), []).append(repr(each.name))
-    return [
-        f"{column!r} holds words, so it becomes the 0/1 {'column' if len(names) == 1 else 'columns'} "
-        f"{', '.join(names)}. {'It is' if len(names) == 1 else 'All are'} 0 for {baseline!r}."
-        for (column, baseline), names in by_column.items()
-    ]
 
 
 def of_points(points: Sequence[Point], x_names: Sequence[str] | None, y_name: str | None, *, classes: bool) -> Dataset:

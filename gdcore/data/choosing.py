@@ -127,6 +127,8 @@ def _candidates(table: Table, *, classes: bool, taken: list[int]) -> list[int]:
         example = ""
         if text is not None:
             example = f" Column {table.names[text]!r} holds text, such as {str(table.glimpse(text)[0])[:40]!r}."
+        elif empty := [i for i in columns if i not in numeric]:
+            example = f" Column {table.names[empty[0]]!r} has no values."
         raise InputError(f"A line needs two columns of numbers, and the table has {len(numeric)}.{example}")
     return numeric
 

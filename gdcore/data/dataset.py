@@ -114,11 +114,14 @@ class Dataset:
         else:
             by_position = {}
         renamed = {position: replace(each, column=names[position]) for position, each in by_position.items()}
+        indicators = tuple(renamed.get(each.position, each) for each in indicators)
+        reworded = dict(zip(notes_on_words(self.indicators), notes_on_words(indicators), strict=False))
         return replace(
             self,
+            notes=tuple(reworded.get(note, note) for note in self.notes),
             x_names=tuple(renamed[i].name if i in renamed else name for i, name in enumerate(names)),
             y_name=y_label or self.y_name,
-            indicators=tuple(renamed.get(each.position, each) for each in indicators),
+            indicators=indicators,
         )
 
     @property
@@ -144,6 +147,17 @@ class Dataset:
     @property
     def columns(self) -> int:
         return int(self.x.shape[1])
+
+
+def notes_on_words(indicators: Sequence[Indicator]) -> list[str]:
+    by_column: dict[tuple[str, str], list[str]] = {}
+    for each in indicators:
+        by_column.setdefault((each.column, each.baseline), []).append(repr(each.name))
+    return [
+        f"{column!r} holds words, so it becomes the 0/1 {'column' if len(names) == 1 else 'columns'} "
+        f"{', '.join(names)}. {'It is' if len(names) == 1 else 'All are'} 0 for {baseline!r}."
+        for (column, baseline), names in by_column.items()
+    ]
 
 
 def check_width(columns: int) -> None:

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median_high
 
-from gdcore.data.cells import Row, is_missing, is_text, looks_numeric
+from gdcore.data.cells import Row, is_date, is_missing, is_text, looks_numeric
 
 _COMMENT = re.compile(r"\s*(#+|//+|%+)")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[gmlsVAWJN]|Hz|h|min|k?Pa|°.|%|[$€£]|EUR|USD|\w{1,3}/\w{1,3}")
@@ -58,7 +59,8 @@ def find_header(top: Sequence[Row], *, spaced: bool) -> Header:
     # Rows with missing values can stand between the header and the first complete row.
     fitted = {i: _fitted(top[i], width, spaced=spaced) for i in headings if start <= i < body[0]}
     named = {i: names for i, names in fitted.items() if names}
-    if _numbers_its_columns(rows[body[0]], below):
+    is_covered = any(all(i < len(names) and names[i] for i in numbers[body[0]]) for names in named.values())
+    if not is_covered and _numbers_its_columns(rows[body[0]], below):
         return Header(_names(rows[body[0]]), body[0] + 1, notes=notes)
     if named:
         best = max(named, key=lambda i: _fitness(named[i], i))
@@ -110,7 +112,7 @@ def _body(full: list[int], headings: list[int], rows: dict[int, Row]) -> list[in
 
 
 def _fitted(row: Row, width: int, *, spaced: bool) -> list[str]:
-    """A heading's names, one above each column. None where it is a sentence."""
+    """A heading's names, one above each column. Empty where it is a sentence."""
     names = _names(row)
     if not spaced or len(names) == width:
         return names
@@ -119,11 +121,11 @@ def _fitted(row: Row, width: int, *, spaced: bool) -> list[str]:
     return ["", *names] if len(names) == width - 1 else []  # R does not name its column of row names
 
 
-def _fitness(names: list[str], index: int) -> tuple[bool, int, bool, int]:
+def _fitness(names: list[str], index: int) -> tuple[bool, int, bool, bool, int]:
     """The header is the fullest heading that is not a row of units. Titles come before it."""
     filled = [name for name in names if not is_missing(name)]
     are_units = all(_UNIT.fullmatch(name) for name in filled) and any(len(name) > 1 for name in filled)
-    return not are_units, len(filled), len(set(filled)) > len(filled) / 2 + 0.5, index
+    return not are_units, len(filled), len(set(filled)) > len(filled) / 2 + 0.5, not any(map(is_date, filled)), index
 
 
 def _stacked(
@@ -187,4 +189,6 @@ def _numbers_its_columns(row: Row, below: list[Row]) -> bool:
     numeric = [(cell, rest) for cell, rest in _over_numbers(row, below) if cell != ""]
     if names == counting:
         return len(numeric) > 2 and all("." in str(rest[0]) for _, rest in numeric) and "." not in str(row[0])
-    return len(numeric) > 1 and all(is_year(cell) and not any(map(is_year, rest[:1])) for cell, rest in numeric)
+    if len(numeric) < 2 or not all(is_year(cell) and not is_year(rest[0]) for cell, rest in numeric):
+        return False
+    return all(abs(b - a) <= 10 for a, b in pairwise(float(str(cell)) for cell, _ in numeric))

@@ -17,6 +17,7 @@ from gdcore.errors import InputError
 
 MOST_NOTES = 8
 MOST_EVIDENCE = 8  # columns that a summary is checked against
+_TEXT = "which holds text in place of numbers"
 _FOOTNOTE = re.compile(r"\W*[^\W\d]+( [^\W\d]+)?:(\s.*)?|[*†©].*", re.DOTALL)
 
 
@@ -112,17 +113,18 @@ class _Judge:
         """The rows that could not be fitted if they were kept, with what they are instead."""
         left_out = {number: reason for number, row in found.flagged.items() if (reason := self._anywhere(row))}
         for number in found.rows[:5].tolist():
-            if number not in left_out:
-                if not self._is_words(self.table.top[number - 1] if number <= len(self.table.top) else []):
-                    break
-                left_out[number] = "which holds units or more headings"
+            row = self.table.top[number - 1] if number <= len(self.table.top) else []
+            if self._is_words(row):
+                left_out.setdefault(number, _TEXT)
+            elif number not in left_out and not _label(row):
+                break
         for number, row in reversed(found.foot.items()):
             if number in left_out or not self._cells(row):
                 continue
             is_unreadable = any(map(is_text, self._cells(row))) or any(row[self.table.width :])
             if not self._is_words(row) and not (is_unreadable and _FOOTNOTE.fullmatch(str(row[0]))):
                 break
-            left_out[number] = "which is a note"
+            left_out[number] = _TEXT
         for number, row in found.flagged.items():
             if number not in left_out and any(str(cell).strip() for cell in row[self.table.width :]):
                 raise InputError(
@@ -146,13 +148,17 @@ class _Judge:
     def _anywhere(self, row: Row) -> str:
         if self.table.separator and is_comment(row, labelled=self.table.comments[1]):
             return "which is a comment"
-        first = self.table.header.first
-        if first and [str(cell).strip() for cell in row] == [str(cell).strip() for cell in self.table.top[first - 1]]:
+        names = [self.table.header.names[i] for i in self.numeric] if self.table.header.names else []
+        if (
+            names
+            and [" ".join(str(cell).split()) for cell in self._cells(row)] == names
+            and not looks_numeric(names[0])
+        ):
             return "which repeats the header"
         filled = [i for i, cell in enumerate(row) if cell != ""]
         if len(filled) == 1 and is_text(row[filled[0]]) and re.search(r"[^\W\d]", str(row[filled[0]])):
             is_incomplete = len(row) == self.table.width and filled[0] not in self.numeric
-            return "" if is_incomplete else "which is a note"
+            return "" if is_incomplete else _TEXT
         return ""
 
     def summaries(self, found: Gathered, labels: dict[int, str], without: list[int], mark: DecimalMark) -> Summaries:

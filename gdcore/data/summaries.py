@@ -17,7 +17,8 @@ _LABELS = {
     for kind, pattern in {
         "ceiling": r"(total )?(points|marks|pts) (possible|available)|possible( points| marks| score)?|out of"
         r"|full marks|max(imum|\.)?( possible)? (possible|points|pts|marks?|score|grade)"
-        r"|max(imale|\.)? punkt\w*|barème",
+        r"|max(imale|\.)? punkt\w*|barème|points|pts|marks",
+        "weight": r"weight(s|ing)?",
         "total": r"(.* )?(sub-?)?(totals?|totale|totaal|sum|summe)( .*)?|all|overall|gesamt\w*|insgesamt|zwischensumme"
         r"|somme|suma|soma|итого|всего|合计|合計|总计|Σ",
         "mean": r"(.* )?(averages?|avg\.?|means?)( .*)?|mittel(wert)?|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde"
@@ -86,7 +87,7 @@ class Summaries:
         """Kept, although it stands where a summary would and is called what one would be."""
         kind = kind_of(self._labels[index])
         at_foot = all(later in self._labels or not self.complete[later] for later in range(index, len(self.rows)))
-        if kind in ("total", "mean", "median", "ceiling"):
+        if kind in ("total", "mean", "median", "ceiling", "weight"):
             return at_foot or index == 0
         if index == 0:
             return kind == "highest" and self._bounds(0)
@@ -102,7 +103,9 @@ class Summaries:
 
     def _judge_ceiling(self, index: int) -> None:
         label = self._labels[index]
-        is_named = kind_of(label) == "ceiling" or (index == 0 and label.casefold() == "maximum")
+        is_named = kind_of(label) == "ceiling" or (
+            index == 0 and label.casefold() in ("maximum", "total points", "total marks")
+        )
         if is_named and (index < 3 or index >= len(self.rows) - 2 * MOST_BELOW) and self._bounds(index):
             self._leave_out(index, "holds the highest marks possible")
 

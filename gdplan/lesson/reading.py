@@ -19,7 +19,6 @@ from gdplan.lesson.settings import SETTINGS, Lesson
 from gdplan.lesson.toml_files import stored_settings
 
 DEFAULT_LESSON = "salary"
-UNPORTABLE = {"points", "own_scene", "voice", "narrate", "scene", "format", "split", "quality", "resolution", "fps"}
 SOURCES = ("data", "points", "generate", "function")
 READING = ("x", "y", "sheet", "encoding", "missing", "decimal", "skip_rows")
 FITTING = ("x_label", "y_label", "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "batch_size", "degree")
@@ -32,12 +31,6 @@ class Opened:
     name: str  # of the lesson or its data: names the output folder
     file: Path | None
     overrides: Mapping[str, Any]  # what was given on top of the file
-
-    @property
-    def portable_overrides(self) -> dict[str, Any]:
-        """Those that shape the pictures, as plain values that name no path. Of the data, just its file's name."""
-        values = self.lesson.model_dump(mode="json", include=self.overrides.keys() - UNPORTABLE, exclude_none=True)
-        return values | ({"data": Path(values["data"]).name} if "data" in values else {})
 
 
 def open_lesson(source: str | Path | None = None, overrides: Mapping[str, Any] | None = None) -> Opened:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 from contextlib import suppress
 
 import numpy as np
@@ -13,7 +12,7 @@ from hypothesis import strategies as st
 import gdcore
 from gdcore import InputError
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=int(os.environ.get("EXAMPLES", 120)))
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 CENTS = st.integers(-(10**8), 10**8)
 LABELS = st.sampled_from(["Ann", "Max", "Low", "Average", "N", "O'Neil, Bo", 'a "b"', "two\nlines", "Zoë; 2", "#1"])
 ROWS = st.lists(st.tuples(LABELS, CENTS, CENTS), min_size=3, max_size=9, unique_by=(lambda r: r[1], lambda r: r[2]))

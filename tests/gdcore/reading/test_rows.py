@@ -64,6 +64,8 @@ def test_a_label_alone_drops_no_row(read, content, count, is_doubtful):
         "Ann,1,52\nBo,2,55\nTotal,3,107\nCy,4,71\nDi,7,80\nEd,9,98\nTotal,20,249\nTotal,23,356",
         "Ann,1,52\nBo,2,55\nAverage,1.5,53.5\nCy,4,71\nDi,7,80\nEd,9,98\nAverage,6.67,83",
         "Total,23,356\n" + ROWS,
+        "Due date,2024-01-02,2024-03-02\nPoints,10,100\nSet on,2024-01-01,2024-03-01\n" + ROWS,
+        ROWS + "\nstatistic,a,b\nmean,4.6,71.2",
         "Max points,8,100\n" + ROWS,
         "Out of,10,100\n" + ROWS + "Average,4.6,71.2",
         ROWS.replace("Ed", "Max") + "Average,4.6,71.2",

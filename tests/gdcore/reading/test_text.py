@@ -171,6 +171,11 @@ def test_years_below_a_title_are_a_header(read):
     assert (data.x_names, data.y.tolist()) == (("2019",), [3, 5])
 
 
+@pytest.mark.parametrize("header", ["area,price\n2000,2001\n", "2000,1950\n"])
+def test_numbers_that_only_look_like_years_are_data(read, header):
+    assert read(header + "1500,1800\n900,1000\n").x[:, 0].tolist() == [2000, 1500, 900]
+
+
 @pytest.mark.parametrize("encoding", ["cp1251", "cp1253", "gb18030"])
 def test_an_assumed_encoding_is_named(read, encoding):
     name = {"cp1251": "часы", "cp1253": "ώρες", "gb18030": "时间"}[encoding]
