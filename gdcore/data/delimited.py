@@ -33,7 +33,7 @@ class Delimited:
 
     @classmethod
     def of(cls, text: str) -> "Delimited":
-        lines = [line for line in islice(_lines(text, 0, len(text)), MOST_PREAMBLE) if line.strip()]
+        lines = [line for line in islice(_lines(text, 0, _line_end(text, 2**21)), MOST_PREAMBLE) if line.strip()]
         lines = ([line for line in lines if not is_comment([line], labelled=False)][:LOOKAHEAD] or lines)[:LOOKAHEAD]
 
         def regularity(separator: str) -> tuple[int, int, int]:

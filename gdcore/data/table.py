@@ -25,6 +25,7 @@ from gdcore.errors import InputError
 
 MAX_BYTES, MAX_ROWS = 200 * 2**20, 2_000_000
 LOOKAHEAD, MOST_PREAMBLE, FOOT = 200, 5000, 20  # rows
+MOST_SAMPLED = 50_000  # cells, so that a very wide table is judged as quickly as any
 _RULE = re.compile(r"\s*[-=_+:]{3}[-=_+:\s]*|\s*")
 #: Some rows in a run. A source may give an array in their place, if allowed, where every cell is a plain number.
 Block = list[Row] | Array
@@ -58,12 +59,17 @@ class Table:
     @classmethod
     def of(cls, blocks: Blocks, skipped: frozenset[int], header: Header | None = None, **more: Any) -> "Table":
         top: list[Row] = []
-        wanted = LOOKAHEAD
+        wanted, cells = LOOKAHEAD, 0
         for number, row in enumerate((row for block in blocks(False) for row in block), 1):
             top.append([] if number in skipped else row)
             if _filled(top[-1]) and not is_comment(row, labelled=False):
                 wanted -= 1
-            if not wanted or number > MOST_PREAMBLE + len(skipped):
+            cells += len(row)
+            if (
+                (cells > MOST_SAMPLED and wanted < LOOKAHEAD - FOOT)
+                or not wanted
+                or number > MOST_PREAMBLE + len(skipped)
+            ):
                 break
         return cls(blocks, header or find_header(top, spaced=more.get("separator") == " "), top, skipped, **more)
 
