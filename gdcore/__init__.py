@@ -1,4 +1,4 @@
-"""Gradient descent on a line fit or a formula: the numbers behind every gdlecture picture.
+"""Gradient descent on a linear model or a formula: the numbers behind every gdlecture picture.
 
 import gdcore
 
@@ -8,14 +8,15 @@ gdcore.descend(fit, lr=0.1).to_frame()
 
 from gdcore.analysis.outcome import Outcome, outcome_of
 from gdcore.data.dataset import Dataset
-from gdcore.data.loading import load
+from gdcore.data.loading import ReadingNotice, load
 from gdcore.descent.descending import descend
 from gdcore.descent.trajectory import Trajectory
 from gdcore.errors import InputError
 from gdcore.landscape.window import Window
-from gdcore.models.formula import Function
-from gdcore.models.linear import LineFit
 from gdcore.objective import Objective
+from gdcore.problems.function import Function
+from gdcore.problems.line_fit import LineFit
+from gdcore.problems.problem import Problem
 
 __all__ = [
     "Dataset",
@@ -24,6 +25,8 @@ __all__ = [
     "LineFit",
     "Objective",
     "Outcome",
+    "Problem",
+    "ReadingNotice",
     "Trajectory",
     "Window",
     "descend",

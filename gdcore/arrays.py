@@ -36,3 +36,15 @@ def round_within(value: float, slack: float) -> float:
 def distances_along(path: Array) -> Array:
     """How far each point is from the first, following the path."""
     return np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
+
+
+def triangular_root(columns: Array, row_factors: Array | None = None, beside: Array | None = None) -> Array:
+    """The square R for which RᵀR = AᵀA. A is the columns, each row times its factor, and one more `beside` them."""
+    width = columns.shape[1] + (beside is not None)
+    root, height = np.zeros((width, width)), max(4 * width, 100_000 // width)
+    for first in range(0, len(columns), height):  # in blocks, which is quicker and copies less
+        rows = slice(first, first + height)
+        block = columns[rows] if row_factors is None else columns[rows] * row_factors[rows, None]
+        block = block if beside is None else np.column_stack([block, beside[rows]])
+        root = np.asarray(np.linalg.qr(np.vstack([root, block]), mode="r"))
+    return root

@@ -12,9 +12,9 @@ from gdcore.errors import InputError, unknown
 class State(NamedTuple):
     """What an optimiser remembers. Each rule uses the parts that it needs."""
 
-    steps: int = 0
-    velocity: Array = np.zeros(2)
-    squares: Array = np.zeros(2)
+    steps: int
+    velocity: Array
+    squares: Array
 
 
 class Update(NamedTuple):
@@ -23,9 +23,6 @@ class Update(NamedTuple):
     direction: Array
     carried: Array
     state: State
-
-
-_NOTHING = np.zeros(2)
 
 
 @dataclass(frozen=True)
@@ -39,8 +36,11 @@ class Optimiser:
     #: For an adaptive rule: a good first step, as a share of the way to the minimum.
     first_stride: ClassVar[float] = 0.1
 
+    def init(self, params: Array) -> State:
+        return State(0, np.zeros_like(params), np.zeros_like(params))
+
     def update(self, state: State, gradient: Array) -> Update:
-        return Update(gradient, _NOTHING, state)
+        return Update(gradient, state.velocity, state)
 
     def stable_factor(self) -> float | None:
         """On a quadratic it converges while lr · λmax is below this. None where there is no such limit."""
@@ -57,7 +57,7 @@ class Momentum(Optimiser):
 
     def update(self, state: State, gradient: Array) -> Update:
         carried = self.momentum * state.velocity
-        return Update(carried + gradient, carried, State(velocity=carried + gradient))
+        return Update(carried + gradient, carried, state._replace(velocity=carried + gradient))
 
     def stable_factor(self) -> float:
         return 2 * (1 + self.momentum)
@@ -72,7 +72,9 @@ class Nesterov(Momentum):
 
     def update(self, state: State, gradient: Array) -> Update:
         velocity = self.momentum * state.velocity + gradient
-        return Update(gradient + self.momentum * velocity, self.momentum**2 * state.velocity, State(velocity=velocity))
+        return Update(
+            gradient + self.momentum * velocity, self.momentum**2 * state.velocity, state._replace(velocity=velocity)
+        )
 
     def stable_factor(self) -> float:
         return 2 * (1 + self.momentum) / (1 + 2 * self.momentum)
@@ -89,7 +91,7 @@ class AdaGrad(Optimiser):
 
     def update(self, state: State, gradient: Array) -> Update:
         squares = state.squares + gradient**2
-        return Update(gradient / (np.sqrt(squares) + 1e-10), _NOTHING, State(squares=squares))
+        return Update(gradient / (np.sqrt(squares) + 1e-10), state.velocity, state._replace(squares=squares))
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class RMSProp(Optimiser):
 
     def update(self, state: State, gradient: Array) -> Update:
         squares = self.beta2 * state.squares + (1 - self.beta2) * gradient**2
-        return Update(gradient / (np.sqrt(squares) + 1e-8), _NOTHING, State(squares=squares))
+        return Update(gradient / (np.sqrt(squares) + 1e-8), state.velocity, state._replace(squares=squares))
 
 
 @dataclass(frozen=True)

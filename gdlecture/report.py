@@ -8,14 +8,14 @@ from typing import TextIO
 from gdcore import Outcome
 from gdcore.arrays import Array
 from gdplan.catalogue import Clip
-from gdplan.language.named_values import stable_limit
+from gdplan.language.named_values import script_for
 from gdplan.language.numerals import exact, numeral
 from gdplan.language.phrases import plain
+from gdplan.language.styles import stable_limit
 from gdplan.plans.race import RacePlan
-from gdplan.plans.regression import line_equation
 from gdplan.run import Run
 
-SCALINGS = {"min-max": "rescaled to 0-1", "standard": "standardised"}
+MOST_TABLED = 4  # parameters
 OUTCOMES = {
     Outcome.CONVERGED: "Converged after {steps}",
     Outcome.OVERSHOT: "Overshot, and converged after {steps}",
@@ -23,53 +23,67 @@ OUTCOMES = {
     Outcome.CRAWLING: "Still crawling after {steps}",
     Outcome.UNFINISHED: "Stopped short of the minimum after {steps}",
     Outcome.HOVERING: "Hovering around the minimum after {steps}",
+    Outcome.THROWN: "Thrown from wall to wall, and not coming down, after {steps}",
     Outcome.DIVERGED: "Diverged after {steps}",
     Outcome.SHORT: "Stopped on its way after {steps}",
     Outcome.LOCAL: "Stuck in a local minimum after {steps}",
     Outcome.STALLED: "Stalled on level ground after {steps}",
-    Outcome.ENDLESS: "Still falling, with no minimum to reach, after {steps}",
+    Outcome.ENDLESS: "Still falling, with no minimum {lacking}, after {steps}",
     Outcome.UNDEFINED: "Stepped to where the function is undefined after {steps}",
     Outcome.RESTING: "Started at the minimum, and stayed there",
+}
+ADVICE = {
+    "arrives": " --lr {lr} converges in {steps}.",
+    "rescaled": " A stable rate only crawls here: --scale standard, with the rate left out, converges.",
+    "steady": " At --lr {lr} the loss falls.",
+    "none": "",
 }
 
 
 def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
     """What a lecturer should know before anything is drawn."""
-    lr, limit = run.trajectory.lr, run.trajectory.max_stable_lr
-    lines: list[str] = []
-    if run.has_data:
-        data = run.fit.data
-        lines += data.notes
-        if data.rows_left_out:
-            lines.append(f"Left out {_counted(data.rows_left_out, 'row')} with a missing value; {data.rows:,} remain.")
-        if data.classes:
-            lines.append(
-                f"{data.y_name} counts as 1 where it is {data.classes[1]}, and 0 where it is {data.classes[0]}."
-            )
-        if run.fit.scaling.name != "none":
-            lines.append(f"x is {SCALINGS[run.fit.scaling.name]}. --scale none gives a textbook's raw numbers.")
-        if not run.fit.optimum.exists:
-            lines.append("The two classes separate perfectly, so there is no best fit. --ridge gives one.")
+    lines = list(run.explainer.notices())
     if race_in(clips) and len(clips) == 1:
-        return lines + ["A race does not use lr. Give a contender its own, as in adam:lr=0.1."] * bool(run.lesson.lr)
-    advice = f"it is stable below {stable_limit(run)}; " * bool(limit) + f"--lr {run.good_lr:g} works."
+        return lines + (
+            ["A race does not use lr. Give a contender its own, as in adam:lr=0.1."] if run.lesson.lr else []
+        )
     if run.outcome == Outcome.DIVERGED:
-        lines.append(f"This run diverges at lr {exact(lr)}: {advice}")
-    elif limit and lr > limit:
-        lines.append(f"With more steps this run would diverge at lr {exact(lr)}: {advice}")
+        lines.append(f"This run diverges at lr {exact(run.trajectory.lr)}.{_advice(run)}")
+    elif run.diverges_later:
+        lines.append(f"With more steps this run would diverge at lr {exact(run.trajectory.lr)}.{_advice(run)}")
+    if run.outcome.arrived and run.verdict[0] == "outside":
+        lines.append("The minimum is outside the window.")
     return lines
 
 
+def _advice(run: Run) -> str:
+    limit = f" It is stable below {stable_limit(run)}." if run.trajectory.max_stable_lr else ""
+    trial = run.remedy.trial
+    return limit + ADVICE[run.remedy.kind].format(lr=f"{trial.lr:g}", steps=_counted(trial.steps, "step"))
+
+
 def summary(run: Run) -> list[str]:
-    trajectory, optimum = run.trajectory, run.objective.optimum
-    what = OUTCOMES[run.outcome].format(steps=_counted(trajectory.steps, "step"))
+    trajectory, optimum, explainer, script = run.trajectory, run.objective.optimum, run.explainer, script_for(run)
+    lacking = "to reach" if run.objective.certain else "in sight"
+    what = OUTCOMES[run.outcome].format(steps=_counted(trajectory.steps, "step"), lacking=lacking)
     first, last, lowest = (numeral(loss, 6) for loss in (*trajectory.losses[[0, -1]], optimum.loss))
-    floor = f" (lowest {lowest})" * optimum.exists
-    name = run.fit.loss.name if run.has_data else "f"
-    lines = [f"{what} at lr {exact(trajectory.lr)}: {name} went from {first} to {last}{floor}."]
-    ended, best = ("Fit:     ", "Best fit:") if run.has_data else ("Ended at:", "Minimum: ")
-    lines += [f"{ended} {_described(run, trajectory.params[-1])}"] * (run.outcome != Outcome.DIVERGED)
-    return lines + [f"{best} {_described(run, optimum.params)}"] * optimum.exists
+    floor = f" (lowest {lowest})" if optimum.exists else ""
+    lines = [f"{what} at lr {exact(trajectory.lr)}: {explainer.loss_name} went from {first} to {last}{floor}."]
+
+    def described(heading: str, params: Array, like: Array | None = None) -> str:
+        text, accuracy = (
+            " ".join(plain(explainer.result(script, params, like, whole=True)).split()),
+            explainer.accuracy(params),
+        )
+        return f"{heading} {text}" + (
+            "" if accuracy is None else f", right on {numeral(100 * accuracy, 3)}% of the rows"
+        )
+
+    if run.outcome != Outcome.DIVERGED:
+        lines.append(described(explainer.headings[0], trajectory.params[-1]))
+    if optimum.exists:
+        lines.append(described(explainer.headings[1], optimum.params))
+    return lines
 
 
 def race_in(clips: Sequence[Clip]) -> RacePlan | None:
@@ -80,7 +94,7 @@ def summary_of_clips(run: Run, clips: Sequence[Clip]) -> list[str]:
     """Of the descents that these clips show."""
     race = race_in(clips)
     runners = [
-        f"{plain(trial.name)}: {summary(Run(run.lesson, trial.trajectory))[0]}"
+        f"{plain(trial.name)}: {summary(Run(run.lesson, trial.trajectory.whole))[0]}"
         for trial in (race.trials if race else ())
     ]
     return (summary(run) if len(clips) > 1 or not race else []) + runners
@@ -88,33 +102,40 @@ def summary_of_clips(run: Run, clips: Sequence[Clip]) -> list[str]:
 
 def write_race_csv(run: Run, race: RacePlan, file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(["contender", "optimizer", "lr", *run.trajectory.columns(run.parameter_names)])
+    writer.writerow(["contender", "optimizer", "lr", *run.trajectory.columns()])
     for number, trial in enumerate(race.trials, 1):
         own = (number, trial.trajectory.method.optimiser.name, trial.trajectory.lr)
-        columns = (column.tolist() for column in trial.trajectory.columns(run.parameter_names).values())
+        columns = (column.tolist() for column in trial.trajectory.whole.columns().values())
         writer.writerows((*own, *row) for row in zip(*columns, strict=True))
 
 
 def write_json(run: Run, file: TextIO) -> None:
     trajectory, optimum = run.trajectory, run.objective.optimum
 
-    def fit(params: Array) -> dict[str, object] | None:
-        line = run.fit.line(params) if run.has_data else None
-        return {"weights": line.weights.tolist(), "intercept": line.intercept} if line else None
-
+    fit, batches = run.explainer.record, trajectory.method.batches
     rows = zip(trajectory.params.tolist(), trajectory.losses.tolist(), trajectory.gradients.tolist(), strict=True)
     trace = {
         "rows": run.objective.rows,
-        "scale": run.fit.scaling.name if run.has_data else None,
+        "names": run.objective.names,
+        "scale": run.explainer.chosen().get("scale"),
         "lr": trajectory.lr,
         "max_stable_lr": trajectory.max_stable_lr,
         "stop": trajectory.stop,
         "outcome": run.outcome,
         "steps": [
-            {"step": step, "params": params, "loss": loss, "gradient": gradient}
+            {
+                "step": step,
+                "params": params,
+                "loss": loss,
+                "gradient": gradient,
+                "lr": trajectory.lr,
+                "epoch": step // (batches.per_epoch if batches else 1),
+                "validation_loss": None,
+            }
             for step, (params, loss, gradient) in enumerate(rows)
         ],
         "optimum": {"params": optimum.params.tolist(), "loss": optimum.loss} if optimum.exists else None,
+        "accuracy": run.explainer.accuracy(trajectory.params[-1]),
         "fit": fit(trajectory.params[-1]),
         "best_fit": fit(optimum.params) if optimum.exists else None,
     }
@@ -122,14 +143,21 @@ def write_json(run: Run, file: TextIO) -> None:
 
 
 def write_csv(run: Run, file: TextIO) -> None:
-    columns = run.trajectory.columns(run.parameter_names)
+    columns = run.trajectory.columns()
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
 
 
 def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
-    columns = run.trajectory.columns(run.parameter_names)
+    columns = run.trajectory.columns()
+    if run.objective.size > MOST_TABLED:  # the rest are in --csv
+        names = [run.objective.names[each] for each in run.pair]
+        columns = {
+            name: column
+            for name, column in columns.items()
+            if name.removeprefix("gradient_") in ("step", "loss", *names)
+        }
     count = run.trajectory.steps + 1
     shown = list(range(count)) if count <= first + last + 1 else [*range(first), None, *range(count - last, count)]
     rows = [
@@ -138,12 +166,6 @@ def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
-
-
-def _described(run: Run, params: Array) -> str:
-    if not run.has_data:
-        return f"x = {numeral(params[0], 6)}, y = {numeral(params[1], 6)}"
-    return " ".join(plain(line_equation(run.fit, params)).split())
 
 
 def _counted(count: int, noun: str) -> str:

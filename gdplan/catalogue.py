@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
 from gdcore.errors import InputError, unknown
-from gdplan.language.named_values import own_scenes, script_for
+from gdplan.explainers.explainer import ROWS, TWO_PARAMETERS
+from gdplan.language.named_values import about, own_scenes, script_for
 from gdplan.language.script import Script
 from gdplan.lesson.reading import open_lesson
 from gdplan.own_file import OwnFile
@@ -21,35 +22,64 @@ class Entry:
     planner: str
     scene_class: str
     summary: str
-    is_3d: bool
-    needs_data: bool
-    in_lecture: bool
+    is_3d: bool = False
+    needs: frozenset[str] = frozenset()
+    is_landscape: bool = False  # of more than two parameters, it shows a plane
 
 
 def _entry(
-    module: str, scene_class: str, summary: str, *, is_3d: bool = False, data: bool = True, extra: bool = False
+    module: str, scene_class: str, summary: str, *needs: str, is_3d: bool = False, landscape: bool = False
 ) -> Entry:
-    return Entry(f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary, is_3d, data, not extra)
+    return Entry(
+        f"gdplan.plans.{module}:plan", f"scenes.{module}:{scene_class}", summary, is_3d, frozenset(needs), landscape
+    )
 
 
 SCENES = {
-    "title": _entry("title", "TitleCard", "The opening card.", data=False),
-    "model": _entry("model", "LineModel", "The data, the line, its errors and the loss."),
-    "loss-curve": _entry("loss_curve", "LossCurve", "Each line is one point on a curve."),
-    "downhill": _entry("downhill", "Downhill", "Descent with one parameter, by the tangent."),
-    "chain-rule": _entry("chain_rule", "ChainRule", "The gradient, derived link by link and then worked out."),
-    "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table."),
-    "regression": _entry("regression", "RegressionFit", "The line converging beside its loss curves."),
-    "surface": _entry("surface", "SurfaceDescent", "The ball going down the 3D loss surface.", is_3d=True, data=False),
-    "slices": _entry("slices", "Slices", "Level cuts turn the surface into the contour map.", is_3d=True, data=False),
-    "contour": _entry("contour", "ContourPath", "The path on the contour map, arrow by arrow.", data=False),
-    "learning-rate": _entry("learning_rate", "LearningRates", "Four rates from one start, side by side.", data=False),
-    "closing": _entry("closing", "ClosingCard", "This run's result, and where the idea leads.", data=False),
-    "race": _entry("race", "Race", "Several optimisers from one start.", is_3d=True, data=False, extra=True),
-    "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", extra=True),
-    "regularization": _entry("regularization", "Regularization", "Ridge's circle and lasso's diamond.", extra=True),
+    "title": _entry("title", "TitleCard", "The opening card.", landscape=True),
+    "model": _entry("model", "LineModel", "The data, the model, its errors and the loss.", ROWS),
+    "loss-curve": _entry("loss_curve", "LossCurve", "Each fit is one point on a curve.", ROWS),
+    "downhill": _entry("downhill", "Downhill", "Descent with one parameter, by the tangent.", ROWS),
+    "chain-rule": _entry("chain_rule", "ChainRule", "The gradient, derived link by link and then worked out.", ROWS),
+    "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table.", ROWS),
+    "weights": _entry("weights", "Weights", "A bar per weight, all stepping at once.", ROWS),
+    "regression": _entry("regression", "RegressionFit", "The fit converging beside its loss curves.", ROWS),
+    "surface": _entry(
+        "surface",
+        "SurfaceDescent",
+        "The ball going down the 3D loss surface.",
+        TWO_PARAMETERS,
+        is_3d=True,
+        landscape=True,
+    ),
+    "slices": _entry(
+        "slices",
+        "Slices",
+        "Level cuts turn the surface into the contour map.",
+        TWO_PARAMETERS,
+        is_3d=True,
+        landscape=True,
+    ),
+    "contour": _entry(
+        "contour", "ContourPath", "The path on the contour map, arrow by arrow.", TWO_PARAMETERS, landscape=True
+    ),
+    "learning-rate": _entry(
+        "learning_rate", "LearningRates", "Four rates from one start, side by side.", landscape=True
+    ),
+    "closing": _entry("closing", "ClosingCard", "This run's result, and where the idea leads."),
+    "race": _entry("race", "Race", "Several optimisers from one start.", is_3d=True, landscape=True),
+    "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", ROWS, TWO_PARAMETERS),
+    "regularization": _entry(
+        "regularization", "Regularization", "Ridge's circle and lasso's diamond.", ROWS, TWO_PARAMETERS
+    ),
 }
-OWN = Entry("gdplan.plans.own:plan", "", "", is_3d=False, needs_data=False, in_lecture=True)
+#: With one parameter, the surface and the map are both a curve.
+CURVE, CURVE_FOR = _entry("curve", "BallOnCurve", "The ball going down the loss curve."), ("surface", "contour")
+LACKING = {
+    ROWS: "is about rows of data, and this lesson has a function",
+    TWO_PARAMETERS: "needs two parameters, and this lesson has one",
+}
+OWN = Entry("gdplan.plans.own:plan", "", "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,28 +113,22 @@ class Clip:
 def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
     script, own = script or script_for(run), {name: OwnFile(path) for name, path in own_scenes(run).items()}
     parents = {name: _inherited(file) for name, file in own.items()}
-    known = SCENES | {
-        name: replace(SCENES.get(parents[name], OWN), scene_class=str(file.path), in_lecture=True)
-        for name, file in own.items()
-    }
-    lecture = [
-        name
-        for name, entry in known.items()
-        if entry.in_lecture and (run.has_data or not entry.needs_data or name in own)
-    ]
+    offers = run.explainer.offers
+    known = SCENES | (dict.fromkeys(CURVE_FOR, CURVE) if TWO_PARAMETERS not in offers else {})
+    known |= {name: replace(SCENES.get(parents[name], OWN), scene_class=str(file.path)) for name, file in own.items()}
     clips = []
-    for choice in dict.fromkeys(run.lesson.scene or sorted(lecture, key="closing".__eq__)):
+    for choice in dict.fromkeys(run.lesson.scene or sorted([*run.explainer.scenes, *own], key="closing".__eq__)):
         name, _, beat = choice.partition(":")
         if name not in known:
             raise unknown("scene", name, known)
-        if known[name].needs_data and not run.has_data:
-            others = ", ".join(other for other, entry in known.items() if not entry.needs_data)
-            raise InputError(
-                f"The scene {name} is about rows of data, and this lesson has a function. It can show: {others}."
-            )
-        plan = resolve_name(known[name].planner)(Planner(parents.get(name) or name, run, script))
+        if lacking := known[name].needs - offers:
+            others = ", ".join(other for other, entry in known.items() if entry.needs <= offers)
+            raise InputError(f"The scene {name} {LACKING[min(lacking)]}. It can show: {others}.")
+        shown = run.flat if known[name].is_landscape else run
+        words = script if shown is run else about(shown, script)
+        plan = resolve_name(known[name].planner)(Planner(parents.get(name) or name, shown, words))
         if parents.get(name):
-            plan = own_plans.adapted(plan, Planner(name, run, script))
+            plan = own_plans.adapted(plan, Planner(name, shown, words))
         source = own[name].state() if name in own else None
         clips.append(Clip(choice.removesuffix(":"), known[name], _one_beat(plan, name, beat) if beat else plan, source))
     return clips
@@ -120,11 +144,13 @@ def _inherited(file: OwnFile) -> str:
 
 def default_plan(lineage: Sequence[str]) -> Plan:
     """For a scene that the plain `manim` command runs, from the names of its class and of that class's bases."""
+    if CURVE.scene_class.partition(":")[2] in lineage:
+        return plan_clips(Run.of(open_lesson(None, {"function": "(x - 3)^2", "scene": "surface"}).lesson))[0].plan
     names = [name for name, entry in SCENES.items() if entry.scene_class.partition(":")[2] in lineage][:1]
     if not names:
         run = Run.of(open_lesson(None, {}).lesson)
         return own_plans.plan(Planner(lineage[0], run, script_for(run)))
-    lesson = "ridge-lasso" if names == ["regularization"] else None  # it needs two x columns
+    lesson = {"regularization": "ridge-lasso", "weights": "multiple"}.get(names[0])  # these need more x columns
     return plan_clips(Run.of(open_lesson(lesson, {"scene": names}).lesson))[0].plan
 
 

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-from gdcore import Function, Outcome, Trajectory
-from gdcore.arrays import Array
-from gdplan.geometry.scatter import Scatter
-from gdplan.language import typed_formula
-from gdplan.language.named_values import Styles
+from gdcore import Outcome, Trajectory
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import Formula, Phrase, number, plain
+from gdplan.language.styles import Styles
 from gdplan.plan import Planner
 from gdplan.working import update_rules
 
@@ -32,18 +29,3 @@ class Descent:
         if run.trajectory.method.batches:
             rule.append(script("rule.batches"))
         return cls(run.trajectory, run.outcome, Styles.of(run), plain(script.values["lr"]), tuple(rule))
-
-
-@dataclass(frozen=True)
-class Definition:
-    """A function lesson's formula, in pieces between which a line may break."""
-
-    pieces: tuple[Formula, ...]
-
-
-def subject_of(planner: Planner, lines: Array) -> Scatter | Definition:
-    """What the loss is about: the data, with these fits in view, or the formula."""
-    objective = planner.run.objective
-    if isinstance(objective, Function):
-        return Definition(tuple(map(planner.formula, ("{L}({w} comma {b}) =", *typed_formula.terms(objective.tree)))))
-    return Scatter.of(planner, lines)

@@ -1,20 +1,23 @@
 """What every scene is told: its words, its look, and the pieces of the run that it shows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from gdplan.language.named_values import count
-from gdplan.language.numerals import exact, numeral
-from gdplan.language.phrases import Formula, Phrase, formula, number, plain, words
+from gdcore import LineFit, descend
+from gdcore.arrays import Array
+from gdplan.explainers.explainer import Definition
+from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.scatter import Scatter
+from gdplan.language.named_values import about
+from gdplan.language.phrases import Formula, Phrase, formula, plain
 from gdplan.language.script import Script, standard_texts
 from gdplan.look import Look
 from gdplan.run import Run
 
 CHARACTERS_PER_SECOND = 19.0
 SPEECH_LEAD, SPEECH_TAIL = 0.25, 0.45  # seconds of silence around a spoken sentence
-MOST_ROWS_DRAWN = 500
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,18 @@ class Planner:
         if any(not each.ties(run.objective.optimum) for each in run.objective.local_minima):
             self.labels["minimum"] = self.labels["lowest"]
 
+    def on_fit(self, fit: LineFit) -> "Planner":
+        """For a scene that varies the lesson's model: the same scene, in that fit's names."""
+        plain_lesson = self.run.lesson.model_copy(update={"plane": None})
+        run = Run(plain_lesson, descend(fit, steps=1))
+        return Planner(self.scene, run, about(run, self.script))
+
     def say(self, beat: str, *variants: str, text: str = "", **own: Phrase) -> None:
         """Adds a beat. Its sentence is `scene.beat`, or `scene.text`, in the variant that suits."""
         self.beats[beat] = Beat(self.script(f"{self.scene}.{text or beat}", *variants, **own))
+
+    def say_exactly(self, beat: str, text: str, values: Mapping[str, Phrase]) -> None:
+        self.beats[beat] = Beat(self.script.exactly(f"{self.scene}.{text}", **values))
 
     def label(self, name: str, text_id: str | None = None, **own: Phrase) -> None:
         self.labels[name] = self.script(text_id or f"{self.scene}.label_{name}", **own)
@@ -68,34 +80,25 @@ class Planner:
     def formula(self, template: str, **own: Phrase) -> Formula:
         return formula(template, self.script.values | own)
 
-    def frame(
-        self,
-        *notes: Phrase,
-        draws_rows: bool = True,
-        title_id: str = "title",
-        noted: bool = True,
-        penalised: bool = True,
-    ) -> Frame:
+    def subject(self, fits: Array, room: float = 0.7, headroom: float = 0.0) -> Scatter | Definition:
+        """The data, with the fits at these points of the run's landscape in view; or the formula."""
+        return self.run.explainer.subject(self.script, self.run.objective.point(fits), room, headroom)
+
+    def scatter(self, fits: Array, room: float = 0.7, headroom: float = 0.0) -> Scatter:
+        """The same, for a scene that needs rows."""
+        return self.run.linear.subject(self.script, fits, room, headroom)
+
+    def notes(
+        self, *, coordinates: bool = True, rows: bool = True, penalties: bool = True, moving: bool = False
+    ) -> list[Phrase]:
+        """What a picture must admit if it shows the parameters, the rows, a penalised loss, and ground that moves."""
+        own = self.run.explainer.notes(self.script, coordinates=coordinates, rows=rows, penalties=penalties)
+        return [*(self.run.plane_notes(self.script, moving=moving) if coordinates else ()), *own]
+
+    def frame(self, notes: Sequence[Phrase] | None = None, title_id: str = "title") -> Frame:
         title = self.script(f"{self.scene}.{title_id}")
-        all_notes = (*lesson_notes(self.run, self.script, draws_rows, penalised) * noted, *notes)
-        return Frame(title, all_notes, self.beats, self.labels, Look.of(self.run.lesson))
+        shown = self.notes() if notes is None else notes
+        return Frame(title, tuple(shown), self.beats, self.labels, Look.of(self.run.lesson))
 
-
-def lesson_notes(run: Run, script: Script, draws_rows: bool, penalised: bool = True) -> list[Phrase]:
-    """What every picture of this lesson must admit."""
-    if not run.has_data:
-        return []
-    fit, notes = run.fit, []
-    if fit.scaling.name != "none":
-        notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}"))
-    if fit.data.columns == 2 and fit.has_intercept:
-        notes.append(script("note.held_intercept", value=number(numeral(fit.held_intercept))))
-    strengths = {"ridge": fit.ridge, "lasso": fit.lasso}
-    notes += [
-        script(f"note.{kind}", value=number(exact(value))) for kind, value in strengths.items() if value and penalised
-    ]
-    if fit.data.classes:
-        notes.append(script("note.classes", no=words(fit.data.classes[0]), yes=words(fit.data.classes[1])))
-    if draws_rows and fit.data.rows > MOST_ROWS_DRAWN:
-        notes.append(script("note.some_rows", shown=count(MOST_ROWS_DRAWN)))
-    return notes
+    def scale_notes(self, landscape: Landscape) -> list[Phrase]:
+        return [] if landscape.one_scale or len(self.run.pair) == 1 else [self.script("note.two_scales")]

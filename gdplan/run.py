@@ -1,20 +1,32 @@
-"""A lesson worked out: its objective, its descent and what happened."""
+"""A lesson worked out: its problem, its descent and what happened."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 import gdcore
-from gdcore import Function, LineFit, Objective, Outcome, Trajectory, Window
-from gdcore.analysis.automatic import automatic_budget, automatic_lr, random_start
+from gdcore import InputError, LineFit, Outcome, Problem, Trajectory
+from gdcore.analysis.automatic import automatic_budget, automatic_lr
 from gdcore.analysis.outcome import passes_saddle
-from gdcore.descent.loop import iterate
+from gdcore.analysis.remedy import Remedy, remedy_for
+from gdcore.arrays import Array
+from gdcore.landscape.plane import Plane, Shadow, busiest_axes, path_plane
 from gdcore.optimisers import optimiser_named
-from gdplan.lesson.data import dataset_of
+from gdcore.parameters import position_of
+from gdplan.explainers import explainer_for
+from gdplan.explainers.explainer import Explainer
+from gdplan.explainers.linear import LinearExplainer
+from gdplan.language import notation
+from gdplan.language.numerals import exact
+from gdplan.language.phrases import Phrase, number
+from gdplan.language.script import Script
+from gdplan.lesson.problem import problem_of
 from gdplan.lesson.settings import Lesson
+from gdplan.look import PARAMETER_ROLES
 
-REFERENCE_STEPS = 200
+REFERENCE_STEPS, FURTHER_STEPS = 200, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,73 +37,224 @@ class Run:
     @classmethod
     def of(cls, lesson: Lesson) -> "Run":
         optimiser = optimiser_named(lesson.optimizer, lesson.momentum, lesson.beta2)
-        start = None if isinstance(lesson.start, str) else lesson.start
-        objective = _objective(lesson, start)
-        if lesson.start == "random":
-            start = tuple(random_start(objective, lesson.seed).tolist())
-            objective = _objective(lesson, start) if lesson.function else objective
-        settings = (lesson.lr, start, lesson.steps, lesson.tolerance, optimiser, lesson.batch_size, lesson.seed)
-        return cls(lesson, gdcore.descend(objective, *settings))
+        problem, start = problem_of(lesson)
+        trajectory = gdcore.descend(
+            problem, lesson.lr, start, lesson.steps, lesson.tolerance, optimiser, lesson.batch_size, lesson.seed
+        )
+        run = cls(lesson, trajectory)
+        run._named_plane()  # a mistake in it is reported whatever is asked for
+        return run
 
     @property
-    def objective(self) -> Objective:
+    def objective(self) -> Problem:
         return self.trajectory.objective
 
     @property
-    def has_data(self) -> bool:
-        return isinstance(self.objective, LineFit)
+    def whole(self) -> "Run":
+        """In all of its parameters."""
+        return self
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        return explainer_for(self.trajectory, self.lesson)
+
+    @property
+    def linear(self) -> LinearExplainer:
+        """For the scenes that need rows."""
+        assert isinstance(self.explainer, LinearExplainer)
+        return self.explainer
 
     @property
     def fit(self) -> LineFit:
-        assert isinstance(self.objective, LineFit)
-        return self.objective
+        return self.linear.fit
 
     @property
-    def start(self) -> np.ndarray:
+    def start(self) -> Array:
         return self.trajectory.params[0]
 
-    @cached_property
+    @property
+    def pair(self) -> tuple[int, ...]:
+        """Where the parameters that texts call {w} and {b} stand in the trajectory."""
+        return self.explainer.pair
+
+    def symbol(self, place: int) -> Phrase:
+        return self.explainer.symbol(self.pair[place], PARAMETER_ROLES[place])
+
+    def word(self, script: Script, place: int) -> Phrase:
+        return self.explainer.word(script, self.pair[place], place)
+
+    @property
+    def kinds(self) -> list[str]:
+        """What sets the lesson apart from plain descent on a line through named columns, most telling first."""
+        method, lasso = self.trajectory.method, self.whole.objective.shrinkage is not None
+        descent = {
+            "batches": method.batches is not None,
+            "lasso": lasso,
+            method.optimiser.name: True,
+            "adaptive": method.optimiser.adaptive,
+            "velocity": hasattr(method.optimiser, "momentum"),
+            "other": not method.is_plain or lasso,
+            "limitless": self.trajectory.max_stable_lr is None,
+        }
+        return [*self.explainer.kinds, *(kind for kind, holds in descent.items() if holds), *self.explainer.loss_kinds]
+
+    @property
     def outcome(self) -> Outcome:
-        return gdcore.outcome_of(self.trajectory)
+        return gdcore.outcome_of(self.whole.trajectory)
 
     @property
-    def journey(self) -> str:
-        """What to say of the way down: the outcome, unless something on the way is more telling."""
-        return "saddle" if self.outcome != Outcome.DIVERGED and passes_saddle(self.trajectory) else self.outcome
+    def verdict(self) -> tuple[str, ...]:
+        """The variants of a sentence on how it ended, the closest first."""
+        run, outcome = self.whole, self.outcome
+        if outcome == Outcome.DIVERGED:
+            grew = run.trajectory.losses[-1] > run.trajectory.losses[0]
+            return (f"diverged_{run.remedy.kind}", *(() if grew else ("diverged_unbounded",)), outcome)
+        if outcome == Outcome.ENDLESS:
+            return self.explainer.endless(), outcome
+        if run.diverges_later:
+            return "doomed", outcome
+        problem, last = run.objective, run.trajectory.losses[-1]
+        if outcome.arrived and problem.home and not problem.home.holds(run.trajectory.params[-1]):
+            return "outside", outcome
+        # Two losses that read the same would not show what is left to do.
+        on_its_way = outcome in (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.BOUNCING)
+        if on_its_way and last - problem.optimum.loss < 1e-5 * abs(last):
+            return "close", outcome
+        return (outcome,)
 
     @property
-    def parameter_names(self) -> tuple[str, str]:
-        """As column headings; the same in every notation, so that programs can rely on them."""
-        return ("x", "y") if not self.has_data else ("w", "b") if self.fit.data.columns == 1 else ("w1", "w2")
+    def journey(self) -> tuple[str, ...]:
+        """The same for the way down, where something on the way may be more telling."""
+        saddle = self.outcome != Outcome.DIVERGED and passes_saddle(self.whole.trajectory)
+        return ("saddle",) if saddle else self.verdict
+
+    @cached_property
+    def remedy(self) -> Remedy:
+        return remedy_for(self.whole.trajectory)
+
+    @cached_property
+    def diverges_later(self) -> bool:
+        """Whether a run that has not yet shown it would diverge with more steps."""
+        run, limit = self.trajectory, self.trajectory.max_stable_lr
+        if not limit or run.lr <= limit or run.stop == "diverged" or self.outcome.arrived:
+            return False
+        return (
+            Trajectory.of(run.objective, run.method, run.lr, self.start, run.steps + FURTHER_STEPS).stop == "diverged"
+        )
 
     @cached_property
     def good_lr(self) -> float:
-        return automatic_lr(self.objective, self.start, self.trajectory.method)
+        return automatic_lr(self.whole.objective, self.whole.start, self.trajectory.method)
 
     @cached_property
     def typical(self) -> "Run":
         """The same lesson at the automatic rate: what the camera is aimed by."""
         method, steps = self.trajectory.method, REFERENCE_STEPS
-        if self.objective.home:
+        if not self.objective.convex:
             steps = automatic_budget(self.objective, self.start, method, self.good_lr)[0]
-        return Run(self.lesson, iterate(self.objective, method, self.good_lr, self.start, steps))
+        return Run(self.lesson, Trajectory.of(self.objective, method, self.good_lr, self.start, steps))
+
+    @cached_property
+    def flat(self) -> "Run":
+        """As a landscape shows it. Of more than two parameters, that is a plane."""
+        problem, chosen = self.objective, self.lesson.plane
+        if problem.size <= 2:
+            return self
+        if chosen == "path":
+            return FlatRun(
+                self.lesson, Shadow.on(path_plane(self.trajectory), self.trajectory, follows=False), self, ()
+            )
+        axes = self._named_plane() or busiest_axes(self.trajectory)
+        plane = Plane.along(problem, axes, problem.optimum.params)
+        return FlatRun(self.lesson, Shadow.on(plane, self.trajectory, follows=True), self, axes)
+
+    @property
+    def two_weights(self) -> tuple[int, ...]:
+        """The plane's, if it has two; else the two that count for most in the best fit."""
+        weights, named = self.linear.weights, self._named_plane()
+        sizes = np.abs(self.objective.optimum.params) / self.objective.axis_reach
+        return tuple(
+            sorted(
+                named if named and set(named) <= set(weights) else sorted(weights, key=lambda each: -sizes[each])[:2]
+            )
+        )
+
+    def _named_plane(self) -> tuple[int, ...]:
+        problem, names = self.objective, () if self.lesson.plane in (None, "path") else self.lesson.plane
+        axes = tuple(position_of(name, problem.names, problem.other_names()) for name in names or ())
+        if axes and axes[0] == axes[1]:
+            raise InputError(f"plane needs two different parameters, and names {problem.names[axes[0]]} twice.")
+        return axes
+
+    def seen(self, other: Trajectory) -> Trajectory:
+        """Another descent on the same problem, in this run's coordinates."""
+        return other
+
+    def plane_notes(self, script: Script, *, moving: bool) -> list[Phrase]:
+        """What a landscape must admit of being a slice. `moving` is whether its ground follows the path."""
+        return []
 
     @property
     def resolved(self) -> Lesson:
         """The lesson with every choice written out."""
         trajectory = self.trajectory
         chosen = {
-            "scale": self.fit.scaling.name if self.has_data else "auto",
             "lr": trajectory.lr,
             "start": tuple(self.start.tolist()),
             "steps": trajectory.budget,
             "tolerance": trajectory.tolerance,
         }
-        return self.lesson.model_copy(update=chosen)
+        return self.lesson.model_copy(update=chosen | self.explainer.chosen())
 
 
-def _objective(lesson: Lesson, start: tuple[float, ...] | None) -> Objective:
-    if lesson.function is not None:
-        return Function(lesson.function, Window.of(*lesson.window) if lesson.window else None, start)
-    model = (lesson.loss, lesson.scale, lesson.intercept, lesson.huber_delta, lesson.ridge, lesson.lasso)
-    return LineFit(dataset_of(lesson), *model)
+@dataclass(frozen=True, eq=False)
+class FlatRun(Run):
+    """A run of more than two parameters, in a plane's coordinates. Verdicts are still the whole run's."""
+
+    trajectory: Shadow
+    source: Run
+    axes: tuple[int, ...]  # the parameters that the plane lies along; none for the path's own directions
+
+    @property
+    def whole(self) -> Run:
+        return self.source
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        return self.source.explainer
+
+    @property
+    def pair(self) -> tuple[int, ...]:
+        return 0, 1
+
+    def symbol(self, place: int) -> Phrase:
+        role = PARAMETER_ROLES[place]
+        return self.explainer.symbol(self.axes[place], role) if self.axes else notation.letter("pq"[place], role=role)
+
+    def word(self, script: Script, place: int) -> Phrase:
+        if self.axes:
+            return self.explainer.word(script, self.axes[place], place)
+        return script(("word.main_direction", "word.second_direction")[place])
+
+    @property
+    def kinds(self) -> list[str]:
+        return [*(() if self.axes else ("path",)), "slice", *self.source.kinds]
+
+    @cached_property
+    def typical(self) -> Run:
+        return FlatRun(self.lesson, self.seen(self.source.typical.trajectory), self.source.typical, self.axes)
+
+    def seen(self, other: Trajectory) -> Shadow:
+        return Shadow.on(self.trajectory.objective, other, follows=False)
+
+    def plane_notes(self, script: Script, *, moving: bool) -> list[Phrase]:
+        if self.axes:
+            return [
+                script(
+                    "note.slice_moving" if moving else "note.slice_fixed",
+                    "" if self.objective.optimum.exists else "endless",
+                )
+            ]
+        share = self.trajectory.share_held
+        percent = math.floor(1000 * share + 1e-6) / 10 if share > 0.99 else math.floor(100 * share)
+        return [script("note.slice_path", share=number(exact(percent)))]

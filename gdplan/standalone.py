@@ -1,27 +1,26 @@
 """What a picture needs to know of a trajectory that comes with no lesson."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gdcore import InputError, LineFit, Outcome, Trajectory, Window
+from gdcore import InputError, Outcome, Trajectory, Window
 from gdcore.landscape.field import loss_slice
 from gdcore.landscape.framing import points_to_show
+from gdplan.explainers.explainer import ROWS
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.scatter import Scatter
-from gdplan.language.named_values import Styles, script_for
+from gdplan.language.named_values import script_for
 from gdplan.language.phrases import Phrase, words
-from gdplan.language.script import standard_texts
+from gdplan.language.styles import Styles
 from gdplan.lesson.reading import validated
 from gdplan.lesson.settings import Lesson
-from gdplan.plan import Planner, lesson_notes
+from gdplan.plan import Planner
 from gdplan.plans import chain_rule
 from gdplan.plans.regression import slice_windows
 from gdplan.run import Run
-from gdplan.working.rows import telling_rows
 
 MAP_ASPECT, MAP_LEVELS = 1.45, 11
 
@@ -30,18 +29,14 @@ class Defaults:
     """The trajectory as the run of a lesson that chooses nothing else. Pieces are worked out when asked for."""
 
     def __init__(self, trajectory: Trajectory) -> None:
-        objective = trajectory.objective
-        settings: dict[str, object] = {"text": _notes_without_flags()}
-        if isinstance(objective, LineFit):
-            settings["loss"] = objective.loss.name
-        self.run = Run(Lesson.model_validate({"data": None}).model_copy(update=settings), trajectory)
+        self.run = Run(Lesson.model_validate({}), trajectory)
         self.script = script_for(self.run)
 
     def planner(self, scene: str) -> Planner:
         return Planner(scene, self.run, self.script)
 
     def need_data(self, picture: str) -> None:
-        if not self.run.has_data:
+        if ROWS not in self.run.explainer.offers:
             raise InputError(f"{picture} is about rows of data, and this run descends a function.")
 
     @cached_property
@@ -51,14 +46,12 @@ class Defaults:
     @cached_property
     def notes(self) -> tuple[Phrase, ...]:
         """What a picture of the parameters must admit."""
-        return tuple(lesson_notes(self.run, self.script, draws_rows=False))
+        return tuple(self.planner("").notes(rows=False))
 
     @cached_property
     def row_notes(self) -> tuple[Phrase, ...]:
         """What a picture of the rows, in their own units, must admit."""
-        every = lesson_notes(self.run, self.script, draws_rows=True)
-        rescaled = self.run.fit.scaling.name != "none"
-        return tuple(every[1:] if rescaled else every)
+        return tuple(self.planner("").notes(coordinates=False))
 
     @cached_property
     def styles(self) -> Styles:
@@ -89,20 +82,20 @@ class Defaults:
         return values["optimizer"] + words(", ") + values["eta"] + words(" = ") + values["lr"]
 
     def position_of(self, parameter: int | str) -> int:
-        names = self.run.parameter_names
+        names = self.run.objective.names
         if parameter not in (*names, *range(len(names))):
-            raise InputError(f"This run's parameters are {' and '.join(names)}, so it has none called {parameter!r}.")
+            raise InputError(f"This run's parameters are {', '.join(names)}, so it has none called {parameter!r}.")
         return names.index(parameter) if isinstance(parameter, str) else parameter
 
     @cached_property
     def slices(self) -> tuple[Window, ...]:
         """Views of the loss over each parameter."""
         points, objective = points_to_show(self.run.trajectory), self.run.objective
-        if self.run.has_data:
-            return slice_windows(self.run.fit, points, 1.3, 0.1)
+        if objective.convex:
+            return slice_windows(objective, points, range(objective.size), 1.3, 0.1)
         core, stops = self.landscape.core, np.vstack([self.run.start, points[:: len(points) // 12 + 1], points[-1:]])
         windows = []
-        for axis in (0, 1):
+        for axis in range(objective.size):
             curves = np.array([loss_slice(objective, stop, axis, core.span(axis))[:, 1] for stop in stops])
             met = objective.value(stops)
             low, high = min(np.nanmin(curves), met.min()), max(np.nanquantile(curves, 0.7), met.max())
@@ -117,14 +110,13 @@ class Defaults:
     @cached_property
     def chain_at(self) -> Callable[[int], tuple[chain_rule.Quantity, ...]]:
         """The chain's nodes at a step, for the row that its label names."""
-        fit, planner = self.run.fit, self.planner("chain-rule")
-        row = telling_rows(fit, self.run.start, chain_rule.TABLE_ROWS + (fit.data.rows == chain_rule.TABLE_ROWS + 1))[0]
-        return lru_cache(maxsize=1)(lambda step: chain_rule._nodes(planner, self.run.trajectory.params[step], row))
+        planner, params = self.planner("chain-rule"), self.run.trajectory.params
+        return lru_cache(maxsize=1)(lambda step: chain_rule.quantities_at(planner, params[step], self.chain.row))
 
     @cached_property
     def scatter(self) -> Scatter:
         room = 2.0 if self.run.outcome == Outcome.DIVERGED else 0.7
-        return Scatter.of(self.planner(""), self.run.trajectory.params[:4], room)
+        return self.planner("").scatter(self.run.trajectory.params[:4], room)
 
 
 def defaults_for(run: Trajectory) -> Defaults:
@@ -134,12 +126,6 @@ def defaults_for(run: Trajectory) -> Defaults:
 
 
 _defaults_for = lru_cache(maxsize=8)(Defaults)
-
-
-def _notes_without_flags() -> dict[str, str]:
-    """There is no command line here to give them on."""
-    flagged = {key: text for key, text in standard_texts().items() if key.startswith("note.") and " (--" in text}
-    return {key: re.sub(r" \(--.*\)", "", text) for key, text in flagged.items()}
 
 
 def _as_typed(value: object) -> object:

@@ -7,106 +7,111 @@ import math
 
 import numpy as np
 
-from gdcore.analysis.trials import CLOSE_ENOUGH, gentle_lr, round_up, trial_budget
+from gdcore.analysis.trials import arrival_distance, bolder_lr, gentle_lr, round_up, trial_budget
 from gdcore.arrays import Array, frozen, magnitude, round_significant, round_within
 from gdcore.descent.method import Method
-from gdcore.objective import Objective
-from gdcore.optimisers import State
+from gdcore.problems.problem import Problem
 
 PLAIN = Method()
 LONGEST_BUDGET = 100_000
 HOPELESS_BUDGET = 1000  # a ravine that no budget gets through: long enough to see it crawl
 
 
-def automatic_start(objective: Objective) -> Array:
+def automatic_start(problem: Problem) -> Array:
     """Up one wall and along the valley, so that the path turns a corner; on round numbers."""
-    if objective.home_start is not None:
-        return objective.home_start
-    curvature, best = objective.curvature, objective.optimum.params
-    along_valley = _along_valley(objective)
+    if problem.usual_start is not None:
+        return problem.usual_start
+    curvature, best = problem.curvature, problem.optimum.params
     # Both moves take the first parameter toward the wrong sign, so the first line is plainly wrong.
     wrong_way = -1.0 if best[0] >= 0 else 1.0
-    steep, flat = (
-        direction * wrong_way * (1 if direction[0] >= 0 else -1) for direction in (curvature.steep, curvature.flat)
-    )
+    steep, flat = (way * wrong_way * (1 if way[0] >= 0 else -1) for way in (curvature.steep, curvature.flat))
     if curvature.condition < 1.5:  # a round bowl has no valley, and its directions are noise
-        steep, flat = np.array([wrong_way, 0.0]), np.array([0.0, 0.6])
-    start = best + objective.reach * (steep + along_valley * flat)
-    return _rounded(objective, start, 0.12)
+        steep, flat = np.array([[wrong_way, 0.0], [0.0, 0.6]])[:, : problem.size]
+    return _rounded(problem, best + problem.reach * (steep + _along_valley(problem) * flat), 0.12)
 
 
-def random_start(objective: Objective, seed: int) -> Array:
+def random_start(problem: Problem, seed: int) -> Array:
     """About as far from the optimum as the automatic start, in a random direction."""
-    curvature = objective.curvature
-    if home := objective.home:
-        points = np.round(
-            home.low + home.size * np.random.RandomState(seed).uniform(0.1, 0.9, (200, 2)),
-            2 - magnitude(home.size.min()),
-        )
-        return frozen(points[np.isfinite(objective.gradient(points).sum(axis=1) + objective.value(points)).argmax()])
-    angle = np.random.RandomState(seed).uniform(0, 2 * np.pi)
-    along_valley = _along_valley(objective)
-    offset = math.cos(angle) * curvature.steep + along_valley * math.sin(angle) * curvature.flat
-    start = objective.optimum.params + objective.reach * offset
-    return _rounded(objective, start, 0.02)
+    curvature, random = problem.curvature, np.random.RandomState(seed)
+    if home := problem.home:
+        points = home.low + home.size * random.uniform(0.1, 0.9, (200, problem.size))
+        points = np.round(points, 2 - magnitude(home.size.min()))
+        return frozen(points[np.isfinite(problem.gradient(points).sum(axis=1) + problem.value(points)).argmax()])
+    if problem.size == 2:
+        angle = random.uniform(0, 2 * np.pi)
+        way = math.cos(angle) * curvature.steep + _along_valley(problem) * math.sin(angle) * curvature.flat
+        offset = problem.reach * way
+    else:
+        offset = problem.axis_reach * random.normal(size=problem.size) / math.sqrt(problem.size)
+    return _rounded(problem, problem.optimum.params + offset, 0.02)
 
 
-def automatic_lr(objective: Objective, start: Array, method: Method = PLAIN) -> float:
-    """A one-digit rate that takes a few visible steps down the steep direction. Plain descent never overshoots."""
+def automatic_lr(problem: Problem, start: Array, method: Method = PLAIN) -> float:
+    """A one-digit rate that takes a few visible steps down the steep direction."""
     optimiser = method.optimiser
     if optimiser.adaptive:
         # Each parameter's first step has a set length, whatever the gradient.
-        first = np.abs(optimiser.update(State(), np.ones(2)).direction).max()
-        way = max(float(np.abs(start - objective.optimum.params).max()), objective.reach)
+        first = float(optimiser.update(optimiser.init(np.ones(1)), np.ones(1)).direction[0])
+        way = max(float(np.abs(start - problem.optimum.params).max()), problem.reach)
+        way = min(way, float(problem.home.size.max())) if problem.home else way
         return round_significant(optimiser.first_stride * way / first, 1)
-    rate = gentle_lr(objective, start) if objective.home else _bowl_lr(objective, start)
+    rate = _bowl_lr(problem, start) if problem.convex else gentle_lr(problem, tuple(start))
+    if method.is_plain and problem.convex and problem.smooth and not problem.max_stable_lr:
+        rate = bolder_lr(problem, tuple(start), rate)
     if method.batches:
         rate *= 0.5 if method.batches.size < 4 else 1.0
+        rate = min(rate, problem.steady_lr(method.batches.size))
     # Momentum multiplies the rate by up to 1 / (1 − β).
     return round_significant(rate * min(1.0, 3 * (1 - getattr(optimiser, "momentum", 0.0))), 1)
 
 
-def _bowl_lr(objective: Objective, start: Array) -> float:
-    curvature = objective.curvature
+def _bowl_lr(problem: Problem, start: Array) -> float:
+    curvature = problem.curvature
     rate = (0.47 - 0.24 / curvature.condition) / curvature.highest
-    if objective.max_stable_lr:
+    if problem.max_stable_lr:
         return rate
-    if objective.smooth:
-        return min(rate, 0.45 * objective.reach / (float(np.linalg.norm(objective.gradient(start))) or 1e-300))
+    if problem.smooth:
+        return min(rate, 0.45 * problem.reach / (float(np.linalg.norm(problem.gradient(start))) or 1e-300))
     # Such a loss is as steep near the bottom as far from it: only short steps end up close.
-    distance = float(np.linalg.norm(start - objective.optimum.params))
-    return 0.1 * min(1.0, max(distance / objective.reach, 0.01)) / curvature.highest
+    distance = float(np.linalg.norm(start - problem.optimum.params))
+    return 0.1 * min(1.0, max(distance / problem.reach, 0.01)) / curvature.highest
 
 
-def automatic_budget(objective: Objective, start: Array, method: Method, lr: float) -> tuple[int, float | None]:
+def automatic_budget(problem: Problem, start: Array, method: Method, lr: float) -> tuple[int, float | None]:
     """A round number of steps with room to spare at the automatic rate, and a tolerance.
 
     The tolerance is proportional to `lr`, so that the short steps of a small rate do not pass for convergence.
     """
-    usual = automatic_lr(objective, start, method)
-    if method.is_plain and objective.max_stable_lr and not objective.home and objective.shrinkage is None:
-        progress = usual * objective.curvature.lowest
-        needed = 1.25 * math.log(CLOSE_ENOUGH) / math.log1p(-progress)
-        steps = HOPELESS_BUDGET if needed > LONGEST_BUDGET else round_up(needed)
-        distance = float(np.linalg.norm(start - objective.optimum.params)) or objective.reach
-        tolerance: float | None = progress * distance * CLOSE_ENOUGH
+    usual = automatic_lr(problem, start, method)
+    if method.is_plain and problem.max_stable_lr and problem.convex and problem.shrinkage is None:
+        steps, tolerance = _foreseen(problem, start, usual) or (HOPELESS_BUDGET, None)
     else:
-        steps, tolerance = trial_budget(objective, method, tuple(start), usual)
+        steps, tolerance, crawls = trial_budget(problem, method, tuple(start), usual)
+        if crawls and method.is_plain and problem.smooth:
+            steps, tolerance = _foreseen(problem, start, usual, spare=2.0) or (steps, tolerance)
     return steps, round_significant(min(max(tolerance * lr / usual, 1e-300), 1e300), 2) if tolerance else None
 
 
-def _along_valley(objective: Objective) -> float:
+def _foreseen(problem: Problem, start: Array, lr: float, spare: float = 1.25) -> tuple[int, float | None] | None:
+    """Near the bottom, each plain step takes the same share off the way that is left along the valley."""
+    progress = min(lr * problem.bottom_curvature.lowest, 0.9)
+    distance = float(np.linalg.norm(start - problem.optimum.params)) or problem.reach
+    close_enough = arrival_distance(problem, problem.optimum.params, distance)
+    needed = spare * math.log(close_enough / distance) / math.log1p(-progress)
+    return (round_up(needed), progress * close_enough) if needed <= min(LONGEST_BUDGET, 2e9 / problem.effort) else None
+
+
+def _along_valley(problem: Problem) -> float:
     """In reaches: far enough that the valley's own fall is a visible share of the loss."""
-    return max(1.3, math.sqrt(0.17 * objective.curvature.condition))
+    return max(1.3, math.sqrt(0.17 * problem.curvature.condition))
 
 
-def rough_fit(objective: Objective) -> Array:
+def rough_fit(problem: Problem) -> Array:
     """A first guess on round numbers: visibly off, yet close enough to the data to be a fair try."""
-    best = objective.optimum.params
-    guess = best + 0.33 * (automatic_start(objective) - best)
-    return _rounded(objective, guess, 0.05)
+    best = problem.optimum.params
+    return _rounded(problem, best + 0.33 * (automatic_start(problem) - best), 0.05 if problem.size < 3 else 0.01)
 
 
-def _rounded(objective: Objective, point: Array, slack: float) -> Array:
+def _rounded(problem: Problem, point: Array, slack: float) -> Array:
     """`slack` is in reaches of the stiffest direction; a gentler parameter is rounded more."""
-    return frozen([round_within(*pair) for pair in zip(point, slack * objective.axis_reach, strict=True)])
+    return frozen([round_within(*pair) for pair in zip(point, slack * problem.axis_reach, strict=True)])

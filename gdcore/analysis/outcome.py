@@ -1,15 +1,18 @@
 """What happened to a descent, in a lecturer's terms. The stop reason only says why it ended."""
 
 from enum import StrEnum
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from gdcore.analysis.curvature import hessian_at
 from gdcore.arrays import Array, Mask
 from gdcore.descent.trajectory import Trajectory
-from gdcore.objective import Objective
+from gdcore.problems.problem import AGREEMENT, Optimum
 
-ARRIVED, VISIBLE = 0.006, 0.02  # of the distance from the start to the optimum
+VISIBLE = 0.02  # of the distance from the start to the minimum
 CRAWL = 0.04  # a last step shorter than this share of the distance left
+GETTING_NOWHERE = 0.3  # of the first loss's height above the lowest
 
 
 class Outcome(StrEnum):
@@ -18,18 +21,29 @@ class Outcome(StrEnum):
     BOUNCING = "bouncing"  # still zigzagging at the end
     CRAWLING = "crawling"
     UNFINISHED = "unfinished"  # moving well when the run ended
-    HOVERING = "hovering"  # a sharp bottom, or noisy steps, keep it from settling
+    HOVERING = "hovering"  # came down, but a sharp bottom or noisy steps keep it from settling
+    THROWN = "thrown"  # from wall to wall, without coming down
     DIVERGED = "diverged"
     SHORT = "short"  # ended on its way, and not toward the lowest ground
     LOCAL = "local"  # settled in a minimum that is not the lowest
     STALLED = "stalled"  # on a saddle or a plateau
-    ENDLESS = "endless"  # there is no minimum, and the loss goes on falling
+    ENDLESS = "endless"  # no minimum was found, and the loss goes on falling
     UNDEFINED = "undefined"  # stepped to where the formula has no value
     RESTING = "resting"  # started at the minimum
 
     @property
     def arrived(self) -> bool:
         return self in (Outcome.CONVERGED, Outcome.OVERSHOT, Outcome.RESTING)
+
+
+_judged: WeakKeyDictionary[Trajectory, Outcome] = WeakKeyDictionary()
+
+
+def outcome_of(trajectory: Trajectory) -> Outcome:
+    if trajectory not in _judged:
+        with np.errstate(over="ignore", invalid="ignore"):
+            _judged[trajectory] = _runaway(trajectory) if trajectory.stop == "diverged" else _judge(trajectory)
+    return _judged[trajectory]
 
 
 def overshoots(trajectory: Trajectory, steps: np.ndarray | int) -> Mask:
@@ -42,13 +56,14 @@ def overshoots(trajectory: Trajectory, steps: np.ndarray | int) -> Mask:
 
 def passes_saddle(trajectory: Trajectory) -> bool:
     """Whether it all but stopped on the way, on ground that curves down, and then picked up again."""
-    steepness = np.linalg.norm(trajectory.gradients, axis=1)
+    problem = trajectory.objective
+    if problem.convex:
+        return False
+    steepness = np.abs(trajectory.gradients).max(axis=1)
     lull = np.minimum(np.maximum.accumulate(steepness), np.maximum.accumulate(steepness[::-1])[::-1]) - 5 * steepness
     step = int(lull.argmax())
-    deep = lull[step] > 0.02 * steepness[0]
-    return bool(
-        trajectory.objective.home and deep and _curvatures(trajectory.objective, trajectory.params[step]).prod() < 0
-    )
+    bends = np.linalg.eigvalsh(hessian_at(problem, trajectory.params[step], 1e-4 * problem.reach))
+    return bool(lull[step] > 0.02 * steepness[0] and bends[0] < 0 < bends[-1])
 
 
 def steps_to_get_down(trajectory: Trajectory, share: float = 0.002) -> float:
@@ -56,84 +71,114 @@ def steps_to_get_down(trajectory: Trajectory, share: float = 0.002) -> float:
     excess = trajectory.losses - trajectory.objective.optimum.loss
     above = np.flatnonzero(excess > share * excess[0])
     last = int(above[-1]) if len(above) else -1
-    return np.inf if last == trajectory.steps else last + 1
+    return np.inf if last == trajectory.steps or trajectory.stop == "diverged" else last + 1
 
 
-def outcome_of(trajectory: Trajectory) -> Outcome:
-    objective, params, losses = trajectory.objective, trajectory.params, trajectory.losses
-    optimum, negligible = objective.optimum, 1e-9 * objective.reach
-    if trajectory.stop == "diverged":
-        return _runaway(trajectory)
-    goal = min(objective.local_minima or (optimum,), key=lambda each: np.linalg.norm(each.params - params[-1]))
-    is_minimum = optimum.exists or bool(objective.local_minima)
-    is_lowest = optimum.exists and goal.ties(optimum)
-    distances, excess = np.linalg.norm(params - goal.params, axis=1), losses - goal.loss
-    if is_lowest and distances.max() <= negligible:
-        return Outcome.RESTING
-    if objective.home and not optimum.exists and not objective.home.holds(params[-1]) and losses[-1] < losses[0]:
-        return Outcome.ENDLESS
-    if not objective.home and not is_minimum:
-        return Outcome.ENDLESS if losses[-1] < losses[0] else Outcome.SHORT
+def _judge(trajectory: Trajectory) -> Outcome:
+    problem, params, losses = trajectory.objective, trajectory.params, trajectory.losses
+    optimum, goal = problem.optimum, problem.minimum_near(params[-1])
+    is_lowest = goal is not None and optimum.exists and (goal.ties(optimum) or goal.loss < optimum.loss)
     moves = np.linalg.norm(np.diff(params, axis=0), axis=1)
     crossed = overshoots(trajectory, np.arange(trajectory.steps))
-    if _hovers(trajectory, moves, distances):
-        return Outcome.HOVERING
-
-    near = distances[-1] <= ARRIVED * distances.max() and excess[-1] <= ARRIVED * excess[0]
-    on_flat_bottom = not objective.max_stable_lr and abs(excess[-1]) <= 1e-6 * excess[0]
-    if is_minimum and (
-        near
-        or (on_flat_bottom and (objective.local_minima[1:] or not objective.smooth))
-        or distances.max() <= negligible
-    ):
+    if goal and _rests_at(trajectory, goal):
         if not is_lowest:
             return Outcome.LOCAL
-        return Outcome.OVERSHOT if (crossed & (moves > VISIBLE * distances[0])).any() else Outcome.CONVERGED
-    steepness = np.linalg.norm(trajectory.gradients, axis=1)
-    if objective.home and steepness[-1] <= 1e-3 * steepness.max() and _curvatures(objective, params[-1]).min() <= 0:
+        way = np.linalg.norm(params - goal.params, axis=1)
+        if way.max() <= 1e-9 * problem.reach or not moves.any():
+            return Outcome.RESTING
+        # A step that lands on the bottom can miss it by a rounding error, either way.
+        overshot = crossed & (moves > VISIBLE * way[0]) & (way[1:] > 1e-9 * way[0])
+        return Outcome.OVERSHOT if overshot.any() else Outcome.CONVERGED
+
+    recent = slice(-max(4, trajectory.steps // 4) - 1, None)
+    heights = losses - (goal.loss if goal else min(optimum.loss, losses.min()))
+    restless = len(moves) >= 4 and moves[recent].any() and (np.diff(losses[recent]) >= 0).any()
+    if restless and crossed[recent].any() and heights[recent].mean() > GETTING_NOWHERE * abs(heights[0]):
+        return Outcome.BOUNCING if trajectory.max_stable_lr else Outcome.THROWN
+    if not optimum.exists and _keeps_falling(trajectory, goal):
+        return Outcome.ENDLESS
+    if not problem.convex and _on_level_ground(trajectory):
         return Outcome.STALLED
-    if not is_lowest:
+    if not goal or not is_lowest or not (problem.convex or _same_valley(trajectory, goal)):
         return Outcome.SHORT
-    if trajectory.steps == 0:
-        return Outcome.UNFINISHED if steepness[0] else Outcome.RESTING
-    if crossed[-3:].any() and moves[-1] > CRAWL * distances[-1]:
-        return Outcome.BOUNCING
-    return Outcome.CRAWLING if moves[-1] < CRAWL * distances[-1] else Outcome.UNFINISHED
+    if restless and not trajectory.max_stable_lr and _circles(params[recent], heights[recent], goal, trajectory):
+        return Outcome.HOVERING
+    if not len(moves):
+        return Outcome.UNFINISHED
+    if moves[-3:].max() < CRAWL * np.linalg.norm(params[-1] - goal.params):
+        return Outcome.CRAWLING
+    return Outcome.BOUNCING if crossed[-3:].any() else Outcome.UNFINISHED
 
 
-def _runaway(trajectory: Trajectory) -> Outcome:
-    objective, losses = trajectory.objective, trajectory.losses
-    if objective.home:
-        with np.errstate(all="ignore"):
-            following = trajectory.params[-1] - trajectory.lr * trajectory.update_at(trajectory.steps).direction
-        if np.abs(following).max() < 1e3 * objective.reach and np.isnan(objective.value(following)):
-            return Outcome.UNDEFINED
-        if not objective.optimum.exists and losses[-1] < losses[0] and losses[-1] == losses.min():
-            return Outcome.ENDLESS
-    return Outcome.DIVERGED
-
-
-def _hovers(trajectory: Trajectory, moves: Array, distances: Array) -> bool:
-    """Still moving, about as much as before, around one place near the bottom."""
-    recent = max(2, trajectory.steps // 8)
-    restless = trajectory.method.batches or trajectory.method.optimiser.adaptive or not trajectory.objective.smooth
-    if (
-        not restless
-        or trajectory.stop == "converged"
-        or trajectory.steps < 8
-        or moves[-recent:].max() < 1e-6 * distances[0]
-    ):
+def _rests_at(trajectory: Trajectory, goal: Optimum) -> bool:
+    """Each parameter agrees with the minimum's, not just in passing. A tolerance that is met allows a digit less."""
+    settled = trajectory.stop == "converged"
+    room = trajectory.objective.resolution(goal.params, 10 * AGREEMENT if settled else AGREEMENT)
+    if (np.abs(trajectory.params[-1] - goal.params) > room).any():
         return False
-    losses = trajectory.losses[-2 * recent :]
-    rises = (np.diff(losses) > -1e-12 * np.abs(losses[1:])).any()
-    fading = moves[-recent:].mean() < 0.6 * moves[-2 * recent : -recent].mean()
+    if settled:
+        return True
+    if trajectory.method.is_plain:
+        following = trajectory.params[-1] - trajectory.objective.step(
+            trajectory.params[-1], trajectory.lr, trajectory.gradients[-1]
+        )
+        return bool((np.abs(following - goal.params) <= room).all())
+    return bool((np.abs(trajectory.params[-3:] - goal.params) <= room).all())
+
+
+def _keeps_falling(trajectory: Trajectory, goal: Optimum | None) -> bool:
+    """Toward no minimum: one that is known is higher already, or there is none."""
+    problem, losses = trajectory.objective, trajectory.losses
+    if problem.convex:
+        return bool(losses[-1] < losses[0])
+    falling = losses[-1] < losses[:-1].min(initial=losses[0]) and losses[-1] < losses[0]
+    beyond = problem.home is not None and not problem.home.holds(trajectory.params[-1])
     return bool(
-        rises and not fading and distances[-recent:].mean() < max(0.1 * distances[0], 3 * moves[-recent:].max())
+        falling
+        and (goal is None or (beyond and losses[-1] < goal.loss))
+        and (beyond or not _on_level_ground(trajectory))
     )
 
 
-def _curvatures(objective: Objective, point: Array) -> Array:
-    """Both positive in a valley; of opposite signs on a saddle."""
-    step = 1e-4 * objective.reach * np.eye(2)
-    change = objective.gradient(point + step) - objective.gradient(point - step)
-    return np.linalg.eigvalsh(np.nan_to_num(change + change.T))
+def _on_level_ground(trajectory: Trajectory) -> bool:
+    """All but at a standstill, where the ground does not curve up all round."""
+    problem, steepness = trajectory.objective, np.abs(trajectory.gradients).max(axis=1)
+    rise = abs(trajectory.losses[0] - problem.optimum.loss)
+    if steepness[-1] > 1e-3 * steepness.max() and steepness[-1] * problem.reach > 1e-6 * rise:
+        return False
+    bends = np.linalg.eigvalsh(hessian_at(problem, trajectory.params[-1], 1e-4 * problem.reach))
+    is_higher = not problem.optimum.exists or trajectory.losses[-1] - problem.optimum.loss > 1e-3 * rise
+    return bool(is_higher and bends[0] <= 1e-3 * problem.curvature.lowest)
+
+
+def _same_valley(trajectory: Trajectory, goal: Optimum) -> bool:
+    """Whether it can be said to head for this minimum: no other is known, or no ridge stands between."""
+    problem = trajectory.objective
+    if all(each.ties(goal) for each in problem.local_minima):
+        return True
+    way = np.linspace(trajectory.params[-1], goal.params, 30)
+    return bool((problem.value(way)[1:] <= trajectory.losses[-1]).all())
+
+
+def _circles(points: Array, heights: Array, goal: Optimum, trajectory: Trajectory) -> bool:
+    """Moving about as much as before, with the minimum among the places that it visits, or nearly."""
+    half = len(points) // 2
+    fading = heights[-half:].mean() < 0.36 * heights[:half].mean()
+    beside = np.abs(points.mean(axis=0) - goal.params) - 1.5 * np.ptp(points, axis=0)
+    return bool(
+        len(trajectory.losses) > 8
+        and not fading
+        and (beside <= 10 * trajectory.objective.resolution(goal.params)).all()
+    )
+
+
+def _runaway(trajectory: Trajectory) -> Outcome:
+    problem, losses = trajectory.objective, trajectory.losses
+    if not problem.convex:
+        following = trajectory.params[-1] - trajectory.lr * trajectory.update_at(trajectory.steps).direction
+        loss, gradient = problem.value_and_gradient(following)
+        if np.abs(following - trajectory.params[0]).max() < 1e3 * problem.reach and np.isnan([loss, *gradient]).any():
+            return Outcome.UNDEFINED
+        if not problem.optimum.exists and losses[-1] < losses[0] and losses[-1] == losses.min():
+            return Outcome.ENDLESS
+    return Outcome.DIVERGED

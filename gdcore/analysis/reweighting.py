@@ -1,68 +1,49 @@
-"""Optima that have no closed form, by iteratively reweighted least squares: logistic fits, and penalised ones."""
-
-from dataclasses import dataclass
-from itertools import product
+"""Optima that have no closed form, by iteratively reweighted least squares. For the logistic loss it is Newton's."""
 
 import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.models.losses import Loss
+from gdcore.models.penalty import Penalty
 
-MOST_ROUNDS = 400
-
-
-@dataclass(frozen=True, eq=False)
-class Penalty:
-    """Σ ridge · w² + Σ lasso · |w|, with a λ of each kind per coefficient."""
-
-    ridge: Array
-    lasso: Array
-
-    def __bool__(self) -> bool:
-        return bool(self.ridge.any() or self.lasso.any())
-
-    def value(self, params: Array) -> Array:
-        return params**2 @ self.ridge + np.abs(params) @ self.lasso
-
-    def gradient(self, params: Array) -> Array:
-        """At zero, where |w| has no derivative, lasso adds nothing."""
-        return 2 * self.ridge * params + self.lasso * np.sign(params)
+MOST_ROUNDS, EFFORT = 400, 2e10  # rounds × rows × columns²
 
 
-def penalised_coefficients(columns: Array, y: Array, loss: Loss, penalty: Penalty, offset: float = 0.0) -> Array:
-    """`offset` is added to every score. A constant last column is taken for an intercept."""
-    centre = columns.mean(axis=0) * (np.ptp(columns[:, -1]) == 0)
-    centre[-1] = 0
-    size = np.sqrt(np.mean((columns - centre) ** 2, axis=0))
-    inputs, scaled = (columns - centre) / size, Penalty(penalty.ridge / size**2, penalty.lasso / size)
-    weight = loss.row_weight(len(y))
+def reweighted_coefficients(
+    columns: Array, y: Array, offset: Array | float, loss: Loss, penalty: Penalty, rounds: int = MOST_ROUNDS
+) -> Array:
+    """`offset` is added to every score. A constant last column without a penalty is taken for an intercept."""
+    centre = np.zeros(columns.shape[1])
+    if np.ptp(columns[:, -1]) == 0 and columns[0, -1] and not penalty.ridge[-1] + penalty.lasso[-1]:
+        centre[:-1] = columns[:, :-1].mean(axis=0)
+    inputs = columns - centre
+    size = np.sqrt(np.einsum("ij,ij->j", inputs, inputs) / len(y))
+    size[size == 0] = 1
+    inputs /= size
+    scaled, weight = Penalty(penalty.ridge / size**2, penalty.lasso / size), loss.row_weight(len(y))
 
     def total(coefficients: Array) -> float:
         return float(weight * loss.cost(inputs @ coefficients + offset, y).sum() + scaled.value(coefficients))
 
     best = np.zeros(columns.shape[1])
-    for _ in range(MOST_ROUNDS):
-        predictions = loss.prediction(inputs @ best + offset)
-        bends = weight * _bends(loss, predictions, y)
-        hessian = inputs.T @ (bends[:, None] * inputs)
-        gradient = weight * loss.pull_factor * loss.pull(predictions - y) @ inputs
-        move = _quadratic_minimum(hessian + 2 * np.diag(scaled.ridge), hessian @ best - gradient, scaled.lasso) - best
-        before = total(best)
-        share = next((share for share in 0.5 ** np.arange(12) if total(best + share * move) <= before), 0.0)
+    for _ in range(min(rounds, max(40, int(EFFORT / inputs.size / len(best))))):
+        scores = inputs @ best
+        if loss.shape == "logistic" and not penalty and ((2 * y - 1) * scores > 0).all():
+            break  # every row is on its right side, so there is no end to it
+        predictions = loss.prediction(scores + offset)
+        bent = np.sqrt(weight * _bends(loss, predictions, y))[:, None] * inputs
+        hessian = bent.T @ bent + 2 * np.diag(scaled.ridge)
+        gradient = weight * loss.pull_factor * loss.pull(predictions - y) @ inputs + 2 * scaled.ridge * best
+        move, before = _move_to_minimum(hessian, gradient, best, scaled.lasso), total(best)
+        allowed = before + 1e-15 * abs(before)
+        share = next((share for share in 0.5 ** np.arange(40) if total(best + share * move) <= allowed), 0.0)
         best = best + share * move
-        if np.abs(share * move).max() <= 1e-11 * np.abs(best).max() or loss.shape == "squared":
+        if np.abs(share * move).max() <= 1e-11 * np.abs(best).max():
             break
     coefficients = best / size
-    coefficients[-1] -= centre @ coefficients
+    if centre.any():
+        coefficients[-1] -= centre @ coefficients / columns[0, -1]
     return coefficients
-
-
-def separable(columns: Array, y: Array) -> bool:
-    """Whether some line has no row on its wrong side, so that the logistic loss falls for ever."""
-    from scipy.optimize import linprog
-
-    sides = np.linalg.qr(columns)[0] * (2 * y - 1)[:, None] * np.sqrt(len(y))
-    return bool(-linprog(-sides.mean(axis=0), -sides, np.zeros(len(y)), bounds=(-1, 1)).fun > 1e-7)
 
 
 def _bends(loss: Loss, predictions: Array, y: Array) -> Array:
@@ -73,11 +54,19 @@ def _bends(loss: Loss, predictions: Array, y: Array) -> Array:
     return loss.pull_factor * loss.pull(errors) / errors
 
 
-def _quadratic_minimum(hessian: Array, target: Array, lasso: Array) -> Array:
-    """Of ½wᵀHw − targetᵀw + Σ lasso·|w|. With so few coefficients, every pattern of signs can be tried."""
-    candidates = []
-    for signs in product(*((-1, 0, 1) if strength else (1,) for strength in lasso)):
-        free, candidate = np.array(signs) != 0, np.zeros(len(target))
-        candidate[free] = np.linalg.lstsq(hessian[np.ix_(free, free)], (target - lasso * signs)[free])[0]
-        candidates.append(candidate)
-    return min(candidates, key=lambda w: w @ hessian @ w / 2 - target @ w + lasso @ np.abs(w))
+def _move_to_minimum(hessian: Array, gradient: Array, point: Array, lasso: Array) -> Array:
+    """Of the quadratic with this gradient and Hessian at the point, plus Σ lasso·|w|."""
+    if not lasso.any():
+        return np.asarray(-np.linalg.lstsq(hessian, gradient, rcond=1e-15)[0], dtype=float)
+    from scipy.optimize import lsq_linear
+
+    # Its dual is a least-squares problem in the penalty's pull on each weight, which lies within ±λ.
+    values, vectors = np.linalg.eigh(hessian)
+    whiten, target = (vectors / np.sqrt(np.maximum(values, 1e-15 * values[-1]))).T, hessian @ point - gradient
+    charged, unit = lasso > 0, np.linalg.norm(whiten @ target) or 1.0
+    dual = lsq_linear(whiten[:, charged] * lasso[charged] / unit, whiten @ target / unit, (-1, 1), "bvls", tol=1e-14)
+    signs = np.zeros(len(point))
+    signs[charged] = dual.active_mask
+    free, best = ~charged | (signs != 0), np.zeros(len(point))
+    best[free] = np.linalg.lstsq(hessian[np.ix_(free, free)], (target - lasso * signs)[free], rcond=1e-15)[0]
+    return best - point

@@ -1,72 +1,106 @@
 """Gradient descent, with whatever is left out chosen from the landscape."""
 
 import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.analysis.automatic import automatic_budget, automatic_lr, automatic_start
+from gdcore.analysis.automatic import automatic_budget, automatic_lr, automatic_start, random_start
 from gdcore.arrays import Array
-from gdcore.descent.loop import iterate
 from gdcore.descent.method import Batches, Method
 from gdcore.descent.trajectory import Trajectory
-from gdcore.errors import InputError
-from gdcore.objective import Objective
+from gdcore.errors import InputError, unknown
 from gdcore.optimisers import Optimiser, optimiser_named
+from gdcore.parameters import position_of
+from gdcore.problems.problem import Problem
 
 MAX_STEPS = 1_000_000
-MAX_EFFORT = 2e10  # rows × steps, for a loss that visits every row: about a minute
+MAX_EFFORT = 2e10  # rows × steps, for a loss that visits every row: a few minutes
+MAX_RECORD = 10_000_000  # parameters × steps
 BUDGET_WITH_TOLERANCE = 100_000
+#: A number per parameter, numbers by name, "zeros" or "random".
+Start = ArrayLike | Mapping[str, float] | str
 
 
 def descend(
-    objective: Objective,
+    objective: Problem,
     lr: float | None = None,
-    start: ArrayLike | None = None,
+    start: Start | None = None,
     steps: int | None = None,
     tolerance: float | None = None,
     optimizer: str | Optimiser = "gd",
     batch_size: int | None = None,
     seed: int = 0,
 ) -> Trajectory:
-    """Runs the descent. `seed` fixes the order in which batches take the rows.
+    """Runs the descent. `seed` fixes a random start, and the order in which batches take the rows.
 
     It stops, without taking it, at the first step whose absolute changes sum to less than `tolerance`.
     `steps` without a tolerance means exactly that many, unless the run diverges.
     """
-    point = automatic_start(objective) if start is None else np.asarray(start, dtype=float)
-    _check(objective, lr, point, steps, tolerance)
+    point = start_point(objective, start, seed)
+    most = int(min(MAX_STEPS, MAX_EFFORT / objective.effort, MAX_RECORD / objective.size))
+    _check(objective, lr, point, steps, tolerance, most)
     method = method_for(objective, optimizer, batch_size, seed)
     rate = automatic_lr(objective, point, method) if lr is None else float(lr)
     if steps is None and tolerance is None:
         steps, tolerance = automatic_budget(objective, point, method, rate)
-    budget = steps or int(min(BUDGET_WITH_TOLERANCE, MAX_EFFORT / objective.effort))
-    return iterate(objective, method, rate, point, budget, tolerance)
+    run = Trajectory.of(objective, method, rate, point, min(steps or BUDGET_WITH_TOLERANCE, most), tolerance)
+    return run if run.stop == "diverged" else replace(run, objective=objective.ending_at(run.params[-1]))
 
 
-def method_for(objective: Objective, optimizer: str | Optimiser, batch_size: int | None, seed: int) -> Method:
+def start_point(problem: Problem, start: Start | None, seed: int = 0) -> Array:
+    if start is None:
+        return automatic_start(problem)
+    if isinstance(start, str):
+        if start not in ("zeros", "random"):
+            raise unknown("start", start, ("zeros", "random"))
+        return np.zeros(problem.size) if start == "zeros" else random_start(problem, seed)
+    return given_point(start, problem.names, problem.other_names())
+
+
+def given_point(start: ArrayLike | Mapping[str, float], names: Sequence[str], others: Mapping[str, int]) -> Array:
+    """An intercept that is left out starts at 0, and so does any of many parameters that is not named."""
+    listed = ", ".join(names if len(names) < 6 else [*names[:2], "…", *names[-2:]])
+    has_intercept = names[-1] == "b" and len(names) > 1
+    if isinstance(start, Mapping):
+        values = {position_of(name, names, others): value for name, value in start.items()}
+        if len(values) < len(start) or (len(names) < 3 and not {*range(len(names) - has_intercept)} <= values.keys()):
+            raise InputError(f"The start must name each parameter that moves, once: {listed}.")
+        start = [values.get(index, 0.0) for index in range(len(names))]
+    try:
+        point = np.atleast_1d(np.asarray(start, dtype=float))
+    except (TypeError, ValueError):
+        point = np.empty(0)
+    if point.shape == (len(names) - 1,) and has_intercept:
+        point = np.append(point, 0.0)
+    if point.shape != (len(names),) or not np.isfinite(point).all():
+        raise InputError(f"The start needs a finite number for each parameter that moves ({listed}), or zeros.")
+    return point
+
+
+def method_for(problem: Problem, optimizer: str | Optimiser, batch_size: int | None, seed: int) -> Method:
     optimiser = optimiser_named(optimizer) if isinstance(optimizer, str) else optimizer
-    if objective.shrinkage is not None and optimiser.name != "gd":
+    if problem.shrinkage is not None and optimiser.name != "gd":
         raise InputError(f"lasso steps by soft-thresholding, which works with gd only, not {optimiser.name}.")
     if batch_size is None:
         return Method(optimiser)
-    if objective.rows is None or batch_size < 1:
+    if problem.rows is None or batch_size < 1:
         raise InputError("batch_size needs data, and must be at least 1.")
-    return Method(optimiser, Batches(objective.rows, batch_size, seed) if batch_size < objective.rows else None)
+    return Method(optimiser, Batches(problem.rows, batch_size, seed) if batch_size < problem.rows else None)
 
 
-def _check(objective: Objective, lr: float | None, start: Array, steps: int | None, tolerance: float | None) -> None:
+def _check(
+    problem: Problem, lr: float | None, start: Array, steps: int | None, tolerance: float | None, most: int
+) -> None:
     for name, value in (("learning rate", lr), ("tolerance", tolerance)):
         if value is not None and not 0 < value < math.inf:
             raise InputError(f"The {name} must be a number above zero, not {value}.")
     if steps is not None and not 1 <= steps <= MAX_STEPS:
         raise InputError(f"steps must be between 1 and {MAX_STEPS:,}, not {steps}.")
-    if start.shape != (2,) or not np.isfinite(start).all():
-        raise InputError("The start must be two finite numbers.")
-    if steps and steps * objective.effort > MAX_EFFORT:
-        raise InputError(
-            f"With this loss and this many rows, the limit is {int(MAX_EFFORT / objective.effort):,} steps."
-        )
+    if steps and steps > most:
+        raise InputError(f"With this loss and this many rows and parameters, the limit is {most:,} steps.")
     with np.errstate(all="ignore"):
-        if not np.abs(np.hstack(objective.value_and_gradient(start))).max() < 1e200:
+        if not np.abs(np.hstack([start, *problem.value_and_gradient(start)])).max() < 1e200:
             raise InputError("The loss at the start is undefined, or too large to compute. Start elsewhere.")

@@ -1,49 +1,50 @@
-"""The loop of descent itself, with every setting given."""
+"""Gradient descent itself: measure, take the gradient, step, and repeat."""
+
+from typing import Literal
 
 import numpy as np
 
 from gdcore.arrays import Array, frozen
 from gdcore.descent.method import Method
-from gdcore.descent.trajectory import Stop, Trajectory
 from gdcore.objective import Objective
-from gdcore.optimisers import State
 
-BLOWN_UP = 1e6  # times the starting loss
+Stop = Literal["converged", "max_steps", "diverged"]
 OVERFLOWING = 1e290
 
 
 def iterate(
-    objective: Objective, method: Method, lr: float, start: Array, budget: int, tolerance: float | None = None
-) -> Trajectory:
-    update, batches, shrinkage = method.optimiser.update, method.batches, objective.shrinkage
-    point, state = start, State()
+    objective: Objective,
+    method: Method,
+    lr: float,
+    start: Array,
+    budget: int,
+    tolerance: float | None = None,
+    ceiling: float = OVERFLOWING,
+) -> tuple[Array, Array, Array, Stop]:
+    """The parameters, loss and gradient at each step, and why it stopped. A loss past `ceiling` has diverged."""
+    params, gradients = np.empty((2, budget + 1, objective.size))
+    losses = np.empty(budget + 1)
+    point, state, count = start, method.optimiser.init(start), 0
     stop: Stop = "max_steps"
-    ceiling = BLOWN_UP * max(abs(float(objective.value(start))), objective.curvature.highest * objective.reach**2)
-    record = np.empty((budget + 1, 5))  # the parameters, the loss, the gradient
-    step = 0
     with np.errstate(all="ignore"):
         for step in range(budget + 1):
-            loss, gradient = objective.value_and_gradient(point, batches.at(step) if batches else None)
-            across, up = gradient.tolist()
-            if not abs(loss) + abs(across) + abs(up) < OVERFLOWING:
-                step, stop = step - 1, "diverged"
+            loss, gradient = objective.value_and_gradient(point, method.batches.at(step) if method.batches else None)
+            if not abs(loss) + _total(gradient) + _total(point) < OVERFLOWING:
+                stop = "diverged"
                 break
-            record[step] = *point.tolist(), loss, across, up
+            params[step], losses[step], gradients[step], count = point, loss, gradient, step + 1
             if abs(loss) > ceiling:
                 stop = "diverged"
                 break
-            if shrinkage is None:
-                direction, _, state = update(state, gradient)
-                change = lr * direction
-            else:  # the smooth part's step, then soft-thresholding
-                moved = point - lr * (gradient - shrinkage * np.sign(point))
-                change = point - np.sign(moved) * np.maximum(np.abs(moved) - lr * shrinkage, 0)
-            if tolerance and step < budget and abs(change[0]) + abs(change[1]) < tolerance:
+            direction, _, state = method.optimiser.update(state, gradient)
+            change = objective.step(point, lr, direction)
+            if tolerance and step < budget and _total(change) < tolerance:
                 stop = "converged"
                 break
             point = point - change
-    params, losses, gradients = (frozen(record[: step + 1, columns]) for columns in (slice(2), 2, slice(3, 5)))
-    limit = method.max_stable_lr(objective)
-    if stop == "max_steps" and limit and lr > limit * (1 + 1e-12) and losses[-1] > losses[-2]:
-        stop = "diverged"  # slowly, but past the limit a rising loss rises for ever
-    return Trajectory(objective, method, lr, params, losses, gradients, stop, budget, tolerance)
+    return frozen(params[:count]), frozen(losses[:count]), frozen(gradients[:count]), stop
+
+
+def _total(values: Array) -> float:
+    """Of their sizes. For a few numbers, this is several times quicker than NumPy."""
+    return sum(map(abs, values.tolist()))

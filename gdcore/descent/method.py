@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from gdcore.objective import Objective
 from gdcore.optimisers import Optimiser
 
 
@@ -41,8 +40,7 @@ class Method:
     def is_plain(self) -> bool:
         return self.optimiser.name == "gd" and self.batches is None
 
-    def max_stable_lr(self, objective: Objective) -> float | None:
+    def max_stable_lr(self, plain_limit: float | None) -> float | None:
+        """From plain descent's on the same loss."""
         factor = self.optimiser.stable_factor()
-        if factor is None or self.batches or objective.max_stable_lr is None:
-            return None
-        return factor * objective.max_stable_lr / 2
+        return None if factor is None or self.batches or plain_limit is None else factor * plain_limit / 2

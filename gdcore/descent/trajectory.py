@@ -1,19 +1,21 @@
 """The record of one descent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gdcore.arrays import Array
+from gdcore.descent.loop import Stop, iterate
 from gdcore.descent.method import Method
-from gdcore.objective import Objective
-from gdcore.optimisers import State, Update
+from gdcore.optimisers import Update
+from gdcore.problems.problem import Problem
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Stop = Literal["converged", "max_steps", "diverged"]
+BLOWN_UP = 1e6  # times the starting loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class Trajectory:
     `losses` are over all rows. `gradients` are those that the steps used: with batches, each batch's own.
     """
 
-    objective: Objective
+    objective: Problem
     method: Method
     lr: float
     params: Array
@@ -33,17 +35,34 @@ class Trajectory:
     budget: int
     tolerance: float | None
 
+    @classmethod
+    def of(
+        cls, problem: Problem, method: Method, lr: float, start: Array, budget: int, tolerance: float | None = None
+    ) -> "Trajectory":
+        """Runs the loop, with every setting given."""
+        plainly_bad = max(abs(float(problem.value(start))), problem.curvature.highest * problem.reach**2)
+        params, losses, gradients, stop = iterate(problem, method, lr, start, budget, tolerance, BLOWN_UP * plainly_bad)
+        limit = method.max_stable_lr(problem.max_stable_lr)
+        if stop == "max_steps" and limit and lr > limit * (1 + 1e-12) and losses[-1] > losses[-2]:
+            stop = "diverged"  # slowly, but past the limit a rising loss rises for ever
+        return cls(problem, method, lr, params, losses, gradients, stop, budget, tolerance)
+
     @property
     def steps(self) -> int:
         return len(self.losses) - 1
 
     @property
     def max_stable_lr(self) -> float | None:
-        return self.method.max_stable_lr(self.objective)
+        return self.method.max_stable_lr(self.objective.max_stable_lr)
+
+    @property
+    def whole(self) -> "Trajectory":
+        """In all of the model's parameters."""
+        return self
 
     def update_at(self, step: int) -> Update:
         """The optimiser's working on the way from this step to the next."""
-        state = State()
+        state = self.method.optimiser.init(self.params[0])
         for gradient in self.gradients[:step]:
             state = self.method.optimiser.update(state, gradient).state
         return self.method.optimiser.update(state, self.gradients[step])
@@ -56,7 +75,18 @@ class Trajectory:
         share = np.asarray(position - before)[..., None]
         return self.params[before] + share * (self.params[after] - self.params[before])
 
-    def columns(self, names: tuple[str, str] = ("w", "b")) -> dict[str, np.ndarray]:
+    def loss_at(self, step: float | Array) -> Array:
+        """The loss part of the way along a step."""
+        return self.objective.value(self.at(step))
+
+    def ground_at(self, step: float) -> Problem:
+        """The landscape that the path is drawn on at this step."""
+        return self.objective
+
+    def columns(self, names: Sequence[str] | None = None) -> dict[str, np.ndarray]:
+        names = names or self.objective.names
+        if {"step", "loss"} & set(names):  # a formula's variable
+            names = [f"variable_{name}" for name in names]
         return {
             "step": np.arange(self.steps + 1),
             **dict(zip(names, self.params.T, strict=True)),
@@ -64,7 +94,7 @@ class Trajectory:
             **{f"gradient_{name}": column for name, column in zip(names, self.gradients.T, strict=True)},
         }
 
-    def to_frame(self, names: tuple[str, str] = ("w", "b")) -> "pd.DataFrame":
+    def to_frame(self, names: Sequence[str] | None = None) -> "pd.DataFrame":
         import pandas as pd
 
         return pd.DataFrame(self.columns(names))

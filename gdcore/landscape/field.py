@@ -8,7 +8,7 @@ from contourpy import ContourGenerator, contour_generator
 
 from gdcore.arrays import Array, frozen, round_within
 from gdcore.landscape.window import Window
-from gdcore.objective import Objective
+from gdcore.problems.problem import Problem
 
 GRID_EFFORT = 3e8  # rows × points; past it, a coarser grid is interpolated
 SLICE_EFFORT = 2e6  # a slice is redrawn on every frame
@@ -22,8 +22,8 @@ class Field:
     losses: Array
 
     @classmethod
-    def sample(cls, objective: Objective, window: Window, count: int) -> "Field":
-        affordable = int(np.clip(np.sqrt(GRID_EFFORT / objective.effort), 24, count))
+    def sample(cls, objective: Problem, window: Window, count: int, effort: float = GRID_EFFORT) -> "Field":
+        affordable = int(np.clip(np.sqrt(effort / objective.effort), min(24, count), count))
         losses = objective.value(window.grid(affordable))
         losses = _refined(_refined(losses, count).T, count).T
         if objective.home and np.isfinite(losses).any():
@@ -63,15 +63,15 @@ class Field:
         return self.window.low + np.asarray(cells) / (len(self.losses) - 1) * self.window.size
 
 
-def loss_slice(objective: Objective, point: Array, axis: int, span: tuple[float, float], count: int = 97) -> Array:
-    """Rows of (parameter, loss) as one parameter sweeps `span` and the other is held at `point`."""
+def loss_slice(objective: Problem, point: Array, axis: int, span: tuple[float, float], count: int = 97) -> Array:
+    """Rows of (parameter, loss) as one parameter sweeps `span` and the others are held at `point`."""
     affordable = int(np.clip(SLICE_EFFORT / objective.effort, 16, count))
     points = np.tile(point, (affordable, 1))
     points[:, axis] = np.linspace(*span, affordable)
     return np.column_stack([np.linspace(*span, count), _refined(objective.value(points), count)])
 
 
-def trough(objective: Objective, point: Array, axis: int, reach: float) -> float:
+def trough(objective: Problem, point: Array, axis: int, reach: float) -> float:
     """Where one parameter gives the lowest loss, within `reach` of `point`."""
     lowest = float(point[axis])
     for width in (reach, reach / 40):
@@ -80,7 +80,7 @@ def trough(objective: Objective, point: Array, axis: int, reach: float) -> float
     return lowest
 
 
-def spaced_levels(objective: Objective, field: Field, count: int, ceiling: float = np.inf) -> Array:
+def spaced_levels(objective: Problem, field: Field, count: int, ceiling: float = np.inf) -> Array:
     """Round losses, up to `ceiling`, whose contours lie about evenly far apart."""
     low, high = field.span[0], min(field.span[1], ceiling)
     shares = np.linspace(0, 1, count + 2)

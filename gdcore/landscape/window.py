@@ -1,4 +1,4 @@
-"""A rectangle of the parameter plane."""
+"""A rectangle of the parameter plane, or a stretch of one parameter."""
 
 from dataclasses import dataclass
 
@@ -14,9 +14,9 @@ class Window:
     high: Array
 
     @classmethod
-    def of(cls, first: ArrayLike, second: ArrayLike) -> "Window":
+    def of(cls, *spans: ArrayLike) -> "Window":
         """From each axis's (low, high)."""
-        low, high = np.transpose(np.array([first, second], dtype=float))
+        low, high = np.transpose(np.array(spans, dtype=float))
         return cls(frozen(low), frozen(high))
 
     @classmethod
@@ -41,7 +41,7 @@ class Window:
         return float(self.low[axis]), float(self.high[axis])
 
     def grid(self, count: int) -> Array:
-        """count × count points; the first index runs along the first parameter."""
+        """`count` points along each axis; the first index runs along the first parameter."""
         return np.stack(np.meshgrid(*np.linspace(self.low, self.high, count).T, indexing="ij"), axis=-1)
 
     def share(self, points: ArrayLike) -> Array:

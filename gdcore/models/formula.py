@@ -1,15 +1,12 @@
-"""A formula in x and y as an objective, and the built-in ones."""
+"""A formula in one or two variables as an objective, and the built-in ones."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.arrays import Array, frozen
-from gdcore.errors import InputError, unknown
-from gdcore.landscape import minima
-from gdcore.landscape.window import Window
-from gdcore.models.expression import FUNCTIONS, parse
+from gdcore.arrays import Array
+from gdcore.models.parsing import parse
 from gdcore.objective import Objective
 
 
@@ -39,45 +36,30 @@ BUILT_IN = {
 }
 
 
-class Function(Objective):
-    """`formula` is a built-in's name, or typed. The window and the start are chosen where they are left out."""
+class Formula(Objective):
+    """NaN where it is undefined."""
 
-    def __init__(self, formula: str, window: Window | None = None, start: ArrayLike | None = None) -> None:
-        name = formula.strip().lower()
-        if name not in BUILT_IN and name.replace("-", "").isalpha() and len(name) > 3 and set(name) - set("xy-e"):
-            raise unknown("function", formula, [*BUILT_IN, *(f"{each}(x)" for each in FUNCTIONS if each in name)])
-        built_in = BUILT_IN.get(name)
-        self.tree = parse(built_in.formula if built_in else formula)
-        given = None if start is None else np.asarray(start, dtype=float)
-        if given is not None and not np.isfinite(np.hstack(self.value_and_gradient(given))).all():
-            raise InputError(f"The formula is undefined at the start, ({given[0]:g}, {given[1]:g}). Start elsewhere.")
-        home = window or (Window.of(*built_in.window) if built_in else minima.natural_window(self))
-        if window is None and given is not None and not Window.centred(home.centre, 0.94 * home.size).holds(given):
-            home = Window.around([home.low, home.high, given - 0.1 * home.size, given + 0.1 * home.size])
-        self.home, self.reach = home, float(home.size.min() / 4)
-        self.local_minima = minima.local_minima(self, home)
-        if given is None and built_in and home.holds(built_in.start):
-            given = np.array(built_in.start, dtype=float)
-        self.home_start = frozen(minima.good_start(self, home) if given is None else given)
-        self.optimum = minima.optimum_from(self, home, self.home_start)
-        self.curvature, self.smooth, exact = minima.shape_at(self, self.optimum, self.reach)
-        self.max_stable_lr = 2 / self.curvature.highest if exact else None
+    def __init__(self, typed: str, at_least: int = 1) -> None:
+        self.tree, self.names = parse(typed, at_least)
 
     def value(self, params: ArrayLike) -> Array:
         return self._evaluate(params)[0]
 
     def gradient(self, params: ArrayLike) -> Array:
-        return np.stack(self._evaluate(params)[1:], axis=-1)
+        return np.stack(self._evaluate(params)[1 : 1 + self.size], axis=-1)
 
     def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
         with np.errstate(all="ignore"):
-            value, *gradient = self.tree.evaluate(point[0], point[1])
-        return float(value), np.array(gradient)
+            value, *gradient = self.tree.evaluate(point[0], point[-1])
+        return float(value), np.array(gradient[: self.size])
+
+    def other_names(self) -> dict[str, int]:
+        """Any notation's first and second parameter stand for x and y."""
+        aliases = (("w", "a", "slope", "w1", "a1", "theta1"), ("b", "intercept", "w2", "a2", "theta0", "theta2"))
+        return {name: index for index in (0, 1) for name in aliases[index]} if self.names == ("x", "y") else {}
 
     def _evaluate(self, params: ArrayLike) -> list[Array]:
-        x, y = np.moveaxis(np.asarray(params, dtype=float), -1, 0)
+        variables = np.moveaxis(np.asarray(params, dtype=float), -1, 0)
         with np.errstate(all="ignore"):
-            return [
-                np.where(np.abs(each) < 1e300, each, np.nan)
-                for each in np.broadcast_arrays(*self.tree.evaluate(x, y), x)[:3]
-            ]
+            results = np.broadcast_arrays(*self.tree.evaluate(variables[0], variables[-1]), variables[0])[:3]
+            return [np.where(np.abs(each) < 1e300, each, np.nan) for each in results]

@@ -1,4 +1,4 @@
-"""Rescaling x, and carrying a fitted line back to the data's own units."""
+"""Rescaling a model's terms, and carrying a fit back to the data's own units."""
 
 from dataclasses import dataclass
 
@@ -6,15 +6,13 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.errors import unknown
-from gdcore.objective import Curvature
 
 SCALES = ("auto", "none", "min-max", "standard")
-READABLE_CONDITION = 100.0
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """prediction = x · weights + intercept"""
+    """prediction = terms · weights + intercept"""
 
     weights: Array
     intercept: float
@@ -22,43 +20,26 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """scaled = (x − offset) / spread, per column."""
+    """scaled = (term − offset) / spread, per term."""
 
     name: str
     offset: Array
     spread: Array
 
-    def apply(self, x: Array) -> Array:
-        return (x - self.offset) / self.spread
+    def apply(self, terms: Array) -> Array:
+        scaled = terms - self.offset
+        scaled /= self.spread
+        return scaled
 
     def in_data_units(self, line: Line) -> Line:
         weights = line.weights / self.spread
         return Line(weights, float(line.intercept - weights @ self.offset))
 
 
-def moving_columns(x: Array) -> Array:
-    """What the two moving parameters multiply: (x, 1), or the two x columns."""
-    return x if x.shape[1] == 2 else np.column_stack([x, np.ones(len(x))])
-
-
-def scaling_named(name: str, x: Array, intercept: bool = True) -> Scaling:
-    if name == "auto":
-        return _automatic(x, intercept)
+def scaling_named(name: str, terms: Array) -> Scaling:
     if name == "none":
-        return Scaling(name, np.zeros(x.shape[1]), np.ones(x.shape[1]))
-    if name == "min-max":
-        return Scaling(name, x.min(axis=0), np.ptp(x, axis=0))
-    if name == "standard":
-        return Scaling(name, x.mean(axis=0), x.std(axis=0))
-    raise unknown("scale", name, SCALES)
-
-
-def _automatic(x: Array, intercept: bool) -> Scaling:
-    """The mildest rescaling that leaves a bowl rather than a ravine."""
-    if not intercept:
-        return scaling_named("none", x)  # shifting x would change the model
-    for name in ("none", "min-max") if x.shape[1] == 1 else ("none",):
-        scaling = scaling_named(name, x)
-        if Curvature.of_root(moving_columns(scaling.apply(x))).condition < READABLE_CONDITION:
-            return scaling
-    return scaling_named("standard", x)
+        return Scaling(name, np.zeros(terms.shape[1]), np.ones(terms.shape[1]))
+    if name not in SCALES[2:]:
+        raise unknown("scale", name, SCALES)
+    offset, spread = (terms.min(axis=0), np.ptp(terms, axis=0)) if name == "min-max" else (terms.mean(0), terms.std(0))
+    return Scaling(name, offset, np.where(spread > 0, spread, 1.0))

@@ -21,7 +21,7 @@ def listing() -> str:
         "Scenes (--scene NAME)": {name: entry.summary for name, entry in SCENES.items()},
         "Ready lessons (gdlecture render NAME)": lessons,
         "Samples (--data NAME), with their columns": columns,
-        "Functions (--function NAME, or a formula in x and y)": {name: each.summary for name, each in BUILT_IN.items()},
+        "Functions (--function NAME, or a formula)": {name: each.summary for name, each in BUILT_IN.items()},
         "Optimisers (--optimizer NAME)": {name: rule.summary for name, rule in OPTIMISERS.items()},
         "Losses (--loss NAME)": {name: loss.summary for name, loss in LOSSES.items()},
     }

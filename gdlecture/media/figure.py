@@ -25,7 +25,7 @@ from gdplan.language.named_values import script_for
 from gdplan.language.numerals import compact, numeral
 from gdplan.language.phrases import plain
 from gdplan.look import Look, Role, Theme, ramp_colours
-from gdplan.plan import lesson_notes
+from gdplan.plan import Planner
 from gdplan.run import Run
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -67,7 +67,7 @@ def _save(run: Run, path: Path) -> None:
             axis.set_major_locator(MaxNLocator(4 if axis.axes is surface else 6, steps=[1, 2, 5, 10]))
             write = compact if np.abs(axis.get_view_interval()).max() >= 1e5 else numeral
             axis.set_major_formatter(FuncFormatter(lambda value, _, write=write: write(value, 10)))
-        notes = [*lesson_notes(run, script, draws_rows=False), *([] if one_scale else [script("note.two_scales")])]
+        notes = [*Planner("", run, script).notes(rows=False), *([] if one_scale else [script("note.two_scales")])]
         figure.text(0.02, 0.02, "; ".join(map(plain, notes)), color=theme[Role.MUTED])
         figure.savefig(path)
 

@@ -11,9 +11,10 @@ from gdmanim.parts.flow import extent, fitted_flow, placed
 from gdmanim.parts.loss_plot import LossPlot
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.readouts import descent_readouts
+from gdplan.explainers.explainer import Definition
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.phrases import Phrase
-from gdplan.panel import Definition, Descent
+from gdplan.panel import Descent
 
 GAP, NUMBERS_HEIGHT = 24, 195
 

@@ -9,9 +9,9 @@ from gdmanim.engine.marks import Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, name_within
 from gdmanim.parts.playhead import Playhead
-from gdplan.language.named_values import Styles
 from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase
+from gdplan.language.styles import Styles
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
 

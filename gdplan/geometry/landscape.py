@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from gdcore import Objective, Trajectory, Window
+from gdcore import Problem, Trajectory, Window
 from gdcore.arrays import Array
 from gdcore.landscape.field import Field, spaced_levels
 from gdcore.landscape.framing import axis_units, points_to_show
@@ -19,7 +19,7 @@ MAP_MARGIN, MOST_PATH_LEVELS = 0.17, 12
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    objective: Objective
+    objective: Problem
     core: Window  # must be in view; a picture widens it to its own shape
     #: How much of each parameter has the same length. None to fill the picture with `core`.
     units: Array | None
@@ -33,14 +33,13 @@ class Landscape:
         """Around the run's path, and the `others`. A function keeps its own window."""
         objective = run.objective
         points = np.vstack([run.start, *map(points_to_show, (run.trajectory, *others))])
-        highest = float(
-            objective.value(points[:: len(points) // 2000 + 1] if objective.effort == 1 else points[:60]).max()
-        )
+        some = points[:: len(points) // 2000 + 1] if objective.effort < 100 else points[:60]
+        highest = max(float(np.nanmax(objective.value(some))), float(run.trajectory.losses[0]))
         chosen = Window.of(*run.lesson.window) if run.lesson.window else objective.home
         if objective.home:
             highest = max(highest, float(np.nanquantile(objective.value(objective.home.grid(31)), 0.8)))
         if chosen:
-            fits_one_scale = 0.4 < chosen.size[0] / chosen.size[1] < 4
+            fits_one_scale = objective.size == 2 and 0.4 < chosen.size[0] / chosen.size[1] < 4
             return cls(objective, chosen, np.ones(2) if fits_one_scale else None, highest, _levels(run))
         units = axis_units(objective, tolerated)
         room = margin * (np.ptp(points, axis=0) / units).max() * units
@@ -56,13 +55,20 @@ class Landscape:
 
     @property
     def one_scale(self) -> bool:
-        return self.units is not None and bool(self.units[0] == self.units[1])
+        return self.units is not None and bool(self.units[0] == self.units[-1])
 
     def widened(self, window: Window, aspect: float) -> Window:
         return window.grown_to(self.core.size if self.units is None else self.units * (aspect, 1.0))
 
     def window(self, aspect: float) -> Window:
         return self.widened(self.core, aspect)
+
+    def profile(self) -> Window:
+        """For one parameter: its stretch across, and the losses to show up."""
+        losses = self.objective.value(self.core.grid(200))
+        low = float(np.nanmin(losses) if self.objective.optimum.exists else np.nanquantile(losses, 0.04))
+        rise = min(float(np.nanmax(losses)) - low, 1.5 * (self.highest - low)) or abs(low) or 1.0
+        return Window.of(self.core.span(0), (0.0 if 0.08 * rise < low < rise else low - 0.08 * rise, low + 1.05 * rise))
 
     def levels_in(self, field: Field, count: int, ceiling: float = np.inf) -> Array:
         """The lesson's own levels, or about `count` round ones."""

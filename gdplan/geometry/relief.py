@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import Objective, Trajectory, Window
+from gdcore import Problem, Trajectory, Window
 from gdcore.arrays import Array, distances_along, round_within
 from gdcore.landscape.field import Field
 from gdcore.landscape.framing import points_to_show
@@ -79,7 +79,7 @@ def _rim_level(landscape: Landscape, paths: Sequence[Trajectory]) -> float:
     return round_within(objective.optimum.loss + rise, 0.1 * rise) if rise > 0 else highest
 
 
-def _window_around(objective: Objective, seed: Window, level: float, most_growth: float) -> Window | None:
+def _window_around(objective: Problem, seed: Window, level: float, most_growth: float) -> Window | None:
     """The window that just holds all the ground below `level`. None if that has no end, or is a hairline."""
     window, along = seed, np.linspace(0, 1, 33)
     borders = np.array([[np.roll([np.full(33, end), along], axis, axis=0).T for axis in (0, 1)] for end in (0, 1)])

@@ -60,11 +60,11 @@ def height_at(trajectory: Trajectory, steps: Array | float) -> Array:
 
     Drawn through the valley, it would look like a ball that rolls up the far side by inertia.
     """
-    ground = trajectory.objective.value(trajectory.at(steps))
+    ground = trajectory.loss_at(steps)
     before = np.floor(steps).astype(int)
     after = np.minimum(before + 1, trajectory.steps)
     chord = trajectory.losses[before] + (steps - before) * (trajectory.losses[after] - trajectory.losses[before])
-    return np.where(overshoots(trajectory, before), np.fmax(ground, chord), ground)
+    return np.where(overshoots(trajectory.whole, before), np.fmax(ground, chord), ground)
 
 
 def drawn_steps(last: int, most: int) -> Array:

@@ -9,61 +9,80 @@ from gdcore import LineFit, Window
 from gdcore.arrays import Array
 from gdcore.models.scaling import Line
 from gdplan.language.phrases import Phrase
-from gdplan.plan import MOST_ROWS_DRAWN, Planner
+from gdplan.language.script import Script
+from gdplan.lesson.setting_types import Generate
+
+MOST_ROWS_DRAWN = 500
+#: For a number to predict: a line or a polynomial through one x; a plane through a cloud over two; predicted against
+#: actual for more. For two classes: a curve through one x; the boundary between two; the class against its score.
+ScatterKind = Literal["line", "polynomial", "plane", "predicted", "curve", "boundary", "scores"]
+_TITLES = {
+    "plane": ("x", "second"),
+    "predicted": ("actual", "predicted"),
+    "curve": ("x", "probability"),
+    "boundary": ("x", "second"),
+    "scores": ("score", "probability"),
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """Dots in the data's own units.
+    """Dots in the data's own units. A plane's window has three axes: both x columns, and y."""
 
-    One x column has a line or, for the logistic loss, a curve. Two have predicted against actual or, for the
-    logistic loss, both inputs and the boundary between the classes.
-    """
-
-    kind: Literal["line", "curve", "predicted", "boundary"]
+    kind: ScatterKind
     fit: LineFit
     rows: np.ndarray
     window: Window
     x_title: Phrase
     y_title: Phrase
+    height_title: Phrase  # of a plane's third axis
     scaled_title: Phrase
     truth: Line | None  # the line that generated data was scattered around
 
     @classmethod
-    def of(cls, planner: Planner, lines: Array, room: float = 0.7, headroom: float = 0.0) -> "Scatter":
-        """`lines` are parameters whose fits should be in view, up to `room` times y's range beyond the rows."""
-        fit, script, recipe = planner.run.fit, planner.script, planner.run.lesson.generate
+    def of(
+        cls,
+        kind: ScatterKind,
+        fit: LineFit,
+        script: Script,
+        fits: Array,
+        *,
+        room: float,
+        headroom: float,
+        recipe: Generate | None,
+    ) -> "Scatter":
+        """`fits` are parameters whose predictions should be in view, up to `room` times y's range beyond the rows."""
         data, rows = fit.data, _rows_to_draw(fit)
-        if fit.loss.shape == "logistic":
-            one = data.columns == 1
-            window = Window.around(np.column_stack([data.x[:, 0], data.y]) if one else data.x, 0.05)
+        fits = np.vstack([fits, fit.optimum.params])
+        if kind in ("curve", "boundary", "scores"):
+            points = data.x if kind == "boundary" else np.column_stack([data.x[:, 0], data.y])
+            if kind == "scores":
+                widest = float(np.clip(np.abs(fit.scores(fits[-1], rows)).max(), 4, 1e6))
+                points = np.array([[-widest, 0], [widest, 1]])
+            window = Window.around(points, 0.05)
             window = Window(window.low, window.high + window.size * (0, 1.3 * headroom))
-            x_title, y_title = script("axis.x"), script("axis.probability" if one else "axis.second")
-            return cls("curve" if one else "boundary", fit, rows, window, x_title, y_title, script("axis.scaled"), None)
-        across = data.x[:, 0] if data.columns == 1 else data.y
-        left, right, bottom, top = across.min(), across.max(), data.y.min(), data.y.max()
-        if data.columns == 1 and fit.scaling.name == "none" and 0 < left < 0.8 * (right - left):
-            left = 0.0  # where the intercept can be seen
-        spread = top - bottom or abs(top) or 1.0
-        lines = np.vstack([lines, fit.optimum.params])
-        fits = fit.predictions(lines, rows)
-        fits = np.append(fits, lines[:, 1]) if data.columns == 1 and left == 0 else fits
-        predicted = np.clip(fits, bottom - room * spread, top + room * spread)
-        corners = [[left, min(bottom, predicted.min())], [right, max(top + headroom * spread, predicted.max())]]
-        window = Window.around(corners, 0.05, at_least=(0 if right > left else spread, spread))
-        titles = ("x", "generated" if recipe else "y") if data.columns == 1 else ("actual", "predicted")
-        x_title, y_title = (script(f"axis.{name}") for name in titles)
+        else:
+            window = _window_of_predictions(kind, fit, rows, fits, room, headroom)
+        across, up = _TITLES.get(kind, ("x", "generated" if recipe else "y"))
+        x_title, y_title, height_title, scaled_title = (script(f"axis.{name}") for name in (across, up, "y", "scaled"))
         truth = Line(np.array([recipe.slope]), recipe.intercept) if recipe else None
-        return cls(
-            "line" if data.columns == 1 else "predicted",
-            fit,
-            rows,
-            window,
-            x_title,
-            y_title,
-            script("axis.scaled"),
-            truth,
-        )
+        return cls(kind, fit, rows, window, x_title, y_title, height_title, scaled_title, truth)
+
+
+def _window_of_predictions(
+    kind: ScatterKind, fit: LineFit, rows: np.ndarray, fits: Array, room: float, headroom: float
+) -> Window:
+    data = fit.data
+    across = data.y[:, None] if kind == "predicted" else data.x
+    left, right, bottom, top = across.min(axis=0), across.max(axis=0), data.y.min(), data.y.max()
+    predicted = fit.predictions(fits, rows).ravel()
+    if kind == "line" and fit.scaling.name == "none" and 0 <= left[0] < 0.8 * (right[0] - left[0]):
+        left = np.zeros(1)  # where the intercept can be seen
+        predicted = np.append(predicted, fit.predict(fits, left[None]))
+    spread = top - bottom or abs(top) or 1.0
+    predicted = np.clip(predicted, bottom - room * spread, top + room * spread)
+    corners = [[*left, min(bottom, predicted.min())], [*right, max(top + headroom * spread, predicted.max())]]
+    return Window.around(corners, 0.05, at_least=(*np.where(right > left, 0, spread), spread))
 
 
 def _rows_to_draw(fit: LineFit) -> np.ndarray:
@@ -71,6 +90,6 @@ def _rows_to_draw(fit: LineFit) -> np.ndarray:
     data = fit.data
     if data.rows <= MOST_ROWS_DRAWN:
         return np.arange(data.rows)
-    extremes = [int(pick(column)) for column in (*data.x.T, data.y) for pick in (np.argmin, np.argmax)]
+    extremes = [int(pick(column)) for column in (*data.x.T[:20], data.y) for pick in (np.argmin, np.argmax)]
     sample = np.random.RandomState(0).permutation(data.rows)[:MOST_ROWS_DRAWN].tolist()
     return np.sort(list(dict.fromkeys(extremes + sample))[:MOST_ROWS_DRAWN])

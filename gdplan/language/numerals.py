@@ -1,7 +1,7 @@
 """Numbers as a viewer reads them: 0.0032, 25,792, 3.8×10⁻¹⁶, with a true minus sign."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,6 +50,16 @@ def column_of(values: Array, digits: int = 6) -> list[str]:
     return [to_decimals(value, decimals) for value in values]
 
 
+def agreeing(value: float, other: float | None, digits: int = 4) -> str:
+    """Rounded no more finely than the two read the same."""
+    if other is None or numeral(value, digits) == numeral(other, digits):
+        return numeral(value, digits)
+    decimals = digits - 1 - magnitude(max(abs(value), abs(other)))
+    while round(value, decimals) != round(other, decimals):
+        decimals -= 1
+    return exact(round(value, decimals) + 0.0)
+
+
 def exact(value: float) -> str:
     """A number that someone typed or chose, with all of its digits."""
     return numeral(value, 12)
@@ -79,6 +89,7 @@ class NumberStyle:
     decimals: int
     digits: int = 4  # where it takes a power of ten
     keeps_small: bool = False  # a loss near zero is shown, not rounded away
+    rounds: bool = False  # to tens or hundreds too, where `decimals` is negative
 
     @classmethod
     def resolving(cls, detail: float, size: float, *, keeps_small: bool = False) -> "NumberStyle":
@@ -86,10 +97,19 @@ class NumberStyle:
         decimals = -magnitude(detail or 1.0)
         return cls(decimals, int(np.clip(magnitude(size) + decimals + 1, 3, 7)), keeps_small)
 
+    def agreeing(self, value: float, other: float) -> "NumberStyle":
+        """With no more digits than these two have in common."""
+        style = self if self(value) == self(other) else replace(self, keeps_small=False)
+        while style(value) != style(other):
+            style = replace(style, decimals=style.decimals - 1, rounds=True)
+        return style
+
     def __call__(self, value: float) -> str:
+        if self.rounds or (not self.keeps_small and abs(value) < 0.5 * 10.0 ** -max(self.decimals, 0)):
+            value = round(value, self.decimals)
         too_long = abs(value) >= LARGEST_PLAIN / 10 ** np.clip(self.decimals - 1, 0, 9)
         if too_long or self.decimals > 7 or self.decimals < -3:
-            return scientific(value, self.digits)
+            return numeral(value, self.digits) if SMALLEST_PLAIN <= abs(value) < 1e6 else scientific(value, self.digits)
         if self.keeps_small and 0 < abs(value) < 10.0 ** (2 - max(self.decimals, 0)):
             return to_decimals(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
         return to_decimals(value, self.decimals)

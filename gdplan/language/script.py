@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Container, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -10,7 +11,16 @@ from gdcore.errors import unknown
 from gdplan.assets import ASSETS
 from gdplan.language.phrases import Phrase, Span
 
-DATA_VALUES = ("x_name", "x2_name", "y_name", "rows", "batch")  # those that only some lessons have
+DATA_VALUES = (
+    "x_name",
+    "x2_name",
+    "y_name",
+    "rows",
+    "columns",
+    "terms",
+    "degree",
+    "batch",
+)  # those that only some lessons have
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
@@ -35,11 +45,8 @@ def literal(text: str) -> str:
 
 
 class Script:
-    def __init__(
-        self, replacements: Mapping[str, str], kinds: Sequence[str] = (), own_scenes: Container[str] = ()
-    ) -> None:
-        """`kinds` name what sets the lesson apart, most telling first: each selects a text's variant."""
-        self.kinds = kinds
+    def __init__(self, replacements: Mapping[str, str], own_scenes: Container[str] = ()) -> None:
+        self.kinds: Sequence[str] = ()
         for text_id in replacements:
             if not _originals(text_id) and text_id.partition(".")[0] not in own_scenes:
                 raise unknown("[text] id", text_id, standard_texts())
@@ -47,6 +54,12 @@ class Script:
         self.texts = standard_texts() | {key: " ".join(text.split()) for key, text in replacements.items()}
         self.values: dict[str, Phrase] = {}
         self.used: set[str] = set()
+
+    def for_kinds(self, kinds: Sequence[str]) -> "Script":
+        """`kinds` name what sets the lesson apart, most telling first: each selects a text's variant."""
+        other = copy(self)
+        other.kinds = kinds
+        return other
 
     def check_names(self) -> None:
         """Every replacement, used in this run or not, may name the shared values and its original's own."""
@@ -66,7 +79,12 @@ class Script:
         )
         known = [each for each in ids if each in self.texts]
         # A lecturer's own words win over a closer variant of ours.
-        text_id = next((each for each in known if each in self.replacements), known[0] if known else stem)
+        return self.exactly(
+            next((each for each in known if each in self.replacements), known[0] if known else stem), **own
+        )
+
+    def exactly(self, text_id: str, **own: Phrase) -> Phrase:
+        """This text, and no variant of it."""
         template, values = self.texts[text_id], self.values | own
         self.used.add(text_id)
         spans: list[Span] = []

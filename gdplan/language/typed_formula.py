@@ -5,7 +5,7 @@ from gdplan.language.numerals import exact
 from gdplan.language.phrases import number_as_maths
 
 _STRENGTH = {"+": 1, "-": 1, "neg": 1, "*": 2, "/": 3, "^": 4}
-_LEAVES = {"x": "{w}", "y": "{b}", "pi": "pi", "e": "e"}
+_LEAVES = {"first": "{w}", "second": "{b}", "pi": "pi", "e": "e"}
 
 
 def terms(tree: Node) -> list[str]:

@@ -15,14 +15,10 @@ from pydantic import (
     field_validator,
 )
 
+from gdcore.data.dataset import MAX_COLUMNS
 from gdcore.data.table import MAX_ROWS
 from gdcore.models.losses import LOSSES
 from gdcore.optimisers import OPTIMISERS
-
-PARAMETER_NAMES = (
-    ("w", "a", "slope", "w1", "a1", "theta1", "θ1", "x"),
-    ("b", "intercept", "w2", "a2", "theta0", "θ0", "theta2", "θ2", "y"),
-)
 
 
 class Settings(BaseModel):
@@ -50,24 +46,55 @@ def flattened(value: Any) -> list[Any]:
 
 
 def _start(value: Any) -> Any:
-    if isinstance(value, str) and value.strip().lower() == "random":
-        return "random"
+    if isinstance(value, str) and value.strip().lower() in ("random", "zeros"):
+        return value.strip().lower()
     if isinstance(value, str) and "=" in value:
-        value = dict(re.findall(r"(\w+)\s*=\s*([^\s,;]+)", value.replace("−", "-")))
-    if isinstance(value, dict):
-        found = [[value[name] for name in names if name in value] for names in PARAMETER_NAMES]
-        if len(value) != 2 or any(len(numbers) != 1 for numbers in found):
-            raise ValueError("name both parameters, as in w=1,b=0")
-        value = found
-    if len(numbers := flattened(value)) != 2:
-        raise ValueError("give two numbers, as in 1,0 or w=1,b=0, or the word random")
-    return numbers
+        pairs = re.findall(r"\s*([^=,;]+?)\s*=\s*([^\s,;]+)", value.strip("()[]{} ").replace("−", "-"))
+        if len(dict(pairs)) < value.count("="):
+            raise ValueError("name each parameter once, as in w=1,b=0")
+        value = dict(pairs)
+    try:
+        if isinstance(value, dict) and value:
+            return {name: float(number) for name, number in value.items()}
+        if numbers := tuple(map(float, flattened(value))):
+            return numbers
+    except (TypeError, ValueError):
+        pass
+    raise ValueError("give a number per parameter, as in 1,0 or w=1,b=0, or the word zeros or random")
+
+
+def _listed(value: Any) -> list[Any]:
+    """Split at commas alone, since a column's name may have spaces."""
+    parts = (re.split("[,;]", each) if isinstance(each, str) else [each] for each in as_list(value))
+    return [item.strip() if isinstance(item, str) else item for part in parts for item in part if item != ""]
+
+
+def _hold(value: Any) -> Any:
+    items = [f"{name}={held}" for name, held in value.items()] if isinstance(value, dict) else _listed(value)
+    try:
+        if len(held_values(items)) == len(items):
+            return items
+    except (ValueError, AttributeError):
+        pass
+    raise ValueError("name each parameter once: b=0 holds it at 0, and b at its best value")
+
+
+def held_values(items: list[str]) -> dict[str, float | None]:
+    parts = (item.replace("−", "-").partition("=") for item in items)
+    return {name.strip(): float(value) if equals else None for name, equals, value in parts}
+
+
+def _plane(value: Any) -> Any:
+    names = _listed(value)
+    if names != ["path"] and len(names) != 2:
+        raise ValueError("name two parameters, as in w1,w2, or give the word path")
+    return names if len(names) == 2 else "path"
 
 
 def _window(value: Any) -> Any:
-    if len(numbers := flattened(value)) != 4:
-        raise ValueError("give four numbers: each parameter's lowest and highest value")
-    return [numbers[:2], numbers[2:]]
+    if len(numbers := flattened(value)) not in (2, 4):
+        raise ValueError("give four numbers, or two for one parameter: each one's lowest and highest value")
+    return [numbers[first : first + 2] for first in range(0, len(numbers), 2)]
 
 
 def _rising(span: tuple[float, float]) -> tuple[float, float]:
@@ -143,12 +170,16 @@ else:
 Positive = Annotated[FiniteFloat, Field(gt=0)]
 Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
 Column = int | str
-Columns = Annotated[list[Column], BeforeValidator(as_list), Field(max_length=2)]
+Columns = Annotated[list[Column], BeforeValidator(as_list), Field(max_length=MAX_COLUMNS)]
 RowNumbers = Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(_row_numbers)]
 Names = Annotated[list[str], BeforeValidator(as_list)]
 Words = Annotated[list[str], BeforeValidator(flattened)]
-Start = Annotated[tuple[FiniteFloat, FiniteFloat] | Literal["random"], BeforeValidator(_start)]
-Ranges = Annotated[tuple[Span, Span], BeforeValidator(_window)]
+Start = Annotated[
+    tuple[FiniteFloat, ...] | dict[str, FiniteFloat] | Literal["zeros", "random"], BeforeValidator(_start)
+]
+Hold = Annotated[list[str], BeforeValidator(_hold)]
+Plane = Annotated[tuple[str, str] | Literal["path"], BeforeValidator(_plane)]
+Ranges = Annotated[tuple[Span, ...], BeforeValidator(_window)]
 Levels = Annotated[
     Annotated[int, Field(ge=1, le=60)]
     | Annotated[list[FiniteFloat], Field(min_length=1, max_length=60)]
@@ -161,7 +192,7 @@ Rates = Annotated[list[Positive], BeforeValidator(flattened), Field(min_length=1
 Formats = Annotated[
     tuple[Literal["mp4", "gif", "webm", "png", "pptx", "html"], ...], BeforeValidator(flattened), Field(min_length=1)
 ]
-Points = list[Annotated[list[FiniteFloat], Field(min_length=2, max_length=3)]]
+Points = list[Annotated[list[FiniteFloat | str], Field(min_length=2, max_length=MAX_COLUMNS + 1)]]
 
 
 class Generate(Settings):

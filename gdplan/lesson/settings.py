@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from gdcore.models.terms import MOST_DEGREE
 from gdplan.lesson import setting_types
 from gdplan.lesson.setting_types import Positive, Settings
 
@@ -55,10 +56,11 @@ class Lesson(Settings):
         ),
     ] = None
     function: Annotated[
-        str | None, _data("In place of data: a built-in surface's name, or a formula in x and y.", "x^2 + 3*y^2")
+        str | None,
+        _data("In place of data: a built-in surface's name, or a formula in one or two variables.", "x^2 + 3*y^2"),
     ] = None
     x: Annotated[
-        setting_types.Columns | None, _data("The input column, by name or number; or two.", "hours", repeated=True)
+        setting_types.Columns | None, _data("The input columns, by name or number; or all.", "hours", repeated=True)
     ] = None
     y: Annotated[setting_types.Column | None, _data("The column to predict, by name or number.", "score")] = None
     x_label: Annotated[
@@ -87,7 +89,16 @@ class Lesson(Settings):
     lasso: Annotated[
         setting_types.Strength, _descent("λ: adds λ·Σ|w| to the loss. Never on the intercept; gd only.")
     ] = 0.0
-    intercept: Annotated[bool, _descent("Whether the fit has one. Without it, give two x columns.")] = True
+    intercept: Annotated[bool, _descent("Whether the fit has one.")] = True
+    degree: Annotated[
+        int,
+        Field(ge=1, le=MOST_DEGREE),
+        _descent("Above 1, the model is a polynomial with all products of its columns."),
+    ] = 1
+    hold: Annotated[
+        setting_types.Hold | None,
+        _descent("Parameters that do not move: b=0, or b for its best value.", ["b"], repeated=True),
+    ] = None
     scale: Annotated[
         Literal["auto", "none", "min-max", "standard"],
         _descent("How x is rescaled. auto takes the mildest that leaves a bowl rather than a ravine."),
@@ -102,7 +113,9 @@ class Lesson(Settings):
     ] = None
     batch_size: Annotated[int | None, Field(ge=1), _descent("Rows per step; by default all.", 8)] = None
     lr: Annotated[Positive | None, _descent("The learning rate; by default one that works well.", 0.1)] = None
-    start: Annotated[setting_types.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or random.", [0, 0])] = None
+    start: Annotated[
+        setting_types.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or zeros or random.", [0, 0])
+    ] = None
     steps: Annotated[
         int | None, Field(ge=1, le=1_000_000), _descent("How many steps; with a tolerance, at most.", 100)
     ] = None
@@ -131,6 +144,10 @@ class Lesson(Settings):
         _scenes("Who runs in race: an optimiser, with any settings of its own.", ["gd", "adam:lr=0.1"], repeated=True),
     ] = None
     race_on: Annotated[Literal["map", "surface"], _scenes("Where race is run.")] = "map"
+    plane: Annotated[
+        setting_types.Plane | None,
+        _scenes("What landscapes show of more than two parameters: two of them, or path.", ["w1", "w2"], repeated=True),
+    ] = None
     window: Annotated[
         setting_types.Ranges | None,
         _scenes("The parameter ranges in view: low,high,low,high.", [[-1, 3], [0, 4]], repeated=True),
@@ -167,6 +184,10 @@ class Lesson(Settings):
     split: Annotated[Literal["scene", "beat"], _output("What one slide holds.")] = "scene"
     narrate: Annotated[bool, _output("Whether the sentences are spoken.")] = False
     voice: Annotated[str | None, _output("A Piper voice's name, or its .onnx file.", "en_US-ljspeech-medium")] = None
+
+    @property
+    def held(self) -> dict[str, float | None]:
+        return setting_types.held_values(self.hold or [])
 
 
 SETTINGS = {

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import LineFit
 from gdcore.arrays import Array, magnitude
 from gdplan.language import notation
 from gdplan.language.notation import partial
@@ -32,6 +31,7 @@ class ChainRulePlan(Plan):
     """Each tuple of formulas after `links` is one line of working, as it grows and is tidied."""
 
     nodes: tuple[Quantity, ...]
+    row: int  # that the nodes' values are for
     second_node: Quantity
     second_link: Formula
     links: tuple[Formula, ...]  # between the nodes
@@ -42,81 +42,66 @@ class ChainRulePlan(Plan):
     first_gradient: tuple[Formula, ...]
     second_gradient: tuple[Formula, ...]
     table: GradientTable
-    results: tuple[Formula, Formula]
-
-
-@dataclass(frozen=True)
-class _Links:
-    """The chain's two middle quantities, and the derivatives of its outer and middle links."""
-
-    second: str
-    third: str
-    outer: str
-    middle: str
-    middle_working: tuple[str, ...]
-
-    @classmethod
-    def of(cls, fit: LineFit) -> "_Links":
-        if fit.loss.shape == "logistic":
-            middle = "«middle:{y_hat}(1 - {y_hat})»"
-            outer = "frac(«pull:{y_hat} - {y}», «under:{y_hat}(1 - {y_hat})»)"
-            return cls(
-                "{z}",
-                "{y_hat}",
-                f"«over:{outer}»",
-                middle,
-                (f"«by:{partial('', '{z}')} sigma({{z}})»", f"«is:=» {middle}"),
-            )
-        outer = "«two:2»" * (fit.loss.pull_factor == 2) + f"«pull:{notation.row_pull(fit)}»"
-        return cls(
-            "{y_hat}",
-            "{e}",
-            outer,
-            "«middle:1»",
-            (f"«by:{partial('', '{y_hat}')} ({{y_hat}} - {{y}})»", "«is:= 1 - 0 =» «middle:1»"),
-        )
+    results: tuple[Formula, ...]
 
 
 def plan(planner: Planner) -> ChainRulePlan:
-    fit, start = planner.run.fit, planner.run.start
-    rows = telling_rows(fit, start, TABLE_ROWS + (fit.data.rows == TABLE_ROWS + 1))
-    table, links = gradient_table(planner, start, rows), _Links.of(fit)
+    model, fit, start = planner.run.linear, planner.run.fit, planner.run.start
+    rows = telling_rows(model, start, TABLE_ROWS + (fit.rows == TABLE_ROWS + 1))
+    table, chain = gradient_table(planner, start, rows), model.chain()
+    second, third = (link.symbol for link in chain.links)
+    # Of many weights, the derivation is for any one, j, and the worked example for one of them.
+    any_weight = len(model.weights) > 2
+    symbols, factors = ["{w}", "{b}"], [model.factor(each) for each in model.pair]
+    general = (["{w_j}", *symbols[1:]], ["{x_j}", *factors[1:]]) if any_weight else (symbols, factors)
+    first, its_factor, last = general[0][0], general[1][0], len(model.pair) - 1
 
-    planner.say("chain")
-    planner.say("nudge")
+    planner.say("chain", "any" if any_weight else "")
+    planner.say("nudge", "any" if any_weight else "")
     planner.say("outer", "half" if fit.loss.factor != 1 else "", delta=number(exact(fit.loss.delta)))
     planner.say("inner")
     planner.say("multiply")
     planner.say("average", "penalised" if fit.penalty else "" if fit.loss.averaged else "sum")
-    planner.say("second")
-    planner.say("row")
-    planner.say("rows", gradient_w=table.gradient[0], gradient_b=table.gradient[1])
+    inputs = {
+        name: planner.script.values.get(each.strip("{}"), number("1"))
+        for name, each in (("x", its_factor), ("x2", factors[-1]))
+    }
+    if last:
+        planner.say_exactly("second", "second" if model.is_intercept(model.pair[1]) else "second_two", inputs)
+    planner.say("row", "" if start.any() or fit.size < 3 else "zeros")
+    planner.say("rows", gradient_w=table.gradient[0], gradient_b=table.gradient[-1])
     planner.label("sum")
-    planner.label("one_row", value=table.rows[0][0])
+    planner.label(
+        "one_row", value=table.rows[0][0], x=planner.script.values["y" if factors[0] == "1" else factors[0].strip("{}")]
+    )
     planner.label("all_rows")
 
     factor, cost = "2" if fit.loss.pull_factor == 2 else "1", notation.row_cost(fit)
-    inputs = ("{x}", "{x2}" if fit.data.columns == 2 else "1")
     weight = notation.over_rows(fit, "«unit:1»", "«rows:{N}»") if fit.loss.averaged else ""
     tidy_weight = notation.over_rows(fit, "«two:2»", "«rows:{N}»") if factor == "2" else weight
 
-    def product(axis: int) -> str:
-        return f"{links.outer} «dot:dot» {links.middle} «dot2:dot» «input:{inputs[axis]}»"
+    def product(place: int) -> str:
+        return f"{chain.outer} «dot:dot» {chain.middle} «dot2:dot» «input:{general[1][place]}»"
 
-    def summed(axis: int, before: str, terms: str) -> str:
-        left, penalty = partial("{L}", ("{w}", "{b}")[axis]), notation.penalty_derivative(fit, axis)
-        total = f"«bar:{before}» «sum:sum» {terms}"
-        return f"«loss:{left}» «equals:=» " + (f"«penalty:lr(({total})) {penalty}»" if penalty else total)
+    def summed(place: int, symbol: str, before: str, terms: str) -> str:
+        penalty, total = model.penalty_derivative(model.pair[place], symbol), f"«bar:{before}» «sum:sum» {terms}"
+        return f"«loss:{partial('{L}', symbol)}» «equals:=» " + (
+            f"«penalty:lr(({total})) {penalty}»" if penalty else total
+        )
 
-    def tidy(axis: int) -> str:
-        return summed(axis, tidy_weight, f"«pull:{notation.row_pull(fit)}» «dot2:dot» «input:{inputs[axis]}»")
+    def tidy(place: int, symbol: str, input_: str) -> str:
+        return summed(place, symbol, tidy_weight, f"«pull:{model.cost.pull}» «dot2:dot» «input:{input_}»")
 
-    def result(axis: int) -> Formula:
-        scale, penalised = notation.over_rows(fit, factor, "{rows}"), notation.penalty_derivative(fit, axis)
+    def gradient(place: int) -> tuple[Formula, ...]:
+        symbol, input_ = general[0][place], general[1][place]
+        return formulas(summed(place, symbol, weight, product(place)), tidy(place, symbol, input_))
+
+    def result(place: int) -> Formula:
+        scale, penalised = notation.over_rows(fit, factor, "{rows}"), model.penalty_derivative(model.pair[place], "")
         working = f"«scale:{scale} times» «total:{{total!}}»" if scale else "«total:{total}»"
-        answer = f"«answer:{'+ {extra!}' * bool(penalised)} = {{gradient}}»" if scale or penalised else ""
-        numbers = {"total": table.sums[axis], "extra": table.penalties[axis], "gradient": table.gradient[axis]}
-        return planner.formula(f"{tidy(axis)} «is:=» {working} {answer}", **numbers)
+        answer = f"«answer:{'+ {extra!}' if penalised else ''} = {{gradient}}»" if scale or penalised else ""
+        numbers = {"total": table.sums[place], "extra": table.penalties[place], "gradient": table.gradient[place]}
+        return planner.formula(f"{tidy(place, symbols[place], factors[place])} «is:=» {working} {answer}", **numbers)
 
     def formulas(*templates: str) -> tuple[Formula, ...]:
         return tuple(planner.formula(template) for template in templates)
@@ -124,64 +109,54 @@ def plan(planner: Planner) -> ChainRulePlan:
     def growing(left: str, *pieces: str) -> tuple[Formula, ...]:
         return formulas(*(f"«left:{left} =» {' '.join(pieces[: count + 1])}" for count in range(len(pieces))))
 
-    chained = " dot ".join(
-        (partial(cost, links.third), partial(links.third, links.second), partial(links.second, "{w}"))
-    )
+    chained = " dot ".join((partial(cost, third), partial(third, second), partial(second, first)))
+    score, worked_out = model.score_derivative()
     return ChainRulePlan(
-        planner.frame(draws_rows=False),
-        _nodes(planner, start, rows[0]),
-        Quantity(planner.script.values["intercept"], planner.formula("{b}"), Role.INTERCEPT),
-        planner.formula(f"«input:{inputs[1]}»"),
-        formulas("«input:{x}»", links.middle, links.outer, f"inline({notation.over_rows(fit)} sum)"),
-        growing(f"{partial('', links.third)} {f'({notation.LOG_LOSS})' if cost == 'ell' else cost}", links.outer),
-        growing(partial(links.third, links.second), *links.middle_working),
-        growing(partial(links.second, "{w}"), *_inner_working(fit)),
-        growing(partial(cost, "{w}"), f"«chained:{chained}»", f"«is:=» {product(0)}"),
-        formulas(summed(0, weight, product(0)), tidy(0)),
-        formulas(summed(1, weight, product(1)), tidy(1)),
-        table,
-        (result(0), result(1)),
+        planner.frame(planner.notes(rows=False)),
+        nodes=quantities_at(planner, start, rows[0]),
+        row=rows[0],
+        second_node=Quantity(planner.script.values["intercept"], planner.formula("{b}"), Role.INTERCEPT),
+        second_link=planner.formula(f"«input:{factors[last]}»"),
+        links=formulas(f"«input:{its_factor}»", chain.middle, chain.outer, f"inline({notation.over_rows(fit)} sum)"),
+        outer=growing(f"{partial('', third)} {chain.cost}", chain.outer),
+        middle=growing(partial(third, second), *chain.middle_working),
+        inner=growing(
+            partial(second, first),
+            f"«by:{partial('', first)} ({score})»",
+            f"«is:= {worked_out} =» «input:{its_factor}»",
+        ),
+        product=growing(partial(cost, first), f"«chained:{chained}»", f"«is:=» {product(0)}"),
+        first_gradient=gradient(0),
+        second_gradient=gradient(last),
+        table=table,
+        results=tuple(map(result, range(len(model.pair)))),
     )
 
 
-def _inner_working(fit: LineFit) -> tuple[str, str]:
-    """The score written out, then with its constants turned to zero."""
-    zeros = " + 0" * (1 + (fit.data.columns == 2 and fit.has_intercept))
-    return f"«by:{partial('', '{w}')} ({notation.score(fit)})»", f"«is:= {{x}} {zeros} =» «input:{{x}}»"
-
-
-def _nodes(planner: Planner, start: Array, row: int) -> tuple[Quantity, ...]:
-    fit, values, logistic = planner.run.fit, planner.script.values, planner.run.fit.loss.shape == "logistic"
+def quantities_at(planner: Planner, start: Array, row: int) -> tuple[Quantity, ...]:
+    model, fit, script = planner.run.linear, planner.run.fit, planner.script
+    parameter, values, symbol = model.pair[0], script.values, "{w_j}" if len(model.weights) > 2 else "{w}"
 
     def quantities(params: Array) -> Array:
-        score, actual = fit.scores(params, slice(row, row + 1))[0], fit.data.y[row]
-        third = fit.loss.prediction(score) if logistic else score - actual
-        return np.array([params[0], score, third, fit.loss.cost(score, actual), fit.value(params)])
+        cost = fit.loss.cost(fit.scores(params, slice(row, row + 1))[0], fit.data.y[row])
+        return np.array([params[parameter], *model.chain_values(params, row), cost, fit.value(params)])
 
-    nudge = 10.0 ** magnitude(0.1 * fit.reach)
     before = quantities(start)
-    changes = quantities(start + np.array([nudge, 0])) - before
-    cost = notation.row_cost(fit)
-    middle = [
-        (values["prediction"], f"{{y_hat}} = {notation.score(fit)}", Role.PREDICTION),
-        (values["error"], "{e} = {y_hat} - {y}", Role.ERROR),
-    ]
-    if logistic:
-        middle = [
-            (planner.script("word.score"), f"{{z}} = {notation.score(fit)}", Role.INK),
-            (values["prediction"], "{y_hat} = sigma({z})", Role.PREDICTION),
-        ]
+    changes = quantities(start + 10.0 ** magnitude(0.1 * fit.reach) * np.eye(fit.size)[parameter]) - before
+    cost, links = notation.row_cost(fit), model.chain().links
     described = (
-        (values["slope"], "{w}", Role.SLOPE),
-        *middle,
-        (planner.script.word(f"{fit.loss.shape}_error", values["e"]), cost, Role.ERROR),
+        (values["slope"] if symbol == "{w}" else script.word("any_weight", values["w"]), symbol, Role.SLOPE),
+        *((values.get(link.word) or script(f"word.{link.word}"), link.definition, link.role) for link in links),
+        (script.word(f"{fit.loss.shape}_error", values["e"]), cost, Role.ERROR),
         (
             values["loss"],
-            f"{{L}} = inline({notation.over_rows(fit)} sum) {cost} {'+ dots.c' * bool(fit.penalty)}",
+            f"{{L}} = inline({notation.over_rows(fit)} sum) {cost} {'+ dots.c' if fit.penalty else ''}",
             Role.LOSS,
         ),
     )
     return tuple(
-        Quantity(name, planner.formula(template), role, numeral(value), "+" * bool(change > 0) + numeral(change, 3))
+        Quantity(
+            name, planner.formula(template), role, numeral(value), ("+" if change > 0 else "") + numeral(change, 3)
+        )
         for (name, template, role), value, change in zip(described, before, changes, strict=True)
     )

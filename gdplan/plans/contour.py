@@ -8,6 +8,7 @@ import numpy as np
 from gdcore import Outcome, Window
 from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array
+from gdplan.explainers.explainer import Definition
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.scatter import Scatter
 from gdplan.language import notation
@@ -15,7 +16,7 @@ from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
 from gdplan.language.phrases import Formula, number
 from gdplan.look import PARAMETER_ROLES
-from gdplan.panel import Definition, Descent, subject_of
+from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 from gdplan.working.update_rules import RULES, rule_of
@@ -63,10 +64,12 @@ def plan(planner: Planner) -> ContourPlan:
         return steps[1:], trajectory.params[steps]
 
     planner.say("map")
-    planner.say(
-        "marks" if moves else "result", run.outcome if not moves else "" if run.objective.optimum.exists else "endless"
-    )
-    if moves and window.holds(trajectory.params[0]):
+    if moves:
+        planner.say("marks", "" if run.objective.optimum.exists else "endless")
+    else:
+        planner.say("result", *run.verdict)
+    # On the path's own plane the ball is above the ground, whose slope is therefore not the one that it feels.
+    if moves and window.holds(trajectory.params[0]) and "path" not in run.kinds and trajectory.gradients[0].any():
         planner.say("directions")
         planner.say("gradient", "" if landscape.one_scale or trajectory.method.batches else "stretched")
         planner.say("flip")
@@ -109,10 +112,12 @@ def plan(planner: Planner) -> ContourPlan:
             close_ups["zoom"], stops["zoom"] = view, steps[:readable].tolist()
             planner.say("zoom")
         if reached() < trajectory.steps:
-            planner.say("descent", run.journey)
-        shrinkage = run.objective.shrinkage
-        zeroed = run.outcome.arrived and shrinkage is not None and (shrinkage * (trajectory.params[-1] == 0)).any()
-        planner.say("result", "zeroed" if zeroed else run.outcome)
+            planner.say("descent", *run.journey)
+        shrinkage = run.whole.objective.shrinkage
+        zeroed = (
+            run.outcome.arrived and shrinkage is not None and (shrinkage * (trajectory.whole.params[-1] == 0)).any()
+        )
+        planner.say("result", "zeroed" if zeroed else "", *run.verdict)
 
     descent = Descent.of(planner)
     changes = trajectory.at(1) - trajectory.params[0]
@@ -128,8 +133,8 @@ def plan(planner: Planner) -> ContourPlan:
     )
     for name in ("gradient", "carried", "fresh"):
         planner.label(name)
-    frame = planner.frame(*([] if landscape.one_scale else [planner.script("note.two_scales")]))
-    subject = subject_of(planner, trajectory.params[:1])
+    frame = planner.frame([*planner.notes(moving=True), *planner.scale_notes(landscape)])
+    subject = run.explainer.subject(planner.script, trajectory.whole.params[:1])
     return ContourPlan(frame, descent, subject, landscape, arrow_steps, (first, second), close_ups, stops)
 
 

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Trajectory, Window, descend
+from gdcore import Trajectory, Window
 from gdcore.analysis.automatic import rough_fit
 from gdcore.arrays import round_within
-from gdcore.landscape.plane import Held
+from gdcore.descent.method import Method
+from gdcore.landscape.field import trough
+from gdcore.landscape.plane import Plane
 from gdplan.geometry.scatter import Scatter
 from gdplan.language import notation
-from gdplan.language.named_values import Styles
 from gdplan.language.numerals import NumberStyle, exact
 from gdplan.language.phrases import Formula, number, symbol
+from gdplan.language.styles import Styles
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.working.arithmetic import Equation, worked
@@ -34,27 +36,29 @@ class DownhillPlan(Plan):
 
 def plan(planner: Planner) -> DownhillPlan:
     """The two rates are this scene's own, so that it teaches both cases whatever the lesson's rate does."""
-    fit = planner.run.fit
-    reach = float(fit.axis_reach[0])
-    held = Held(fit, rough_fit(fit), 3 * reach)
-    best = held.optimum.params
-    side = -1 if rough_fit(fit)[0] <= best[0] else 1
-    start = np.array([round_within(best[0] + 0.7 * side * reach, 0.08 * reach), best[1]])
-    distance, steepness = abs(start[0] - best[0]), float(held.gradient(start)[0])
+    fit, axis = planner.run.fit, planner.run.pair[0]
+    guess, reach = rough_fit(fit), float(fit.axis_reach[axis])
+    bottom = np.where(np.arange(fit.size) == axis, trough(fit, guess, axis, 3 * reach), guess)
+    curve = Plane.along(fit, [axis], bottom)
+    best, lowest = bottom[axis], curve.optimum.loss
+    start = np.array([round_within(best + (-0.7 if guess[axis] <= best else 0.7) * reach, 0.08 * reach)])
+    distance, steepness = abs(start[0] - best), float(curve.gradient(start)[0])
 
     def run_at(share: float, slack: float, steps: int) -> Trajectory:
         whole_way = distance / abs(steepness)
-        return descend(held, round_within(share * whole_way, slack * whole_way), start, steps)
+        return curve.lifted(
+            Trajectory.of(curve, Method(), round_within(share * whole_way, slack * whole_way), start, steps)
+        )
 
     gentle, large = run_at(GENTLE, 0.06, 9), run_at(LARGE, 0.06, 4)
-    span = (best[0] - 1.25 * distance, best[0] + 1.25 * distance)
-    top = held.optimum.loss + 1.35 * (max(gentle.losses[0], large.losses.max()) - held.optimum.loss)
-    values = {"w": start[0], "lr": gentle.lr, "steepness": steepness, "next": gentle.params[1, 0]}
+    span = (best - 1.25 * distance, best + 1.25 * distance)
+    top = lowest + 1.35 * (max(gentle.losses[0], large.losses.max()) - lowest)
+    values = {"w": start[0], "lr": gentle.lr, "steepness": steepness, "next": gentle.params[1, axis]}
     shown = worked(values, [Equation("next", ("w", "lr", "steepness"), lambda w, lr, slope: w - lr * slope)])
     roles = {"lr": Role.RATE, "steepness": None}
     numbers = {f"{name}_is": number(text, roles.get(name, Role.SLOPE)) for name, text in shown.items()}
 
-    moves = np.abs(np.diff(gentle.params[:, 0]))
+    moves = np.abs(np.diff(gentle.params[:, axis]))
     planner.say("hold")
     planner.say("tangent", "right" if steepness < 0 else "left")
     planner.say("rule")
@@ -68,10 +72,10 @@ def plan(planner: Planner) -> DownhillPlan:
     planner.label("held")
     return DownhillPlan(
         planner.frame(),
-        Scatter.of(planner, large.params[:2], 0.3),
-        Styles.between(fit, start),
+        planner.scatter(large.params[:2], 0.3),
+        Styles.between(fit, gentle.params[0], planner.run.pair),
         NumberStyle.resolving(abs(steepness) / 1000, abs(steepness)),
-        Window.of(span, (0.0 if held.optimum.loss < 0.4 * top else 1.2 * held.optimum.loss - 0.2 * top, top)),
+        Window.of(span, (0.0 if lowest < 0.4 * top else 1.2 * lowest - 0.2 * top, top)),
         gentle,
         large,
         planner.formula(notation.update_rule("{w}")),

@@ -1,6 +1,5 @@
 """Several learning rates from one start."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,13 +7,14 @@ import numpy as np
 from gdcore import Outcome, Trajectory, outcome_of
 from gdcore.analysis.automatic import automatic_budget
 from gdcore.analysis.outcome import overshoots, steps_to_get_down
-from gdcore.analysis.trials import ladder
+from gdcore.analysis.trials import PATIENCE, ladder, round_up
 from gdcore.arrays import round_significant, round_within
-from gdcore.descent.loop import iterate
+from gdcore.descent.method import Method
 from gdplan.geometry.landscape import Landscape
-from gdplan.language.named_values import counted_steps, limit_among
+from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import exact, numeral
 from gdplan.language.phrases import Formula, Phrase, number, symbol
+from gdplan.language.styles import limit_among
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
@@ -40,20 +40,21 @@ class LearningRatePlan(Plan):
 
 
 def plan(planner: Planner) -> LearningRatePlan:
-    run, script = planner.run, planner.script
+    shown, script = planner.run, planner.script
+    run = shown.whole
     objective, method, limit = run.objective, run.trajectory.method, run.trajectory.max_stable_lr
     if limit and method.is_plain:
         shares = ((0.025, 0.008), (0.42, 0.06), (0.92, 0.025), (1.06, 0.02))
         rates = [round_within(share * limit, slack * limit) for share, slack in shares]
-        budget = int(np.clip(math.ceil(0.75 * min(objective.curvature.condition, 1e6)) * 10, 20, MOST_STEPS))
+        budget = _steps_to_arrive(run, rates[1])
     else:
         budget = min(
             automatic_budget(objective, run.start, method, run.good_lr)[0],
-            3000 if objective.effort < 3000 else MOST_STEPS,
+            PATIENCE if objective.effort < 3000 else MOST_STEPS,
         )
         rates = _telling_rates(run, min(budget, MOST_STEPS))
     rates = sorted(set(run.lesson.rates or rates))
-    runs = [iterate(objective, method, rate, run.start, budget) for rate in rates]
+    runs = [Trajectory.of(objective, method, rate, run.start, budget) for rate in rates]
 
     planner.say("start")
     trials = []
@@ -63,35 +64,48 @@ def plan(planner: Planner) -> LearningRatePlan:
         rate = number(exact(trajectory.lr), Role.RATE)
         planner.say(
             f"run{index + 1}",
+            "" if objective.certain else "unproved",
             text=f"run_{'fastest' if fastest else kind}",
             rate=rate,
             count=counted_steps(script, budget),
         )
         trials.append(
-            Trial(trajectory, script(f"learning-rate.label_{kind}"), script("learning-rate.label_rate", rate=rate))
+            Trial(
+                shown.seen(trajectory),
+                script(f"learning-rate.label_{kind}"),
+                script("learning-rate.label_rate", rate=rate),
+            )
         )
     formula = None
     if limit:
-        shown, curvature = (
+        bound, curvature = (
             number(limit_among(limit, rates, round), Role.RATE),
             number(numeral(objective.curvature.highest)),
         )
-        planner.say("limit", limit=shown)
+        planner.say("limit", limit=bound)
         planner.label("curvature", value=curvature, symbol=symbol("λₘₐₓ", 'lambda_"max"'))
         formula = planner.formula(
-            f'{{eta}} < frac({LIMITS[method.optimiser.name]}, lambda_"max") approx {{limit}}', limit=shown
+            f'{{eta}} < frac({LIMITS[method.optimiser.name]}, lambda_"max") approx {{limit}}', limit=bound
         )
     planner.label("axes")
-    landscape = replace(Landscape.of(run.typical, 3.0, 0.2), levels=7)
-    notes = [] if landscape.one_scale else [script("note.two_scales")]
-    return LearningRatePlan(planner.frame(*notes, draws_rows=False), landscape, tuple(trials), formula)
+    landscape = replace(Landscape.of(shown.typical, 3.0, 0.2), levels=7)
+    frame = planner.frame([*planner.notes(rows=False), *planner.scale_notes(landscape)])
+    return LearningRatePlan(frame, landscape, tuple(trials), formula)
+
+
+def _steps_to_arrive(run: Run, rate: float) -> int:
+    """A round number in which plain descent at this rate gets there, if it does so in good time."""
+    trial = Trajectory.of(run.objective, Method(), rate, run.start, PATIENCE)
+    goal = run.objective.minimum_near(trial.params[-1]) or run.objective.optimum
+    away = (np.abs(trial.params - goal.params) / run.objective.resolution(goal.params)).max(axis=1) > 0.5
+    return MOST_STEPS if away[-1] else round_up(max(20, 2 + np.flatnonzero(np.append(True, away))[-1]))
 
 
 def _telling_rates(run: Run, budget: int) -> list[float]:
     """Without a limit to go by: a small rate, the usual one, the first that zigzags and the first that fails."""
     good, objective, method = run.good_lr, run.objective, run.trajectory.method
     larger = [
-        iterate(objective, method, rate, run.start, budget)
+        Trajectory.of(objective, method, rate, run.start, budget)
         for rate in sorted(ladder(60 * good, 9))
         if rate > 1.5 * good
     ]
@@ -102,7 +116,7 @@ def _telling_rates(run: Run, budget: int) -> list[float]:
 
 
 def _kind(trajectory: Trajectory, good_lr: float) -> str:
-    outcome, limit = outcome_of(trajectory), trajectory.max_stable_lr
+    outcome = outcome_of(trajectory)
     if outcome in (Outcome.CONVERGED, Outcome.OVERSHOT):
         return (
             "good"
@@ -112,17 +126,24 @@ def _kind(trajectory: Trajectory, good_lr: float) -> str:
     excess = trajectory.losses - trajectory.objective.optimum.loss
     left = excess[-1 - len(excess) // 8 :].mean() / (excess[0] or 1.0)
     rises = bool((np.diff(excess) > 1e-3 * abs(excess[0])).any())
+    if outcome == Outcome.THROWN:
+        return "wild"
     if outcome not in (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.BOUNCING, Outcome.SHORT, Outcome.HOVERING):
         return outcome
     if rises and left > 0.3 and trajectory.lr > good_lr:
         return "wild"
     if outcome == Outcome.HOVERING:
         return "close" if left < 0.01 and trajectory.lr <= good_lr else outcome
-    if trajectory.lr < 0.5 * good_lr:
+    if trajectory.lr < 0.5 * good_lr and not rises:
         return "small"
     if rises or outcome == Outcome.BOUNCING or (trajectory.method.is_plain and overshoots(trajectory, 0)):
-        return "overshooting" if (limit and trajectory.lr < 0.97 * limit) or left < 1e-3 else "bouncing"
+        return "overshooting" if _zigzag_fades(trajectory) else "bouncing"
     return "steady"
+
+
+def _zigzag_fades(trajectory: Trajectory) -> bool:
+    moves = np.abs(np.diff(trajectory.params, axis=0)).sum(axis=1)
+    return bool(len(moves) > 8 and moves[-len(moves) // 8 :].max() < 0.05 * moves.max())
 
 
 def _is_fastest(trajectory: Trajectory, runs: list[Trajectory]) -> bool:

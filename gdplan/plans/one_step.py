@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Outcome
+from gdcore import InputError, Outcome
 from gdplan.geometry.scatter import Scatter
-from gdplan.language import notation
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.notation import partial
 from gdplan.language.numerals import NumberStyle, numeral
@@ -36,18 +35,26 @@ class OneStepPlan(Plan):
 def plan(planner: Planner) -> OneStepPlan:
     run, descent = planner.run, Descent.of(planner)
     trajectory, styles = run.trajectory, descent.styles
-    size = np.abs(trajectory.gradients[0]).max()
+    pair = list(run.pair)
+    size = np.abs(trajectory.gradients[0, pair]).max()
     steepness = NumberStyle.resolving(size / 1000, size)
     steps = range(min(TABLE_STEPS, trajectory.steps + 1))
     table = tuple(
         (
             count(step),
-            *(number(styles.params[axis](trajectory.params[step, axis]), PARAMETER_ROLES[axis]) for axis in (0, 1)),
+            *(
+                number(styles.params[place](trajectory.params[step, axis]), PARAMETER_ROLES[place])
+                for place, axis in enumerate(pair)
+            ),
             number(styles.loss(trajectory.losses[step]), Role.LOSS),
-            *(number(steepness(value)) for value in trajectory.gradients[step]),
+            *(number(steepness(value)) for value in trajectory.gradients[step, pair]),
         )
         for step in steps
     )
+    if trajectory.stop == "diverged" and not trajectory.steps:
+        raise InputError(
+            f"At lr {trajectory.lr:g} the first step overflows, so there is no step to show. Use a smaller rate."
+        )
     for stage in STAGES:
         planner.say(stage)
         planner.label(stage)
@@ -61,17 +68,18 @@ def plan(planner: Planner) -> OneStepPlan:
         trend = "" if (changes < 0).all() else "growing" if (changes > 0).all() else "uneven"
         planner.say("table", "resting" if run.outcome == Outcome.RESTING else trend)
     of = '{L}_"batch"' if batches else "{L}"
-    headings = ("{w}", "{b}", "{L}", partial(of, "{w}"), partial(of, "{b}"))
+    names = ("{w}", "{b}")[: len(pair)]
+    headings = (*names, "{L}", *(partial(of, name) for name in names))
     laps = tuple(_working(planner, descent, step, steepness) for step in range(1 + remembers))
-    scatter = Scatter.of(planner, trajectory.params[:3])
+    scatter = planner.scatter(trajectory.params[:3])
     return OneStepPlan(planner.frame(), descent, scatter, laps, tuple(map(planner.formula, headings)), table)
 
 
 def _working(planner: Planner, descent: Descent, step: int, steepness: NumberStyle) -> Working:
     fit, trajectory, symbols = planner.run.fit, descent.trajectory, planner.script.values
     numbers = []
-    for axis, role in enumerate(PARAMETER_ROLES):
-        decimals = descent.styles.params[axis].decimals
+    for axis, role, style in zip(planner.run.pair, PARAMETER_ROLES, descent.styles.params, strict=False):
+        decimals = style.decimals
         shown = worked(
             *step_working(trajectory, step, axis), {"w": decimals, "old_w": decimals, "g": steepness.decimals}
         )
@@ -85,20 +93,21 @@ def _working(planner: Planner, descent: Descent, step: int, steepness: NumberSty
             **numbers[axis],
             name=symbols["wb"[axis]],
         )
-        for axis in ((0, 1) if len(rule) == 1 else (0,))
+        for axis in range(len(numbers) if len(rule) == 1 else 1)
         for line in rule
     ]
-    model = {"w_is": numbers[0]["old_w"], "b_is": numbers[1]["old_w"], "bias_is": number(numeral(fit.held_intercept))}
-    model |= {"x_is": symbols["x"], "x2_is": symbols["x2"]}
+    model, coefficients = planner.run.linear, fit.model.coefficients(trajectory.params[step])
+    current = {
+        f"c{index}_is": number(numeral(value), symbols[f"c{index}"][0].role) for index, value in enumerate(coefficients)
+    }
+    current |= {f"c{model.coefficient(axis)}_is": each["old_w"] for axis, each in zip(model.pair, numbers, strict=True)}
     loss = number(descent.styles.loss(trajectory.losses[step]), Role.LOSS)
     # Lasso's own term is not in the gradient that its rule takes.
     of = "{L}_0" if fit.lasso else '{L}_"batch"' if trajectory.method.batches else "{L}"
     gradient = (f"{'g = ' * (len(rule) > 1)}{partial(of, '{w}')} = {{g}}", f"{partial(of, '{b}')} = {{g}}")
     return {
-        "predict": (
-            planner.formula(f"{{y_hat}} = {notation.model_in_numbers(fit)}".replace(" times ", " thin "), **model),
-        ),
-        "measure": (planner.formula(f"{{L}} = inline({notation.loss(fit)}) = {{value}}", value=loss),),
-        "gradient": tuple(planner.formula(line, g=each["g"]) for line, each in zip(gradient, numbers, strict=True)),
+        "predict": (planner.formula(f"{{y_hat}} = {model.in_numbers('thin {t%d}')}", **current),),
+        "measure": (planner.formula(f"{{L}} = inline({model.loss()}) = {{value}}", value=loss),),
+        "gradient": tuple(planner.formula(line, g=each["g"]) for line, each in zip(gradient, numbers, strict=False)),
         "update": tuple(update),
     }

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, replace
 
 from gdcore import InputError
+from gdplan.explainers.explainer import Definition
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.script import literal
-from gdplan.panel import Definition, Descent, subject_of
+from gdplan.panel import Descent
 from gdplan.plan import Beat, Plan, Planner
 
 SILENT_BEAT = "scene"
@@ -27,7 +28,7 @@ def plan(planner: Planner) -> OwnPlan:
     words = re.sub("[_-]+", " ", scene).strip()
     planner.script.texts.setdefault(f"{scene}.title", literal(words[:1].upper() + words[1:]))
     planner.beats = planner.beats or {SILENT_BEAT: Beat(())}
-    return OwnPlan(planner.frame(), Descent.of(planner), subject_of(planner, run.start[None]), Landscape.of(run))
+    return OwnPlan(planner.frame(), Descent.of(planner), planner.subject(run.start[None]), Landscape.of(run.flat))
 
 
 def adapted(inherited: Plan, planner: Planner) -> Plan:

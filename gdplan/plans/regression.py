@@ -1,21 +1,20 @@
 """The line converging beside its point on the loss curves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import LineFit, Outcome, Trajectory, Window
+from gdcore import Outcome, Problem, Window
 from gdcore.arrays import Array
 from gdcore.landscape.framing import points_to_show
 from gdplan.geometry.scatter import Scatter
-from gdplan.language.numerals import numeral
-from gdplan.language.phrases import Phrase, column_name, number, words
-from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.language.phrases import Phrase
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
+from gdplan.run import Run
 
 SLOW_STEPS = 4
-GLUE = "\u00a0"  # a long equation breaks between its terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,17 +22,16 @@ class RegressionPlan(Plan):
     descent: Descent
     scatter: Scatter
     slow_until: int
-    slices: tuple[Window, Window]  # each parameter against the loss
-    closer_slices: tuple[Window, Window] | None
+    slices: tuple[Window, ...]  # each of the pair against the loss
+    closer_slices: tuple[Window, ...] | None
     equation: Phrase | None
-
-    @property
-    def window(self) -> Window:
-        return Window.of(self.slices[0].span(0), self.slices[1].span(0))
+    window: Window  # over all the parameters: where the path visibly moves
 
 
-def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -> tuple[Window, Window]:
-    """Views of the loss over each parameter that hold the points, on one loss scale."""
+def slice_windows(
+    fit: Problem, points: Array, axes: Sequence[int], headroom: float, margin: float
+) -> tuple[Window, ...]:
+    """Views of the loss over each of these parameters that hold the points, on one loss scale."""
     lowest = min(fit.optimum.loss, float(fit.value(points[-1])))
     rise = float(fit.value(points[:60]).max()) - lowest
     bottom = 0.0 if lowest < 1.5 * rise else lowest - 0.3 * rise
@@ -42,41 +40,19 @@ def slice_windows(fit: LineFit, points: Array, headroom: float, margin: float) -
     around = [troughs - 0.4 * reach, troughs + 0.4 * reach, fit.optimum.params - reach, fit.optimum.params + reach]
     wanted = np.vstack([points, *around])
     # In a ravine the optimum can be so far along that the curves would be hairlines.
-    near = (np.abs(wanted - points[0]) <= 12 * reach).all(axis=1)
+    near = (np.abs(wanted - points[0]) <= 12 * reach)[:, axes].all(axis=1)
     spans = Window.around(np.vstack([wanted[near], points[-1]]), margin)
-    first, second = (Window.of(spans.span(axis), (bottom, lowest + headroom * rise)) for axis in (0, 1))
-    return first, second
-
-
-def line_equation(fit: LineFit, params: Array) -> Phrase:
-    """y = weight × x + intercept, in the columns' own names."""
-    # What is left of a parameter that converges on zero is not worth four digits.
-    line = fit.line(np.where((fit.optimum.params == 0) & (np.abs(params) < 1e-4 * fit.axis_reach), 0.0, params))
-    terms = [
-        (weight, role, words(GLUE if name in ("x", "x₁", "x₂") else f"{GLUE}×{GLUE}") + column_name(name))
-        for weight, role, name in zip(line.weights, PARAMETER_ROLES, fit.data.x_names, strict=False)
-    ]
-    if fit.has_intercept or line.intercept:
-        terms.append((line.intercept, Role.INTERCEPT if fit.data.columns == 1 else Role.INK, ()))
-    logistic = fit.loss.shape == "logistic"
-    outcome = fit.data.classes[1] if fit.data.classes and not fit.data.classes[1][:1].isdigit() else fit.data.y_name
-    phrase = column_name(outcome, Role.PREDICTION)
-    if logistic:
-        phrase = words("P(", Role.PREDICTION) + phrase + words(")", Role.PREDICTION)
-    phrase += words(" = σ(" if logistic else " = ")
-    for index, (value, role, factor) in enumerate(terms):
-        sign = words(f" −{GLUE}" if value < 0 else f" +{GLUE}") if index else ()
-        phrase += sign + number(numeral(abs(value) if index else value), role) + factor
-    return phrase + words(")") * logistic
+    return tuple(Window.of(spans.span(axis), (bottom, lowest + headroom * rise)) for axis in axes)
 
 
 def plan(planner: Planner) -> RegressionPlan:
     run = planner.run
     fit, trajectory, outcome = run.fit, run.trajectory, run.outcome
-    slices = slice_windows(fit, points_to_show(trajectory), 1.3, 0.1)
+    points = points_to_show(trajectory)
+    slices = slice_windows(fit, points, run.pair, 1.3, 0.1)
     slow = 0 if outcome == Outcome.RESTING else min(SLOW_STEPS, trajectory.steps)
-    closer = _closer_slices(fit, trajectory, slow, slices[0])
-    planner.say("line")
+    closer = _closer_slices(run, slow, slices[0])
+    planner.say("line", "" if run.start.any() else "zeros")
     planner.say("curve")
     planner.say("tangents")
     if slow:
@@ -84,18 +60,24 @@ def plan(planner: Planner) -> RegressionPlan:
     if closer:
         planner.say("zoom")
     if slow and trajectory.steps > slow:
-        planner.say("descent", outcome)
-    planner.say("result", outcome)
-    if fit.scaling.name != "none" and outcome != Outcome.DIVERGED:
-        planner.say("units")
-    equation = None if outcome == Outcome.DIVERGED else line_equation(fit, trajectory.params[-1])
-    scatter = Scatter.of(planner, trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.16)
-    return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation)
+        planner.say("descent", *run.verdict)
+    planner.say("result", *run.verdict)
+    equation = None
+    if outcome != Outcome.DIVERGED:
+        equation = run.explainer.result(
+            planner.script, trajectory.params[-1], fit.optimum.params if outcome.arrived else None
+        )
+        if fit.scaling.name != "none":
+            planner.say("units")
+    scatter = planner.scatter(trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.16)
+    window = Window.around(points, 0.1, at_least=fit.axis_reach)
+    return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation, window)
 
 
-def _closer_slices(fit: LineFit, trajectory: Trajectory, step: int, wide: Window) -> tuple[Window, Window] | None:
+def _closer_slices(run: Run, step: int, wide: Window) -> tuple[Window, ...] | None:
     """Where the first steps took most of the loss, the rest of the way is flat in the wide view."""
+    fit, trajectory = run.fit, run.trajectory
     left = trajectory.losses[step:].max() - fit.optimum.loss
     if not fit.optimum.exists or step == trajectory.steps or not 1e-6 < left / wide.size[1] < 0.16:
         return None
-    return slice_windows(fit, np.insert(trajectory.params[step:], 1, fit.optimum.params, axis=0), 2.0, 0.14)
+    return slice_windows(fit, np.insert(trajectory.params[step:], 1, fit.optimum.params, axis=0), run.pair, 2.0, 0.14)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import InputError, LineFit, Window
+from gdcore import InputError, Window
 from gdcore.arrays import Array, magnitude, round_significant
 from gdplan.geometry.landscape import Landscape
-from gdplan.language.named_values import Styles
 from gdplan.language.numerals import NumberStyle
 from gdplan.language.phrases import Formula
+from gdplan.language.styles import Styles
 from gdplan.plan import Plan, Planner
 
 KINDS = ("ridge", "lasso")
@@ -34,10 +34,11 @@ class RegularizationPlan(Plan):
 
 
 def plan(planner: Planner) -> RegularizationPlan:
-    lesson, data = planner.run.lesson, planner.run.fit.data
-    if data.columns != 2:
+    whole = planner.run.linear
+    if len(whole.weights) < 2:
         raise InputError("The scene regularization shows two weights shrinking. Give two x columns: --x A --x B.")
-    fit = LineFit(data, lesson.loss, planner.run.fit.scaling.name, lesson.intercept, lesson.huber_delta)
+    planner = planner.on_fit(whole.narrowed(planner.run.two_weights, ridge=0, lasso=0))
+    fit = planner.run.fit
     best = fit.optimum.params
     if not fit.optimum.exists or not best.any():
         raise InputError("The scene regularization needs a best fit away from zero to shrink, and this data has none.")
@@ -73,5 +74,5 @@ def plan(planner: Planner) -> RegularizationPlan:
     )
     landscape = Landscape(fit, core, np.ones(2), float(fit.value(np.zeros(2))), 8)
     return RegularizationPlan(
-        planner.frame(draws_rows=False, penalised=False), landscape, Styles.between(fit, np.zeros(2)), tuple(paths)
+        planner.frame(planner.notes(rows=False)), landscape, Styles.between(fit, np.zeros(2)), tuple(paths)
     )

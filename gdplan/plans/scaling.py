@@ -7,7 +7,6 @@ import numpy as np
 from gdcore import InputError, LineFit, Trajectory
 from gdcore.analysis.automatic import automatic_lr, automatic_start
 from gdcore.analysis.outcome import steps_to_get_down
-from gdcore.descent.loop import iterate
 from gdcore.descent.method import Method
 from gdplan.geometry.landscape import Landscape
 from gdplan.language.named_values import counted_steps
@@ -29,19 +28,21 @@ class ScalingPlan(Plan):
 
 
 def plan(planner: Planner) -> ScalingPlan:
-    run, script, lesson = planner.run, planner.script, planner.run.lesson
+    run, lesson = planner.run, planner.run.lesson
     if not lesson.intercept:
         raise InputError("The scene scaling needs an intercept: without one, standardising x changes the model.")
-    raw, scaled = (
-        LineFit(run.fit.data, lesson.loss, scale, huber_delta=lesson.huber_delta) for scale in ("none", "standard")
-    )
+    pair = run.pair if len(run.linear.weights) < 2 else run.two_weights
+    raw, scaled = (run.linear.narrowed(pair, scale=scale, ridge=0, lasso=0) for scale in ("none", "standard"))
+    held = raw.size < len(raw.model.held)
+    planner = planner.on_fit(raw)
+    script = planner.script
     if not raw.optimum.exists:
         raise InputError(
             "The scene scaling counts the steps to the minimum, and these classes separate, so there is none."
         )
     start = automatic_start(scaled)
     line = scaled.line(start)
-    starts = (np.append(line.weights, line.intercept)[:2], start)  # the same slopes in both
+    starts = (np.append(line.weights, line.intercept)[scaled.model.moving], start)  # the same slopes in both
 
     runs, counts = zip(*(_descent(fit, each) for fit, each in zip((raw, scaled), starts, strict=True)), strict=True)
     plain = lesson.model_copy(update={"window": None, "levels": None})
@@ -62,14 +63,14 @@ def plan(planner: Planner) -> ScalingPlan:
             f"{side}_steps", "scaling.label_steps" if steps < np.inf else "scaling.label_unfinished", count=count
         )
     notes = [] if all(each.one_scale for each in landscapes) else [script("scaling.note_scales")]
-    return ScalingPlan(planner.frame(*notes, noted=False), landscapes, runs)
+    return ScalingPlan(planner.frame([*notes, *([script("scaling.note_held")] if held else [])]), landscapes, runs)
 
 
 def _descent(fit: LineFit, start: np.ndarray) -> tuple[Trajectory, float]:
     """Plain descent at the automatic rate, up to the step at which it is down."""
     rate = automatic_lr(fit, start)
     for budget in (1000, int(np.clip(EFFORT / fit.effort, 1000, LONGEST))):
-        trial = iterate(fit, Method(), rate, start, budget)
+        trial = Trajectory.of(fit, Method(), rate, start, budget)
         if (steps := steps_to_get_down(trial, 1e-4 if fit.smooth else 2e-3)) < np.inf:
-            return iterate(fit, Method(), rate, start, max(int(steps), 1)), steps
+            return Trajectory.of(fit, Method(), rate, start, max(int(steps), 1)), steps
     return trial, np.inf

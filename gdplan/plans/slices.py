@@ -7,14 +7,14 @@ import numpy as np
 from gdcore import Trajectory
 from gdcore.arrays import Array, distances_along, round_within
 from gdcore.landscape.field import Field
+from gdplan.explainers.explainer import Definition
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.relief import Relief, relief_of
 from gdplan.geometry.scatter import Scatter
-from gdplan.language.named_values import Styles
 from gdplan.language.numerals import numeral
 from gdplan.language.phrases import number
+from gdplan.language.styles import Styles
 from gdplan.look import Role
-from gdplan.panel import Definition, subject_of
 from gdplan.plan import Plan, Planner
 from gdplan.plans.contour import map_of
 from gdplan.plans.surface import label_heights
@@ -51,5 +51,5 @@ def plan(planner: Planner) -> SlicesPlan:
     for beat in ("grid", "rise", "cut", "drop", "above", "walk"):
         planner.say(beat, level=number(numeral(level, 6), Role.LOSS))
     label_heights(planner, terrain)
-    frame = planner.frame(*([] if landscape.one_scale else [planner.script("note.two_scales")]))
-    return SlicesPlan(frame, subject_of(planner, walk[::20]), styles, landscape, run.trajectory, relief, level, walk)
+    frame = planner.frame([*planner.notes(), *planner.scale_notes(landscape)])
+    return SlicesPlan(frame, planner.subject(walk[::20]), styles, landscape, run.trajectory, relief, level, walk)

@@ -7,12 +7,13 @@ import numpy as np
 from gdcore import Outcome
 from gdcore.arrays import Array
 from gdcore.landscape.framing import landmarks
+from gdplan.explainers.explainer import ROWS, Definition
 from gdplan.geometry.landscape import level_names
 from gdplan.geometry.relief import Relief, relief_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.terrain import Terrain
 from gdplan.language.phrases import number
-from gdplan.panel import Definition, Descent, subject_of
+from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 
 
@@ -36,7 +37,7 @@ def plan(planner: Planner) -> SurfacePlan:
     relief, tour = relief_of(run), run.start[None]
     planner.say("floor")
     planner.say("rise")
-    if run.has_data:
+    if ROWS in run.explainer.offers and run.whole is run:
         best, window = run.objective.optimum.params, relief.terrain.window
         across = best + 0.8 * (landmarks(run.objective, run.start)[1] - best)
         tour = np.clip([across, best, run.start], window.low, window.high)
@@ -45,7 +46,13 @@ def plan(planner: Planner) -> SurfacePlan:
     if run.outcome != Outcome.RESTING and run.trajectory.steps:
         stride = np.linalg.norm(np.diff(relief.terrain.window.share(run.trajectory.params[:2]), axis=0).clip(-1, 1))
         planner.say("rule", "short" if stride < 0.035 else "")
-        planner.say("descent", run.journey)
-    planner.say("result", run.outcome)
+        planner.say("descent", *run.journey)
+    planner.say("result", *run.verdict)
     label_heights(planner, relief.terrain)
-    return SurfacePlan(planner.frame(), Descent.of(planner), subject_of(planner, tour), relief, tour)
+    return SurfacePlan(
+        planner.frame(planner.notes(moving=True)),
+        Descent.of(planner),
+        planner.subject(tour) if run.whole is run else run.explainer.subject(planner.script, run.whole.start[None]),
+        relief,
+        tour,
+    )

@@ -18,4 +18,4 @@ def plan(planner: Planner) -> TitlePlan:
     planner.say("welcome")
     planner.label("subject")
     landscape = replace(Landscape.of(run.typical, 3.0, 0.3), levels=None)
-    return TitlePlan(planner.frame(title_id="heading", noted=False), landscape, run.typical.trajectory)
+    return TitlePlan(planner.frame((), title_id="heading"), landscape, run.typical.trajectory)

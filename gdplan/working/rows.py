@@ -2,50 +2,62 @@
 
 import numpy as np
 
-from gdcore import LineFit
 from gdcore.arrays import Array
+from gdplan.explainers.linear import LinearExplainer
 from gdplan.language.phrases import Phrase, number
-from gdplan.look import Role
+from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.working.arithmetic import Equation, worked
 
-ROLES = {"w": Role.SLOPE, "b": Role.INTERCEPT, "y_hat": Role.PREDICTION, "e": Role.ERROR}
+ROLES = {"y_hat": Role.PREDICTION, "e": Role.ERROR}
 
 
-def telling_rows(fit: LineFit, params: Array, count: int) -> list[int]:
+def telling_rows(model: LinearExplainer, params: Array, count: int) -> list[int]:
     """Rows from the top of the table whose arithmetic is short. The first has an x and an error to follow."""
-    top = range(min(fit.data.rows, 16))
-    x, errors = np.abs(fit.inputs[top, 0]), np.abs(fit.errors(params, slice(len(top))))
+    fit = model.fit
+    top = range(min(fit.rows, 16))
+    x, errors = np.abs(fit.inputs[top, model.coefficient(model.pair[0])]), np.abs(fit.errors(params, slice(len(top))))
     clear = (x > 0.15 * x.max()) & (x != 1) & (errors > 0.4 * errors.max())
-    length = [sum(map(len, worked(*row_working(fit, params, [row], terms=True)).values())) for row in top]
+    length = [sum(map(len, worked(*row_working(model, params, [row], terms=True)).values())) for row in top]
     first = min(top, key=lambda row: (not clear[row], length[row]))
     return [first, *sorted(sorted(set(top) - {first}, key=lambda row: length[row])[: count - 1])]
 
 
 def row_working(
-    fit: LineFit, params: Array, rows: list[int], *, terms: bool = False
+    model: LinearExplainer, params: Array, rows: list[int], *, terms: bool = False
 ) -> tuple[dict[str, float], list[Equation]]:
-    """Values named `quantity:row`, and the equations between them; with `terms`, up to the gradient's."""
-    values = {"w": params[0], "b": params[1], "bias": fit.held_intercept}
+    """Values named `quantity:row`, and the equations between them; with `terms`, up to the pair's gradients'."""
+    fit, written = model.fit, [index for index in model.written if index is not None]
+    coefficients = fit.model.coefficients(params)
+    values = {f"c{index}": coefficients[index] for index in written}
     equations = []
+
+    def prediction(*factors: float) -> float:
+        return float(fit.loss.prediction(np.dot(factors[::2], factors[1::2])))
+
     for row in rows:
-        (x, x2), y, predicted = (fit.inputs[row], fit.data.y[row], fit.predictions(params, slice(row, row + 1))[0])
+        y, predicted = fit.data.y[row], fit.predictions(params, slice(row, row + 1))[0]
         pull = float(fit.loss.pull(predicted - y))
-        cells = {"x": x, "x2": x2, "y": y, "y_hat": predicted, "e": predicted - y}
-        cells |= {"pull": pull, "term0": pull * x, "term1": pull * x2}
-        values |= {f"{name}:{row}": value for name, value in cells.items()}
-        inputs = ("w", f"x:{row}", "b", f"x2:{row}", "bias")
-        equations.append(
-            Equation(f"y_hat:{row}", inputs, lambda w, x, b, x2, bias: fit.loss.prediction(w * x + b * x2 + bias))
-        )
+        cells = {f"t{index}": fit.inputs[row, index] for index in written}
+        cells |= {"y": y, "y_hat": predicted, "e": predicted - y, "pull": pull}
+        if None not in model.written:
+            inputs = tuple(name for index in written for name in (f"c{index}", f"t{index}:{row}"))
+            equations.append(Equation(f"y_hat:{row}", inputs, prediction))
         equations.append(Equation(f"e:{row}", (f"y_hat:{row}", f"y:{row}"), np.subtract))
-        if terms:
-            factor = f"e:{row}" if fit.smooth else f"pull:{row}"
-            equations.append(Equation(f"term0:{row}", (factor, f"x:{row}"), np.multiply))
-            equations.append(Equation(f"term1:{row}", (factor, f"x2:{row}"), np.multiply))
+        for place, index in enumerate(map(model.coefficient, model.pair)):
+            cells[f"term{place}"] = pull * cells[f"t{index}"]
+            if terms:
+                factors = (f"{'e' if fit.smooth else 'pull'}:{row}", f"t{index}:{row}")
+                equations.append(Equation(f"term{place}:{row}", factors, np.multiply))
+        values |= {f"{name}:{row}": value for name, value in cells.items()}
     return values, equations
 
 
-def row_numbers(shown: dict[str, str], row: int) -> dict[str, Phrase]:
-    """A row's numbers and the parameters, as the values `x_is`, `w_is` and so on."""
+def row_numbers(model: LinearExplainer, shown: dict[str, str], row: int) -> dict[str, Phrase]:
+    """A row's numbers and the coefficients, as the values `t0_is`, `c0_is` and so on; and as `x_is` and `w_is`."""
     own = {name.partition(":")[0]: text for name, text in shown.items() if name.partition(":")[2] in ("", str(row))}
-    return {f"{name}_is": number(text, ROLES.get(name)) for name, text in own.items()}
+    pair = [model.coefficient(each) for each in model.pair]
+    roles = ROLES | {f"c{index}": Role.SLOPE for index in range(len(model.fit.model.terms)) if model.fit.size > 2}
+    roles |= {f"c{index}": role for index, role in zip(pair, PARAMETER_ROLES, strict=False)}
+    numbers = {f"{name}_is": number(text, roles.get(name)) for name, text in own.items()}
+    aliases = {"w": f"c{pair[0]}", "b": f"c{pair[-1]}", "x": "t0", "x2": "t1", "bias": f"c{len(model.fit.model.terms)}"}
+    return numbers | {f"{alias}_is": numbers.get(f"{name}_is", number("0")) for alias, name in aliases.items()}

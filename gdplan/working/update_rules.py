@@ -78,13 +78,13 @@ RULES = {
 
 
 def rule_of(trajectory: Trajectory) -> tuple[RuleLine, ...]:
-    return RULES["lasso" if trajectory.objective.shrinkage is not None else trajectory.method.optimiser.name]
+    return RULES["lasso" if trajectory.whole.objective.shrinkage is not None else trajectory.method.optimiser.name]
 
 
 def in_symbols(trajectory: Trajectory) -> list[str]:
-    """For both parameters where the rule is plain descent's; else for the first, in terms of its gradient g."""
+    """For the pair where the rule is plain descent's; else for the first, in terms of its gradient g."""
     if rule_of(trajectory) is RULES["gd"]:
-        return [update_rule(parameter) for parameter in ("{w}", "{b}")]
+        return [update_rule(parameter) for parameter in ("{w}", "{b}")[: trajectory.objective.size]]
     return [f"{target(line)} <- {line.symbols}" for line in rule_of(trajectory)]
 
 
@@ -102,7 +102,7 @@ def step_working(trajectory: Trajectory, step: int, axis: int) -> tuple[dict[str
     old, lr = trajectory.params[step, axis], trajectory.lr
     strength = 0.0 if shrinkage is None else shrinkage[axis]
     gradient = trajectory.gradients[step, axis] - strength * np.sign(old)
-    before = trajectory.update_at(step - 1).state if step else type(update.state)()
+    before = trajectory.update_at(step - 1).state if step else optimiser.init(trajectory.params[0])
     values = {"old_w": old, "lr": lr, "g": gradient, "lasso": strength, "u": old - lr * gradient}
     values["w"] = trajectory.params[step + 1, axis] if step < trajectory.steps else old - lr * update.direction[axis]
     for name, part, beta in (("v", "velocity", "momentum"), ("s", "squares", "beta2")):

@@ -122,7 +122,7 @@ def test_a_trajectory_cannot_be_changed_and_gives_a_frame():
 
 
 @pytest.mark.parametrize(
-    "bad", [{"lr": 0}, {"lr": -1}, {"lr": np.nan}, {"steps": 0}, {"start": (1,)}, {"start": (1e200, 0)}]
+    "bad", [{"lr": 0}, {"lr": -1}, {"lr": np.nan}, {"steps": 0}, {"start": (1, 2, 3)}, {"start": (1e200, 0)}]
 )
 def test_bad_settings_are_refused(bad):
     with pytest.raises(InputError):

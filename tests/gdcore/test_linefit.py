@@ -33,12 +33,12 @@ def test_value_and_gradient_match_the_definition(loss, columns, scale):
         line = fit.line(params)
         return BY_DEFINITION[loss](data.x @ line.weights + line.intercept - data.y)
 
-    points = np.random.default_rng(0).normal(0, 3, (2, 3, 2))
+    points = np.random.default_rng(0).normal(0, 3, (2, 3, columns + 1))
     for point, value, gradient in zip(
-        points.reshape(-1, 2), fit.value(points).ravel(), fit.gradient(points).reshape(-1, 2), strict=True
+        points.reshape(6, -1), fit.value(points).ravel(), fit.gradient(points).reshape(6, -1), strict=True
     ):
         assert value == pytest.approx(by_definition(point))
-        differences = [(by_definition(point + h) - by_definition(point - h)) / 2e-6 for h in 1e-6 * np.eye(2)]
+        differences = [(by_definition(point + h) - by_definition(point - h)) / 2e-6 for h in 1e-6 * np.eye(columns + 1)]
         assert gradient == pytest.approx(differences, rel=1e-5, abs=1e-6)
         assert np.hstack(fit.value_and_gradient(point)) == pytest.approx([value, *gradient])
 
@@ -61,7 +61,7 @@ def test_the_huber_optimum_is_level(delta, columns):
 
 def test_two_columns_hold_the_intercept_at_its_best():
     data = lopsided(1, 2)
-    fit = LineFit(data, scale="standard")
+    fit = LineFit(data, scale="standard", hold=["b"])
     line = fit.line(fit.optimum.params)
     expected = np.linalg.lstsq(np.column_stack([data.x, np.ones(data.rows)]), data.y)[0]
     assert [*line.weights, line.intercept] == pytest.approx(expected)
@@ -85,8 +85,6 @@ def test_impossible_fits_are_refused():
     x = np.arange(5.0)
     with pytest.raises(InputError, match="follows exactly"):
         LineFit(Dataset.of(np.column_stack([x, 2 * x + 1]), x**2))
-    with pytest.raises(InputError, match="two x columns"):
-        LineFit(Dataset.of(x, x), intercept=False)
     with pytest.raises(InputError, match="every row"):
         Dataset.of([1, 1, 1], [1, 2, 3])
 

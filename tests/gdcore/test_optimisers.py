@@ -92,8 +92,8 @@ def test_separable_classes_have_no_optimum_until_ridge_gives_one(x):
 )
 def test_penalised_optima_match_scikit_learn(real_data, penalty, best):
     fit = LineFit(gdcore.load(real_data / "Advertising.csv", ["TV", "newspaper"], "sales"), scale="standard", **penalty)
-    assert fit.optimum.params == pytest.approx(best, abs=1e-8)
-    end = descend(fit, steps=400).params[-1]
+    assert fit.optimum.params[:2] == pytest.approx(best, abs=1e-8)
+    end = descend(fit, steps=400).params[-1, :2]
     assert end == pytest.approx(best, abs=1e-7)
     assert (end[1] == 0) == ("lasso" in penalty)
 
@@ -147,15 +147,15 @@ def test_formulas_as_people_type_them_are_differentiated_exactly(typed, by_numpy
         ("9^9^9^9", "too large"),
         ("x + " * 200 + "y", "limit"),
         ("(" * 190 + "x", "Cannot read"),
-        ("x^2 + z", "Unknown name"),
+        ("x^2 + y + z", "3 variables"),
         ("sine(x)", "Did you mean 'sin'"),
         ("rosenbrok", "Did you mean 'rosenbrock'"),
         ("1/2x", "unclear"),
-        ("3", "no x or y"),
+        ("3", "no variable"),
         ("x - x", "level"),
         ("sqrt(-1 - x^2)", "undefined"),
         ("x.real", "Cannot read"),
-        ("x if y else 1", "Cannot read"),
+        ("x if y else 1", "4 variables"),
     ],
 )
 def test_bad_formulas_are_refused(typed, message):

@@ -20,7 +20,7 @@ def run_of(source=None, **settings):
     "typed", ["-4,0.5", "(−4, 0.5)", "w=-4,b=0.5", "b = 0.5, w = -4", [-4, 0.5], {"theta0": 0.5, "theta1": -4}]
 )
 def test_a_start_as_people_type_it(typed):
-    assert open_lesson(None, {"start": typed}).lesson.start == (-4, 0.5)
+    assert run_of(start=typed).start.tolist() == [-4, 0.5]
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_levels_are_a_count_values_or_the_path(typed, levels):
         ({"lr": "nan"}, "finite"),
         ({"lr": 0}, "greater than 0"),
         ({"lr": True}, "number"),
-        ({"start": "1"}, "two numbers"),
+        ({"start": "1,2,3"}, "each parameter that moves"),
         ({"window": "1,0,0,1"}, "lowest value"),
         ({"resolution": "1001x701"}, "even"),
         ({"resolution": "1080x1920"}, "4:3"),

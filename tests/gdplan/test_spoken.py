@@ -3,7 +3,7 @@ import re
 import pytest
 
 from gdplan.catalogue import plan_clips
-from gdplan.language.notation import symbols
+from gdplan.language.named_values import script_for
 from gdplan.language.numerals import parsed, scientific, to_decimals
 from gdplan.language.phrases import number, words
 from gdplan.language.script import Script
@@ -13,7 +13,9 @@ from gdplan.run import Run
 
 
 def sentence(template, notation="wb", columns=1, **values):
-    return Script({"title.heading": template})("title.heading", **symbols(notation, columns), **values)
+    points = [[*row[:columns], row[-1]] for row in ([0, 1, 2], [1, 0, 3], [2, 2, 7], [3, 1, 5])]
+    run = Run.of(open_lesson(None, {"points": points, "notation": notation, "intercept": columns == 1}).lesson)
+    return Script({"title.heading": template})("title.heading", **script_for(run).values | values)
 
 
 @pytest.mark.parametrize(

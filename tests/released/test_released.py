@@ -24,7 +24,8 @@ LESSONS = sorted(file.name for file in FILES.glob("*.toml"))
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_traces_to_the_same_numbers(gdlecture, name):
-    traced, answer = json.loads(gdlecture("trace", FILES / name, "--json").stdout), ANSWERS[name]
+    held = ["--hold", "b"] if name == "two-x.toml" else []  # its intercept is otherwise learned
+    traced, answer = json.loads(gdlecture("trace", FILES / name, *held, "--json").stdout), ANSWERS[name]
     last = traced["steps"][-1]
     assert (last["step"], last["params"]) == (answer["steps"], pytest.approx(answer["params"]))
     assert (traced["best_fit"] is None) == (answer["best_fit"] is None)

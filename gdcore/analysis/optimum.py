@@ -1,0 +1,115 @@
+"""The best coefficients of a linear model under each loss, found without descent.
+
+Throughout, a row's score is `columns @ coefficients + offset`.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from gdcore.analysis.reweighting import reweighted_coefficients
+from gdcore.arrays import Array
+from gdcore.models.losses import Loss, loss_named
+from gdcore.models.penalty import Penalty
+
+#: Whether a boundary has every row on its right side, or every row but those that lie on it.
+Split = Literal["perfect", "touching"]
+ROWS_AT_ONCE = 4000  # for a linear programme
+
+
+def best_coefficients(
+    columns: Array, root: Array, y: Array, offset: Array | float, loss: Loss, penalty: Penalty
+) -> tuple[Array, Split | None]:
+    """`root` is R of the columns' QR, beside that of y − offset as a last column.
+
+    Classes that a boundary splits have no best coefficients: those returned are then gently penalised.
+    """
+    if loss.shape == "squared" and not penalty:
+        return least_squares(root), None
+    if loss.shape != "logistic" and not penalty:
+        return _robust(columns, root, y - offset, loss), None
+    best = reweighted_coefficients(columns, y, offset, loss, penalty)
+    split = None if loss.shape != "logistic" or penalty else _split(columns, root[:-1, :-1], y, offset, best)
+    if split:
+        gentle = Penalty(2e-3 * (columns.var(axis=0) if columns.var(axis=0).any() else np.ones(1)), penalty.lasso)
+        best = reweighted_coefficients(columns, y, offset, loss, gentle)
+    return best, split
+
+
+def least_squares(root: Array) -> Array:
+    """Of several that fit equally well, the smallest."""
+    sizes = np.linalg.norm(root[:, :-1], axis=0)
+    sizes[sizes == 0] = 1
+    return np.linalg.lstsq(root[:, :-1] / sizes, root[:, -1], rcond=1e-14)[0] / sizes
+
+
+def _split(columns: Array, root: Array, y: Array, offset: Array | float, best: Array) -> Split | None:
+    """Whether the logistic loss falls for ever. `best` is as far as Newton's method got."""
+    signs, scores = 2 * y - 1, columns @ best
+    if (signs * scores > 0).all():
+        return "perfect"
+    # Newton's method settles at a true minimum, unless it is running off along a direction that only sure rows feel.
+    unsure = columns[np.abs(scores + offset) < 12]
+    if len(unsure) >= columns.shape[1] and np.linalg.svd(unsure @ np.linalg.inv(root), compute_uv=False)[-1] > 1e-6:
+        return None
+    from scipy.optimize import linprog
+
+    sides = np.unique(columns @ np.linalg.inv(root) * signs[:, None] * np.sqrt(len(y)), axis=0)
+    return (
+        "touching" if -linprog(-sides.mean(axis=0), -sides, np.zeros(len(sides)), bounds=(-1, 1)).fun > 1e-7 else None
+    )
+
+
+def _robust(columns: Array, root: Array, y: Array, loss: Loss) -> Array:
+    best = least_squares(root)
+    left_over = y - columns @ best
+    unit = float(np.abs(left_over).mean())
+    if unit <= 1e-13 * np.abs(y).max():
+        return best
+    # In an orthonormal basis the solvers see the same well-scaled problem for any data.
+    to_basis = np.linalg.inv(root[: len(best), :-1]) * np.sqrt(len(y))
+    basis, left_over = columns @ to_basis, left_over / unit
+    shift = _least_absolute(basis, left_over)
+    if loss.shape == "huber":
+        shift = _least_huber(basis, left_over, loss.delta / unit, shift)
+    return best + unit * to_basis @ shift
+
+
+def _least_absolute(columns: Array, y: Array) -> Array:
+    """Exact, from the dual linear programme, which has one constraint per coefficient.
+
+    Of many rows, it takes only those near a rough fit: the rest are assumed to stay on their side, which is checked.
+    """
+    from scipy.optimize import linprog
+
+    none, errors, count = np.zeros(columns.shape[1]), y, ROWS_AT_ONCE
+    if len(y) > count:
+        errors = y - columns @ reweighted_coefficients(
+            columns, y, 0.0, loss_named("mae"), Penalty(none, none), rounds=15
+        )
+    order = np.argsort(np.abs(errors))
+    while True:
+        near, sides = order[:count], np.sign(errors)
+        sides[near] = 0
+        dual = linprog(-y[near], A_eq=columns[near].T, b_eq=-sides @ columns, bounds=(-1, 1), method="highs-ipm")
+        if dual.success:
+            best = -np.asarray(dual.eqlin.marginals)
+            if (sides * (y - columns @ best) >= -1e-9).all():
+                return best
+        if count >= len(y):
+            raise ArithmeticError(dual.message)
+        count *= 4
+
+
+def _least_huber(columns: Array, y: Array, delta: float, start: Array) -> Array:
+    """Starts from the absolute-error fit, which is the answer as delta goes to zero."""
+    from scipy.optimize import minimize
+
+    huber = loss_named("huber", delta)
+    weight = 1 / (len(y) * min(delta, 1.0))
+
+    def value_and_gradient(coefficients: Array) -> tuple[float, Array]:
+        scores = columns @ coefficients
+        return weight * huber.cost(scores, y).sum(), weight * huber.pull(scores - y) @ columns
+
+    return np.asarray(minimize(value_and_gradient, start, jac=True, options={"gtol": 1e-12}).x)

@@ -1,0 +1,1 @@
+"""Objectives together with what can be found out about them: a line fit, and a formula."""

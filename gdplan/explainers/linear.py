@@ -1,0 +1,330 @@
+"""The lecture on a linear model: a line, a polynomial, or a weighted sum of many columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gdcore import LineFit
+from gdcore.arrays import Array
+from gdplan.explainers.explainer import ROWS, TWO_PARAMETERS, Explainer
+from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, ScatterKind
+from gdplan.language import notation
+from gdplan.language.notation import partial
+from gdplan.language.numerals import agreeing, exact, numeral, to_decimals
+from gdplan.language.phrases import Phrase, column_name, number, words
+from gdplan.language.script import Script
+from gdplan.lesson.settings import Lesson
+from gdplan.look import Role
+
+MOST_WRITTEN = 3  # coefficients in a formula, and weights in a fit's equation
+GLUE = "\u00a0"  # a long equation breaks between its terms
+SCALINGS = {"min-max": "rescaled to 0-1", "standard": "standardised"}
+_OPENING, _ENDING = ("title", "model"), ("learning-rate", "closing")
+
+
+@dataclass(frozen=True)
+class Link:
+    """A quantity between a row's parameters and its cost, as formula templates."""
+
+    word: str  # its name's text id, after "word."
+    symbol: str
+    definition: str
+    role: Role
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The two quantities in the middle of the chain, and the derivatives of its outer and middle links."""
+
+    links: tuple[Link, Link]
+    cost: str  # written out
+    outer: str
+    middle: str
+    middle_working: tuple[str, ...]
+
+
+class LinearExplainer(Explainer):
+    """In its templates, {c0} is the first coefficient's symbol and {t0} that of the term which it multiplies."""
+
+    headings = ("Fit:     ", "Best fit:")
+    #: The view of the data, by the number of x columns.
+    views: tuple[ScatterKind, ...] = ("line", "plane", "predicted")
+
+    #: Of the texts on what a lone weight and its intercept do.
+    lone_variant = ""
+
+    def __init__(self, fit: LineFit, lesson: Lesson, start: Array) -> None:
+        self.fit, self.model, self.notation = fit, fit.model, notation.NOTATIONS[lesson.notation]
+        self.recipe, self.loss_name = lesson.generate, fit.loss.name
+        self.cost = notation.COSTS[fit.loss.shape]
+        self.weights = [index for index in range(fit.size) if not self.is_intercept(index)]
+        self.pair = tuple(range(fit.size))
+        if fit.size > 2:
+            way = np.abs(start - fit.optimum.params) / fit.axis_reach
+            busiest = sorted(self.weights, key=lambda index: -way[index]) if fit.size > 3 else self.weights
+            self.pair = (busiest[0], fit.size - 1) if len(self.weights) < fit.size else tuple(sorted(busiest[:2]))
+        self.view: ScatterKind = self.views[min(fit.data.columns, 3) - 1]
+        if self.view == "line" and fit.degree > 1:
+            self.view = "polynomial"
+        self.offers = {ROWS, TWO_PARAMETERS} if fit.size > 1 else {ROWS}
+        self.kinds, self.scenes = self._kinds(), self._scenes()
+        self.loss_kinds = [fit.loss.name, fit.loss.shape, *(["unnamed"] if fit.data.x_names == ("x",) else [])]
+
+    def is_intercept(self, parameter: int) -> bool:
+        return self.coefficient(parameter) == len(self.model.terms)
+
+    def coefficient(self, parameter: int) -> int:
+        return int(self.model.moving[parameter])
+
+    @property
+    def written(self) -> list[int | None]:
+        """The coefficients that a formula writes out, with None where it leaves some out."""
+        count = len(self.model.held)
+        kept = set(range(count)) if count <= MOST_WRITTEN else {0, count - 1, *map(self.coefficient, self.pair)}
+        listed: list[int | None] = []
+        for index in sorted(kept):
+            listed += [index] if index - 1 in kept or not index else [None, index]
+        return listed
+
+    def symbol(self, parameter: int, role: Role | None) -> Phrase:
+        return self._coefficient_symbol(self.coefficient(parameter), role)
+
+    def word(self, script: Script, parameter: int, place: int) -> Phrase:
+        if self.is_intercept(parameter):
+            return script.exactly("word.intercept")
+        if len(self.model.terms) == 1:
+            return script.exactly("word.slope")
+        name = column_name(self.fit.term_names[self.coefficient(parameter)])
+        return script.exactly(("word.slope_two", "word.intercept_two")[place], x_name=name, x2_name=name)
+
+    def what_it_does(self, script: Script, place: int) -> tuple[str, dict[str, Phrase]]:
+        """The text in `model` that explains this one of the pair, and the values that it needs."""
+        parameter, lone = self.pair[place], len(self.model.terms) == 1
+        own = dict.fromkeys("wb", script.values[("w", "b")[place]])
+        own |= dict.fromkeys(("slope", "intercept"), script.values[("slope", "intercept")[place]])
+        if self.is_intercept(parameter):
+            return f"second{self.lone_variant}" if lone else "second_shift", own
+        if lone:
+            return f"first{self.lone_variant}", own
+        name = column_name(self.fit.term_names[self.coefficient(parameter)])
+        return ("first_two", "second_two")[place], own | {"x_name": name, "x2_name": name}
+
+    def factor(self, parameter: int) -> str:
+        """What it multiplies."""
+        return "1" if self.is_intercept(parameter) else f"{{t{self.coefficient(parameter)}}}"
+
+    def values(self, script: Script) -> dict[str, Phrase]:
+        data, terms = self.fit.data, len(self.model.terms)
+        roles = {
+            self.coefficient(each): role for each, role in zip(self.pair, (Role.SLOPE, Role.INTERCEPT), strict=False)
+        }
+        values = notation.shared_symbols(self.notation)
+        for index in range(len(self.model.held)):
+            values[f"c{index}"] = self._coefficient_symbol(
+                index, roles.get(index, Role.SLOPE if 1 < terms > index and self.fit.size > 2 else None)
+            )
+            values[f"t{index}"] = notation.letter("x", str(index + 1) if terms > 1 else "")
+        return values | {
+            "x": values["t0"],
+            "x2": notation.letter("x", "2"),
+            "x_j": notation.letter("x", "j"),
+            "w_j": notation.letter(self.notation.weight, "j", Role.SLOPE),
+            "bias": values[f"c{terms}"] if self.fit.has_intercept else notation.letter(*self.notation.intercept),
+            "x_name": column_name(data.x_names[0]),
+            "x2_name": column_name(data.x_names[min(1, data.columns - 1)]),
+            "y_name": column_name(data.y_name),
+            "rows": number(to_decimals(data.rows, 0)),
+            "columns": number(to_decimals(data.columns, 0)),
+            "terms": number(to_decimals(terms, 0)),
+            "degree": number(str(self.fit.degree)),
+        }
+
+    def subject(self, script: Script, fits: Array, room: float = 0.7, headroom: float = 0.0) -> Scatter:
+        return Scatter.of(
+            self.view, self.fit, script, np.atleast_2d(fits), room=room, headroom=headroom, recipe=self.recipe
+        )
+
+    def result(self, script: Script, params: Array, like: Array | None = None, whole: bool = False) -> Phrase:
+        return column_name(self.fit.data.y_name, Role.PREDICTION) + words(" = ") + self._sum(params, like, whole)
+
+    def notes(self, script: Script, *, coordinates: bool, rows: bool, penalties: bool) -> list[Phrase]:
+        fit, notes = self.fit, []
+        if coordinates and fit.scaling.name != "none":
+            notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}"))
+        held = np.flatnonzero(~np.isnan(self.model.held)).tolist()
+        if len(held) > 2:
+            notes.append(script("note.held_many", count=number(str(len(held)))))
+        for index in held if len(held) <= 2 else ():
+            text_id = "note.held" if index < len(self.model.terms) else "note.held_intercept"
+            notes.append(
+                script(text_id, name=script.values[f"c{index}"], value=number(numeral(self.model.held[index])))
+            )
+        for kind, strength in (("ridge", fit.ridge), ("lasso", fit.lasso)):
+            if strength and penalties:
+                notes.append(script(f"note.{kind}", value=number(exact(strength))))
+        if fit.data.classes:
+            notes.append(
+                script("note.classes", no=column_name(fit.data.classes[0]), yes=column_name(fit.data.classes[1]))
+            )
+        if rows and fit.rows > MOST_ROWS_DRAWN:
+            notes.append(script("note.some_rows", shown=number(to_decimals(MOST_ROWS_DRAWN, 0))))
+        return notes
+
+    def notices(self) -> Sequence[str]:
+        lines = list(self.fit.data.notices)
+        if self.fit.scaling.name != "none":
+            lines.append(f"x is {SCALINGS[self.fit.scaling.name]}. --scale none gives a textbook's raw numbers.")
+        return lines
+
+    def record(self, params: Array) -> dict[str, object]:
+        line = self.fit.line(params)
+        return {"weights": line.weights.tolist(), "intercept": line.intercept}
+
+    def chosen(self) -> dict[str, object]:
+        return {"scale": self.fit.scaling.name}
+
+    def narrowed(self, parameters: Sequence[int], **changes: Any) -> LineFit:
+        """With other settings, and every other coefficient held at its best."""
+        moving = {self.coefficient(each) for each in parameters}
+        held = [name for index, name in enumerate(self.model.coefficient_names) if index not in moving]
+        return self.fit.varied(hold=held, **changes)
+
+    def score(self) -> str:
+        return " + ".join("dots.c" if index is None else self._product(index, "{c%d} {t%d}") for index in self.written)
+
+    def score_derivative(self) -> tuple[str, str]:
+        """The score, and its terms' derivatives by the pair's first parameter; of many weights, by any one."""
+        if len(self.weights) > 2:
+            rest = " + {bias}" if self.fit.has_intercept else ""
+            return f"{{c0}} {{t0}} + dots.c + {{w_j}} {{x_j}} + dots.c{rest}", "0 + dots.c + {x_j} + dots.c" + (
+                rest and " + 0"
+            )
+        own, factor = self.coefficient(self.pair[0]), self.factor(self.pair[0])
+        return self.score(), " + ".join(
+            "dots.c" if index is None else factor if index == own else "0" for index in self.written
+        )
+
+    def prediction(self, score: str) -> str:
+        """The right-hand side of ŷ = …"""
+        return score
+
+    def in_numbers(self, term: str = "times {t%d_is!}") -> str:
+        """The prediction, for the values named c0_is, t0_is and so on."""
+        first, *rest = (
+            "dots.c" if index is None else self._product(index, "{c%d_is!} " + term) for index in self.written
+        )
+        return self.prediction(" + ".join([first.replace("!", "", 1), *rest]))
+
+    def chain(self) -> Chain:
+        links = (
+            Link("prediction", "{y_hat}", f"{{y_hat}} = {self._short_score()}", Role.PREDICTION),
+            Link("error", "{e}", "{e} = {y_hat} - {y}", Role.ERROR),
+        )
+        outer = f"{'«two:2»' if self.fit.loss.pull_factor == 2 else ''}«pull:{self.cost.pull}»"
+        working = (f"«by:{partial('', '{y_hat}')} ({{y_hat}} - {{y}})»", "«is:= 1 - 0 =» «middle:1»")
+        return Chain(links, notation.row_cost(self.fit), outer, "«middle:1»", working)
+
+    def chain_values(self, params: Array, row: int) -> Array:
+        """The row's two middle quantities."""
+        score = self.fit.scores(params, slice(row, row + 1))[0]
+        return np.array([score, score - self.fit.data.y[row]])
+
+    def worked_cost(self, actual: float) -> str:
+        """One row's cost, for the values named e_is, y_hat_is and cost_is."""
+        return "«cost:{e}^2» = {e_is!}^2 = {cost_is}" if self.cost.squared else f"«cost:{self.cost.symbols}»"
+
+    def shown_cost(self, predicted: float, error: float, actual: float) -> float:
+        """As `worked_cost` computes it."""
+        return error**2
+
+    def asides(self) -> tuple[str, ...]:
+        """Definitions that stand beside the model."""
+        return ()
+
+    def rival_loss(self) -> str | None:
+        """Another loss, whose curves are worth comparing."""
+        return None if self.fit.penalty else "mae" if self.cost.squared else "mse"
+
+    def penalty(self) -> str:
+        """With its plus sign; empty where there is none."""
+        weights = [f"{{c{index}}}" for index in range(len(self.model.terms))]
+        sums = []
+        for shape in ("%s^2", "abs(%s)"):
+            terms = " + ".join(shape % each for each in weights)
+            sums.append(terms if len(weights) == 1 else f"({terms})" if len(weights) == 2 else f"sum {shape % '{w_j}'}")
+        return notation.with_strengths(self.fit, *(f"LAMBDA {each}" for each in sums))
+
+    def penalty_derivative(self, parameter: int, symbol: str) -> str:
+        if self.is_intercept(parameter):
+            return ""
+        return notation.with_strengths(self.fit, f"2 LAMBDA {symbol}", f'LAMBDA op("sign")({symbol})')
+
+    def loss(self, fit: LineFit | None = None) -> str:
+        fit = fit or self.fit
+        return f"{notation.over_rows(fit)} sum {notation.row_cost(fit)} {self.penalty()}"
+
+    def _short_score(self) -> str:
+        if len(self.model.held) <= MOST_WRITTEN:
+            return self.score()
+        return "inline(sum) {w_j} {x_j}" + (" + {bias}" if self.fit.has_intercept else "")
+
+    def _product(self, index: int, template: str) -> str:
+        is_weight = index < len(self.model.terms)
+        return template % (index, index) if is_weight else template.partition(" ")[0] % index
+
+    def _coefficient_symbol(self, index: int, role: Role | None) -> Phrase:
+        if index == len(self.model.terms):
+            return notation.letter(*self.notation.intercept, role)
+        return notation.letter(
+            self.notation.weight, str(index + 1) if len(self.model.terms) > 1 else self.notation.lone, role
+        )
+
+    def _sum(self, params: Array, like: Array | None, whole: bool) -> Phrase:
+        """weight × name + … + intercept, in the data's own units."""
+        fit, count = self.fit, len(self.model.terms)
+        # What is left of a parameter that converges on zero is not worth four digits.
+        line = fit.line(np.where((fit.optimum.params == 0) & (np.abs(params) < 1e-4 * fit.axis_reach), 0.0, params))
+        values = np.append(line.weights, line.intercept)
+        others = [None] * len(values) if like is None else np.append(fit.line(like).weights, fit.line(like).intercept)
+        shown = list(range(count))
+        if count > MOST_WRITTEN and not whole:
+            shown = sorted(
+                np.argsort(-np.abs(line.weights * fit.scaling.spread * fit.inputs[:200, :count].std(axis=0)))[
+                    :2
+                ].tolist()
+            )
+        phrase: Phrase = ()
+        for index in (*shown, count) if fit.has_intercept or line.intercept else shown:
+            text = agreeing(values[index], others[index])
+            if index == count and len(shown) < count:
+                phrase += words(f" +{GLUE}…")
+            if phrase:
+                phrase += words(f" −{GLUE}" if text.startswith("−") else f" +{GLUE}")
+            role = Role.INTERCEPT if index == count else Role.SLOPE
+            phrase += number(text.removeprefix("−") if phrase else text, role)
+            if index < count:
+                is_letter = fit.data.x_names[0] in ("x", "x₁")
+                phrase += words(GLUE if is_letter else f"{GLUE}×{GLUE}") + column_name(fit.term_names[index])
+        return phrase + (
+            words(f" +{GLUE}…") if len(shown) < count and not (fit.has_intercept or line.intercept) else ()
+        )
+
+    def _kinds(self) -> list[str]:
+        fit = self.fit
+        kinds = {
+            self.view: self.view not in ("line", "curve"),
+            "many": fit.size > 2,
+            "one": fit.size == 1,
+            "two": fit.data.columns > 1,
+        }
+        return [kind for kind, holds in kinds.items() if holds]
+
+    def _scenes(self) -> tuple[str, ...]:
+        if self.fit.size == 1:
+            return (*_OPENING, "loss-curve", "chain-rule", "one-step", "regression", "surface", *_ENDING)
+        if self.fit.size > 2:
+            return (*_OPENING, "chain-rule", "one-step", "weights", "regression", "surface", "contour", *_ENDING)
+        middle = ("loss-curve", "downhill", "chain-rule", "one-step", "regression", "surface", "slices", "contour")
+        return (*_OPENING, *middle, *_ENDING)

@@ -1,0 +1,69 @@
+"""The lecture on logistic regression: a linear model whose score becomes a probability."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdplan.explainers.linear import Chain, LinearExplainer, Link
+from gdplan.language.notation import partial
+from gdplan.language.phrases import Phrase, column_name, words
+from gdplan.language.script import Script
+from gdplan.look import Role
+
+SPLITS = {
+    "perfect": "The two classes separate perfectly",
+    "touching": "A boundary splits the two classes, but for rows that lie on it",
+}
+
+
+class LogisticExplainer(LinearExplainer):
+    views = ("curve", "boundary", "scores")
+    lone_variant = "_logistic"
+
+    def result(self, script: Script, params: Array, like: Array | None = None, whole: bool = False) -> Phrase:
+        data = self.fit.data
+        outcome = data.classes[1] if data.classes and not data.classes[1][:1].isdigit() else data.y_name
+        left = words("P(", Role.PREDICTION) + column_name(outcome, Role.PREDICTION) + words(")", Role.PREDICTION)
+        return left + words(" = σ(") + self._sum(params, like, whole) + words(")")
+
+    def notices(self) -> Sequence[str]:
+        lines = list(super().notices())
+        if self.fit.split:
+            lines.append(f"{SPLITS[self.fit.split]}, so there is no best fit. --ridge gives one.")
+        return lines
+
+    def endless(self) -> str:
+        return "endless_touching" if self.fit.split == "touching" else "endless"
+
+    def accuracy(self, params: Array) -> float:
+        return float(self.fit.accuracy(params))
+
+    def prediction(self, score: str) -> str:
+        return f"sigma({score})"
+
+    def chain(self) -> Chain:
+        links = (
+            Link("score", "{z}", f"{{z}} = {self._short_score()}", Role.INK),
+            Link("prediction", "{y_hat}", "{y_hat} = sigma({z})", Role.PREDICTION),
+        )
+        cost = "(- {y} ln {y_hat} - (1 - {y}) ln(1 - {y_hat}))"
+        outer = "«over:frac(«pull:{y_hat} - {y}», «under:{y_hat}(1 - {y_hat})»)»"
+        middle = "«middle:{y_hat}(1 - {y_hat})»"
+        return Chain(links, cost, outer, middle, (f"«by:{partial('', '{z}')} sigma({{z}})»", f"«is:=» {middle}"))
+
+    def chain_values(self, params: Array, row: int) -> Array:
+        score = self.fit.scores(params, slice(row, row + 1))
+        return np.append(score, self.fit.loss.prediction(score))
+
+    def worked_cost(self, actual: float) -> str:
+        return f"«cost:ell» = -ln({'{y_hat_is}' if actual else '1 - {y_hat_is}'}) = {{cost_is}}"
+
+    def shown_cost(self, predicted: float, error: float, actual: float) -> float:
+        return float(-np.log(max(predicted if actual else 1 - predicted, 1e-300)))
+
+    def asides(self) -> tuple[str, ...]:
+        return ("sigma({z}) = 1 slash (1 + exp(-{z}))",)
+
+    def rival_loss(self) -> None:
+        return None

@@ -1,0 +1,66 @@
+"""How a run's numbers are written."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdcore import Outcome, Problem
+from gdcore.arrays import Array, magnitude, round_significant
+from gdplan.language.numerals import NumberStyle, exact
+from gdplan.run import Run
+
+
+@dataclass(frozen=True)
+class Styles:
+    """Shared by readouts and sentences, so that both show a number the same way."""
+
+    params: tuple[NumberStyle, ...]
+    loss: NumberStyle
+    axes: tuple[int, ...]  # where each of `params` stands among the parameters
+
+    @classmethod
+    def between(cls, problem: Problem, start: Array, axes: Sequence[int] = (0, 1), gap: float = np.inf) -> "Styles":
+        """For the way from `start` to the optimum. Two losses `gap` apart do not read the same."""
+        best, chosen = problem.optimum, list(axes)
+        sizes, travel = np.maximum(np.abs(start), np.abs(best.params)), np.abs(start - best.params)
+        sizes = sizes if problem.convex else np.maximum(sizes, problem.reach)
+        moves = travel > sizes * (1e-6 if problem.convex else 1e-3)
+        details = np.minimum(sizes / 1000, np.where(moves, travel / 100, np.inf))
+        details = np.maximum(details, np.where(sizes < problem.axis_reach / 20, problem.axis_reach / 20_000, 0))[chosen]
+        details = np.where(details < 30 * details.min(), details.min(), details)  # alike where they can be
+        params = tuple(NumberStyle.resolving(*pair) for pair in zip(details, sizes[chosen], strict=True))
+        size = max(abs(best.loss), 1e-3 * abs(float(problem.value(start)))) or 1.0
+        detail = float(np.clip(gap / 2, size / 1e6, size / 1000))
+        return cls(params, NumberStyle.resolving(detail, size, keeps_small=True), tuple(axes))
+
+    @classmethod
+    def of(cls, run: Run, axes: Sequence[int] | None = None) -> "Styles":
+        """Where it arrives, the end reads the same as the optimum. Where it falls short, it reads differently."""
+        trajectory, best = run.trajectory, run.objective.optimum
+        short = best.exists and not run.outcome.arrived and run.outcome != Outcome.DIVERGED
+        gap = trajectory.losses[-1] - best.loss if short else np.inf
+        styles = cls.between(run.objective, run.start, axes or run.pair, gap if gap > 0 else np.inf)
+        if not run.outcome.arrived:
+            return styles
+        ends = zip(styles.params, trajectory.params[-1, list(styles.axes)], best.params[list(styles.axes)], strict=True)
+        params = tuple(style.agreeing(end, goal) for style, end, goal in ends)
+        if len({style.decimals for style in styles.params}) == 1:  # they stay alike
+            params = tuple(replace(each, decimals=min(style.decimals for style in params)) for each in params)
+        return replace(styles, params=params, loss=styles.loss.agreeing(trajectory.losses[-1], best.loss))
+
+
+def limit_among(limit: float, rates: Sequence[float], rounding: Callable[[float], int] = math.floor) -> str:
+    """With enough digits to tell it from the rates. Rounded down, every rate below it is stable."""
+    for digits in range(3, 13):
+        unit = 10.0 ** (magnitude(limit) - digits + 1)
+        shown = round_significant(rounding(limit / unit + 1e-6) * unit, digits)
+        if all((rate < shown) == (rate < limit) for rate in rates):
+            break
+    return exact(shown)
+
+
+def stable_limit(run: Run) -> str:
+    limit = run.trajectory.max_stable_lr
+    return "∞" if limit is None else limit_among(limit, [run.trajectory.lr])

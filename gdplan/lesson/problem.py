@@ -1,0 +1,43 @@
+"""The problem that a lesson sets, and where it starts."""
+
+from gdcore import Function, InputError, LineFit, Problem, Window
+from gdcore.arrays import Array
+from gdcore.descent.descending import given_point, start_point
+from gdcore.problems.function import formula_named
+from gdplan.lesson.data import dataset_of
+from gdplan.lesson.settings import Lesson
+
+
+def problem_of(lesson: Lesson) -> tuple[Problem, Array]:
+    problem = _fit(lesson) if lesson.function is None else _function(lesson.function, lesson)
+    if lesson.plane and problem.size <= 2:
+        raise InputError(f"plane chooses two of many parameters, and only {' and '.join(problem.names)} can move here.")
+    if lesson.window and len(lesson.window) != min(problem.size, 2):
+        raise InputError(f"window needs {2 * min(problem.size, 2)} numbers here: each axis's lowest and highest value.")
+    start = None if lesson.function is not None else lesson.start  # a function has been told its own
+    return problem, start_point(problem, start, lesson.seed)
+
+
+def _fit(lesson: Lesson) -> LineFit:
+    return LineFit(
+        dataset_of(lesson),
+        loss=lesson.loss,
+        scale=lesson.scale,
+        intercept=lesson.intercept,
+        huber_delta=lesson.huber_delta,
+        ridge=lesson.ridge,
+        lasso=lesson.lasso,
+        degree=lesson.degree,
+        hold=lesson.held,
+    )
+
+
+def _function(formula: str, lesson: Lesson) -> Function:
+    """Its window grows to hold its start, so it is told the start."""
+    window, start = Window.of(*lesson.window) if lesson.window else None, lesson.start
+    if isinstance(start, str):
+        return Function(formula, window, start_point(Function(formula, window), start, lesson.seed))
+    if start is None:
+        return Function(formula, window)
+    parsed = formula_named(formula, len(start))
+    return Function(formula, window, given_point(start, parsed.names, parsed.other_names()))

@@ -1,0 +1,56 @@
+"""A bar per weight, each with its own part of the gradient, all stepping at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore import Outcome, Window
+from gdcore.landscape.framing import points_to_show
+from gdplan.geometry.bars import Bars
+from gdplan.language.named_values import count
+from gdplan.language.phrases import column_name
+from gdplan.panel import Descent
+from gdplan.plan import Plan, Planner
+
+SLOW_STEPS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class WeightsPlan(Plan):
+    descent: Descent
+    bars: Bars
+    slow_until: int
+    window: Window  # where the path visibly moves
+    singled_out: tuple[int, ...]  # the parameters that the last sentence is about
+
+
+def plan(planner: Planner) -> WeightsPlan:
+    run, fit = planner.run, planner.run.fit
+    trajectory, bars = run.trajectory, Bars.of(run, planner.script)
+    slow = 0 if run.outcome == Outcome.RESTING else min(SLOW_STEPS, trajectory.steps)
+    planner.say("bars", "" if run.start.any() else "zeros")
+    planner.say("gradient")
+    if slow:
+        planner.say("arrows")
+        planner.say("steps")
+    if trajectory.steps > slow > 0:
+        planner.say("descent", *run.verdict)
+    planner.say("result", *run.verdict)
+    weights = run.linear.weights
+    singled_out: tuple[int, ...] = ()
+    if run.outcome.arrived and len(weights) > 1:
+        ends = np.abs(trajectory.params[-1, weights])
+        if fit.lasso and not ends.all():
+            singled_out = tuple(each for each, end in zip(weights, ends, strict=True) if not end)
+            planner.say("meaning", "zeroed", count=count(len(singled_out)), weights=count(len(weights)))
+        elif fit.scaling.name == "standard" and fit.degree == 1 and np.sort(ends)[-1] > 1.05 * np.sort(ends)[-2]:
+            singled_out = (weights[int(ends.argmax())],)
+            planner.say("meaning", name=column_name(fit.term_names[run.linear.coefficient(singled_out[0])]))
+    for name in ("gradient", "weight", "step"):
+        planner.label(f"{name}_heading", f"weights.label_{name}")
+    notes = planner.notes(rows=False)
+    if bars.left_out:
+        shown = len(weights) - bars.left_out
+        notes.append(planner.script("weights.note_some", shown=count(shown), weights=count(len(weights))))
+    window = Window.around(points_to_show(trajectory, corners=False), 0.1, at_least=1e-3 * fit.axis_reach)
+    return WeightsPlan(planner.frame(notes), Descent.of(planner), bars, slow, window, singled_out)
