@@ -20,7 +20,7 @@ from gdplan.look import Role, Theme
 from gdplan.plans.chain_rule import ChainRulePlan
 from gdplan.standalone import defaults_for
 
-HEIGHT = 600  # of all that it draws, in design pixels
+HEIGHT = 660  # of all that it draws, in design pixels
 
 
 class ChainDiagram(View[Chain]):
@@ -30,8 +30,8 @@ class ChainDiagram(View[Chain]):
     A lesson's plan may stand for the run: the chain is then bare, and stands `drop` pixels low until it is raised.
     """
 
-    natural_size = (13.2, 4.6)
-    least_size = (12.4, 4.5)
+    natural_size = (13.2, 5.0)
+    least_size = (12.4, 4.9)
 
     def __init__(
         self, run: Descent | ChainRulePlan, step: Step = 0, *, drop: float = 0, **placing: Unpack[Placing]
@@ -54,8 +54,10 @@ class ChainDiagram(View[Chain]):
         chain = self._chain(room, theme)
         chain.numbers = lambda: self.defaults.chain_at(playhead.step)
         chain.built.value, chain.values_shown.value, chain.always_explained = len(plan.nodes), 1, True
-        formula = maths(plan.first_gradient[-1], 50)
-        start = np.array([room.centre[0] - (formula.width + 200) / 2, room.bottom - 112])
+        links = [chain.on_link(index, link) for index, link in enumerate(plan.links)]
+        chain.numbers_lower = max(0, max(link.box.bottom for link in links) - chain.boxes[0].bottom - 30)
+        formula = maths(plan.first_gradient[0], 50)
+        start = np.array([room.centre[0] - (formula.width + 200) / 2, room.bottom - 122])
 
         def draw_gradient() -> Iterator[Mark]:
             trajectory = playhead.trajectory
@@ -66,7 +68,7 @@ class ChainDiagram(View[Chain]):
 
         notes = text(joined_notes(self.defaults.notes), SMALL, width=room.width)
         return chain.add(
-            fixed(*(chain.on_link(index, link) for index, link in enumerate(plan.links))),
+            fixed(*links),
             fixed(label(formula, start, 0), label(notes, room.at(0.5, 1) - (0, 8), 0.5, 1, Role.MUTED)),
             Part(draw_gradient),
         )

@@ -34,7 +34,10 @@ def test_commands_and_examples(page, gdlecture, tmp_path):
         elif language == "python":
             subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, capture_output=True)
         for line in code.splitlines() if language == "sh" else ():
-            if line.startswith("./render.sh"):
+            if line.startswith(".venv/bin/manim") and page.stem == "own-scene":
+                command = [sys.executable, "-m", "manim", "--silent", "--fps=1", *shlex.split(line)[1:]]
+                subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+            elif line.startswith("./render.sh"):
                 arguments = shlex.split(line, comments=True)[1:]
                 if arguments[:1] not in (["trace"], ["new"], ["list"], ["text"]):
                     arguments = ["render"] * (arguments[:1] != ["preview"]) + arguments + SMALLEST
@@ -42,7 +45,7 @@ def test_commands_and_examples(page, gdlecture, tmp_path):
 
 
 def test_an_own_scene_joins_the_lecture_and_a_lesson_file_cannot_name_one(gdlecture, tmp_path):
-    for _, code in blocks(ROOT / "docs/own-scene.md")[:2]:
+    for code in (code for _, code in blocks(ROOT / "docs/own-scene.md") if code.startswith("# steepness.")):
         (tmp_path / code.split()[1]).write_text(code, "utf-8")
     command = ("render", "steepness.toml", "--own-scene", "steepness.py", *SMALLEST)
     assert "Layout problem" not in gdlecture(*command).stderr

@@ -105,6 +105,8 @@ def _play(scene: Scene, recorder: Recorder) -> None:
         raise SystemExit("A lecture is drawn by Manim's Cairo renderer, and this scene asks for another.")
     writer = renderer.file_writer = _Writer(scene, recorder)
     scene.render()
+    if writer.subcaptions:
+        recorder.note("its subcaptions are left out: give its sentences in [text]")
     # What came after the last animation is shown too, so that the slide rests on the finished picture.
     before = renderer.get_frame() if isinstance(scene, LectureScene) else writer.last
     renderer.static_image = None

@@ -34,11 +34,12 @@ class Chain(Part):
         drop: float,
     ) -> None:
         super().__init__()
-        self.theme, self.drop = theme, drop
+        self.theme, self.drop, self.left = theme, drop, room.left
         #: The nodes as they stand now, for the numbers under them.
         self.numbers: Callable[[], Sequence[Quantity]] = lambda: nodes
         #: Whether the brackets show before a nudge has reached them.
         self.always_explained = False
+        self.numbers_lower = 0.0  # to clear a fraction that hangs under its link
         self.built, self.pulse = Dial(1), Dial(-1)
         self.raised, self.swapped, self.values_shown = Dial(), Dial(), Dial()
         for size in range(50, SMALL - 1, -2):
@@ -64,7 +65,7 @@ class Chain(Part):
                 opacity, down = phase(self.pulse(), first - 0.3, first) * self.values_shown(), 190.0
                 if self.always_explained:
                     opacity, down = 1, 190 - 68 * (1 - phase(self.pulse(), -1, -0.3))
-                span = Box.union(map(self.box_of, (first, final))).moved(0, down)
+                span = Box.union(map(self.box_of, (first, final))).moved(0, down + self.numbers_lower)
                 bracket = span._replace(top=span.bottom - 12).corners[[0, 3, 2, 1]]
                 yield Lines([bracket], Role.RULE, 2.5, opacity=opacity)
                 words = shortened(name, SMALL, span.width + 70)
@@ -91,7 +92,7 @@ class Chain(Part):
         """How wide a text centred on this node may be."""
         centres = [box.centre[0] for box in self.boxes]
         neighbours = [abs(centres[index] - centre) for centre in centres if centre != centres[index]]
-        return float(min(min(neighbours) * 1.15, 2 * centres[index] - 80))
+        return float(min(min(neighbours) * 1.15, 2 * (centres[index] - self.left) + 32))
 
     def _node(self, index: int, node: Quantity, other: Quantity | None) -> Part:
         def face(shown: Quantity, opacity: float) -> Iterator[Mark]:
@@ -114,7 +115,7 @@ class Chain(Part):
             yield from face(node, arrived * (1 - phase(swapped, 0, 0.5)))
             if other:
                 yield from face(other, phase(swapped, 0.5, 1))
-            foot, shown = self.box_of(index).at(0.5, 1), self.values_shown()
+            foot, shown = self.box_of(index).moved(0, self.numbers_lower).at(0.5, 1), self.values_shown()
             now = self.numbers()[index]
             for content, down, ink, opacity in (
                 (now.value, 56, Role.MUTED, shown),
