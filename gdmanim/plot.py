@@ -90,9 +90,16 @@ def playheads_of(runs: Descent | Sequence[Descent], step: Step) -> list[Playhead
     playheads = [playhead_of(run, step) for run in given]
     if not 1 <= len(playheads) <= MOST_RUNS:
         raise InputError(f"A picture takes 1 to {MOST_RUNS} runs, not {len(playheads)}.")
-    if len({id(run.objective) for run in given if isinstance(run, Trajectory)}) > 1:
-        raise InputError("Runs in one picture must descend the same LineFit or Function.")
+    if not all(_same_loss(playheads[0].trajectory, run) for run in given[1:] if isinstance(run, Trajectory)):
+        raise InputError("Runs in one picture must descend the same loss.")
     return playheads
+
+
+def _same_loss(first: Trajectory, other: Trajectory) -> bool:
+    ends = [0, -1]
+    return first.objective.names == other.objective.names and np.allclose(
+        first.objective.value(other.params[ends]), other.losses[ends], atol=1e-9 * abs(other.losses[0])
+    )
 
 
 def title_of(title: Title, default: Phrase) -> Phrase:

@@ -1,6 +1,7 @@
 """The docs' commands and examples run, and the generated pages are current."""
 
 import json
+import os
 import re
 import runpy
 import shlex
@@ -10,12 +11,14 @@ import zipfile
 from pathlib import Path
 from shutil import copytree, ignore_patterns
 
+import av
 import pytest
 
 from gdplan.catalogue import SCENES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MARKS = "name,hours,score\nAda,1,52\nBo,2.5,61\nCy,4,80\nDee,3,66\n"
 SMALLEST = ["--resolution=320x240", "--fps=1", "--pace=10"]
 
 
@@ -27,7 +30,7 @@ def blocks(page):
     "page", [page for page in PAGES if page.stem not in ("slides", "narration", "speed")], ids=lambda page: page.stem
 )
 def test_commands_and_examples(page, gdlecture, tmp_path):
-    (tmp_path / "marks.csv").write_text("name,hours,score\nAda,1,52\nBo,2.5,61\nCy,4,80\nDee,3,66\n")
+    (tmp_path / "marks.csv").write_text(MARKS)
     for language, code in blocks(page):
         if saved := re.match(r"# (\S+\.(?:toml|py))\n", code):
             (tmp_path / saved[1]).write_text(code, "utf-8")
@@ -77,7 +80,7 @@ def test_links_lead_somewhere_and_the_pictures_stay_small():
     assert sum(file.stat().st_size for file in (ROOT / "docs/pictures").iterdir()) < 10e6
 
 
-def test_the_wheel_holds_every_module_and_asset(tmp_path):
+def test_the_wheel_holds_every_module_and_asset_and_serves_a_users_scenes_py(tmp_path):
     source = copytree(
         ROOT, tmp_path / "source", ignore=ignore_patterns(".*", "out", "build", "*.egg-info", "__pycache__")
     )
@@ -90,3 +93,16 @@ def test_the_wheel_holds_every_module_and_asset(tmp_path):
     for folder in ("gdcore", "gdplan", "gdmanim", "scenes", "gdlecture", "assets"):
         files = (file.relative_to(source).as_posix() for file in (source / folder).rglob("*") if file.is_file())
         assert {re.sub("^assets", "gdlecture_assets", name) for name in files} <= packed
+
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
+    (tmp_path / "marks.csv").write_text(MARKS)
+    check = f"\nimport gdmanim\nassert gdmanim.__file__.startswith({str(tmp_path)!r})\n"
+    (tmp_path / "scenes.py").write_text(blocks(ROOT / "docs/own-scene.md")[0][1] + check, "utf-8")
+    command = [sys.executable, "-m", "manim", "--silent", "-ql", "--fps=1", "scenes.py", "Mine"]
+    paths = os.pathsep.join(filter(None, [str(tmp_path / "installed"), os.environ.get("PYTHONPATH")]))
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, env=os.environ | {"PYTHONPATH": paths})
+    with av.open(next(tmp_path.glob("media/videos/scenes/*/Mine.mp4"))) as video:
+        first, second, *_, last = (frame.to_ndarray(format="gray").astype(int) for frame in video.decode(video=0))
+    for half in (slice(0, 380), slice(400, 720)):  # the map, and the surface
+        assert first[:, half].max() < 20 < 200 < second[:, half].max()
+        assert (abs(last - second)[:, half] > 60).sum() > 20
