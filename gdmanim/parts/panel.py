@@ -20,13 +20,18 @@ GAP, NUMBERS_HEIGHT = 24, 195
 
 
 class Inset(Part):
-    """The data with the current fit, or a function's formula. `room` is what it has taken."""
+    """The data with the current fit, or a function's formula. `room` is what it has taken.
 
-    def __init__(self, room: Box, subject: Scatter | Definition, params: Callable[[], Array]) -> None:
+    The fit of `start`, by default the one that it shows first, is in view.
+    """
+
+    def __init__(
+        self, room: Box, subject: Scatter | Definition, params: Callable[[], Array], start: Array | None = None
+    ) -> None:
         super().__init__()
         self.plot: FitPlot | None = None
         if isinstance(subject, Scatter):
-            self.plot = plot = fit_plot(room, with_fit_in_view(subject, params()), params)
+            self.plot = plot = fit_plot(room, with_fit_in_view(subject, params() if start is None else start), params)
             self.room, self.fit, self.errors = room, plot.line, plot.errors
             self.add(plot)
         else:
