@@ -13,7 +13,7 @@ from gdmanim.engine.marks import Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, maths, text
 from gdmanim.engine.view import Placing, View
-from gdmanim.parts.chain import Chain
+from gdmanim.parts.working.chain import Chain
 from gdmanim.plot import Descent, Step, playhead_of
 from gdplan.language.numerals import numeral
 from gdplan.look import Role, Theme

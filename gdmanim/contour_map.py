@@ -8,9 +8,9 @@ from manim import ParsableManimColor
 
 from gdcore import Window
 from gdmanim.engine.box import Box
-from gdmanim.parts.contour_map import ContourMap as MapChart
-from gdmanim.parts.map_path import MapPath, landmark_marks
-from gdmanim.parts.runners import MapRunners
+from gdmanim.parts.maps.chart import MapChart
+from gdmanim.parts.maps.path import MapPath, landmark_marks
+from gdmanim.parts.maps.runners import MapRunners
 from gdmanim.plot import Descent, PlotView, Step, Title, Wording, ink_of, names_of, playheads_of, title_of
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route

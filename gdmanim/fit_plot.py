@@ -6,8 +6,7 @@ from typing import Unpack, cast
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.parts.fit_plot import FitPlot as RowsPlot
-from gdmanim.parts.fit_plot import fit_plot, with_fit_in_view
+from gdmanim.parts.rows.plot import RowsPlot, fit_plot, with_fit_in_view
 from gdmanim.plot import Descent, PlotView, Step, Title, Wording, playhead_of, title_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.look import Theme

@@ -5,7 +5,7 @@ from typing import Unpack
 
 from gdcore import Window
 from gdmanim.engine.box import Box
-from gdmanim.parts.slice_plot import SlicePlot
+from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.plot import Descent, PlotView, Step, Title, Wording, playhead_of, title_of
 from gdplan.look import Theme
 from gdplan.standalone import defaults_for

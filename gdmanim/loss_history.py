@@ -7,7 +7,7 @@ from manim import ParsableManimColor
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.parts.loss_plot import LossPlot
+from gdmanim.parts.curves.loss_plot import LossPlot
 from gdmanim.plot import Descent, PlotView, Step, Title, Wording, ink_of, names_of, playheads_of
 from gdplan.look import Role, Theme
 

@@ -3,7 +3,7 @@
 from gdmanim import ChainDiagram
 from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.gradient_working import GradientWorking
+from gdmanim.parts.working.gradient import GradientWorking
 from gdplan.plans.chain_rule import ChainRulePlan
 
 

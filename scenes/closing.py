@@ -5,10 +5,10 @@ from gdmanim.engine.dial import linear, pause, together
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.view import View
-from gdmanim.parts.captions import formulas_in, statement
-from gdmanim.parts.fit_plot import FitPlot as RowsPlot
-from gdmanim.parts.loop import LoopRing
-from gdmanim.parts.network_sketch import NetworkSketch
+from gdmanim.parts.cards.network import NetworkSketch
+from gdmanim.parts.rows.plot import RowsPlot
+from gdmanim.parts.working.loop import LoopRing
+from gdmanim.parts.writing.blocks import formulas_in, statement
 from gdplan.geometry.scatter import Scatter
 from gdplan.plans.closing import ClosingPlan
 

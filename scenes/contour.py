@@ -7,7 +7,7 @@ from manim import Animation
 from gdmanim import ContourMap
 from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.guided_descent import GuidedDescent
+from gdmanim.parts.maps.guided_descent import GuidedDescent
 from gdmanim.parts.panel import Panel
 from gdmanim.parts.playhead import Playhead
 from gdplan.plans.contour import ContourPlan

@@ -5,10 +5,10 @@ import numpy as np
 from gdmanim import FitPlot, LossCurve
 from gdmanim.engine.dial import pause, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.captions import formula_lines, formulas_in
+from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead, Relay
-from gdmanim.parts.readouts import Readout, fit_readouts, readouts
-from gdmanim.parts.slice_plot import SlicePlot
+from gdmanim.parts.writing.blocks import formula_lines, formulas_in
+from gdmanim.parts.writing.readouts import Readout, fit_readouts, readouts
 from gdplan.language.numerals import exact
 from gdplan.look import Role
 from gdplan.plans.downhill import DownhillPlan

@@ -5,10 +5,10 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.dial import in_turn, pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.captions import formulas_in, words_at
-from gdmanim.parts.contour_map import after_title
-from gdmanim.parts.loss_plot import LossPlot
+from gdmanim.parts.curves.loss_plot import LossPlot
+from gdmanim.parts.maps.chart import after_title
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.writing.blocks import formulas_in, words_at
 from gdplan.look import Colour, Role
 from gdplan.plans.learning_rate import LearningRatePlan, Trial
 

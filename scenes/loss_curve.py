@@ -9,9 +9,9 @@ from gdmanim.engine.dial import Dial, in_turn, pause, together
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.typeset import fitting_size
-from gdmanim.parts.captions import formula_lines
-from gdmanim.parts.curve_trace import CurveTrace
-from gdmanim.parts.readouts import fit_readouts, readouts
+from gdmanim.parts.curves.curve_trace import CurveTrace
+from gdmanim.parts.writing.blocks import formula_lines
+from gdmanim.parts.writing.readouts import fit_readouts, readouts
 from gdplan.plans.loss_curve import LossCurvePlan
 
 

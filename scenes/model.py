@@ -6,8 +6,8 @@ from gdcore.arrays import Array
 from gdmanim import FitPlot
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.fit_guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
-from gdmanim.parts.model_working import ModelWorking
+from gdmanim.parts.rows.guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
+from gdmanim.parts.working.model import ModelWorking
 from gdplan.plans.model import ModelPlan
 
 

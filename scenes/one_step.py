@@ -5,11 +5,11 @@ from manim import Animation
 from gdmanim import FitPlot
 from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.fit_plot import FitPlot as RowsPlot
-from gdmanim.parts.loop import WAY_BACK, LoopColumn
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.readouts import descent_readouts
-from gdmanim.parts.step_working import lap_lines, steps_table
+from gdmanim.parts.rows.plot import RowsPlot
+from gdmanim.parts.working.loop import WAY_BACK, LoopColumn
+from gdmanim.parts.working.step import lap_lines, steps_table
+from gdmanim.parts.writing.readouts import descent_readouts
 from gdplan.plans.one_step import OneStepPlan
 
 

@@ -6,12 +6,12 @@ from gdcore.optimisers import OPTIMISERS
 from gdmanim import ContourMap, LossHistory, LossSurface, View
 from gdmanim.engine.dial import Dial, pause
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.loss_plot import LossPlot
+from gdmanim.parts.curves.loss_plot import LossPlot
+from gdmanim.parts.maps.runners import ARROWED_STEPS, MapRunners, roster
 from gdmanim.parts.panel import Inset
 from gdmanim.parts.placing import PassingNames
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.readouts import readouts
-from gdmanim.parts.runners import ARROWED_STEPS, MapRunners, roster
+from gdmanim.parts.writing.readouts import readouts
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.pacing import Sweep
 from gdplan.geometry.relief import Relief

@@ -5,11 +5,11 @@ from gdmanim import FitPlot, LossCurve, LossHistory
 from gdmanim.engine.dial import pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.fit_plot import FitPlot as RowsPlot
-from gdmanim.parts.other_fits import fan_of_fits, target_fits
+from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.readouts import descent_readouts
-from gdmanim.parts.slice_plot import SlicePlot
+from gdmanim.parts.rows.other_fits import fan_of_fits, target_fits
+from gdmanim.parts.rows.plot import RowsPlot
+from gdmanim.parts.writing.readouts import descent_readouts
 from gdplan.plans.regression import RegressionPlan
 
 

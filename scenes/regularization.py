@@ -3,7 +3,7 @@
 from gdmanim import ContourMap
 from gdmanim.engine.dial import linear, pause
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.penalty import ABOVE, BELOW, PenaltyOnMap
+from gdmanim.parts.maps.penalty import ABOVE, BELOW, PenaltyOnMap
 from gdplan.plans.regularization import KINDS, RegularizationPlan
 
 OPENING = 0.3  # of the sweep: enough to show the touch

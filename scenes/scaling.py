@@ -5,10 +5,10 @@ from gdmanim.engine.dial import in_turn, pause
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.captions import words_at
-from gdmanim.parts.contour_map import banner
-from gdmanim.parts.map_morph import MapMorph
+from gdmanim.parts.maps.chart import banner
+from gdmanim.parts.maps.morph import MapMorph
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.writing.blocks import words_at
 from gdplan.plans.scaling import SIDES, ScalingPlan
 
 

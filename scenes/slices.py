@@ -10,9 +10,9 @@ from gdmanim.engine.dial import Dial, linear, pause, together
 from gdmanim.engine.marks import Ball, Lines
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.contour_map import ContourMap
+from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.panel import inset_over_numbers
-from gdmanim.parts.readouts import fit_readouts, readouts
+from gdmanim.parts.writing.readouts import fit_readouts, readouts
 from gdmanim.surface.cuts import Cuts, Samples, Water
 from gdmanim.surface.guides import scrims
 from gdplan.look import Role
@@ -28,7 +28,7 @@ class Slices(LectureScene[SlicesPlan]):
         def params() -> Array:
             return np.array([np.interp(walked(), np.linspace(0, 1, len(plan.walk)), column) for column in plan.walk.T])
 
-        chart = ContourMap(layout.stage, plan.landscape, self.axis_titles, self.look.theme)
+        chart = MapChart(layout.stage, plan.landscape, self.axis_titles, self.look.theme)
         chart.name_levels([], lines=[plan.walk[:8]])
         axes = chart.axes
         contour = Lines([axes.pixels(line) for line in chart.whole.field.contour(plan.level)], Role.LOSS, 5)

@@ -2,8 +2,8 @@
 
 from gdmanim.engine.dial import pause
 from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.cards.title import Backdrop, title_block
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.title_card import Backdrop, title_block
 from gdplan.plans.title import TitlePlan
 
 

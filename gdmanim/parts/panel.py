@@ -6,11 +6,11 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.part import Part, fixed
-from gdmanim.parts.fit_plot import FitPlot, fit_plot, with_fit_in_view
-from gdmanim.parts.flow import extent, fitted_flow, placed
-from gdmanim.parts.loss_plot import LossPlot
+from gdmanim.parts.curves.loss_plot import LossPlot
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.readouts import descent_readouts
+from gdmanim.parts.rows.plot import RowsPlot, fit_plot, with_fit_in_view
+from gdmanim.parts.writing.flow import extent, fitted_flow, placed
+from gdmanim.parts.writing.readouts import descent_readouts
 from gdplan.explainers.explainer import Definition
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.phrases import Phrase
@@ -29,7 +29,7 @@ class Inset(Part):
         self, room: Box, subject: Scatter | Definition, params: Callable[[], Array], start: Array | None = None
     ) -> None:
         super().__init__()
-        self.plot: FitPlot | None = None
+        self.plot: RowsPlot | None = None
         if isinstance(subject, Scatter):
             self.plot = plot = fit_plot(room, with_fit_in_view(subject, params() if start is None else start), params)
             self.room, self.fit, self.errors = room, plot.line, plot.errors

@@ -14,9 +14,9 @@ from gdmanim.engine.layout import BODY, Layout
 from gdmanim.engine.marks import Card, Dots, Lines, Mark, circle
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits
-from gdmanim.parts.flow import extent, flow, placed
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.readouts import readouts
+from gdmanim.parts.writing.flow import extent, flow, placed
+from gdmanim.parts.writing.readouts import readouts
 from gdmanim.surface.stage import Stage3D
 from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase, words

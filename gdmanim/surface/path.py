@@ -9,7 +9,7 @@ from gdcore.arrays import Array, Mask
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.marks import Ball, Dots, Ink, Lines, Mark, Shapes, runs
 from gdmanim.engine.part import Part
-from gdmanim.parts.map_path import exit_marks, spaced
+from gdmanim.parts.maps.path import exit_marks, spaced
 from gdmanim.surface.stage import FAINT, Stage3D
 from gdplan.geometry.route import Route
 from gdplan.geometry.terrain import Terrain

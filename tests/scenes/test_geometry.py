@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from gdmanim.parts.contour_map import ContourMap
-from gdmanim.parts.fit_plot import FitPlot
-from gdmanim.parts.slice_plot import SlicePlot
+from gdmanim.parts.curves.slice_plot import SlicePlot
+from gdmanim.parts.maps.chart import MapChart
+from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.language.numerals import parsed
 
 POINTS = np.array([[0.2, 1.0], [0.9, 3.1], [1.1, 2.2], [2.4, 5.9], [3.8, 6.3]])
@@ -28,7 +28,7 @@ def shown(picture, name):
 
 def test_each_drawn_contour_is_at_its_level(film):
     contour = film("contour:map", **LOPSIDED)
-    (chart,) = contour.find(ContourMap)
+    (chart,) = contour.find(MapChart)
     lines = [mark for mark in contour.stills["map"].marks if mark.tag.startswith("contour ")]
     assert len(lines) >= 8
     for mark in lines:
@@ -53,7 +53,7 @@ def test_the_gradient_crosses_its_contour_at_right_angles_in_pixels(film, size):
 
 def test_arrows_join_every_tenth_step(film):
     contour = film("contour", arrow_every=10, lr=0.005, steps=35, **LOPSIDED)
-    (chart,) = contour.find(ContourMap)
+    (chart,) = contour.find(MapChart)
     ends = values_at(chart.axes, contour.stills["result"].one("arrows").ends)
     assert ends[:2].ravel() == pytest.approx(contour.run.trajectory.params[[0, 10, 10, 20]].ravel())
 
@@ -64,7 +64,7 @@ def test_the_line_its_points_on_the_curves_and_the_readouts_agree(film):
     def watch(film, picture):
         if picture.beat not in ("steps", "descent"):
             return
-        (data,) = film.find(FitPlot)
+        (data,) = film.find(RowsPlot)
         params = np.polyfit(*values_at(data.axes, picture.one("line").paths[0]).T, 1)
         for axis, plot in enumerate(film.find(SlicePlot)):
             assert values_at(plot.axes, picture.one(f"point{axis}").centre) == pytest.approx(
@@ -103,7 +103,7 @@ def test_a_diverging_run_ends_on_a_marker_and_no_ball(film, scene):
 
 def test_the_lit_rows_are_the_batch_that_made_the_step(film):
     regression = film("regression:steps", batch_size=2, **LOPSIDED)
-    (data,), trajectory = regression.find(FitPlot), regression.run.trajectory
+    (data,), trajectory = regression.find(RowsPlot), regression.run.trajectory
     x, y = values_at(data.axes, regression.stills["steps"].one("batch").centres).T
     errors = np.polyval(trajectory.params[3], x) - y
     step = -trajectory.lr * 2 * np.array([np.mean(errors * x), errors.mean()])
@@ -114,7 +114,7 @@ def test_old_velocity_and_new_gradient_add_head_to_tail(film):
     arrows = []
 
     def watch(film, picture):
-        arrows.extend(values_at(film.find(ContourMap)[0].axes, mark.ends) for mark in picture.tagged("memory"))
+        arrows.extend(values_at(film.find(MapChart)[0].axes, mark.ends) for mark in picture.tagged("memory"))
 
     trajectory = film("contour:memory", watch=watch, optimizer="momentum", **LOPSIDED).run.trajectory
     carried, fresh = arrows
@@ -126,7 +126,7 @@ def test_old_velocity_and_new_gradient_add_head_to_tail(film):
 
 def test_the_drawn_boundary_is_where_the_probability_is_one_half(film):
     regression = film("regression", "logistic", x=["bill_depth_mm", "body_mass_g"])
-    (data,), fit = regression.find(FitPlot), regression.run.fit
+    (data,), fit = regression.find(RowsPlot), regression.run.fit
     ends = values_at(data.axes, regression.stills["result"].one("line").paths[0])
     *weights, intercept = regression.run.trajectory.params[-1]
     assert fit.scaling.apply(ends) @ weights + intercept == pytest.approx(0, abs=1e-9)
@@ -135,7 +135,7 @@ def test_the_drawn_boundary_is_where_the_probability_is_one_half(film):
 def test_the_penalties_shapes_touch_their_contours_without_crossing(film):
     scene = film("regularization", "ridge-lasso")
     still = scene.stills["lasso"]
-    for kind, chart, norm in zip(("ridge", "lasso"), scene.find(ContourMap), (2, 1), strict=True):
+    for kind, chart, norm in zip(("ridge", "lasso"), scene.find(MapChart), (2, 1), strict=True):
         optimum = values_at(chart.axes, still.one(f"{kind}-optimum").centre)
         shape, contour = (values_at(chart.axes, np.vstack(still.one(tag).paths)) for tag in (kind, f"{kind}-contour"))
         size = np.linalg.norm(optimum, norm)
@@ -146,6 +146,6 @@ def test_the_penalties_shapes_touch_their_contours_without_crossing(film):
 
 def test_a_formula_is_drawn_only_where_it_is_defined(film):
     contour = film("contour:map", function="x*log(x) + y^2")
-    (chart,), pixels = contour.find(ContourMap), contour.stills["map"].pixels
+    (chart,), pixels = contour.find(MapChart), contour.stills["map"].pixels
     outside, inside = (tuple((chart.axes.pixels((x, 2.0)) / 3).astype(int)[::-1]) for x in (-1.0, 1.0))
     assert pixels[outside].tolist() == pixels[2, 2].tolist() != pixels[inside].tolist()

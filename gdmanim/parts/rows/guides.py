@@ -10,17 +10,17 @@ from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Dots, Lines, Mark, Shapes, circle, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
-from gdmanim.parts.fit_plot import FitPlot
+from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
 
 
-def _on_line(plot: FitPlot, scaled_x: float) -> Array:
+def _on_line(plot: RowsPlot, scaled_x: float) -> Array:
     scaling, (slope, intercept) = plot.fit.scaling, plot.params()
     return plot.axes.pixels([scaling.offset[0] + scaling.spread[0] * scaled_x, slope * scaled_x + intercept])
 
 
-def intercept_guide(plot: FitPlot, name: Phrase) -> Part:
+def intercept_guide(plot: RowsPlot, name: Phrase) -> Part:
     """Where the line crosses x = 0, if that is in view."""
     box = plot.axes.box
 
@@ -33,7 +33,7 @@ def intercept_guide(plot: FitPlot, name: Phrase) -> Part:
     return Part(draw).hidden()
 
 
-def slope_guide(plot: FitPlot, name: Phrase) -> Part:
+def slope_guide(plot: RowsPlot, name: Phrase) -> Part:
     """One across and the slope up, if a run of 1 is in view and long enough to see."""
     box, inputs = plot.axes.box, plot.fit.inputs[:, 0]
     start = float(np.clip(np.round((inputs.min() + inputs.max()) / 2 - 0.5), inputs.min(), None))
@@ -62,7 +62,7 @@ def slope_guide(plot: FitPlot, name: Phrase) -> Part:
 class RowGuide(Part):
     """From a row's x up to the line and across to its prediction; then the miss."""
 
-    def __init__(self, plot: FitPlot, row: int) -> None:
+    def __init__(self, plot: RowsPlot, row: int) -> None:
         super().__init__(self._draw, clip=plot.axes.box.padded(16))
         self.plot, self.rows = plot, np.array([row])
         self.reached, self.missed = Dial(), Dial()
@@ -93,7 +93,7 @@ class ErrorSquares(Part):
     `mean` is the square of their mean area, over all rows, where it has a name.
     """
 
-    def __init__(self, plot: FitPlot, rows: np.ndarray, mean_name: Phrase | None) -> None:
+    def __init__(self, plot: RowsPlot, rows: np.ndarray, mean_name: Phrase | None) -> None:
         super().__init__(self._draw, clip=plot.axes.box)
         self.plot, self.rows, self.mean_name = plot, rows, mean_name
         self.grown, self.averaged = Dial(), Dial()

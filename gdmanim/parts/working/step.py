@@ -6,8 +6,8 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import fitting_size, maths, text
-from gdmanim.parts.flow import flow, placed
-from gdmanim.parts.table import NumberTable
+from gdmanim.parts.writing.flow import flow, placed
+from gdmanim.parts.writing.table import NumberTable
 from gdplan.plans.one_step import STAGES, OneStepPlan, Working
 
 

@@ -9,7 +9,7 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Vignette, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import paragraph, text
-from gdmanim.parts.map_path import spaced
+from gdmanim.parts.maps.path import spaced
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route

@@ -1,10 +1,10 @@
 """A descent on the map with all that explains it: the first step, the memory and the landmarks."""
 
 from gdmanim.engine.part import Part
-from gdmanim.parts.contour_map import ContourMap
-from gdmanim.parts.first_step import FirstStep
-from gdmanim.parts.map_path import Landmarks, MapPath
-from gdmanim.parts.memory_steps import MemorySteps
+from gdmanim.parts.maps.chart import MapChart
+from gdmanim.parts.maps.first_step import FirstStep
+from gdmanim.parts.maps.memory_steps import MemorySteps
+from gdmanim.parts.maps.path import Landmarks, MapPath
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import Route
 from gdplan.plans.contour import ContourPlan
@@ -13,7 +13,7 @@ from gdplan.plans.contour import ContourPlan
 class GuidedDescent(Part):
     """Hidden at first. It names the chart's levels, clear of all that it will show."""
 
-    def __init__(self, chart: ContourMap, plan: ContourPlan, playhead: Playhead) -> None:
+    def __init__(self, chart: MapChart, plan: ContourPlan, playhead: Playhead) -> None:
         super().__init__()
         trajectory, labels = playhead.trajectory, plan.frame.labels
         axes = chart.axes

@@ -12,11 +12,11 @@ from gdmanim.engine.layout import BODY
 from gdmanim.engine.marks import label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import fitting_size, maths, shortened, text
-from gdmanim.parts.captions import formula_lines, words_at
-from gdmanim.parts.flow import flow, placed
-from gdmanim.parts.morph import Derivation
-from gdmanim.parts.readouts import fit_readouts, readouts
-from gdmanim.parts.table import NumberTable
+from gdmanim.parts.writing.blocks import formula_lines, words_at
+from gdmanim.parts.writing.flow import flow, placed
+from gdmanim.parts.writing.morph import Derivation
+from gdmanim.parts.writing.readouts import fit_readouts, readouts
+from gdmanim.parts.writing.table import NumberTable
 from gdplan.look import Role
 from gdplan.plans.model import ModelPlan
 

@@ -10,13 +10,13 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.marks import Mark
 from gdmanim.engine.part import Part
-from gdmanim.parts.contour_map import ContourMap, Contours, band_marks
+from gdmanim.parts.maps.chart import Contours, MapChart, band_marks
 
 
 class MapMorph(Part):
     """A copy of the first map that slides across as `morphed` is turned, while its heights blend into the other's."""
 
-    def __init__(self, first: ContourMap, second: ContourMap) -> None:
+    def __init__(self, first: MapChart, second: MapChart) -> None:
         super().__init__(self._draw, shown=False)
         self.first, self.second, self.morphed = first, second, Dial()
 

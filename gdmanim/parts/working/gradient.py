@@ -7,9 +7,9 @@ from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Label, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import fitting_size, maths, text
-from gdmanim.parts.chain import Chain
-from gdmanim.parts.morph import Derivation, terms_of
-from gdmanim.parts.table import NumberTable
+from gdmanim.parts.working.chain import Chain
+from gdmanim.parts.writing.morph import Derivation, terms_of
+from gdmanim.parts.writing.table import NumberTable
 from gdplan.language.phrases import Formula
 from gdplan.look import Role
 from gdplan.plans.chain_rule import ChainRulePlan

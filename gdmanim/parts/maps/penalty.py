@@ -11,9 +11,9 @@ from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Ball, Lines, Mark, Shapes, circle, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, fitting_size, maths, shortened, text
-from gdmanim.parts.contour_map import ContourMap
-from gdmanim.parts.map_path import minimum_marks
-from gdmanim.parts.readouts import Readout, fit_readouts
+from gdmanim.parts.maps.chart import MapChart
+from gdmanim.parts.maps.path import minimum_marks
+from gdmanim.parts.writing.readouts import Readout, fit_readouts
 from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
 from gdplan.plans.regularization import RegularizationPlan, Shrinking
@@ -31,7 +31,7 @@ def _equals(room: Box, name: Phrase, role: Role, value: Callable[[], str]) -> It
 class PenaltyOnMap(Part):
     """`swept` raises λ. The contour that touches the shape is drawn too."""
 
-    def __init__(self, chart: ContourMap, plan: RegularizationPlan, kind: str, path: Shrinking) -> None:
+    def __init__(self, chart: MapChart, plan: RegularizationPlan, kind: str, path: Shrinking) -> None:
         super().__init__()
         labels, room = plan.frame.labels, chart.axes.room.inset(top=-ABOVE, bottom=-BELOW)
         self.kind, self.path, self.objective, self.swept = kind, path, plan.landscape.objective, Dial()

@@ -15,8 +15,8 @@ from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, Shapes, label, r
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits
 from gdmanim.parts.axes import Axes
-from gdmanim.parts.captions import words_at
 from gdmanim.parts.placing import along
+from gdmanim.parts.writing.blocks import words_at
 from gdplan.geometry.landscape import Landscape, level_names
 from gdplan.geometry.route import Route
 from gdplan.language.phrases import Phrase
@@ -52,7 +52,7 @@ def _shades(theme: Theme, shares: Array) -> list[Colour]:
     return [(red, green, blue) for red, green, blue in ramp_colours(theme.map_ramp, shares).tolist()]
 
 
-class ContourMap(Part):
+class MapChart(Part):
     """`views` are closer looks, or None for the whole landscape, in the order that they are visited."""
 
     def __init__(
@@ -165,14 +165,14 @@ class ContourMap(Part):
                 yield mark
 
 
-def after_title(chart: ContourMap, phrase: Phrase, ink: Ink) -> Part:
+def after_title(chart: MapChart, phrase: Phrase, ink: Ink) -> Part:
     """A remark in the row of the upper title."""
     room = chart.axes.room
     left = room.left + chart.axes.titles[0].text.width + 22
     return words_at(phrase, (left, room.top), room.right + 22 - left, anchor=(0, 0), ink=ink)
 
 
-def banner(chart: ContourMap, phrase: Phrase) -> Part:
+def banner(chart: MapChart, phrase: Phrase) -> Part:
     """A verdict across the foot of the map."""
     box = chart.axes.box
     return words_at(phrase, box.at(0.5, 1) - (0, 44), box.width - 60, size=BODY + 8, bold=True, plate=True)

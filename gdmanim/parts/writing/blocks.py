@@ -8,7 +8,7 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Ink, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import fitting_size, shortened, text
-from gdmanim.parts.flow import fitted_flow, flow, placed
+from gdmanim.parts.writing.flow import fitted_flow, flow, placed
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
 

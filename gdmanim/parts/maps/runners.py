@@ -9,8 +9,8 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Ink, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import shortened, text
-from gdmanim.parts.contour_map import ContourMap
-from gdmanim.parts.map_path import MapPath, landmark_marks
+from gdmanim.parts.maps.chart import MapChart
+from gdmanim.parts.maps.path import MapPath, landmark_marks
 from gdmanim.parts.placing import PassingNames
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import Route
@@ -23,7 +23,7 @@ class MapRunners(Part):
     """The `winner`'s ball lies on top of any others."""
 
     def __init__(
-        self, chart: ContourMap, playheads: Sequence[Playhead], names: Sequence[Phrase], winner: int | None = None
+        self, chart: MapChart, playheads: Sequence[Playhead], names: Sequence[Phrase], winner: int | None = None
     ) -> None:
         axes, inks = chart.axes, chart.theme.series
         routes = [Route.of(each.trajectory, axes.window) for each in playheads]

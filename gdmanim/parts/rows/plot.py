@@ -24,7 +24,7 @@ MOST_LIT = 200
 MOST_WIDENING = 8  # times the height of the window: beyond it, the rows would be a smear
 
 
-class FitPlot(Part):
+class RowsPlot(Part):
     """A line through one x column. The subclasses are the other kinds of `Scatter`."""
 
     #: Whether x runs across and the prediction up, with the fit drawn through the rows.
@@ -151,7 +151,7 @@ class FitPlot(Part):
         yield Shapes(bars, Role.ERROR, opacity=0.9 if len(rows) < 80 else self.crowded_errors, tag="errors")
 
 
-class CurvePlot(FitPlot):
+class CurvePlot(RowsPlot):
     """The sigmoid through a y of zeros and ones."""
 
     crowded_errors = 0.5
@@ -164,7 +164,7 @@ class CurvePlot(FitPlot):
         return [{0.0: "0", 0.5: "0.5", 1.0: "1"}]
 
 
-class PredictedPlot(FitPlot):
+class PredictedPlot(RowsPlot):
     """Each dot is a prediction over its actual value, so the dots move and the diagonal stands."""
 
     one_x = False
@@ -185,7 +185,7 @@ class PredictedPlot(FitPlot):
         return super()._draw_dots(ink)
 
 
-class BoundaryPlot(FitPlot):
+class BoundaryPlot(RowsPlot):
     """Both inputs, the classes as filled and hollow dots, and the line where the probability is one half."""
 
     one_x = False
@@ -216,8 +216,8 @@ class BoundaryPlot(FitPlot):
         yield Dots(self.actual_pixels(wrong), 2.1 * self.radius * self.errors_grown(), Role.ERROR, tag="errors")
 
 
-def fit_plot(room: Box, scatter: Scatter, params: Callable[[], Array], *, ruler: bool = True) -> FitPlot:
-    kinds = {"line": FitPlot, "curve": CurvePlot, "predicted": PredictedPlot, "boundary": BoundaryPlot}
+def fit_plot(room: Box, scatter: Scatter, params: Callable[[], Array], *, ruler: bool = True) -> RowsPlot:
+    kinds = {"line": RowsPlot, "curve": CurvePlot, "predicted": PredictedPlot, "boundary": BoundaryPlot}
     return kinds[scatter.kind](room, scatter, params, ruler=ruler)
 
 

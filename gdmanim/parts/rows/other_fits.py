@@ -9,9 +9,9 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Lines, Mark
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import shortened
-from gdmanim.parts.fit_plot import FitPlot
 from gdmanim.parts.placing import along, beside, leader
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.geometry.pacing import Sweep
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
@@ -19,7 +19,7 @@ from gdplan.look import Role
 FAN_LINES = 14
 
 
-def fan_of_fits(data: FitPlot, playhead: Playhead, window: Window, slow_until: int) -> Part:
+def fan_of_fits(data: RowsPlot, playhead: Playhead, window: Window, slow_until: int) -> Part:
     """Earlier lines, the older the fainter."""
     trajectory = playhead.trajectory
     sweep = Sweep.of([trajectory], window, slow_until, trajectory.steps)
@@ -37,7 +37,7 @@ def fan_of_fits(data: FitPlot, playhead: Playhead, window: Window, slow_until: i
     return fan
 
 
-def target_fits(data: FitPlot, labels: Mapping[str, Phrase]) -> Part:
+def target_fits(data: RowsPlot, labels: Mapping[str, Phrase]) -> Part:
     """The best fit, dashed, and the line that generated data came from, dotted. Hidden at first."""
     optimum, truth = data.fit.optimum, data.scatter.truth
     lines = [("best", data.fit_pixels(optimum.params), Role.INK, (14, 12), 0.85)] * optimum.exists

@@ -12,7 +12,7 @@ from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.marks import Arrows, Ball, Dots, Lines, Mark
 from gdmanim.engine.part import Part
 from gdmanim.parts.axes import Axes
-from gdmanim.parts.map_path import exit_marks
+from gdmanim.parts.maps.path import exit_marks
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import height_at
 from gdplan.language.phrases import Phrase

@@ -1,0 +1,1 @@
+"""The loss over a parameter, and over the steps."""

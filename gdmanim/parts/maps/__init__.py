@@ -1,0 +1,1 @@
+"""The contour map, and what is drawn on it."""

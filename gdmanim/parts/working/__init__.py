@@ -1,0 +1,1 @@
+"""Calculations that are worked through line by line."""
