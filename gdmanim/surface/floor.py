@@ -17,7 +17,7 @@ from gdplan.geometry.terrain import Terrain
 from gdplan.language.numerals import ticks
 from gdplan.look import BLACK, Role, Theme, mix
 
-REACH, CELLS = 0.85, 45  # of the pool of light, in world units; and its grid
+REACH, CELLS = 0.85, 41  # of the pool of light, in world units; and its grid
 SOFTNESS, EDGE_FADE = 0.035, 170  # of the shadow, in world units; of the pool at its room's edge, in pixels
 AXIS_GAP = 0.03  # between an axis and the surface's silhouette, in world units
 

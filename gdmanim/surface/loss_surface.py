@@ -147,7 +147,7 @@ class LossSurface(View[Stage3D]):
         stage.risen.value, stage.rig.overhead.value, stage.surface.shown.value = 0, -1, 0
         return self
 
-    def rise(self, seconds: float = 2.4) -> Animation:
+    def rise(self, seconds: float = 2.0) -> Animation:
         return together(self.content.risen.to(1, seconds), self.content.rig.overhead.to(0, seconds))
 
     def keep_to(self, room: Box) -> Self:
@@ -156,11 +156,11 @@ class LossSurface(View[Stage3D]):
             dial.value = share
         return self
 
-    def move_into(self, room: Box, seconds: float = 1.2) -> Animation:
+    def move_into(self, room: Box, seconds: float = 1.0) -> Animation:
         """A move of the camera, so the labels keep their size and nothing dissolves."""
         return together(*(dial.to(share, seconds) for dial, share in self.content.rig.insets_for(room)))
 
-    def close_in(self, since: int, seconds: float = 2.2) -> Animation:
+    def close_in(self, since: int, seconds: float = 1.8) -> Animation:
         """On the path from that step on, and the minimum. The surface runs on past its room."""
         kept = self.route.inside & (self.route.steps >= min(since, self.route.steps[self.route.last_inside]))
         self._aims.focus = np.vstack([self.path.places[kept], self.minima.nearest])

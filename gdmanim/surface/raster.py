@@ -32,6 +32,7 @@ def fill_grid(
     """Paints what lies below a share of 1, and returns which side of each of a cell's two triangles shows.
 
     `vertices` is (X, Y, SHARE) × the grid, and `colours` is side × channel × the grid. `eye` is over that cell.
+    Colours for one side only are those of a flat grid, which replaces what is under it.
     A grid is `mirrored` if, from above, its second index runs clockwise from its first.
     `line` is the level lines' packed colour, their half-width, and their opacity on each side.
     """
@@ -65,7 +66,8 @@ def fill_grid(
                 first_row, end_row = max(bounds[1], math.ceil(ay - 0.5)), min(bounds[3], math.ceil(ay + cy - 0.5))
                 side = min(side, len(shades) - 1)
                 alphas = shades[side, 3, a], shades[side, 3, b], shades[side, 3, c]
-                if first_row >= end_row or abs(area) < 1e-6 or max(alphas) < 1:
+                outside = ax + max(0, bx, cx) < bounds[0] or ax + min(0, bx, cx) > bounds[2]
+                if outside or first_row >= end_row or abs(area) < 1e-6 or max(alphas) < 1:
                     continue
                 slopes = (bx / area, by / area, cx / area, cy / area)
                 origin = int(ax + (bx + cx) / 3), int(ay + (by + cy) / 3)
@@ -87,6 +89,7 @@ def fill_grid(
                 plain = highest < 1 and max(lowest - level, level - highest) * pixels_per_share > reach
                 # Seen edge-on, lines would crowd into a dashed mess.
                 line_opacity = (line[2] if side == TOP else line[3]) * min(pixels_per_share / 90, 1.0)
+                covers = len(shades) == 1 or min(alphas) >= 255
                 long_side, upper_side, lower_side = cx / cy, bx / max(by, 1e-9), (cx - bx) / max(cy - by, 1e-9)
 
                 for y in range(first_row, end_row):
@@ -96,7 +99,7 @@ def fill_grid(
                     right = max(left, min(bounds[2], math.ceil(ax + max(one, other) - 0.5)))
                     colour = colour0 + colour_x * (left - origin[0]) + colour_y * (y - origin[1])
                     row, span = np.uint64(y), range(np.uint64(left), np.uint64(right))
-                    if plain and min(alphas) >= 255:
+                    if plain and covers:
                         for x in span:
                             pixels[row, x] = _packed(colour)
                             colour += colour_x

@@ -1,4 +1,4 @@
-"""The marks that the rasteriser paints. It is imported on first use, since numba would slow the start of every scene."""
+"""The marks that the rasteriser paints. It is imported on first use: numba would slow the start of every scene."""
 
 from dataclasses import dataclass, field
 

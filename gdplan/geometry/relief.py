@@ -15,7 +15,7 @@ from gdplan.geometry.terrain import Terrain
 from gdplan.geometry.viewpoint import Viewpoint, best_viewpoint
 from gdplan.run import Run
 
-GRID, FINE_GRID, ROUGH_GRID, MARGIN = 129, 161, 41, 0.3
+GRID, FINE_GRID, ROUGH_GRID, MARGIN = 113, 161, 41, 0.3
 TOLERANCE = 3.0  # the floor's ticks carry its scales, so it can be stretched sooner than a map
 HEADROOM = 1.3  # the rim's height over the path's
 LEAST_FILL = 0.17  # a rim that covers less of its window is a hairline, and the valley is shown as a trough
