@@ -12,6 +12,7 @@ from gdmanim.surface.guides import Probe, rule_card, scrims, step_numbers
 from gdplan.plans.surface import SurfacePlan
 
 SLOW_STEPS = 4
+WORTH_CLOSING_IN = 1.35  # a magnification
 SEE_THROUGH = 0.3  # the surface's opacity while the floor under it is the point
 
 
@@ -59,11 +60,13 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         route = surface.route
         slow = min(SLOW_STEPS, run.steps, math.ceil(route.steps[-1]))
         rest_of_way = [step.fast_forward(plan.relief.terrain.window, 2.5 if route.leaves else 5.5, slow)]
-        if descent.outcome != Outcome.DIVERGED and route.inside[-1] and not route.leaves and len(minima.nearest):
-            rest_of_way += [surface.close_in(since=slow), shade.appear(1.2)]
+        arrives = descent.outcome not in (Outcome.DIVERGED, Outcome.LOCAL) and route.inside[-1] and not route.leaves
+        if arrives and len(minima.nearest) and surface.aim(since=slow) > WORTH_CLOSING_IN:
+            rest_of_way += [surface.close_in(), shade.appear(1.2)]
+        turn = [surface.swing_to_side()] if descent.outcome == Outcome.DIVERGED else []
         self.beat(
             "descent",
-            together(rule.vanish(), first_step.vanish(), sheet.appear(0.4)),
+            together(rule.vanish(), first_step.vanish(), sheet.appear(0.4), *turn),
             step.one_by_one(range(1, slow + 1), 1.3 if route.leaves else 0.95),
             together(*rest_of_way),
         )

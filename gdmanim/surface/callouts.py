@@ -18,7 +18,9 @@ from gdmanim.surface.stage import Stage3D
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
-WAYS = [np.array([np.cos(angle), -np.sin(angle)]) for angle in np.radians([145, 35, 170, 10, 110, 70, 200, -20])]
+WAYS = [
+    np.array([np.cos(angle), -np.sin(angle)]) for angle in np.radians([145, 35, 170, 10, 110, 70, 200, -20, 235, -55])
+]
 REACH, USUAL_WIDTH = 84, 300  # from the ball to its label; of that label
 
 
@@ -55,7 +57,10 @@ class BallTag(Part):
         def covered(way: Array) -> float:
             passing = [self._box(each, way, USUAL_WIDTH) for each in stops]
             clashes = np.mean([any(map(box.overlaps, boxes)) for box in passing])
-            return float(4 * clashes + np.mean([min(box.padded(14).holds(busy).sum(), 4) for box in passing]))
+            crossings = np.mean([min(box.padded(14).holds(busy).sum(), 4) for box in passing])
+            # It stays longest at the end, where the camera may close in.
+            at_end = sum(passing[1].padded(14).holds(pixels[-1] + zoom * (busy - pixels[-1])).any() for zoom in (1, 2))
+            return float(4 * clashes + crossings + 2 * at_end)
 
         return min(WAYS, key=covered)
 

@@ -40,6 +40,7 @@ class Rig(Part):
         self.terrain, self.home, self.aims = relief.terrain, relief.viewpoint, aims
         self.whole_room, self._covered = room, covered
         self.overhead, self.closeness = Dial(), Dial()
+        self.swing = Dial()  # a turn from home, which unlike `angles` is framed afresh
         self.insets = [Dial() for _ in room]  # shares of the whole room that stay free, on each side
         self.angles = Dial(self.home.azimuth), Dial(self.home.elevation)
         self.fitted = lru_cache(maxsize=2)(self._fitted)
@@ -62,31 +63,36 @@ class Rig(Part):
     @property
     def lens(self) -> Lens:
         viewpoint = Viewpoint(self.angles[0](), float(np.clip(self.angles[1](), LOWEST, np.pi / 2)))
-        return self._lens(self.room, viewpoint, self.overhead(), self.closeness())
+        return self._lens(self.room, viewpoint, self.swing(), self.overhead(), self.closeness())
 
-    def close_up(self, room: Box) -> Lens:
-        """The focus in the middle, as large as it fits."""
-        wide, middle = self.fitted(room), (self.aims.focus.min(axis=0) + self.aims.focus.max(axis=0)) / 2
-        lens = replace(wide, viewpoint=Viewpoint(self.home.azimuth, self.home.elevation + CLOSE_RISE))
-        seen = Box.around(lens(self.aims.focus))
-        fits = min(0.6 * room.width / max(seen.width, 1), 0.6 * room.height / max(seen.height, 1))
-        lens = replace(lens, scale=lens.scale * np.clip(fits, 1.0, CLOSEST))
-        return lens.holding(middle, lens(middle) + room.at(0.58, 0.64) - Box.around(lens(self.aims.focus)).centre)
+    def magnification(self, places: Array, room: Box) -> float:
+        """How much closer the camera can go and still hold these places."""
+        seen = Box.around(self.fitted(room, self.swing())(places))
+        return float(np.clip(0.6 * min(room.width / max(seen.width, 1), room.height / max(seen.height, 1)), 1, CLOSEST))
 
-    def _fitted(self, room: Box) -> Lens:
-        """From home, as large as leaves room for the labels."""
-        inner = room
+    def _close_up(self, wide: Lens, room: Box) -> Lens:
+        focus, viewpoint = self.aims.focus, wide.viewpoint
+        higher = Viewpoint(viewpoint.azimuth, min(viewpoint.elevation + CLOSE_RISE, np.pi / 2))
+        lens = replace(wide, viewpoint=higher, scale=wide.scale * self.magnification(focus, room))
+        seen = Box.around(lens(focus))
+        # Low in the picture, since the path comes down from above.
+        middle = room.at(0.58, min(0.64, 0.8 - seen.height / room.height / 2))
+        return replace(lens, origin=lens.origin + middle - seen.centre)
+
+    def _fitted(self, room: Box, swing: float) -> Lens:
+        """As large as leaves room for the labels."""
+        inner, viewpoint = room, self.home.turned(swing)
         for _ in range(3):
-            lens = Lens.fitting(self.home, self.terrain.outline, inner)
+            lens = Lens.fitting(viewpoint, self.terrain.outline, inner)
             bare, whole = Box.around(lens(self.terrain.outline)), self._covered(lens)
             margins = np.abs(np.subtract(whole, bare))
             inner = room.inset(*np.minimum(margins, 0.3 * np.tile([room.width, room.height], 2)).tolist())
-        return Lens.fitting(self.home, self.terrain.outline, inner)
+        return Lens.fitting(viewpoint, self.terrain.outline, inner)
 
-    def _make_lens(self, room: Box, viewpoint: Viewpoint, overhead: float, closeness: float) -> Lens:
-        lens, pivot = replace(self.fitted(room), viewpoint=viewpoint), self.aims.focus.mean(axis=0)
+    def _make_lens(self, room: Box, viewpoint: Viewpoint, swing: float, overhead: float, closeness: float) -> Lens:
+        lens, pivot = replace(self.fitted(room, swing), viewpoint=viewpoint.turned(swing)), self.aims.focus.mean(axis=0)
         if closeness:
-            lens = lens.toward(self.close_up(room), closeness, pivot)
+            lens = lens.toward(self._close_up(lens, room), closeness, pivot)
         if overhead < 0:
             floor: Array = CORNERS * (*self.terrain.sides, 0) * 1.06
             high = Lens.fitting(Viewpoint(viewpoint.azimuth, OVER_FLOOR), floor, room.inset(110, 10, 110, 50))

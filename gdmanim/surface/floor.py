@@ -80,14 +80,21 @@ class Floor:
             places[:, axis] = self._coordinates(axis, np.array(list(self.ticks[axis])))
             depth = 20.0
             for place, foot, content in zip(places, lens(places), self.ticks[axis].values(), strict=True):
-                shown = opacity * phase((near[axis] - place[axis]) / (near[axis] - far[axis]), 0.02, 0.04)
+                if (near[axis] - place[axis]) / (near[axis] - far[axis]) < 0.03:  # at the corner, or past it
+                    continue
                 number = digits(content, TICK)
-                mark = Label(number, foot + offset_beside(number, normal, 16), Role.MUTED, "tick", opacity=shown)
-                mark.tag = f"floor-tick-{axis}"
+                mark = Label(
+                    number,
+                    foot + offset_beside(number, normal, 16),
+                    Role.MUTED,
+                    "tick",
+                    opacity=opacity,
+                    tag=f"floor-tick-{axis}",
+                )
                 depth = max(depth, float(((mark.box.corners - foot) @ normal).max()))
                 numbers.append(mark)
                 if room.holds(foot):
-                    yield Lines([np.array([foot, foot + 8 * normal])], Role.RULE, 2.5, opacity=shown)
+                    yield Lines([np.array([foot, foot + 8 * normal])], Role.RULE, 2.5, opacity=opacity)
             title = titles[axis]
             half = np.array([title.ink.width, title.ink.height]) / 2
             from_middle = np.linalg.norm(line - lens(0.45 * far + 0.55 * near), axis=1)

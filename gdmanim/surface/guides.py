@@ -101,7 +101,7 @@ class Scrim(Mark):
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
         fade = cairo.LinearGradient(0, self.clear, 0, self.covered)
-        for stop, cover in ((0, 0), (0.25, 0.13), (0.7, 0.65), (1, 0.8)):
+        for stop, cover in ((0, 0), (0.25, 0.14), (0.7, 0.7), (1, 0.85)):
             fade.add_color_stop_rgba(stop, *theme[Role.BACKGROUND][::-1], cover)
         context.set_source(fade)
         context.paint()

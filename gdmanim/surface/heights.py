@@ -1,6 +1,7 @@
 """Numbers for the surface's heights: on a bowl's own level lines, or on a pole beside an open sheet."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,12 +13,17 @@ from gdmanim.engine.typeset import Text, digits
 from gdmanim.parts.placing import offset_beside
 from gdmanim.surface.lens import Lens
 from gdplan.geometry.landscape import level_names
-from gdplan.geometry.terrain import LIFT, Terrain
+from gdplan.geometry.relief import Relief
+from gdplan.geometry.terrain import LIFT
 from gdplan.look import Role
 
 
 class Heights:
-    def __init__(self, terrain: Terrain, levels: Array, title: Text) -> None:
+    def __init__(self, relief: Relief, title: Text) -> None:
+        terrain, levels, (right, _, near) = relief.terrain, relief.levels, relief.viewpoint.axes[:, :2]
+        # That of the floor's near corner, where no axis runs close by. A compressed scale's name must stay in view,
+        # so it keeps to the left, away from a lecture's cards.
+        self.side = 1 if np.sign(near) * terrain.sides @ right >= 0 and not terrain.knee else -1
         self.terrain, self.title = terrain, title
         self.rings: list[tuple[Array, str]] = []
         if terrain.is_closed and not terrain.keys:
@@ -34,26 +40,26 @@ class Heights:
 
     def marks(self, lens: Lens, room: Box) -> Iterator[Mark]:
         top, numbers = self._on_rings(lens) if self.rings else self._on_pole(lens)
-        # The name says whether the heights are compressed, so it stays in a close-up too.
         ink = self.title.ink
         inner = room.padded(-ink.width / 2 - 12, -ink.height / 2 - 12)
         yield Label(self.title, np.clip(top - (0, 46), inner[:2], inner[2:]) - ink.centre, tag="height-name")
         yield from numbers
 
     def _on_rings(self, lens: Lens) -> tuple[Array, list[Mark]]:
-        """Down the wall on the side of the floor's near corner, where no axis runs close by."""
-        rim, (right, _, near) = lens(self.rings[0][0]), lens.viewpoint.axes[:, :2]
-        side = 1 if np.sign(near) * self.terrain.sides @ right >= 0 else -1
-        outward = np.array([0.8 * side, 0.6])
-        marks: list[Mark] = []
+        """Down the wall on one side, each number just outside the silhouette."""
+        side, outline = self.side, lens(self.terrain.outline)
+        feet, marks = [], list[Mark]()
         for index, (places, name) in enumerate(self.rings):
             pixels, number = lens(places), digits(name, TICK)
-            way = outward if index else np.array([side, 0.0])
-            foot = pixels[(pixels @ way).argmax()]
-            if places[0, 2] > LIFT + 0.2 * self.terrain.tall:
-                marks.append(Label(number, foot + offset_beside(number, way, 16), Role.LOSS, "tick", tag="height-tick"))
-        tip = rim[(side * rim[:, 0]).argmax()]
-        return tip + np.array([side * (self.title.ink.width / 2 + 6), 0]), marks
+            way = np.array([0.8 * side, 0.6] if index else [side, 0.0])
+            feet.append(pixels[(pixels @ way).argmax()])
+            mark = Label(number, feet[-1] + offset_beside(number, way, 16), Role.LOSS, "tick", tag="height-tick")
+            box = mark.box
+            level_with = outline[(box.top - 6 < outline[:, 1]) & (outline[:, 1] < box.bottom), 0]
+            overhang = np.max(side * (level_with - box.at((1 - side) / 2, 0)[0]) + 10, initial=0)
+            if overhang < 36 and places[0, 2] > LIFT + 0.2 * self.terrain.tall:
+                marks.append(replace(mark, origin=mark.origin + np.array([side * overhang, 0])))
+        return feet[0] + np.array([side * (self.title.ink.width / 2 + 6), 0]), marks
 
     def _on_pole(self, lens: Lens) -> tuple[Array, list[Mark]]:
         pole = self.pole(lens.viewpoint.axes[0])

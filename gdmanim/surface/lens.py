@@ -11,7 +11,7 @@ from gdmanim.engine.box import Box
 from gdplan.geometry.terrain import Terrain
 from gdplan.geometry.viewpoint import DISTANCE, Viewpoint
 
-WIDENING = 1.4  # a picture may be stretched this much to fill a wide room
+WIDENING, DEEPENING = 1.4, 1.25  # a picture may be stretched this much to fill a wide room, or a tall one
 FROM_ABOVE = Viewpoint(-np.pi / 2, np.pi / 2)
 
 
@@ -28,7 +28,7 @@ class Lens:
         """The largest picture of the places that the room holds."""
         seen = Box.around(viewpoint.see(places) * (1, -1))
         across, up = max(room.width, 1) / seen.width, max(room.height, 1) / seen.height
-        scale = np.array([min(across, WIDENING * up), min(across, up)])
+        scale = np.array([min(across, WIDENING * up), min(DEEPENING * across, up)])
         return cls(viewpoint, scale, room.centre - scale * seen.centre)
 
     @classmethod

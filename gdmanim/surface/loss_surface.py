@@ -22,6 +22,7 @@ from gdmanim.surface.path import SurfacePath, path_on
 from gdmanim.surface.stage import Stage3D
 from gdplan.geometry.relief import Relief, relief_of
 from gdplan.geometry.route import Route
+from gdplan.geometry.viewpoint import swing_to_side
 from gdplan.language.phrases import Phrase
 from gdplan.look import Theme
 from gdplan.plans.surface import label_heights
@@ -160,11 +161,21 @@ class LossSurface(View[Stage3D]):
         """A move of the camera, so the labels keep their size and nothing dissolves."""
         return together(*(dial.to(share, seconds) for dial, share in self.content.rig.insets_for(room)))
 
-    def close_in(self, since: int, seconds: float = 1.8) -> Animation:
-        """On the path from that step on, and the minimum. The surface runs on past its room."""
+    def aim(self, since: int) -> float:
+        """Sets `close_in` on the path from that step on, and the minimum. Returns how much it will magnify."""
         kept = self.route.inside & (self.route.steps >= min(since, self.route.steps[self.route.last_inside]))
         self._aims.focus = np.vstack([self.path.places[kept], self.minima.nearest])
+        rig = self.content.rig
+        return rig.magnification(self._aims.focus, rig.whole_room)
+
+    def close_in(self, seconds: float = 1.8) -> Animation:
+        """The surface runs on past its room."""
         return self.content.rig.closeness.to(1, seconds)
+
+    def swing_to_side(self, seconds: float = 1.4) -> Animation:
+        """Until the first step is not seen end-on."""
+        way = self.path.at(1) - self.path.at(0)
+        return self.content.rig.swing.to(swing_to_side(self.relief.viewpoint, way), seconds)
 
     def become_map(self, window: Window, box: Box, seconds: float = 2.4) -> Animation:
         """The camera rises until `window` lies exactly on `box`, in the map's colours, with no ground outside it."""

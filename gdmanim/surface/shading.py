@@ -64,8 +64,8 @@ class Shading:
         if mapped:
             top[:3] += np.float32(mapped) * (self.map_paint - top[:3])
         top[3] = 255
-        cover = 0.17 + 0.3 * grazing
-        glass[:3] = (0.8 * self.paint if self.is_light else 0.86 * self.paint + 30 + 30 * grazing) * cover
+        cover = 0.2 + 0.3 * grazing
+        glass[:3] = (0.8 * self.paint if self.is_light else 0.8 * self.paint + 48 + 24 * grazing) * cover
         glass[3] = 255 * cover
         np.clip(colours[:, :3], 0, colours[:, 3:] - 2, out=colours[:, :3])
         return colours.reshape(2, 4, *self.shares.shape)

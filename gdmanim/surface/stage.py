@@ -59,7 +59,7 @@ class Stage3D(Part):
             notes = [*notes, labels["cut"]]
         self._notes = [shortened(note, SMALL, room.width - 20) for note in notes]
         self._floor = Floor(terrain, theme)
-        self._heights = Heights(terrain, relief.levels, name_within(labels["height"], SMALL, 400))
+        self._heights = Heights(relief, name_within(labels["height"], SMALL, 400))
         self._ground = lru_cache(maxsize=1)(terrain.at)
         self._shading = lru_cache(maxsize=1)(lambda ground: Shading(ground, theme))
         self.rig = Rig(relief, room, aims, self._covered)
@@ -69,6 +69,8 @@ class Stage3D(Part):
         self.surface = Part(self._draw_surface)
         self.over = Part()
         self.add(self.floor, self.axes, self.surface, self.over)
+        if terrain.knee:
+            self.add(Part(self._draw_scale_note))
 
     def lay(self, part: Laid) -> Laid:
         """Puts it on the surface, under any path."""
@@ -159,17 +161,23 @@ class Stage3D(Part):
             elif len(edge):
                 yield from self.line_marks(edge, rim, 3, opacity, "rim")
 
+    def _draw_scale_note(self) -> Iterator[Mark]:
+        """A compressed scale is still named while the axes are away."""
+        away = max(1 - self.labelled(), phase(self.rig.closeness(), 0.1, 0.3))
+        if opacity := away * (1 - phase(self._mapped(), 0, 0.2)):
+            place = self.room.at(0, 1) + np.array([10, -90])
+            yield label(self._heights.title, place, 0, plate=True, opacity=opacity, tag="height-name")
+
     def _draw_axes(self) -> Iterator[Mark]:
         lens, room, risen = self.lens, self.room, self.risen()
         wide = self.labelled() * (1 - phase(self.rig.closeness(), 0, 0.1))
         solid = 1 - phase(self._mapped(), 0, 0.2)
         marks: list[Mark] = []
-        for mark in self._heights.marks(lens, room) if risen > 0.8 and solid else ():
-            # A compressed scale is named in a close-up too.
-            stays = mark.tag == "height-name" and self.terrain.knee
-            marks.append(replace(mark, opacity=phase(risen, 0.8, 1) * solid * (1 if stays else wide)))
+        if heights := phase(risen, 0.8, 1) * solid * wide:
+            marks += [replace(mark, opacity=heights) for mark in self._heights.marks(lens, room)]
         for line, note in enumerate(self._notes):
-            marks.append(label(note, (room.left, room.top + 8 + NOTE_PITCH * line), 0, 0, Role.MUTED, opacity=solid))
+            place = room.left, room.top + 8 + NOTE_PITCH * line
+            marks.append(label(note, place, 0, 0, Role.MUTED, opacity=solid * wide))
         if wide * solid:
             ends = self._floor.axis_ends(lens, self.terrain.outline * (1, 1, risen), self._held)
             floor = self._floor.axis_marks(lens, ends, self._titles, room)
@@ -180,14 +188,12 @@ class Stage3D(Part):
 
 
 def _uncrowded(marks: Iterable[Mark], room: Box, taken: list[tuple[Box, float]]) -> Iterator[Mark]:
-    """A label fades as it nears the room's edge or a box before it, so none collide from any viewpoint."""
+    """A label gives way to the room's edge, and to each box before it as far as that shows."""
     for mark in marks:
         if isinstance(mark, Label):
-            box = mark.box
-            inside = min(box.left - room.left, box.top - room.top, room.right - box.right, room.bottom - box.bottom)
-            mark.opacity *= phase(inside, -5, -4)
-            for other, presence in taken:
-                gap = max(other[0] - box[2], other[1] - box[3], box[0] - other[2], box[1] - other[3])
-                mark.opacity *= 1 - presence * (1 - phase(gap, 9, 10))
-            taken.append((box, mark.opacity))
+            if not room.padded(5).contains(mark.box):
+                continue
+            around = mark.box.padded(9)
+            mark.opacity *= 1 - max((presence for box, presence in taken if box.overlaps(around)), default=0)
+            taken.append((mark.box, mark.opacity))
         yield mark

@@ -12,7 +12,7 @@ DISTANCE = 2.6  # of the eye from the floor's middle, in world units
 USUAL_SHAPE = 1.9  # the width over the height of the room that a surface usually has
 #: Never along an edge of the floor, where an axis would have no room for its numbers.
 AZIMUTHS = [quarter + angle for quarter in range(0, 360, 90) for angle in (18, 30, 45, 60, 72)]
-ELEVATIONS = (28, 36, 45, 54)
+ELEVATIONS = (28, 36, 45, 54, 61)
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,9 @@ class Viewpoint:
     def eye(self) -> Array:
         return DISTANCE * self.axes[2]
 
+    def turned(self, angle: float) -> "Viewpoint":
+        return Viewpoint(self.azimuth + angle, self.elevation)
+
     def see(self, places: Array) -> Array:
         """Right and up, in perspective."""
         seen = places @ self.axes.T
@@ -40,7 +43,7 @@ class Viewpoint:
 def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
     """From which the surface is wide and open, and the path is in plain sight and ends clear of the silhouette."""
     spots = terrain.outline[:: len(terrain.outline) // 60 + 1]
-    normals = np.array([terrain.normal_under(place) for place in path])
+    normals, spot_normals = (np.array([terrain.normal_under(place) for place in each]) for each in (path, spots))
     every = slice(None, None, 2)
     drawn = terrain.places[every, every][terrain.shares[every, every] <= 1]
 
@@ -51,6 +54,8 @@ def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
         spread = np.linalg.norm(np.diff(seen, axis=0), axis=1).sum() / size
         hidden = terrain.hides(np.vstack([spots, path]), viewpoint.eye)
         blocked = 2 * hidden[: len(spots)].mean() + 2 * hidden[len(spots) :].mean() + hidden[-1]
+        if not terrain.is_closed:  # a sheet's underside is no window into it, as a bowl's wall is
+            blocked += 4 * np.mean(spot_normals @ viewpoint.axes[2] < 0.1)
         facing = np.minimum(normals @ viewpoint.axes[2], 0.45).mean()
         around = viewpoint.see(drawn) - seen[-1]
         ways = np.array([[0, -1], [0.4, -0.92], [-0.4, -0.92]])
@@ -62,3 +67,12 @@ def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
         return float(shape - 2.5 * abs(tilt - 0.08) + 0.5 * spread + 1.5 * facing - blocked)
 
     return max((Viewpoint(*np.radians([turn, up])) for turn in AZIMUTHS for up in ELEVATIONS), key=merit)
+
+
+def swing_to_side(home: Viewpoint, way: Array) -> float:
+    """The least turn after which a path that goes to and fro along `way` is not seen end-on."""
+    choices = np.append(home.azimuth, np.radians(AZIMUTHS))
+    swings = (choices - home.azimuth + np.pi) % (2 * np.pi) - np.pi
+    end_on = np.abs(np.sin(choices - np.arctan2(way[1], way[0]))) < 0.45
+    other_corner = choices // (np.pi / 2) != home.azimuth // (np.pi / 2)
+    return float(swings[np.argmin(np.abs(swings) + 10 * end_on + 0.5 * other_corner)])
