@@ -91,6 +91,8 @@ class Rig(Part):
 
     def _make_lens(self, room: Box, viewpoint: Viewpoint, swing: float, overhead: float, closeness: float) -> Lens:
         lens, pivot = replace(self.fitted(room, swing), viewpoint=viewpoint.turned(swing)), self.aims.focus.mean(axis=0)
+        if viewpoint != self.home:
+            lens = lens.kept_in(room, self.terrain.outline)
         if closeness:
             lens = lens.toward(self._close_up(lens, room), closeness, pivot)
         if overhead < 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,44 +26,45 @@ class Heights:
         # so it keeps to the left, away from a lecture's cards.
         self.side = 1 if np.sign(near) * terrain.sides @ right >= 0 and not terrain.knee else -1
         self.terrain, self.title = terrain, title
-        self.rings: list[tuple[Array, str]] = []
-        if terrain.is_closed and not terrain.keys:
-            named = np.append(terrain.ceiling, levels[terrain.share(levels) < 0.97][::-1])
-            for level, name in zip(named, level_names(named), strict=True):
-                if lines := terrain.field.contour(level):
-                    self.rings.append((terrain.place(np.vstack(lines), terrain.height(level)), name))
-        self.ticks = {} if self.rings else terrain.loss_ticks()
+        self.levels = np.append(terrain.ceiling, levels[terrain.share(levels) < 0.97][::-1])
+        self.ticks = {} if terrain.is_closed else terrain.loss_ticks()
+        self._rings = lru_cache(maxsize=1)(self._rings_of)
 
-    def pole(self, right: Array) -> Array:
-        """Its foot and its top, at the floor's leftmost corner; none for a bowl. `right` is the viewer's."""
-        foot = np.append(-np.sign(right[:2]) * self.terrain.sides / 2, 0)
-        return np.empty((0, 3)) if self.rings else np.array([foot, foot + np.array([0, 0, LIFT + self.terrain.tall])])
-
-    def marks(self, lens: Lens, room: Box) -> Iterator[Mark]:
-        top, numbers = self._on_rings(lens) if self.rings else self._on_pole(lens)
+    def marks(self, lens: Lens, room: Box, ground: Terrain) -> Iterator[Mark]:
+        top, numbers = self._on_rings(lens, ground) if self.terrain.is_closed else self._on_pole(lens)
         ink = self.title.ink
         inner = room.padded(-ink.width / 2 - 12, -ink.height / 2 - 12)
         yield Label(self.title, np.clip(top - (0, 46), inner[:2], inner[2:]) - ink.centre, tag="height-name")
         yield from numbers
 
-    def _on_rings(self, lens: Lens) -> tuple[Array, list[Mark]]:
+    def _rings_of(self, ground: Terrain) -> list[tuple[Array, str]]:
+        return [
+            (ground.place(np.vstack(lines), ground.height(level)), name)
+            for level, name in zip(self.levels, level_names(self.levels), strict=True)
+            if (lines := ground.field.contour(level))
+        ]
+
+    def _on_rings(self, lens: Lens, ground: Terrain) -> tuple[Array, list[Mark]]:
         """Down the wall on one side, each number just outside the silhouette."""
-        side, outline = self.side, lens(self.terrain.outline)
-        feet, marks = [], list[Mark]()
-        for index, (places, name) in enumerate(self.rings):
+        side, outline = self.side, lens(ground.outline)
+        marks: list[Mark] = []
+        for index, (places, name) in enumerate(self._rings(ground)):
             pixels, number = lens(places), digits(name, TICK)
             way = np.array([0.8 * side, 0.6] if index else [side, 0.0])
-            feet.append(pixels[(pixels @ way).argmax()])
-            mark = Label(number, feet[-1] + offset_beside(number, way, 16), Role.LOSS, "tick", tag="height-tick")
+            foot = pixels[(pixels @ way).argmax()]
+            mark = Label(number, foot + offset_beside(number, way, 16), Role.LOSS, "tick", tag="height-tick")
             box = mark.box
             level_with = outline[(box.top - 6 < outline[:, 1]) & (outline[:, 1] < box.bottom), 0]
             overhang = np.max(side * (level_with - box.at((1 - side) / 2, 0)[0]) + 10, initial=0)
             if overhang < 36 and places[0, 2] > LIFT + 0.2 * self.terrain.tall:
                 marks.append(replace(mark, origin=mark.origin + np.array([side * overhang, 0])))
-        return feet[0] + np.array([side * (self.title.ink.width / 2 + 6), 0]), marks
+        tip = outline[(side * outline[:, 0]).argmax()]
+        return tip + np.array([side * (self.title.ink.width / 2 + 6), 0]), marks
 
     def _on_pole(self, lens: Lens) -> tuple[Array, list[Mark]]:
-        pole = self.pole(lens.viewpoint.axes[0])
+        """At the floor's leftmost corner."""
+        foot = np.append(-np.sign(lens.viewpoint.axes[0, :2]) * self.terrain.sides / 2, 0)
+        pole = np.array([foot, foot + np.array([0, 0, LIFT + self.terrain.tall])])
         marks: list[Mark] = [Lines([lens(pole)], Role.RULE, 2.5)]
         for loss, name in self.ticks.items():
             place = lens(pole[0] + (0, 0, self.terrain.height(loss)))

@@ -58,6 +58,11 @@ class Lens:
         floor = np.column_stack([pixels, np.ones(len(pixels))]) @ np.linalg.pinv(self.matrix[:, [0, 1, 3]]).T
         return floor[:, :2] / np.maximum(floor[:, 2:], 1e-3)
 
+    def kept_in(self, room: Box, places: Array) -> "Lens":
+        """Drawn back from the room's middle, as far as it takes to hold the places."""
+        excess = max(1.0, float(np.max(2 * np.abs(self(places) - room.centre) / (room.width, room.height))))
+        return replace(self, scale=self.scale / excess, origin=room.centre + (self.origin - room.centre) / excess)
+
     def holding(self, place: Array, pixel: Array) -> "Lens":
         """Moved sideways until the place shows at that pixel."""
         return replace(self, origin=self.origin + pixel - self(place))

@@ -58,7 +58,9 @@ class SurfacePath(Part):
         return np.array([np.interp(step, self.route.steps, column) for column in self.places.T])
 
     def radius(self) -> float:
-        return BALL_RADIUS * (1 + 0.35 * self.stage.rig.closeness()) * (1 if self.ink is Role.INK else 0.8)
+        rig = self.stage.rig
+        size = min(max(rig.whole_room.width / 1100, 0.65), 1.0 if self.ink is Role.INK else 0.8)
+        return BALL_RADIUS * size * (1 + 0.35 * rig.closeness())
 
     def centre(self, place: Array) -> Array:
         """One radius out from the ground, along its normal."""

@@ -131,7 +131,9 @@ class Stage3D(Part):
     def _covered(self, lens: Lens) -> Box:
         terrain = self.terrain
         boxes = [Box.around(lens(terrain.outline)).padded(14)]
-        boxes += [mark.box.padded(14) for mark in self._heights.marks(lens, ANYWHERE) if isinstance(mark, Label)]
+        boxes += [
+            mark.box.padded(14) for mark in self._heights.marks(lens, ANYWHERE, terrain) if isinstance(mark, Label)
+        ]
         ends = self._floor.axis_ends(lens, terrain.outline, self._held)
         axes = self._floor.axis_marks(lens, ends, self._titles, ANYWHERE)
         boxes += [mark.box.padded(6) for mark in axes if isinstance(mark, Label) and mark.tag == "floor-name"]
@@ -174,7 +176,7 @@ class Stage3D(Part):
         solid = 1 - phase(self._mapped(), 0, 0.2)
         marks: list[Mark] = []
         if heights := phase(risen, 0.8, 1) * solid * wide:
-            marks += [replace(mark, opacity=heights) for mark in self._heights.marks(lens, room)]
+            marks += [replace(mark, opacity=heights) for mark in self._heights.marks(lens, room, self.ground)]
         for line, note in enumerate(self._notes):
             place = room.left, room.top + 8 + NOTE_PITCH * line
             marks.append(label(note, place, 0, 0, Role.MUTED, opacity=solid * wide))

@@ -77,6 +77,8 @@ class Terrain:
     @cached_property
     def is_closed(self) -> bool:
         """Whether the rim goes all the way round, so that the window's edge never cuts the surface."""
+        if self.keys:
+            return all(self.at(step).is_closed for step, _ in self.keys)
         losses = self.field.losses
         return bool((losses[[0, -1]] > self.ceiling).all() and (losses[:, [0, -1]] > self.ceiling).all())
 
