@@ -15,7 +15,7 @@ from gdmanim.parts.placing import offset_beside
 from gdmanim.surface.lens import Lens
 from gdplan.geometry.landscape import level_names
 from gdplan.geometry.relief import Relief
-from gdplan.geometry.terrain import LIFT
+from gdplan.geometry.terrain import LIFT, Terrain
 from gdplan.look import Role
 
 
