@@ -11,6 +11,7 @@ from gdplan.catalogue import Clip
 from gdplan.language.named_values import script_for
 from gdplan.language.numerals import exact, numeral
 from gdplan.language.phrases import plain
+from gdplan.language.script import retired_among
 from gdplan.language.styles import stable_limit
 from gdplan.plans.race import RacePlan
 from gdplan.run import Run
@@ -43,6 +44,8 @@ ADVICE = {
 def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
     """What a lecturer should know before anything is drawn."""
     lines = list(run.explainer.notices())
+    if retired := retired_among(run.lesson.text or {}):
+        lines.append(f"The lecture no longer has {', '.join(retired)}, so [text] has no effect there.")
     if race_in(clips) and len(clips) == 1:
         return lines + (
             ["A race does not use lr. Give a contender its own, as in adam:lr=0.1."] if run.lesson.lr else []

@@ -16,6 +16,7 @@ from gdmanim.loss_history import LossHistory
 from gdmanim.parts.axes import Axes as Axes
 from gdmanim.parts.panel import Panel
 from gdmanim.parts.playhead import Playhead
+from gdmanim.readout import Readout
 from gdmanim.surface.loss_surface import LossSurface
 from gdplan.look import Role
 
@@ -38,6 +39,7 @@ __all__ = [
     "Panel",
     "Part",
     "Playhead",
+    "Readout",
     "Role",
     "Shapes",
     "View",

@@ -131,9 +131,10 @@ class Look:
     fps: int
     pace: float
     captions: bool
+    titles: bool
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Look":
         size, fps = QUALITIES[lesson.quality]
         theme = theme_for(lesson.theme, lesson.background)
-        return cls(theme, lesson.resolution or size, lesson.fps or fps, lesson.pace, lesson.captions)
+        return cls(theme, lesson.resolution or size, lesson.fps or fps, lesson.pace, lesson.captions, lesson.titles)

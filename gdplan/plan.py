@@ -25,6 +25,7 @@ class Beat:
     sentence: Phrase
     played: bool = True  # false where only another beat of the scene was asked for
     speech_seconds: float = 0.0
+    asks: bool = False  # a question, which the next beat answers
 
     @property
     def reading_seconds(self) -> float:
@@ -70,6 +71,11 @@ class Planner:
     def say(self, beat: str, *variants: str, text: str = "", **own: Phrase) -> None:
         """Adds a beat. Its sentence is `scene.beat`, or `scene.text`, in the variant that suits."""
         self.beats[beat] = Beat(self.script(f"{self.scene}.{text or beat}", *variants, **own))
+
+    def ask(self, beat: str, *variants: str, text: str = "", **own: Phrase) -> None:
+        """Adds a question, unless the lesson wants none. The beats around it must make sense without it."""
+        if self.run.lesson.questions:
+            self.beats[beat] = Beat(self.script(f"{self.scene}.{text or beat}", *variants, **own), asks=True)
 
     def say_exactly(self, beat: str, text: str, values: Mapping[str, Phrase]) -> None:
         self.beats[beat] = Beat(self.script.exactly(f"{self.scene}.{text}", **values))

@@ -7,7 +7,7 @@ from functools import cache
 
 from gdlecture.media.stamp import Stamp, text_digest
 from gdlecture.rendering.production import Shot
-from gdplan.assets import ASSETS
+from gdplan.language.script import released_texts
 
 NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 NUMBERING = re.compile(r"(.*?)( \(\d+/\d+\))?", re.DOTALL)  # of a scene's slides, with --split beat
@@ -42,7 +42,7 @@ class Wording:
         self.old_beats = {beat for beat, _ in mark.sentences}
         # A stamp of version 1 holds no digests, so its words are known by the templates that they came from.
         scene = f"{mark.scene[0].partition(':')[0]}."
-        templates = [*_version_1_texts().items(), *replacements.items()] if mark.gdlecture == 1 else []
+        templates = [*released_texts().items(), *replacements.items()] if mark.gdlecture == 1 else []
         self._patterns = [(key.removeprefix(scene), _pattern(text)) for key, text in templates if key.startswith(scene)]
 
     def beat_of(self, text: str) -> str | None:
@@ -52,7 +52,7 @@ class Wording:
         if beats := [beat for beat, each in known if each == text_digest(text)]:
             return beats[0]
         for key, pattern in self._patterns:
-            if not key.startswith(("title", "heading", "label_")) and pattern.fullmatch(text):
+            if not key.startswith(("title", "heading", "label_", "note_")) and pattern.fullmatch(text):
                 stems = [beat for beat in notes if f"_{beat}_".replace("-", "_") in f"_{key}_".replace("-", "_")]
                 return max(stems, key=len, default=next(iter(notes)) if len(notes) == 1 else "")
         return None
@@ -77,12 +77,6 @@ class Wording:
             if title is not None and (not sentence or self.beat_of(sentence) is not None):
                 return alt_text(title, self.shot)
         return None
-
-
-@cache
-def _version_1_texts() -> dict[str, str]:
-    tables = tomllib.loads((ASSETS / "version-1-texts.toml").read_text("utf-8"))
-    return {f"{scene}.{key}": text for scene, texts in tables.items() for key, text in texts.items()}
 
 
 def _pattern(template: str) -> re.Pattern[str]:

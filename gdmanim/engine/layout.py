@@ -1,4 +1,4 @@
-"""The one layout of every scene: title and notes, stage, side panel, caption band."""
+"""The frame's fixed parts: title and notes, caption band, and the body between them."""
 
 from dataclasses import dataclass, replace
 
@@ -9,52 +9,53 @@ from gdplan.language.phrases import Phrase, plain, words
 from gdplan.look import Role
 from gdplan.plan import Frame
 
-TITLE, CAPTION, BODY, SMALL, TICK = 54, 38, 36, 32, 26  # font sizes
-MARGIN, GUTTER, CAPTION_BAND = 56, 48, 138
+TITLE, CAPTION, NUMBER, BODY, SMALL, TICK = 44, 38, 38, 36, 32, 26  # font sizes
+MARGIN, GUTTER, CAPTION_BAND, LINE = 56, 48, 138, 56
 
 
 @dataclass(frozen=True)
 class Layout:
     frame: Box
     heading: tuple[Label, ...]
-    body: Box  # the stage and the panel's column together, under the heading
-    stage: Box
-    panel: Box  # starts beside the title
+    beside_title: Box  # the rest of the title's line
+    body: Box
     caption: Box
 
     @classmethod
     def of(cls, plan: Frame, frame: Box) -> "Layout":
         bottom = frame.bottom - (CAPTION_BAND if plan.look.captions else 40)
-        right = frame.right - MARGIN
-        panel = Box(right - min(540, 0.345 * frame.width), 44, right, bottom)
-        width = panel.left - GUTTER - MARGIN
-        heading = [_title(plan.title, width)]
-        top = 124.0
+        line = Box(MARGIN, 30, frame.right - MARGIN, 30 + LINE)
+        heading = [_title(plan.title, line.width)] if plan.look.titles else []
         if plan.notes:
-            notes = label(text(joined_notes(plan.notes), SMALL, width=width), (MARGIN, 110), 0, 0, Role.MUTED)
-            heading.append(notes)
-            top = round(notes.box.bottom) + 22
-        body = Box(MARGIN, top, right, bottom)
-        caption = Box(MARGIN, bottom, right, frame.bottom)
-        return cls(frame, tuple(heading), body, body._replace(right=panel.left - GUTTER), panel, caption)
+            notes = text(joined_notes(plan.notes), SMALL, width=line.width)
+            heading.append(label(notes, (MARGIN, line.bottom + 12 if heading else line.centre[1] - 12), 0, 0, Role.MUTED))
+        top = round(max([line.bottom, *(mark.box.bottom for mark in heading)])) + 24
+        beside = line._replace(left=heading[0].box.right) if heading else line
+        return cls(frame, tuple(heading), beside, line._replace(top=top, bottom=bottom), line._replace(top=bottom, bottom=frame.bottom))
+
+    @property
+    def panel(self) -> Box:
+        """A column at the body's right."""
+        return self.body._replace(left=self.body.right - min(540, 0.345 * self.frame.width))
+
+    @property
+    def stage(self) -> Box:
+        """The body without that column."""
+        return self.body._replace(right=self.panel.left - GUTTER)
 
     def title(self, phrase: Phrase) -> Label:
         """Another, in the place of the scene's own."""
-        return _title(phrase, self.stage.width)
+        return _title(phrase, self.body.width)
 
     def beside_data(self) -> tuple[Box, Box, Box]:
         """Rooms for the data on the left, loss curves on the right, and numbers under those."""
         left, right = self.body.columns(0.45, 0.55, gap=56)
-        curves, lower = right._replace(top=self.beside_heading(right.left)).rows(0.66, 0.34, gap=34)
+        curves, lower = right.rows(0.66, 0.34, gap=34)
         return left, curves, lower
-
-    def beside_heading(self, left: float) -> float:
-        """How high a column that starts at `left` may reach."""
-        return self.panel.top + 10 if all(mark.box.right + GUTTER < left for mark in self.heading) else self.body.top
 
 
 def _title(phrase: Phrase, width: float) -> Label:
-    return label(shortened(phrase, TITLE, width, bold=True), (MARGIN, 48), 0, 0)
+    return label(shortened(phrase, TITLE, width, bold=True), (MARGIN, 30 + LINE / 2), 0)
 
 
 def joined_notes(notes: tuple[Phrase, ...]) -> Phrase:

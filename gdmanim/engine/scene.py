@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from typing import Generic, TypeVar, cast
+from typing import Generic, TypeVar, Unpack, cast
 
 import numpy as np
 from manim import Animation, AnimationGroup, Scene
 
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, in_turn, pause, together
+from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
 from gdmanim.engine.layout import CAPTION, SMALL, Layout
-from gdmanim.engine.marks import Label, Mark
+from gdmanim.engine.marks import Label, Lines, Mark
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.renderer import FrameSink, LectureRenderer, runs_on_time
 from gdmanim.engine.typeset import paragraph
-from gdmanim.engine.view import Wording
+from gdmanim.engine.view import View, Wording
+from gdmanim.engine.staging import Stage, Support, rooms_for
+from gdplan.look import Role
 from gdplan.catalogue import default_plan
 from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Frame, Plan
 from gdplan.plans.own import OwnPlan
@@ -23,6 +25,8 @@ PlanType = TypeVar("PlanType", bound=Plan)
 
 HOLD, LAST_HOLD = 0.7, 1.6  # seconds of stillness that end a beat, and a scene
 CAPTION_CHANGE = 0.4
+WORDS = 100  # their z_index: a picture may run under the title and the caption
+THINKING = 2.8  # seconds, once a question has been read
 
 
 class LectureScene(Scene, Generic[PlanType]):
@@ -38,13 +42,16 @@ class LectureScene(Scene, Generic[PlanType]):
         self._beat_names = list(self.plan.frame.beats)
         self._played = [name for name, beat in self.plan.frame.beats.items() if beat.played]
         self._caption = Dial(self._beat_names.index(self._played[0]))
+        self.stage = Stage(self)
+        self._coming: dict[View, Box] | None = None  # the arrangement that the next beat begins with
+        self._time_left = Dial()  # of the pause after a question, as a share
         self._read_at = 0.0  # the time by which the present sentence has been read
 
     def setup(self) -> None:
-        self.heading = fixed(*self.layout.heading)
+        self.heading = fixed(*self.layout.heading).set_z_index(WORDS)
         self.add(self.heading)
         if self.look.captions:
-            self.add(Part(self._draw_caption))
+            self.add(Part(self._draw_caption).set_z_index(WORDS), Part(self._draw_time_left).set_z_index(WORDS))
 
     def tear_down(self) -> None:
         self._finish_reading()
@@ -55,9 +62,24 @@ class LectureScene(Scene, Generic[PlanType]):
         introduced = {each.mobject for each in singles if each.is_introducer()}
         super().add_mobjects_from_animations([each for each in singles if each.mobject not in introduced])
 
-    def inside(self, room: Box) -> Wording:
-        """The keywords that put a view in this room, with the lecture's words and colours."""
-        return {"room": room, "theme": self.look.theme, "labels": self.labels}
+    def inside(self, room: Box | None = None) -> Wording:
+        """The keywords that put a view in this room, by default the body, with the lecture's words and colours."""
+        return {"room": room or self.layout.body, "theme": self.look.theme, "labels": self.labels}
+
+    def arrange(self, hero: View | None, **support: Unpack[Support]) -> None:
+        """The next beat begins with these views moving to their places, and with all others leaving.
+
+        The first arrangement is how the scene opens.
+        """
+        if self.stage.rooms:
+            self._coming = rooms_for(self.layout, hero, support)
+        else:
+            self.stage.set(rooms_for(self.layout, hero, support))
+
+    def rearrange(self, hero: View | None, **support: Unpack[Support]) -> Animation:
+        """The same as a move, for the middle of a beat that is sure to be played."""
+        self._coming = None
+        return self.stage.change(rooms_for(self.layout, hero, support))
 
     def has(self, beat: str) -> bool:
         return beat in self.plan.frame.beats
@@ -73,6 +95,8 @@ class LectureScene(Scene, Generic[PlanType]):
                 self.play(in_turn(*moves))
             return
         self._finish_reading()
+        if self._coming is not None:
+            moves, self._coming = (self.stage.change(self._coming), *moves), None
         frame, renderer, action = self.plan.frame, self.renderer, in_turn(*moves)
         if renderer.sink:
             renderer.sink.begin_beat(name)
@@ -82,7 +106,9 @@ class LectureScene(Scene, Generic[PlanType]):
         frames = beat_frames(frame, name, action.run_time, renderer.camera.frame_rate)
         self._read_at = renderer.time + frames / renderer.camera.frame_rate
         seconds = beat_seconds(frame, name, action.run_time)
-        if not moves:
+        if frame.beats[name].asks:
+            action = together(action, in_turn(pause(seconds - THINKING - 0.2), self._time_left.along(lambda share: 1 - share, THINKING)))
+        elif not moves:
             seconds, frames = CAPTION_CHANGE, math.ceil(CAPTION_CHANGE / self.look.pace * renderer.camera.frame_rate)
         caption = self._caption.to(self._beat_names.index(name), CAPTION_CHANGE)
         renderer.play_frames(self, together(action, caption, pause(seconds)), frames)
@@ -101,6 +127,11 @@ class LectureScene(Scene, Generic[PlanType]):
         origin = band.centre + np.array([-sentence.width / 2, sentence.size * (0.36 - 0.7 * (sentence.lines - 1))])
         yield Label(sentence, origin, opacity=1 - 2 * abs(self._caption() - nearest), tag="caption")
 
+    def _draw_time_left(self) -> Iterator[Mark]:
+        if left := self._time_left():
+            middle, half = self.layout.caption.at(0.5, 1) - (0, 14), np.array([240 * left, 0])
+            yield Lines([np.array([middle - half, middle + half])], Role.INK, 5, opacity=min(1, 8 * (1 - left)), tag="time-left")
+
 
 def beat_seconds(frame: Frame, name: str, moving: float = 0.0) -> float:
     """At a pace of 1, for moves that take `moving` seconds."""
@@ -109,7 +140,7 @@ def beat_seconds(frame: Frame, name: str, moving: float = 0.0) -> float:
     seconds = max(moving + hold, beat.reading_seconds + hold - HOLD)
     if beat.speech_seconds:
         seconds = max(seconds, (SPEECH_LEAD + beat.speech_seconds + SPEECH_TAIL) * frame.look.pace)
-    return seconds
+    return max(seconds, moving + 0.3) + THINKING - HOLD if beat.asks else seconds
 
 
 def beat_frames(frame: Frame, name: str, moving: float = 0.0, fps: float | None = None) -> int:

@@ -139,6 +139,10 @@ class View(Mobject, Generic[Content]):
         """To `place(room)`, from wherever it is when the animation begins."""
         return _Glide(self, room, seconds)
 
+    def fade_to_opacity(self, opacity: float, seconds: float) -> Animation:
+        """As one sheet, from whatever opacity it has when the animation begins."""
+        return _Opacity(self).to(opacity, seconds)
+
     def hidden(self) -> Self:
         self.content.hidden()
         return self
@@ -238,6 +242,19 @@ class _Glide(Transform):
 
     def create_target(self) -> Mobject:
         return self.view.copy().place(self.room)
+
+
+class _Opacity(Dial):
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    @property
+    def value(self) -> float:
+        return self.view.opacity
+
+    @value.setter
+    def value(self, opacity: float) -> None:
+        self.view.opacity = opacity
 
 
 class _Unrepeatable:

@@ -21,7 +21,6 @@ from gdplan.look import Role
 MOST_WRITTEN = 3  # coefficients in a formula, and weights in a fit's equation
 GLUE = "\u00a0"  # a long equation breaks between its terms
 SCALINGS = {"min-max": "rescaled to 0-1", "standard": "standardised"}
-_OPENING, _ENDING = ("title", "model"), ("learning-rate", "closing")
 
 
 @dataclass(frozen=True)
@@ -322,9 +321,11 @@ class LinearExplainer(Explainer):
         return [kind for kind, holds in kinds.items() if holds]
 
     def _scenes(self) -> tuple[str, ...]:
+        """The picture comes before the algebra."""
         if self.fit.size == 1:
-            return (*_OPENING, "loss-curve", "chain-rule", "one-step", "regression", "surface", *_ENDING)
-        if self.fit.size > 2:
-            return (*_OPENING, "chain-rule", "one-step", "weights", "regression", "surface", "contour", *_ENDING)
-        middle = ("loss-curve", "downhill", "chain-rule", "one-step", "regression", "surface", "slices", "contour")
-        return (*_OPENING, *middle, *_ENDING)
+            pictures: tuple[str, ...] = ("loss-curve", "surface")
+        elif self.fit.size == 2:
+            pictures = ("loss-curve", "downhill", "surface", "slices", "contour")
+        else:
+            pictures = ("surface", "contour", "weights")
+        return ("title", "model", *pictures, "chain-rule", "one-step", "regression", "learning-rate", "closing")

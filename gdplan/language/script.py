@@ -1,8 +1,8 @@
-"""The lecture's titles, labels and sentences: assets/script.toml, with a lesson's own on top."""
+"""The lecture's titles, labels and sentences: those in assets/script, with a lesson's own on top."""
 
 import re
 import tomllib
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache
@@ -26,7 +26,8 @@ _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 @cache
 def standard_texts() -> dict[str, str]:
-    tables = tomllib.loads((ASSETS / "script.toml").read_text(encoding="utf-8"))
+    files = sorted((ASSETS / "script").glob("*.toml"))
+    tables = tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
     return {f"{table}.{key}": text for table, texts in tables.items() for key, text in texts.items()}
 
 
@@ -34,9 +35,21 @@ def names_in(template: str) -> list[str]:
     return [match[1] for match in _PLACEHOLDER.finditer(template) if match[1] is not None]
 
 
-def _originals(text_id: str) -> list[str]:
+@cache
+def released_texts() -> dict[str, str]:
+    """Those that stored lessons and decks may hold."""
+    tables = tomllib.loads((ASSETS / "version-1-texts.toml").read_text(encoding="utf-8"))
+    return {f"{table}.{key}": text for table, texts in tables.items() for key, text in texts.items()}
+
+
+def _originals(text_id: str, texts: Mapping[str, str] | None = None) -> list[str]:
     """The standard texts that this id replaces: itself and its variants."""
-    return [text for each, text in standard_texts().items() if f"{each}_".startswith(f"{text_id}_") and "." in text_id]
+    return [text for each, text in (texts or standard_texts()).items() if f"{each}_".startswith(f"{text_id}_") and "." in text_id]
+
+
+def retired_among(ids: Iterable[str]) -> list[str]:
+    """Those that a stored lesson may name, but whose idea is gone."""
+    return [each for each in ids if not _originals(each) and _originals(each, released_texts())]
 
 
 def literal(text: str) -> str:
@@ -47,10 +60,11 @@ def literal(text: str) -> str:
 class Script:
     def __init__(self, replacements: Mapping[str, str], own_scenes: Container[str] = ()) -> None:
         self.kinds: Sequence[str] = ()
+        retired = retired_among(replacements)
         for text_id in replacements:
-            if not _originals(text_id) and text_id.partition(".")[0] not in own_scenes:
+            if not _originals(text_id) and text_id not in retired and text_id.partition(".")[0] not in own_scenes:
                 raise unknown("[text] id", text_id, standard_texts())
-        self.replacements = replacements
+        self.replacements = replacements = {key: text for key, text in replacements.items() if key not in retired}
         self.texts = standard_texts() | {key: " ".join(text.split()) for key, text in replacements.items()}
         self.values: dict[str, Phrase] = {}
         self.used: set[str] = set()
@@ -65,7 +79,7 @@ class Script:
         """Every replacement, used in this run or not, may name the shared values and its original's own."""
         for text_id, text in self.replacements.items():
             shared = () if text_id.startswith("word.") else (*self.values, *DATA_VALUES)
-            valid = [*names_in(" ".join(_originals(text_id))), *shared]
+            valid = [*names_in(" ".join(_originals(text_id) + _originals(text_id, released_texts()))), *shared]
             for name in names_in(text):
                 if name not in valid:
                     raise unknown(f"value in [text] {text_id}:", name, valid or ["(none)"])

@@ -175,6 +175,8 @@ class Lesson(Settings):
     title: Annotated[str | None, _look("The lecture's title.", "Week 2: gradient descent")] = None
     pace: Annotated[Positive, Field(ge=0.1, le=10), _look("2 is twice as fast.")] = 1.0
     captions: Annotated[bool, _look("Whether each sentence is drawn under the picture.")] = True
+    titles: Annotated[bool, _look("Whether each scene shows its title.")] = True
+    questions: Annotated[bool, _look("Whether the lecture stops to let the viewer predict.")] = True
     text: Annotated[
         dict[str, str] | None,
         _look("Replaces any title or sentence, by its id.", {"surface.title": "Downhill"}, flag=False),

@@ -41,7 +41,8 @@ CHANGES = {
             "optimizer": "adam", "batch_size": 3, "lr": 0.061, "start": "0,0", "steps": 9, "tolerance": 5, "seed": 1,
             "scene": "title", "rates": "0.1", "window": "-400,900,0,2000", "levels": 4, "arrow_every": 2,
             "quality": "4k", "resolution": "1440x1080", "fps": 24, "theme": "light", "background": "#10141E",
-            "notation": "ab", "title": "Week 2", "pace": 1.1, "captions": False, "text": {"contour.map": "A map."},
+            "notation": "ab", "title": "Week 2", "pace": 1.1, "captions": False,
+            "titles": False, "text": {"contour.map": "A map."},
         }.items()
     },
 }  # fmt: skip
