@@ -75,7 +75,9 @@ class DescentNumbers(FitNumbers):
             run.params[steps],
             run.losses[steps],
         )
-        self.step = Readout(labels["step"], lambda: to_decimals(playhead.step, 0), Role.INK, [to_decimals(run.steps, 0)])
+        self.step = Readout(
+            labels["step"], lambda: to_decimals(playhead.step, 0), Role.INK, [to_decimals(run.steps, 0)]
+        )
         self.rate = Readout(labels["eta"], lambda: descent.lr, Role.RATE)
 
     @property

@@ -1,9 +1,7 @@
 """The words that we put on a slide, and telling them from a lecturer's."""
 
 import re
-import tomllib
 from collections.abc import Mapping
-from functools import cache
 
 from gdlecture.media.stamp import Stamp, text_digest
 from gdlecture.rendering.production import Shot

@@ -10,12 +10,12 @@ from gdmanim.engine.inspection import layout_problems
 from gdmanim.engine.renderer import Image, LectureCamera
 from gdmanim.engine.scene import beat_frames
 
-REPORT_EVERY = 12  # frames
+REPORT_EVERY, GLANCE_EVERY = 12, 8  # frames
 TYPICAL_SECONDS = 4  # of a beat, for reporting progress
 
 
 class Recorder:
-    """A frame sink that keeps the video, each beat's last picture, and that picture's layout problems.
+    """A frame sink that keeps the video, each beat's last picture, and the layout problems at rest and in motion.
 
     Frames that come before any beat belong to the first.
     """
@@ -31,6 +31,7 @@ class Recorder:
         self.beat_count = len(job.clip.beats)
         self.beats: list[tuple[str, int, int]] = []
         self.problems: dict[str, str] = {}
+        self.passing: dict[str, str] = {}  # those seen in mid-motion
         self.beat = next(iter(frame.beats))
         self.first = self.written = 0
         self.last: Image | None = None  # of this beat
@@ -44,8 +45,14 @@ class Recorder:
         if not self.frame.beats[self.beat].played:
             return
         self.last = image
+        if isinstance(image, LectureCamera) and image.changed and self.written % GLANCE_EVERY == 0:
+            self.glance(image)
         self._encode(image.changed, 1)
         self._encode([], frames - 1)
+
+    def glance(self, camera: LectureCamera) -> None:
+        for problem in layout_problems(camera):
+            self.passing.setdefault(problem, self.beat)
 
     def note(self, problem: str) -> None:
         self.problems.setdefault(problem, self.beat)
@@ -55,6 +62,7 @@ class Recorder:
         if self.encoder:
             self.encoder.close()
         problems = [f"{beat}: {problem}" for problem, beat in self.problems.items()]
+        problems += [f"{beat}: in passing, {each}" for each, beat in self.passing.items() if each not in self.problems]
         self.take.record.write_text(json.dumps({"beats": self.beats, "problems": problems}))
 
     def _end_beat(self) -> None:

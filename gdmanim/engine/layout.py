@@ -28,10 +28,18 @@ class Layout:
         heading = [_title(plan.title, line.width)] if plan.look.titles else []
         if plan.notes:
             notes = text(joined_notes(plan.notes), SMALL, width=line.width)
-            heading.append(label(notes, (MARGIN, line.bottom + 12 if heading else line.centre[1] - 12), 0, 0, Role.MUTED))
+            heading.append(
+                label(notes, (MARGIN, line.bottom + 12 if heading else line.centre[1] - 12), 0, 0, Role.MUTED)
+            )
         top = round(max([line.bottom, *(mark.box.bottom for mark in heading)])) + 24
         beside = line._replace(left=heading[0].box.right) if heading else line
-        return cls(frame, tuple(heading), beside, line._replace(top=top, bottom=bottom), line._replace(top=bottom, bottom=frame.bottom))
+        return cls(
+            frame,
+            tuple(heading),
+            beside,
+            line._replace(top=top, bottom=bottom),
+            line._replace(top=bottom, bottom=frame.bottom),
+        )
 
     @property
     def panel(self) -> Box:

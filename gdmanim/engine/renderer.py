@@ -14,6 +14,8 @@ from gdmanim.engine.part import Part, visible
 from gdmanim.engine.view import View, theme_on
 from gdplan.look import Role, Theme
 
+GLANCES = 0.25, 0.65  # of a beat's moves
+
 
 class Image(Protocol):
     @property
@@ -33,6 +35,9 @@ class FrameSink(Protocol):
     def begin_beat(self, name: str) -> None: ...
 
     def write(self, image: Image, frames: int = 1) -> None: ...
+
+    def glance(self, camera: "LectureCamera") -> None:
+        """At a picture in mid-motion, where no motion is wanted."""
 
 
 class LectureCamera(Camera):
@@ -117,25 +122,30 @@ class LectureRenderer(CairoRenderer):
             scene.compile_animation_data(*animations, **settings)
             self._step_through(scene, max(1, round(scene.duration * self.camera.frame_rate)))
 
-    def play_frames(self, scene: Scene, animation: Any, frames: int) -> None:
-        """Plays for exactly this many frames, the last of which shows the final state."""
+    def play_frames(self, scene: Scene, animation: Any, frames: int, moving: float = 0.0) -> None:
+        """Plays for exactly this many frames, the last of which shows the final state. A share of them is `moving`."""
         if self.sink is None:
             scene.play(animation, run_time=(frames - 0.5) / self.camera.frame_rate)
         else:
             scene.compile_animation_data(animation)
-            self._step_through(scene, frames)
+            self._step_through(scene, frames, moving)
 
     def skip(self, scene: Scene, animation: Any) -> None:
         scene.compile_animation_data(animation)
         scene.begin_animations()
         self._finish(scene)
 
-    def _step_through(self, scene: Scene, frames: int) -> None:
+    def _step_through(self, scene: Scene, frames: int, moving: float = 0.0) -> None:
         assert self.sink is not None
         scene.begin_animations()
         start, frozen = self.time, scene.is_current_animation_frozen_frame()
         shows = self.sink.wants_motion and not frozen
         unwritten = frames
+        if moving * scene.duration > 1 and not self.sink.wants_motion and not runs_on_time(scene):
+            for share in GLANCES:
+                scene.update_to_time(share * moving * scene.duration)
+                self.camera.paint(scene.mobjects)
+                self.sink.glance(self.camera)
         for frame in range(1, frames) if shows or (not frozen and runs_on_time(scene)) else ():
             self.time = start + frame / self.camera.frame_rate
             scene.update_to_time(frame / frames * scene.duration)

@@ -8,16 +8,16 @@ import numpy as np
 from manim import Animation, AnimationGroup, Scene
 
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.dial import Dial, in_turn, pause, together
 from gdmanim.engine.layout import CAPTION, SMALL, Layout
 from gdmanim.engine.marks import Label, Lines, Mark
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.renderer import FrameSink, LectureRenderer, runs_on_time
+from gdmanim.engine.staging import Stage, Support, rooms_for
 from gdmanim.engine.typeset import paragraph
 from gdmanim.engine.view import View, Wording
-from gdmanim.engine.staging import Stage, Support, rooms_for
-from gdplan.look import Role
 from gdplan.catalogue import default_plan
+from gdplan.look import Role
 from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Frame, Plan
 from gdplan.plans.own import OwnPlan
 
@@ -44,7 +44,9 @@ class LectureScene(Scene, Generic[PlanType]):
         self._caption = Dial(self._beat_names.index(self._played[0]))
         self.stage = Stage(self)
         self._coming: dict[View, Box] | None = None  # the arrangement that the next beat begins with
+        self._moving_in: list[Animation] = []
         self._time_left = Dial()  # of the pause after a question, as a share
+        self.seconds = 0.0  # of the beats so far, at a pace of 1
         self._read_at = 0.0  # the time by which the present sentence has been read
 
     def setup(self) -> None:
@@ -78,7 +80,7 @@ class LectureScene(Scene, Generic[PlanType]):
 
     def rearrange(self, hero: View | None, **support: Unpack[Support]) -> Animation:
         """The same as a move, for the middle of a beat that is sure to be played."""
-        self._coming = None
+        self._begin_moving_in()
         return self.stage.change(rooms_for(self.layout, hero, support))
 
     def has(self, beat: str) -> bool:
@@ -95,8 +97,8 @@ class LectureScene(Scene, Generic[PlanType]):
                 self.play(in_turn(*moves))
             return
         self._finish_reading()
-        if self._coming is not None:
-            moves, self._coming = (self.stage.change(self._coming), *moves), None
+        self._begin_moving_in()
+        moves, self._moving_in = (*self._moving_in, *moves), []
         frame, renderer, action = self.plan.frame, self.renderer, in_turn(*moves)
         if renderer.sink:
             renderer.sink.begin_beat(name)
@@ -105,13 +107,22 @@ class LectureScene(Scene, Generic[PlanType]):
             return
         frames = beat_frames(frame, name, action.run_time, renderer.camera.frame_rate)
         self._read_at = renderer.time + frames / renderer.camera.frame_rate
-        seconds = beat_seconds(frame, name, action.run_time)
+        seconds, moving = beat_seconds(frame, name, action.run_time), action.run_time
+        self.seconds += seconds
         if frame.beats[name].asks:
-            action = together(action, in_turn(pause(seconds - THINKING - 0.2), self._time_left.along(lambda share: 1 - share, THINKING)))
+            action = together(
+                action,
+                in_turn(pause(seconds - THINKING - 0.2), self._time_left.along(lambda share: 1 - share, THINKING)),
+            )
         elif not moves:
             seconds, frames = CAPTION_CHANGE, math.ceil(CAPTION_CHANGE / self.look.pace * renderer.camera.frame_rate)
         caption = self._caption.to(self._beat_names.index(name), CAPTION_CHANGE)
-        renderer.play_frames(self, together(action, caption, pause(seconds)), frames)
+        renderer.play_frames(self, together(action, caption, pause(seconds)), frames, moving / seconds)
+
+    def _begin_moving_in(self) -> None:
+        if self._coming is not None:
+            self._moving_in.append(self.stage.change(self._coming))
+            self._coming = None
 
     def _finish_reading(self) -> None:
         """A sink holds the last picture by itself, but would not keep anything moving."""
@@ -130,7 +141,9 @@ class LectureScene(Scene, Generic[PlanType]):
     def _draw_time_left(self) -> Iterator[Mark]:
         if left := self._time_left():
             middle, half = self.layout.caption.at(0.5, 1) - (0, 14), np.array([240 * left, 0])
-            yield Lines([np.array([middle - half, middle + half])], Role.INK, 5, opacity=min(1, 8 * (1 - left)), tag="time-left")
+            yield Lines(
+                [np.array([middle - half, middle + half])], Role.INK, 5, opacity=min(1, 8 * (1 - left)), tag="time-left"
+            )
 
 
 def beat_seconds(frame: Frame, name: str, moving: float = 0.0) -> float:

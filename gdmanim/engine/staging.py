@@ -40,7 +40,9 @@ def rooms_for(layout: Layout, hero: View | None, support: Support) -> dict[View,
         if view is not None:
             halves = own.columns(*((1 - share, share) if side == "left" else (share, 1 - share)), gap=GUTTER + 16)
             aside, own = halves if side == "left" else halves[::-1]
-            rooms[view] = aside if share <= 0.6 else aside.padded(0, min(0, TALLEST_ASIDE * aside.width - aside.height) / 2)
+            rooms[view] = (
+                aside if share <= 0.6 else aside.padded(0, min(0, TALLEST_ASIDE * aside.width - aside.height) / 2)
+            )
     for side, view in (("above", support.get("above")), ("below", support.get("below"))):
         if view is not None:
             halves = own.rows(*((1 - share, share) if side == "above" else (share, 1 - share)), gap=24)

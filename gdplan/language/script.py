@@ -44,7 +44,11 @@ def released_texts() -> dict[str, str]:
 
 def _originals(text_id: str, texts: Mapping[str, str] | None = None) -> list[str]:
     """The standard texts that this id replaces: itself and its variants."""
-    return [text for each, text in (texts or standard_texts()).items() if f"{each}_".startswith(f"{text_id}_") and "." in text_id]
+    return [
+        text
+        for each, text in (texts or standard_texts()).items()
+        if f"{each}_".startswith(f"{text_id}_") and "." in text_id
+    ]
 
 
 def retired_among(ids: Iterable[str]) -> list[str]:

@@ -49,6 +49,9 @@ class Film:
         if self.watch:
             self.watch(self, picture)
 
+    def glance(self, camera):
+        self.pictures.append(Picture(self.beat, [], layout_problems(camera), None))
+
     def find(self, kind):
         family = self.scene.get_mobject_family_members()
         inside = [part for view in family if isinstance(view, View) for part in view.content.get_family()]
