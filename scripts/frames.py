@@ -2,7 +2,7 @@
 
     .venv/bin/python scripts/frames.py FOLDER [LESSON] [SETTINGS] [--every SECONDS]
 
-Each scene also gets a sheet of all its frames. Layout problems and each scene's length are printed.
+Each scene also gets sheets of all its frames. Layout problems and each scene's length are printed.
 """
 
 from pathlib import Path
@@ -51,13 +51,15 @@ def save(saver: Saver, folder: Path, scene: str) -> None:
         for index, frame in enumerate(frames, 1)
     ]
     height = WIDTH * named[0][1].height // named[0][1].width + 18
-    sheet = Image.new("RGB", (COLUMNS * (WIDTH + 4), -(-len(named) // COLUMNS) * height), "#555")
-    for index, (name, frame) in enumerate(named):
-        frame.save(folder / f"{name}.png", compress_level=1)
-        left, top = index % COLUMNS * (WIDTH + 4), index // COLUMNS * height
-        sheet.paste(frame.resize((WIDTH, height - 18), Image.Resampling.BOX), (left, top + 16))
-        ImageDraw.Draw(sheet).text((left + 2, top + 1), name, font_size=13)
-    sheet.save(folder / f"sheet-{scene}.png", compress_level=1)
+    for page, first in enumerate(range(0, len(named), COLUMNS**2), 1):
+        some = named[first : first + COLUMNS**2]
+        sheet = Image.new("RGB", (COLUMNS * (WIDTH + 4), -(-len(some) // COLUMNS) * height), "#555")
+        for index, (name, frame) in enumerate(some):
+            frame.save(folder / f"{name}.png", compress_level=1)
+            left, top = index % COLUMNS * (WIDTH + 4), index // COLUMNS * height
+            sheet.paste(frame.resize((WIDTH, height - 18), Image.Resampling.BOX), (left, top + 16))
+            ImageDraw.Draw(sheet).text((left + 2, top + 1), name, font_size=13)
+        sheet.save(folder / f"{scene}.sheet{page}.png", compress_level=1)
 
 
 @click.command()

@@ -18,7 +18,7 @@ from gdmanim.engine.typeset import paragraph
 from gdmanim.engine.view import View, Wording
 from gdplan.catalogue import default_plan
 from gdplan.look import Role
-from gdplan.plan import SPEECH_LEAD, SPEECH_TAIL, Frame, Plan
+from gdplan.plan import OPENING, SPEECH_LEAD, SPEECH_TAIL, Frame, Plan
 from gdplan.plans.own import OwnPlan
 
 PlanType = TypeVar("PlanType", bound=Plan)
@@ -99,7 +99,8 @@ class LectureScene(Scene, Generic[PlanType]):
         self._finish_reading()
         self._begin_moving_in()
         moves, self._moving_in = (*self._moving_in, *moves), []
-        frame, renderer, action = self.plan.frame, self.renderer, in_turn(*moves)
+        frame, renderer = self.plan.frame, self.renderer
+        action = in_turn(*([pause(OPENING)] if moves and name == self._played[0] else []), *moves)
         if renderer.sink:
             renderer.sink.begin_beat(name)
         if not frame.beats[name].played:

@@ -42,7 +42,7 @@ CHANGES = {
             "scene": "title", "rates": "0.1", "window": "-400,900,0,2000", "levels": 4, "arrow_every": 2,
             "quality": "4k", "resolution": "1440x1080", "fps": 24, "theme": "light", "background": "#10141E",
             "notation": "ab", "title": "Week 2", "pace": 1.1, "captions": False,
-            "titles": False, "text": {"contour.map": "A map."},
+            "titles": False, "questions": False, "text": {"contour.map": "A map."},
         }.items()
     },
 }  # fmt: skip
