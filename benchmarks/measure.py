@@ -18,6 +18,7 @@ HERE = Path(__file__).resolve().parent
 WORK = Path(os.environ.setdefault("GDLECTURE_BENCHMARK", tempfile.gettempdir() + f"/gdlecture-benchmark-{os.getpid()}"))
 CACHE = WORK / "cache"
 PEERS = {"surface": "Surface3D", "contour": "Contour", "regression": "Regression", "chain-rule": "ChainRule"}
+MANIM = (sys.executable, "-m", "manim", "-r", "1920,1080", "--fps", 30, "--disable_caching", "--silent")
 Row = tuple[str, ...]
 
 
@@ -85,13 +86,25 @@ def peers() -> Iterator[Row]:
     for scene, stock in PEERS.items():
         moving, still = apart(moving_and_still, scene)
         times = {"BASELINE_SECONDS": moving, "BASELINE_HOLD": still}
-        options = ("-r", "1920,1080", "--fps", 30, "--disable_caching", "--silent")
-        others = [timed(sys.executable, "-m", "manim", *options, HERE / "stock_manim.py", stock, **times).seconds]
+        others = [timed(*MANIM, HERE / "stock_manim.py", stock, **times).seconds]
         if scene != "chain-rule":
             others.append(timed(sys.executable, HERE / "stock_matplotlib.py", scene, "peer.mp4", **times).seconds)
         own = ours(f"render --scene {scene}").seconds
         cells = [*(f"{each:.1f} s" for each in (own, *others)), ""][:3]
         yield f"`{scene}`", f"{moving:.0f} + {still:.0f} s", *cells, f"{min(others) / own:.1f}x"
+
+
+def mobject() -> Iterator[Row]:
+    """Both in a stock scene under the `manim` command, turning throughout, so that every frame is drawn afresh."""
+    yield "In a stock scene", "Moving", "`LossSurface`", "Manim's `Surface`", "Against it"
+    seconds = float(os.environ.get("BASELINE_SECONDS", 20))
+
+    def render(file: str, scene: str, length: float = seconds) -> float:
+        return timed(*MANIM, HERE / file, scene, BASELINE_SECONDS=length, NUMBA_CACHE_DIR=WORK / "numba").seconds
+
+    render("stock_gdmanim.py", "Bowl", 0.1)  # compiles the rasteriser
+    own, stock = render("stock_gdmanim.py", "Bowl"), render("stock_manim.py", "Surface3D")
+    yield "A ball on a turning surface", f"{seconds:.0f} s", f"{own:.1f} s", f"{stock:.1f} s", f"{stock / own:.1f}x"
 
 
 def targets() -> Iterator[Row]:
@@ -151,7 +164,7 @@ def row(name: str, timing: Timing, also: str = "") -> Row:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (peers, targets, rest)}
+    sections = {section.__name__: section for section in (peers, mobject, targets, rest)}
     WORK.mkdir()
     try:
         ours("render --scene surface:rise --quality draft")  # compiles the rasteriser

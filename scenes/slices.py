@@ -36,9 +36,7 @@ class Slices(LectureScene[SlicesPlan]):
         chart.under_names.add(fixed(contour, clip=axes.box), walker)
 
         relief = replace(plan.relief, levels=chart.whole.levels)
-        surface = LossSurface(
-            plan.run, ball=False, relief=relief, labels=self.labels, room=layout.body, theme=self.look.theme
-        )
+        surface = LossSurface(plan.run, ball=False, relief=relief, **self.inside(layout.body))
         surface.flat().keep_to(layout.stage).content.ruled.value = 0
         sheet, samples = surface.content.surface, surface.attach(Samples)
         water = surface.attach(lambda stage: Water(stage, plan.level))

@@ -25,14 +25,14 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         rule = rule_card(layout.panel.inset(top=numbers.box.height + 40), descent, labels["rate"])
         shade = scrims(layout)
 
-        whole = layout.body._replace(right=numbers.box.left - 10)
-        surface = LossSurface(run, step, relief=plan.relief, labels=labels, room=whole, theme=self.look.theme)
+        whole = layout.body._replace(left=layout.body.left - 30, right=numbers.box.left - 6)
+        surface = LossSurface(step, relief=plan.relief, **self.inside(whole))
         surface.flat().keep_to(layout.stage)
         sheet, path, minima = surface.content.surface, surface.path, surface.minima
         probe = surface.attach(lambda stage: Probe(stage, plan.tour))
         loss = surface.tag_ball(lambda: descent.styles.loss(run.losses[step.step]))
         first_step, name = surface.mark_first_step(), surface.name_minimum()
-        data = Inset(layout.panel.inset(top=230, bottom=190), plan.subject, probe.params)
+        data = Inset(layout.panel.inset(top=230, bottom=190), plan.subject, probe.params, start=run.params[0])
         surface.content.keep_clear.append((rule.box, rule))
         for part in (data.fit, data.errors, path.ball, loss, first_step, minima, name):
             part.hidden()

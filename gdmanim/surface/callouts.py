@@ -9,7 +9,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import BODY, SMALL
-from gdmanim.engine.marks import Arrows, Card, Dots, Lines, Mark, label
+from gdmanim.engine.marks import Arrows, Card, Dots, Lines, Mark, label, runs
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, shortened
 from gdmanim.parts.placing import along, beside
@@ -105,7 +105,7 @@ def minimum_name(stage: Stage3D, name: Phrase) -> Part:
     minima = next(part for part in stage.attached if isinstance(part, Minima))
 
     def draw() -> Iterator[Mark]:
-        busy, taken = along([stage.pixels(path.places[path.route.inside])]), stage.label_boxes()
+        busy, taken = along(runs(stage.pixels(path.places), path.route.inside)), stage.label_boxes()
         for tag in stage.attached:
             if isinstance(tag, BallTag) and (layout := tag.layout()):
                 taken += [layout[1].padded(8), Box.around(layout[0]).padded(path.radius())]

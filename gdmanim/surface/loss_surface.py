@@ -1,21 +1,22 @@
 """The loss surface as a mobject."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Self, Unpack
+from collections.abc import Callable, Sequence
+from typing import Self, Unpack, cast
 
 import numpy as np
 from manim import Animation, ValueTracker
 from numpy.typing import ArrayLike
 
-from gdcore import Trajectory, Window
+from gdcore import InputError, Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, dial_of, together
 from gdmanim.engine.glide import Bearings
 from gdmanim.engine.marks import Ink
 from gdmanim.engine.part import Part
-from gdmanim.engine.view import Placing, View
+from gdmanim.engine.view import Placing, View, Wording
 from gdmanim.parts.playhead import Playhead
+from gdmanim.plot import Descent, Step, Title, playhead_of, title_of
 from gdmanim.surface.callouts import BallTag, FloorStep, Minima, minimum_name
 from gdmanim.surface.camera import Aims
 from gdmanim.surface.path import SurfacePath, path_on
@@ -27,8 +28,6 @@ from gdplan.language.phrases import Phrase
 from gdplan.look import Theme
 from gdplan.plans.surface import label_heights
 from gdplan.standalone import defaults_for
-
-Number = ValueTracker | Dial | float
 
 
 class LossSurface(View[Stage3D]):
@@ -46,20 +45,25 @@ class LossSurface(View[Stage3D]):
 
     def __init__(
         self,
-        run: Trajectory,
-        step: Number = 0,
+        run: Descent,
+        step: Step = 0,
         *,
-        azimuth: Number | None = None,
-        elevation: Number | None = None,
+        azimuth: Step | None = None,
+        elevation: Step | None = None,
+        x_label: Title = None,
+        y_label: Title = None,
         ball: bool = True,
         relief: Relief | None = None,
-        labels: Mapping[str, Phrase] | None = None,
         route: Route | None = None,
         hovers: bool = False,
-        **placing: Unpack[Placing],
+        **wording: Unpack[Wording],
     ) -> None:
-        super().__init__(**placing)
-        self.run, self.step, self._aims = run, dial_of(step), Aims()
+        labels = wording.pop("labels", None)
+        super().__init__(**cast(Placing, wording))
+        self.step, self._aims = playhead_of(run, step), Aims()
+        self.run = run = self.step.trajectory
+        if relief is None and run.objective.size != 2:
+            raise InputError(f"A surface stands over two parameters, and this run has {run.objective.size}.")
         self.relief = relief or relief_of(defaults_for(run).run)
         terrain, home = self.relief.terrain, self.relief.viewpoint
         self._notes: Sequence[Phrase] = ()
@@ -67,7 +71,8 @@ class LossSurface(View[Stage3D]):
             planner = defaults_for(run).planner("surface")
             label_heights(planner, terrain)
             labels, self._notes = planner.labels, defaults_for(run).notes
-        self.labels = labels
+        titles = {"first": title_of(x_label, labels["first"]), "second": title_of(y_label, labels["second"])}
+        self.labels = {**labels, **titles}
         self.route = route or Route.of(run, terrain.window, terrain.ceiling)
         self._angles = (
             dial_of(home.azimuth if azimuth is None else azimuth),
@@ -95,18 +100,28 @@ class LossSurface(View[Stage3D]):
     def bearings(self, content: Stage3D, room: Box) -> Bearings:
         return Bearings(room, room, Box.around(content.pixels(content.terrain.outline)))
 
-    def c2p(self, first: ArrayLike, second: ArrayLike, loss: ArrayLike | None = None) -> Array:
-        """The point of the scene on the surface over these parameters, or at the height of `loss`."""
-        points = np.stack(np.broadcast_arrays(first, second), axis=-1).astype(float)
+    def c2p(self, *coordinates: ArrayLike) -> Array:
+        """The point of the scene on the surface over `(w, b)`, or at the height of a loss for `(w, b, loss)`.
+
+        One array of such pairs or triples gives a row for each.
+        """
+        given = np.stack(np.broadcast_arrays(*coordinates), axis=-1) if len(coordinates) > 1 else coordinates[0]
+        rows = np.asarray(given, dtype=float)
+        if rows.shape[-1:] not in ((2,), (3,)):
+            raise InputError("A point on the surface is two parameters, and then a loss if it is to have that height.")
+        pairs = rows[..., :2]
 
         def locate(stage: Stage3D) -> Array:
-            if loss is not None:
-                return stage.pixels(stage.on_surface(points, np.asarray(loss, dtype=float)))
-            if self.run.params.shape[1] != 2 or stage.terrain.keys:
-                return stage.pixels(stage.ground.on_ground(points))
-            return stage.pixels(stage.on_surface(points, self.run.objective.value(points)))
+            if rows.shape[-1] == 3:
+                return stage.pixels(stage.on_surface(pairs, rows[..., 2]))
+            if stage.terrain.keys or self.run.objective.size != 2:
+                return stage.pixels(stage.ground.on_ground(pairs))
+            return stage.pixels(stage.on_surface(pairs, self.run.objective.value(pairs)))
 
-        return self.point_at(locate)
+        points = self.point_at(locate)
+        return points.T if len(coordinates) > 1 else points  # as Manim's own axes have it
+
+    coords_to_point = c2p
 
     @property
     def azimuth(self) -> float:

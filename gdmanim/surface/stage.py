@@ -130,13 +130,13 @@ class Stage3D(Part):
 
     def _covered(self, lens: Lens) -> Box:
         terrain = self.terrain
-        boxes = [Box.around(lens(terrain.outline)).padded(14)]
+        boxes = [Box.around(lens(terrain.outline)).padded(6)]
         boxes += [
             mark.box.padded(14) for mark in self._heights.marks(lens, ANYWHERE, terrain) if isinstance(mark, Label)
         ]
         ends = self._floor.axis_ends(lens, terrain.outline, self._held)
         axes = self._floor.axis_marks(lens, ends, self._titles, ANYWHERE)
-        boxes += [mark.box.padded(6) for mark in axes if isinstance(mark, Label) and mark.tag == "floor-name"]
+        boxes += [mark.box.padded(2) for mark in axes if isinstance(mark, Label) and mark.tag == "floor-name"]
         # A bowl's axes may run out of the picture, and a sheet's stand at its edges.
         if not terrain.is_closed:
             boxes.append(Box.around(lens(ends)).padded(30))
