@@ -7,7 +7,7 @@ import numpy as np
 from manim import ManimColor, ParsableManimColor, ValueTracker
 from numpy.typing import ArrayLike
 
-from gdcore import InputError, Trajectory
+from gdcore import InputError, Trajectory, Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, dial_of
@@ -64,6 +64,10 @@ class PlotView(View[Plot]):
     def bearings(self, content: Plot, room: Box) -> Bearings:
         axes, reference = (cast(_HasAxes, each).axes for each in (content, self.content))
         return Bearings(room, axes.box, Box.around(axes.pixels([reference.window.low, reference.window.high])))
+
+    def standing(self) -> tuple[object, Box, Window] | None:
+        axes = getattr(self.content, "axes", None)
+        return ((type(self).__name__, axes.subject), axes.box, axes.window) if isinstance(axes, Axes) else None
 
     def c2p(self, *coordinates: ArrayLike) -> Array:
         """The point of the scene at `(x, y)` on the axes; or a row for each of an array of such pairs."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
+from gdmanim.engine.bridge import WORDS
 from gdmanim.engine.layout import LINE, NUMBER
 from gdmanim.engine.marks import Mark, label
 from gdmanim.engine.part import Part
@@ -29,6 +30,7 @@ class Readout(View[Part]):
         longest = sorted({value(), *samples}, key=len)[-3:]
         self.wanted_width = self.name_text.width + 14 + max(digits(each, NUMBER).width for each in longest)
         super().__init__(room=Box(0, 0, self.wanted_width, LINE))
+        self.set_z_index(WORDS)
 
     def build(self, room: Box, theme: Theme) -> Part:
         def draw() -> Iterator[Mark]:

@@ -57,7 +57,10 @@ def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
         batches, lines = _batches(found, lessons, opened)
         for number, batch in enumerate(batches):
             (work := scratch / str(number)).mkdir()
-            production, problems = produce(batch.variant, batch.run, plan_clips(batch.run), work, options)
+            joined = any(len(clip.mark.scene) > 1 for clip in batch.clips)
+            production, problems = produce(
+                batch.variant, batch.run, plan_clips(batch.run), work, options, joined=joined
+            )
             for clip in batch.clips:
                 renewal.renew(clip, found[clip], production, batch.run.lesson.text or {})
             for problem in problems:

@@ -31,7 +31,8 @@ def write(production: Production, split: Split, folder: Path) -> None:
 
 def _page(production: Production) -> str:
     beats = [
-        {"scene": shot.name, "title": shot.title, "name": cue.name, "text": cue.sentence} | {"start": start, "end": end}
+        {"scene": shot.name, "title": shot.title, "name": cue.name, "text": cue.sentence}
+        | {"start": start, "end": end, "question": cue.asks}
         for shot, cue, start, end in production.timeline()
     ]
     lecture = json.dumps(

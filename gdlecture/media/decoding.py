@@ -1,6 +1,6 @@
 """Pictures read back from drawn video."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import islice
 
@@ -19,6 +19,17 @@ def shot_packets(shot: Shot) -> Iterator[av.Packet]:
     with av.open(str(shot.video)) as source:
         source.streams.video[0].thread_count = 1  # each packet then gives its frame at once
         yield from islice(source.demux(video=0), first, first + shot.frames)
+
+
+def joined_packets(shots: Sequence[Shot]) -> Iterator[av.Packet]:
+    """With each bridge in the place of the still frames that it is as long as."""
+    for before, shot in zip([None, *shots], shots, strict=False):
+        if before and shot.bridge and shot.bridge.after == before.name:
+            with av.open(str(shot.bridge.video)) as source:
+                yield from islice(source.demux(video=0), shot.bridge.frames)
+            yield from islice(shot_packets(shot), shot.bridge.frames, None)
+        else:
+            yield from shot_packets(shot)
 
 
 def shot_frames(shot: Shot) -> Iterator[av.VideoFrame]:

@@ -11,7 +11,7 @@ import numpy as np
 from av.container import OutputContainer
 from av.video.frame import PictureType
 
-from gdlecture.media.decoding import shot_frames, shot_packets
+from gdlecture.media.decoding import joined_packets, shot_frames
 from gdlecture.media.encoder import FASTSTART, tag_bt709
 from gdlecture.media.stamp import Stamp
 from gdlecture.rendering.production import Production, Shot
@@ -80,7 +80,7 @@ def _interleave(movie: OutputContainer, *streams: Iterable[av.Packet]) -> None:
 
 
 def _copied_packets(stream: av.VideoStream, shots: Sequence[Shot], fps: int) -> Iterator[av.Packet]:
-    for index, packet in enumerate(packet for shot in shots for packet in shot_packets(shot)):
+    for index, packet in enumerate(joined_packets(shots)):
         packet.stream, packet.time_base = stream, Fraction(1, fps)
         packet.pts, packet.dts, packet.duration = index, index, 1
         yield packet

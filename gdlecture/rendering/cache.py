@@ -16,7 +16,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from platformdirs import user_cache_path
 
@@ -52,6 +52,15 @@ class Take:
     @property
     def record(self) -> Path:
         return self.folder / "take.json"
+
+    def tableau(self, which: Literal["opening", "ending"]) -> Path:
+        """Its first or last picture, taken apart."""
+        return self.folder / f"{which}.tableau"
+
+    @cached_property
+    def opening_frames(self) -> int:
+        """For how many its first picture stands, with a keyframe after them. A bridge may take their place."""
+        return int(json.loads(self.record.read_bytes())["opening"])
 
     def still(self, beat: str) -> Path:
         return self.folder / f"{beat}.png"

@@ -13,7 +13,7 @@ from gdlecture.rendering import cache, clip_flags
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.folder import OutputFolder
 from gdlecture.rendering.naming import default_folder, mark_owner
-from gdlecture.rendering.pool import draw_clips, usable_cores
+from gdlecture.rendering.pool import Pool, usable_cores
 from gdlecture.rendering.production import Production
 from gdlecture.rendering.protection import Protection, input_files
 from gdplan.catalogue import Clip, plan_clips
@@ -56,7 +56,7 @@ def render_lesson(opened: Opened, options: Options) -> Result:
     folder.claim(names)
     mark_owner(folder.path, opened)
     with cache.workspace() as scratch:
-        production, problems = produce(opened, run, clips, scratch, options)
+        production, problems = produce(opened, run, clips, scratch, options, joined=mp4.VIDEO in names)
 
         def written(name: str) -> Path:
             key = cache.fingerprint(name, lesson.split, production)
@@ -87,7 +87,8 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
     folder.claim([STORYBOARD])
     mark_owner(folder.path, opened)
     with cache.workspace() as scratch:
-        takes = _draw(run, clips, scratch, options, motion=False)
+        with Pool(scratch, options.jobs, cached=options.cached) as pool:
+            takes = _draw(run, clips, pool, motion=False)
         save_storyboard({clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD)
         folder.publish({STORYBOARD: scratch / STORYBOARD})
         problems = _problems(clips, takes)
@@ -96,15 +97,20 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
 
 
 def produce(
-    opened: Opened, run: Run, clips: Sequence[Clip], scratch: Path, options: Options
+    opened: Opened, run: Run, clips: Sequence[Clip], scratch: Path, options: Options, *, joined: bool
 ) -> tuple[Production, list[str]]:
-    """Speaks and draws the clips. Returns them with their layout problems; their files last as `scratch` does."""
+    """Speaks and draws the clips and, if they are to be `joined`, the bridges between them.
+
+    Returns them with their layout problems. Their files last as `scratch` does.
+    """
     speech: dict[str, Path] = {}
     if run.lesson.narrate:
         clips, speech = _narrated(run, clips, scratch, options)
-    takes = _draw(run, clips, scratch, options, motion=True)
+    with Pool(scratch, options.jobs, cached=options.cached) as pool:
+        takes = _draw(run, clips, pool, motion=True)
+        bridges = pool.bridges(clips, takes) if joined else {}
     title = plain(script_for(run)("title.heading"))
-    production = Production.of(opened.name, title, clips, takes, speech)
+    production = Production.of(opened.name, title, clips, takes, speech, bridges)
     clip_flags.remember(flags := clip_flags.flags_of(opened))
     return replace(production, flags=json.dumps(flags, sort_keys=True)), _problems(clips, takes)
 
@@ -134,11 +140,11 @@ def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputF
     return run, plan_clips(run), OutputFolder(path, Protection(input_files(opened), options.force))
 
 
-def _draw(run: Run, clips: Sequence[Clip], scratch: Path, options: Options, *, motion: bool) -> list[Take]:
+def _draw(run: Run, clips: Sequence[Clip], pool: Pool, *, motion: bool) -> list[Take]:
     for notice in report.notices(run, clips):
         notify(notice)
     with progress_bars([clip.name for clip in clips]) as progress:
-        return draw_clips(clips, scratch, progress, motion=motion, jobs=options.jobs, cached=options.cached)
+        return pool.takes(clips, progress, motion=motion)
 
 
 def _problems(clips: Sequence[Clip], takes: Sequence[Take]) -> list[str]:
@@ -165,7 +171,9 @@ def _write_records(run: Run, clips: Sequence[Clip], production: Production, file
             shot.name, {"name": shot.name, "title": shot.title, "start": start, "end": end, "beats": []}
         )
         scene["end"] = end
-        scene["beats"].append({"name": cue.name, "start": start, "end": end, "text": cue.sentence})
+        scene["beats"].append(
+            {"name": cue.name, "start": start, "end": end, "text": cue.sentence, "question": cue.asks}
+        )
     contents = {"title": production.title, "size": production.size, "fps": production.fps, "files": files}
     manifest.write_text(
         json.dumps(contents | {"scenes": list(scenes.values())}, indent=1, ensure_ascii=False) + "\n", "utf-8"

@@ -6,14 +6,18 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from queue import SimpleQueue
+from typing import Any
 
 from gdlecture.rendering import cache
 from gdlecture.rendering.cache import Take
 from gdplan.catalogue import Clip
+from gdplan.look import Look
 
 JOB_FILE, DONE = "job.pickle", "done"
 Progress = Callable[[str, float], None]
@@ -27,6 +31,15 @@ class RenderError(RuntimeError):
 class Job:
     clip: Clip
     motion: bool  # false for just one still per beat
+
+
+@dataclass(frozen=True)
+class BridgeJob:
+    """The frames that lead from one take to the next."""
+
+    before: Take
+    after: Take
+    look: Look
 
 
 class Worker:
@@ -48,7 +61,7 @@ class Worker:
                 bufsize=1,
             )
 
-    def draw(self, job: Job, folder: Path, progress: Progress) -> None:
+    def draw(self, name: str, job: Job | BridgeJob, folder: Path, progress: Progress) -> None:
         assert self.process.stdin and self.process.stdout
         folder.mkdir()
         (folder / JOB_FILE).write_bytes(pickle.dumps(job))
@@ -56,10 +69,10 @@ class Worker:
         for line in self.process.stdout:
             if line.strip() == DONE:
                 return
-            progress(job.clip.name, float(line))
+            progress(name, float(line))
         status = self.process.wait()
         details = self.log.read_text(errors="replace").strip() or f"its process ended with status {status}"
-        raise RenderError(f"Drawing {job.clip.name} failed: {details}")
+        raise RenderError(f"Drawing {name} failed: {details}")
 
     def stop(self) -> None:
         self.process.kill()
@@ -70,41 +83,70 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def draw_clips(
-    clips: Sequence[Clip], scratch: Path, progress: Progress, *, motion: bool, jobs: int | None, cached: bool
-) -> list[Take]:
-    """One take per clip, from the cache or newly drawn; without the cache, they lie in `scratch`."""
-    keys = {clip: cache.fingerprint(clip.source or clip.scene_class, clip.plan, motion) for clip in clips}
-    folders = {clip: folder for clip in clips if cached and (folder := cache.find(keys[clip]))}
-    waiting = sorted((clip for clip in clips if clip not in folders), key=lambda clip: -clip.effort)
-    for clip in folders:
-        progress(clip.name, 1.0)
-    workers: list[Worker] = []
-    idle: SimpleQueue[Worker] = SimpleQueue()
+class Pool:
+    """Takes from the cache, or newly drawn; without the cache, they lie in `scratch`. Workers start when needed."""
 
-    def draw(clip: Clip) -> None:
-        worker, folder = idle.get(), scratch / f"take-{clip.name}"
+    def __init__(self, scratch: Path, jobs: int | None, *, cached: bool) -> None:
+        self.scratch, self.size, self.cached = scratch, jobs or usable_cores(), cached
+        self._workers: list[Worker] = []
+        self._idle: SimpleQueue[Worker] = SimpleQueue()
+        self._threads, self._held = ThreadPoolExecutor(self.size), ExitStack()
+        self._compiled: Path | None = None
+        self._keys: dict[Clip, str] = {}
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.stop()
+        self._threads.shutdown()
+        self._held.__exit__(*error)
+
+    def takes(self, clips: Sequence[Clip], progress: Progress, *, motion: bool) -> list[Take]:
+        self._keys = {clip: cache.fingerprint(clip.source or clip.scene_class, clip.plan, motion) for clip in clips}
+        longest_first = sorted(clips, key=lambda clip: -clip.effort)
+        coming = {clip: self._take(clip.name, self._keys[clip], Job(clip, motion), progress) for clip in longest_first}
+        return _results([coming[clip] for clip in clips])
+
+    def bridges(self, clips: Sequence[Clip], takes: Sequence[Take]) -> dict[str, Take]:
+        """Between the takes that were last asked for, by the name of the clip that each leads into."""
+        coming = {}
+        for (earlier, before), (clip, after) in pairwise(zip(clips, takes, strict=True)):
+            if after.opening_frames:
+                key, job = (
+                    cache.fingerprint(self._keys[earlier], self._keys[clip]),
+                    BridgeJob(before, after, clip.plan.frame.look),
+                )
+                coming[clip.name] = self._take(f"the way into {clip.name}", key, job, lambda name, share: None)
+        return dict(zip(coming, _results(list(coming.values())), strict=True))
+
+    def _take(self, name: str, key: str, job: Job | BridgeJob, progress: Progress) -> Future[Take]:
+        if self.cached and (found := cache.find(key)):
+            progress(name, 1.0)
+            ready: Future[Take] = Future()
+            ready.set_result(Take(found))
+            return ready
+        if len(self._workers) < self.size:
+            self._compiled = self._compiled or self._held.enter_context(cache.library_cache("numba", self.scratch))
+            self._workers.append(Worker(self.scratch / f"worker-{len(self._workers)}", self._compiled))
+            self._idle.put(self._workers[-1])
+        return self._threads.submit(self._draw, name, key, job, progress)
+
+    def _draw(self, name: str, key: str, job: Job | BridgeJob, progress: Progress) -> Take:
+        worker, folder = self._idle.get(), self.scratch / f"take-{name}"
         try:
-            worker.draw(Job(clip, motion), folder, progress)
+            worker.draw(name, job, folder, progress)
         finally:
-            idle.put(worker)
-        folders[clip] = cache.keep(keys[clip], folder) if cached else folder
-        progress(clip.name, 1.0)
+            self._idle.put(worker)
+        take = Take(cache.keep(key, folder) if self.cached else folder)
+        progress(name, 1.0)
+        return take
 
-    if waiting:
-        count = min(jobs or usable_cores(), len(waiting))
-        with cache.library_cache("numba", scratch) as compiled:
-            threads = ThreadPoolExecutor(count)
-            try:
-                for index in range(count):
-                    workers.append(Worker(scratch / f"worker-{index}", compiled))
-                    idle.put(workers[-1])
-                drawing = [threads.submit(draw, clip) for clip in waiting]
-                for finished in wait(drawing, return_when=FIRST_EXCEPTION).done:
-                    finished.result()
-            finally:
-                threads.shutdown(wait=False, cancel_futures=True)
-                for worker in workers:
-                    worker.stop()
-                threads.shutdown()
-    return [Take(folders[clip]) for clip in clips]
+
+def _results(coming: Sequence[Future[Take]]) -> list[Take]:
+    """The first failure is raised at once."""
+    for finished in wait(coming, return_when=FIRST_EXCEPTION).done:
+        finished.result()
+    return [each.result() for each in coming]

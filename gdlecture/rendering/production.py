@@ -20,6 +20,16 @@ class Cue:
     frames: int
     still: Path  # its last frame, as a lossless PNG
     speech: Path | None  # a mono 16-bit WAV
+    asks: bool = False
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """What takes the place of a shot's first frames where it follows another."""
+
+    after: str  # that shot's name
+    video: Path
+    frames: int
 
 
 @dataclass(frozen=True)
@@ -31,13 +41,14 @@ class Shot:
     title: str
     video: Path  # silent H.264
     cues: tuple[Cue, ...]
+    bridge: Bridge | None = None
 
     @property
     def frames(self) -> int:
         return sum(cue.frames for cue in self.cues)
 
     def beat(self, cue: Cue) -> "Shot":
-        return replace(self, choice=f"{self.choice.partition(':')[0]}:{cue.name}", cues=(cue,))
+        return replace(self, choice=f"{self.choice.partition(':')[0]}:{cue.name}", cues=(cue,), bridge=None)
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,13 @@ class Production:
 
     @classmethod
     def of(
-        cls, lesson_name: str, title: str, clips: Sequence[Clip], takes: Sequence[Take], speech: Mapping[str, Path]
+        cls,
+        lesson_name: str,
+        title: str,
+        clips: Sequence[Clip],
+        takes: Sequence[Take],
+        speech: Mapping[str, Path],
+        bridges: Mapping[str, Take],
     ) -> "Production":
         """`speech` has a sound file for each sentence, where the lecture is narrated."""
 
@@ -61,10 +78,20 @@ class Production:
             frame = clip.plan.frame
             sentences = {name: plain(beat.sentence) for name, beat in frame.beats.items()}
             cues = tuple(
-                Cue(name, sentences[name], first, count, take.still(name), speech.get(sentences[name]))
+                Cue(
+                    name,
+                    sentences[name],
+                    first,
+                    count,
+                    take.still(name),
+                    speech.get(sentences[name]),
+                    frame.beats[name].asks,
+                )
                 for name, first, count in take.beats
             )
-            return Shot(clip.name, clip.choice, plain(frame.title), take.video, cues)
+            way_in = bridges.get(clip.name)
+            bridge = Bridge(clips[clips.index(clip) - 1].name, way_in.video, take.opening_frames) if way_in else None
+            return Shot(clip.name, clip.choice, plain(frame.title), take.video, cues, bridge)
 
         look = clips[0].plan.frame.look
         shots = tuple(shot(clip, take) for clip, take in zip(clips, takes, strict=True))

@@ -14,13 +14,13 @@ from typing import TextIO
 from unittest.mock import patch
 
 from gdlecture.rendering.cache import Take
-from gdlecture.rendering.pool import DONE, JOB_FILE, Job
+from gdlecture.rendering.pool import DONE, JOB_FILE, BridgeJob, Job
 
 ALONE = "--alone"
 
 
 @cache
-def _drawing() -> Callable[[Job, Take, Callable[[float], None]], None]:
+def _drawing() -> Callable[[Job | BridgeJob, Take, Callable[[float], None]], None]:
     # On import, Manim reads the manim.cfg in the user's home and loads the plugins that it names.
     with patch.dict(os.environ, HOME=str(Path.cwd()), USERPROFILE=str(Path.cwd())):
         import_module("manim")
@@ -51,7 +51,7 @@ def main() -> None:
     for line in sys.stdin:
         folder = Path(json.loads(line))
         job = pickle.loads((folder / JOB_FILE).read_bytes())
-        if job.clip.source is not None and ALONE not in sys.argv:
+        if isinstance(job, Job) and job.clip.source is not None and ALONE not in sys.argv:
             _draw_apart(line, answers)
             continue
         (folder / JOB_FILE).unlink()

@@ -15,6 +15,7 @@ from gdmanim.engine.painting import Affine, Canvas, Layer, Picture, Sprite, flat
 from gdmanim.engine.part import Part, visible_parts
 
 _PLACES = {Lines: "paths", Shapes: "outlines", Dots: "centres", Ball: "centre", Arrows: "ends"}
+MOVABLE = (*_PLACES, Label, Card)
 DISSOLVE = 0.3, 0.7  # of the way
 
 
@@ -54,7 +55,7 @@ class Warp:
         picture = Picture([], [])
         for part, opacity in visible_parts(content):
             marks, clip, own = part.marks, part.clip, canvas
-            if all(type(mark) in (*_PLACES, Label, Card) for mark in marks):
+            if all(type(mark) in MOVABLE for mark in marks):
                 marks = [moved for mark in marks if (moved := self._moved(mark, clipped=clip is not None))]
                 clip = clip and Box.around(self.anywhere(clip.corners)).within(self.subject.around(clip))
             else:

@@ -9,7 +9,7 @@ from manim.renderer.cairo_renderer import CairoRenderer
 
 from gdmanim.engine.box import FRAME_HEIGHT, Box
 from gdmanim.engine.marks import use
-from gdmanim.engine.painting import Affine, Canvas, Layer, Painter, Sprite, context_on
+from gdmanim.engine.painting import Affine, Canvas, Layer, Painter, Picture, Sprite, context_on
 from gdmanim.engine.part import Part, visible
 from gdmanim.engine.view import View, theme_on
 from gdplan.look import Role, Theme
@@ -48,6 +48,8 @@ class LectureCamera(Camera):
         self.scale = self.pixel_height / FRAME_HEIGHT
         self.frame_box = Box(0, 0, round(self.pixel_width / self.scale / 8) * 8, FRAME_HEIGHT)
         self.layers: list[Layer] = []
+        #: What each mobject shows, from the bottom up. None while one of Manim's own is on.
+        self.pictures: list[tuple[Mobject, Picture]] | None = []
         self.changed: list[Box] = []
         self._painted: list[tuple[Sprite, float]] | None = None
         self._painter, self._context = Painter(), context_on(self.pixel_array)
@@ -60,6 +62,7 @@ class LectureCamera(Camera):
         shown = dict(visible(mobjects))
         self._painter.keep_only(shown)
         stack: list[tuple[Sprite | Mobject, float]] = []
+        pictures: list[tuple[Mobject, Picture]] = []
         self.layers = []
         for mobject, opacity in sorted(shown.items(), key=lambda each: each[0].z_index):
             if isinstance(mobject, Part):
@@ -72,9 +75,11 @@ class LectureCamera(Camera):
                 continue
             stack += picture.sprites
             self.layers += picture.layers
+            pictures.append((mobject, picture))
         sprites = [(layer, opacity) for layer, opacity in stack if isinstance(layer, Sprite)]
         # Manim's own mobjects do not say when they change.
         before, self._painted = self._painted, sprites if len(sprites) == len(stack) else None
+        self.pictures = None if self._painted is None else pictures
         self.changed = [whole] if before is None or self._painted is None else _differences(before, sprites)
         if self.changed:
             self._repaint(stack)

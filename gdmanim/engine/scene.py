@@ -8,6 +8,7 @@ import numpy as np
 from manim import Animation, AnimationGroup, Scene
 
 from gdmanim.engine.box import Box
+from gdmanim.engine.bridge import WORDS
 from gdmanim.engine.dial import Dial, in_turn, pause, together
 from gdmanim.engine.layout import CAPTION, SMALL, Layout
 from gdmanim.engine.marks import Label, Lines, Mark
@@ -25,7 +26,6 @@ PlanType = TypeVar("PlanType", bound=Plan)
 
 HOLD, LAST_HOLD = 0.7, 1.6  # seconds of stillness that end a beat, and a scene
 CAPTION_CHANGE = 0.4
-WORDS = 100  # their z_index: a picture may run under the title and the caption
 THINKING = 2.8  # seconds, once a question has been read
 
 
@@ -50,7 +50,7 @@ class LectureScene(Scene, Generic[PlanType]):
         self._read_at = 0.0  # the time by which the present sentence has been read
 
     def setup(self) -> None:
-        self.heading = fixed(*self.layout.heading).set_z_index(WORDS)
+        self.heading = Part(None, *map(fixed, self.layout.heading)).set_z_index(WORDS)
         self.add(self.heading)
         if self.look.captions:
             self.add(Part(self._draw_caption).set_z_index(WORDS), Part(self._draw_time_left).set_z_index(WORDS))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property, lru_cache
 from xml.etree import ElementTree
 
@@ -58,6 +58,10 @@ class Text:
     width: float
     content: str = field(default="formula")
     cut: bool = False  # whether words other than a column's name have lost their end
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without what it has worked out, since Cairo's paths cannot be stored."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def paths(self) -> dict[Role | None, cairo.Path]:

@@ -10,7 +10,7 @@ import numpy as np
 from manim import Animation, Camera, Create, FadeIn, ManimColor, Mobject, Transform, config, override_animation
 from numpy.typing import ArrayLike
 
-from gdcore import InputError
+from gdcore import InputError, Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import FRAME_HEIGHT, Box
 from gdmanim.engine.dial import Dial, smooth
@@ -89,6 +89,10 @@ class View(Mobject, Generic[Content]):
     def bearings(self, content: Content, room: Box) -> Bearings:
         """By what two layouts are matched in a glide."""
         return Bearings(room, room, room)
+
+    def standing(self) -> tuple[object, Box, Window] | None:
+        """For a plot that can glide into another scene's: what it is of, its box, and the window in that box."""
+        return None
 
     @property
     def room(self) -> Box:

@@ -15,7 +15,7 @@ from gdmanim.engine.marks import Label, Lines, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import LINE_PITCH, Text, digits, name_within, paragraph
 from gdplan.language.numerals import ticks
-from gdplan.language.phrases import Phrase
+from gdplan.language.phrases import Phrase, plain
 from gdplan.look import Role
 
 TITLE_ROOM, TICK_ROOM, TICK_LENGTH = 46, 42, 7
@@ -64,6 +64,7 @@ class Axes(Part):
         super().__init__(self._draw)
         self.room, self.windows, self.grid = room, windows, grid
         self.view = Dial()
+        self.subject = plain(x_title)  # enough to tell what it is a plot of
         across, up = (
             self._title(title, width) for title, width in ((x_title, room.width), (y_title, room.width - above[0]))
         )

@@ -88,9 +88,7 @@ def test_a_change_redraws_only_the_scenes_that_show_it():
 
 def test_renders_reuse_drawings_until_one_cell_changes(files, tiny, monkeypatch):
     drawn, draw = [], pool.Worker.draw
-    monkeypatch.setattr(
-        pool.Worker, "draw", lambda self, job, *rest: (drawn.append(job.clip.name), draw(self, job, *rest))
-    )
+    monkeypatch.setattr(pool.Worker, "draw", lambda self, name, *rest: (drawn.append(name), draw(self, name, *rest)))
 
     def render(**settings):
         return api.render(data="rows.csv", x="a", y="b", scene="model:data", **tiny, **settings).folder

@@ -1,0 +1,160 @@
+"""From one scene's last picture to the next one's first, so that a lecture is one continuous shot."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cairo
+import numpy as np
+
+from gdcore import Window
+from gdmanim.engine.box import FRAME_HEIGHT, Box
+from gdmanim.engine.dial import phase, smooth
+from gdmanim.engine.glide import MOVABLE, Bearings, between
+from gdmanim.engine.marks import Mark, use
+from gdmanim.engine.painting import Affine, Canvas, Picture, Sprite, context_on, flattened
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.renderer import Image, LectureCamera
+from gdmanim.engine.view import View
+from gdplan.look import Role, Theme
+
+WORDS = 100  # the z_index of titles, captions and readouts, which never dissolve into each other
+
+
+class Pixels(NamedTuple):
+    """A sprite that can be stored."""
+
+    box: Box
+    packed: bytes
+
+    @classmethod
+    def of(cls, sprites: Sequence[tuple[Sprite, float]]) -> "Pixels":
+        sheet = flattened(sprites)
+        return cls(sheet.box, zlib.compress(sheet.pixels.get_data() if sheet.box.width else b"", 1))
+
+    def sprite(self) -> Sprite:
+        sprite = Sprite.blank(self.box)
+        if self.box.width:
+            sprite.pixels.get_data()[:] = zlib.decompress(self.packed)
+            sprite.pixels.mark_dirty()
+        return sprite
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """A view that can glide into another of the same `identity`."""
+
+    identity: object
+    room: Box
+    box: Box
+    window: Window
+    layers: list[tuple[Sequence[Mark], Box | None, float]]  # marks, clip and opacity
+    pixels: Pixels
+
+    def content(self) -> Part:
+        parts = [fixed(*marks, clip=clip) for marks, clip, _ in self.layers]
+        for part, (*_, opacity) in zip(parts, self.layers, strict=True):
+            part.shown.value = opacity
+        return Part(None, *parts)
+
+    def bearings(self, reference: Window) -> Bearings:
+        shares = self.window.share([reference.low, reference.high])
+        return Bearings(self.room, self.box, Box.around([self.box.at(across, 1 - up) for across, up in shares]))
+
+
+@dataclass(frozen=True, eq=False)
+class Tableau:
+    """A frame taken apart."""
+
+    plots: list[Plot]
+    rest: Pixels
+    words: list[Pixels]
+
+    @classmethod
+    def of(cls, image: Image) -> "Tableau":
+        if not isinstance(image, LectureCamera) or image.pictures is None:
+            height, width = image.pixel_array.shape[:2]
+            return cls([], Pixels(Box(0, 0, width, height), zlib.compress(image.pixel_array.tobytes(), 1)), [])
+        plots, rest, words = [], [], []
+        for mobject, picture in image.pictures:
+            if mobject.z_index >= WORDS:
+                words.append(Pixels.of(picture.sprites))
+            elif isinstance(mobject, View) and (plot := _plot(mobject, picture, image.scale)):
+                plots.append(plot)
+            else:
+                rest += picture.sprites
+        return cls(plots, Pixels.of(rest), words)
+
+
+def _plot(view: View, picture: Picture, scale: float) -> Plot | None:
+    in_its_room = all(np.allclose(layer.matrix, Affine(xx=scale, yy=scale), atol=0.02) for layer in picture.layers)
+    movable = all(type(mark) in MOVABLE for layer in picture.layers for mark in layer.marks)
+    if not (picture.sprites and in_its_room and movable and (standing := view.standing())):
+        return None
+    layers = [(layer.marks, layer.clip, layer.opacity) for layer in picture.layers]
+    return Plot(standing[0], view.room, standing[1], standing[2], layers, Pixels.of(picture.sprites))
+
+
+def bridge(before: Tableau, after: Tableau, theme: Theme, size: tuple[int, int], count: int) -> Iterator[np.ndarray]:
+    """The frames between the two. Plots of the same thing glide, words give way in turn, and the rest dissolves."""
+    whole, scale = Box(0, 0, *size), size[1] / FRAME_HEIGHT
+    canvas, pixels = Canvas(theme, Affine(xx=scale, yy=scale), whole), np.zeros((size[1], size[0], 4), np.uint8)
+    context, pairs = context_on(pixels), _moving_pairs(before.plots, after.plots)
+    paired = [plot for pair in pairs for plot in pair]
+    contents = [[plot.content() for plot in pair] for pair in pairs]
+    bearings = [[plot.bearings(pair[0].window) for plot in pair] for pair in pairs]
+    old, new = (
+        flattened([(each.sprite(), 1.0) for each in (*(p.pixels for p in side.plots if p not in paired), side.rest)])
+        for side in (before, after)
+    )
+    staying = [each.sprite() for each in before.words if each in after.words]
+    going, coming = (
+        [each.sprite() for each in one.words if each not in other.words]
+        for one, other in ((before, after), (after, before))
+    )
+    for frame in range(1, count + 1):
+        share = frame / (count + 1)
+        left, arrived = 1 - phase(share, 0.0, 0.35), phase(share, 0.62, 1.0)
+        use(context, theme[Role.BACKGROUND])
+        context.paint()
+        if pairs:
+            for content, its_bearings in zip(contents, bearings, strict=True):
+                for sprite, opacity in between(content, its_bearings, canvas, smooth(phase(share, 0.1, 0.9))).sprites:
+                    sprite.paint(context, opacity)
+            _paint(context, [old], left)
+            _paint(context, [new], arrived)
+        else:
+            _dissolve(context, old, new, smooth(share))
+        _paint(context, staying, 1.0)
+        _paint(context, going, left)
+        _paint(context, coming, arrived)
+        yield pixels
+
+
+def _moving_pairs(before: list[Plot], after: list[Plot]) -> list[tuple[Plot, Plot]]:
+    """Each plot with its like, if one of them has to move. Far larger or smaller windows show nothing in common."""
+    pairs, waiting = [], sorted(after, key=lambda plot: -plot.box.width * plot.box.height)
+    for old in sorted(before, key=lambda plot: -plot.box.width * plot.box.height):
+        for new in waiting:
+            if new.identity == old.identity and np.abs(np.log(new.window.size / old.window.size)).max() < 2.5:
+                pairs.append((old, new))
+                waiting.remove(new)
+                break
+    still = all(np.allclose(old.bearings(old.window), new.bearings(old.window), atol=0.5) for old, new in pairs)
+    return [] if still else pairs
+
+
+def _paint(context: cairo.Context, sprites: Sequence[Sprite], opacity: float) -> None:
+    for sprite in sprites if opacity > 0 else ():
+        sprite.paint(context, opacity)
+
+
+def _dissolve(context: cairo.Context, old: Sprite, new: Sprite, share: float) -> None:
+    """What both show stays at full strength."""
+    context.push_group()
+    old.paint(context, 1 - share)
+    context.set_operator(cairo.OPERATOR_ADD)
+    new.paint(context, share)
+    context.pop_group_to_source()
+    context.paint()
