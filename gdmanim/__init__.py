@@ -18,6 +18,7 @@ from gdmanim.parts.panel import Panel
 from gdmanim.parts.playhead import Playhead
 from gdmanim.readout import Readout
 from gdmanim.surface.loss_surface import LossSurface
+from gdmanim.weight_bars import WeightBars
 from gdplan.look import Role
 
 # `from gdmanim import *` leaves out the names that Manim has too, such as Axes and Label.
@@ -43,6 +44,7 @@ __all__ = [
     "Role",
     "Shapes",
     "View",
+    "WeightBars",
     "digits",
     "in_turn",
     "label",

@@ -18,8 +18,9 @@ TALLEST_ASIDE = 1.0  # of its width
 class Support(TypedDict, total=False):
     """What stands with the hero, which has `share` of the room: by default two thirds, and 0.5 for an equal.
 
-    `corner` lies over the hero, at `at`: (0, 0) is top left and (1, 1) bottom right. `numbers` stand in a row over it
-    all. `rooms` places further views by hand.
+    `width`, in place of `share`, is that of a column on the left or the right. `corner` lies over the hero,
+    at `at`: (0, 0) is top left and (1, 1) bottom right.
+    `numbers` stand in a row over it all. `rooms` places further views by hand.
     """
 
     left: View | None
@@ -29,6 +30,7 @@ class Support(TypedDict, total=False):
     corner: View | None
     at: tuple[float, float]
     share: float
+    width: float
     numbers: Sequence[View]
     rooms: Mapping[View, Box]
 
@@ -38,10 +40,14 @@ def rooms_for(layout: Layout, hero: View | None, support: Support) -> dict[View,
     share, own = support.get("share", 2 / 3), body
     for side, view in (("left", support.get("left")), ("right", support.get("right"))):
         if view is not None:
+            if "width" in support:
+                share = 1 - support["width"] / (own.width - GUTTER - 16)
             halves = own.columns(*((1 - share, share) if side == "left" else (share, 1 - share)), gap=GUTTER + 16)
             aside, own = halves if side == "left" else halves[::-1]
             rooms[view] = (
-                aside if share <= 0.6 else aside.padded(0, min(0, TALLEST_ASIDE * aside.width - aside.height) / 2)
+                aside
+                if share <= 0.6 or "width" in support
+                else aside.padded(0, min(0, TALLEST_ASIDE * aside.width - aside.height) / 2)
             )
     for side, view in (("above", support.get("above")), ("below", support.get("below"))):
         if view is not None:

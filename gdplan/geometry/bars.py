@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Trajectory, Window
+from gdcore import Window
+from gdcore.arrays import Array
 from gdcore.landscape.framing import points_to_show
+from gdplan.geometry.route import drawn_steps
+from gdplan.language.named_values import count
 from gdplan.language.numerals import NumberStyle
 from gdplan.language.phrases import Phrase, column_name
 from gdplan.language.script import Script
@@ -27,11 +30,13 @@ class Bar:
 
 @dataclass(frozen=True, eq=False)
 class Bars:
-    trajectory: Trajectory
     bars: tuple[Bar, ...]
     span: tuple[float, float]
     steepness: NumberStyle
-    left_out: int
+    samples: Array  # of the parameters, for finding the widest number
+    sample_gradients: Array
+    off_scale: Phrase  # in place of a bar that is not drawn
+    notes: tuple[Phrase, ...]
 
     @classmethod
     def of(cls, run: Run, script: Script) -> "Bars":
@@ -40,8 +45,11 @@ class Bars:
         sizes = np.abs(best) / run.objective.axis_reach
         weights = sorted(sorted(model.weights, key=lambda each: -sizes[each])[:MOST_BARS])
         path = points_to_show(trajectory, corners=False)
-        reached = np.append(path[:, weights or [0]], 0)
-        span = Window.around(reached[:, None], 0.06, at_least=1e-3 * run.objective.reach).span(0)
+        reached = np.append(path[:, weights or [0]], [0, *(best[weights] if run.objective.optimum.exists else ())])
+        # Each side of the start has room for the gradient's arrows.
+        starts = run.start[weights or [0]]
+        reached = np.append(reached, [starts - 0.42 * np.ptp(reached), starts + 0.42 * np.ptp(reached)])
+        span = Window.around(reached[:, None], 0.04, at_least=1e-3 * run.objective.reach).span(0)
         shared = NumberStyle.resolving((span[1] - span[0]) / 200, max(map(abs, span)))
         bars = [
             Bar(
@@ -70,4 +78,14 @@ class Bars:
             )
         steepest = float(np.abs(trajectory.gradients[0, weights or [0]]).max() or np.abs(trajectory.gradients[0]).max())
         steepness = NumberStyle.resolving(steepest / 100, steepest)
-        return cls(trajectory, tuple(bars), span, steepness, len(model.weights) - len(weights))
+        some = drawn_steps(trajectory.steps, 30).astype(int)
+        note = script("weights.note_some", shown=count(len(weights)), weights=count(len(model.weights)))
+        return cls(
+            bars=tuple(bars),
+            span=span,
+            steepness=steepness,
+            samples=trajectory.params[some],
+            sample_gradients=trajectory.gradients[some][:, [bar.parameter for bar in bars]],
+            off_scale=script("weights.label_off_scale"),
+            notes=(note,) if len(weights) < len(model.weights) else (),
+        )

@@ -7,8 +7,9 @@ import numpy as np
 from gdcore import Outcome, Window
 from gdcore.landscape.framing import points_to_show
 from gdplan.geometry.bars import Bars
+from gdplan.geometry.scatter import Scatter
 from gdplan.language.named_values import count
-from gdplan.language.phrases import column_name
+from gdplan.language.phrases import Phrase, column_name
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 
@@ -19,6 +20,7 @@ SLOW_STEPS = 4
 class WeightsPlan(Plan):
     descent: Descent
     bars: Bars
+    scatter: Scatter
     slow_until: int
     window: Window  # where the path visibly moves
     singled_out: tuple[int, ...]  # the parameters that the last sentence is about
@@ -31,7 +33,16 @@ def plan(planner: Planner) -> WeightsPlan:
     planner.say("bars", "" if run.start.any() else "zeros")
     planner.say("gradient")
     if slow:
-        planner.say("arrows")
+        drawn = [bar.parameter for bar in bars.bars if bar.parameter in run.linear.weights]
+        moves = np.abs(trajectory.params[1] - run.start)[drawn]
+        clear = len(drawn) > 1 and trajectory.method.is_plain and np.sort(moves)[-1] > 1.05 * np.sort(moves)[-2]
+        if clear and not fit.lasso and run.lesson.questions:
+            planner.ask("ask_which")
+            furthest = drawn[int(moves.argmax())]
+            way = "rises" if trajectory.params[1, furthest] > run.start[furthest] else "falls"
+            planner.say("arrows", way, name=_name(planner, furthest))
+        else:
+            planner.say("arrows")
         planner.say("steps")
     if trajectory.steps > slow > 0:
         planner.say("descent", *run.verdict)
@@ -45,12 +56,19 @@ def plan(planner: Planner) -> WeightsPlan:
             planner.say("meaning", "zeroed", count=count(len(singled_out)), weights=count(len(weights)))
         elif fit.scaling.name == "standard" and fit.degree == 1 and np.sort(ends)[-1] > 1.05 * np.sort(ends)[-2]:
             singled_out = (weights[int(ends.argmax())],)
-            planner.say("meaning", name=column_name(fit.term_names[run.linear.coefficient(singled_out[0])]))
-    for name in ("gradient", "weight", "step"):
-        planner.label(f"{name}_heading", f"weights.label_{name}")
-    notes = planner.notes(rows=False)
-    if bars.left_out:
-        shown = len(weights) - bars.left_out
-        notes.append(planner.script("weights.note_some", shown=count(shown), weights=count(len(weights))))
+            planner.say("meaning", name=_name(planner, singled_out[0]))
+    planner.label("gradient")
     window = Window.around(points_to_show(trajectory, corners=False), 0.1, at_least=1e-3 * fit.axis_reach)
-    return WeightsPlan(planner.frame(notes), Descent.of(planner), bars, slow, window, singled_out)
+    return WeightsPlan(
+        planner.frame([*planner.notes(), *bars.notes]),
+        descent=Descent.of(planner),
+        bars=bars,
+        scatter=planner.scatter(trajectory.params[:1]),
+        slow_until=slow,
+        window=window,
+        singled_out=singled_out,
+    )
+
+
+def _name(planner: Planner, parameter: int) -> Phrase:
+    return column_name(planner.run.fit.term_names[planner.run.linear.coefficient(parameter)])
