@@ -1,7 +1,6 @@
 """The lecture on a linear model: a line, a polynomial, or a weighted sum of many columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from gdcore.arrays import Array
 from gdplan.explainers.explainer import ROWS, TWO_PARAMETERS, Explainer
 from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, ScatterKind
 from gdplan.language import notation
-from gdplan.language.notation import partial
 from gdplan.language.numerals import agreeing, exact, numeral, to_decimals
 from gdplan.language.phrases import Phrase, column_name, number, words
 from gdplan.language.script import Script
@@ -21,27 +19,6 @@ from gdplan.look import Role
 MOST_WRITTEN = 3  # coefficients in a formula, and weights in a fit's equation
 GLUE = "\u00a0"  # a long equation breaks between its terms
 SCALINGS = {"min-max": "rescaled to 0-1", "standard": "standardised"}
-
-
-@dataclass(frozen=True)
-class Link:
-    """A quantity between a row's parameters and its cost, as formula templates."""
-
-    word: str  # its name's text id, after "word."
-    symbol: str
-    definition: str
-    role: Role
-
-
-@dataclass(frozen=True)
-class Chain:
-    """The two quantities in the middle of the chain, and the derivatives of its outer and middle links."""
-
-    links: tuple[Link, Link]
-    cost: str  # written out
-    outer: str
-    middle: str
-    middle_working: tuple[str, ...]
 
 
 class LinearExplainer(Explainer):
@@ -193,18 +170,6 @@ class LinearExplainer(Explainer):
     def score(self) -> str:
         return " + ".join("dots.c" if index is None else self._product(index, "{c%d} {t%d}") for index in self.written)
 
-    def score_derivative(self) -> tuple[str, str]:
-        """The score, and its terms' derivatives by the pair's first parameter; of many weights, by any one."""
-        if len(self.weights) > 2:
-            rest = " + {bias}" if self.fit.has_intercept else ""
-            return f"{{c0}} {{t0}} + dots.c + {{w_j}} {{x_j}} + dots.c{rest}", "0 + dots.c + {x_j} + dots.c" + (
-                rest and " + 0"
-            )
-        own, factor = self.coefficient(self.pair[0]), self.factor(self.pair[0])
-        return self.score(), " + ".join(
-            "dots.c" if index is None else factor if index == own else "0" for index in self.written
-        )
-
     def prediction(self, score: str) -> str:
         """The right-hand side of ŷ = …"""
         return score
@@ -215,20 +180,6 @@ class LinearExplainer(Explainer):
             "dots.c" if index is None else self._product(index, "{c%d_is!} " + term) for index in self.written
         )
         return self.prediction(" + ".join([first.replace("!", "", 1), *rest]))
-
-    def chain(self) -> Chain:
-        links = (
-            Link("prediction", "{y_hat}", f"{{y_hat}} = {self._short_score()}", Role.PREDICTION),
-            Link("error", "{e}", "{e} = {y_hat} - {y}", Role.ERROR),
-        )
-        outer = f"{'«two:2»' if self.fit.loss.pull_factor == 2 else ''}«pull:{self.cost.pull}»"
-        working = (f"«by:{partial('', '{y_hat}')} ({{y_hat}} - {{y}})»", "«is:= 1 - 0 =» «middle:1»")
-        return Chain(links, notation.row_cost(self.fit), outer, "«middle:1»", working)
-
-    def chain_values(self, params: Array, row: int) -> Array:
-        """The row's two middle quantities."""
-        score = self.fit.scores(params, slice(row, row + 1))[0]
-        return np.array([score, score - self.fit.data.y[row]])
 
     def worked_cost(self, actual: float) -> str:
         """One row's cost, for the values named e_is, y_hat_is and cost_is."""
@@ -263,11 +214,6 @@ class LinearExplainer(Explainer):
     def loss(self, fit: LineFit | None = None) -> str:
         fit = fit or self.fit
         return f"{notation.over_rows(fit)} sum {notation.row_cost(fit)} {self.penalty()}"
-
-    def _short_score(self) -> str:
-        if len(self.model.held) <= MOST_WRITTEN:
-            return self.score()
-        return "inline(sum) {w_j} {x_j}" + (" + {bias}" if self.fit.has_intercept else "")
 
     def _product(self, index: int, template: str) -> str:
         is_weight = index < len(self.model.terms)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdcore.arrays import Array
-from gdplan.explainers.linear import Chain, LinearExplainer, Link
-from gdplan.language.notation import partial
+from gdplan.explainers.linear import LinearExplainer
 from gdplan.language.phrases import Phrase, column_name, words
 from gdplan.language.script import Script
 from gdplan.look import Role
@@ -41,20 +40,6 @@ class LogisticExplainer(LinearExplainer):
 
     def prediction(self, score: str) -> str:
         return f"sigma({score})"
-
-    def chain(self) -> Chain:
-        links = (
-            Link("score", "{z}", f"{{z}} = {self._short_score()}", Role.INK),
-            Link("prediction", "{y_hat}", "{y_hat} = sigma({z})", Role.PREDICTION),
-        )
-        cost = "(- {y} ln {y_hat} - (1 - {y}) ln(1 - {y_hat}))"
-        outer = "«over:frac(«pull:{y_hat} - {y}», «under:{y_hat}(1 - {y_hat})»)»"
-        middle = "«middle:{y_hat}(1 - {y_hat})»"
-        return Chain(links, cost, outer, middle, (f"«by:{partial('', '{z}')} sigma({{z}})»", f"«is:=» {middle}"))
-
-    def chain_values(self, params: Array, row: int) -> Array:
-        score = self.fit.scores(params, slice(row, row + 1))
-        return np.append(score, self.fit.loss.prediction(score))
 
     def worked_cost(self, actual: float) -> str:
         return f"«cost:ell» = -ln({'{y_hat_is}' if actual else '1 - {y_hat_is}'}) = {{cost_is}}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore.arrays import Array, magnitude
+from gdplan.explainers.chain import chain_of
 from gdplan.language import notation
 from gdplan.language.notation import partial
 from gdplan.language.numerals import exact, numeral
@@ -48,7 +49,7 @@ class ChainRulePlan(Plan):
 def plan(planner: Planner) -> ChainRulePlan:
     model, fit, start = planner.run.linear, planner.run.fit, planner.run.start
     rows = telling_rows(model, start, TABLE_ROWS + (fit.rows == TABLE_ROWS + 1))
-    table, chain = gradient_table(planner, start, rows), model.chain()
+    table, chain = gradient_table(planner, start, rows), chain_of(model).chain()
     second, third = (link.symbol for link in chain.links)
     # Of many weights, the derivation is for any one, j, and the worked example for one of them.
     any_weight = len(model.weights) > 2
@@ -110,7 +111,7 @@ def plan(planner: Planner) -> ChainRulePlan:
         return formulas(*(f"«left:{left} =» {' '.join(pieces[: count + 1])}" for count in range(len(pieces))))
 
     chained = " dot ".join((partial(cost, third), partial(third, second), partial(second, first)))
-    score, worked_out = model.score_derivative()
+    score, worked_out = chain_of(model).score_derivative()
     return ChainRulePlan(
         planner.frame(planner.notes(rows=False)),
         nodes=quantities_at(planner, start, rows[0]),
@@ -139,11 +140,11 @@ def quantities_at(planner: Planner, start: Array, row: int) -> tuple[Quantity, .
 
     def quantities(params: Array) -> Array:
         cost = fit.loss.cost(fit.scores(params, slice(row, row + 1))[0], fit.data.y[row])
-        return np.array([params[parameter], *model.chain_values(params, row), cost, fit.value(params)])
+        return np.array([params[parameter], *chain_of(model).chain_values(params, row), cost, fit.value(params)])
 
     before = quantities(start)
     changes = quantities(start + 10.0 ** magnitude(0.1 * fit.reach) * np.eye(fit.size)[parameter]) - before
-    cost, links = notation.row_cost(fit), model.chain().links
+    cost, links = notation.row_cost(fit), chain_of(model).chain().links
     described = (
         (values["slope"] if symbol == "{w}" else script.word("any_weight", values["w"]), symbol, Role.SLOPE),
         *((values.get(link.word) or script(f"word.{link.word}"), link.definition, link.role) for link in links),
