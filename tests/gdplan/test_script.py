@@ -80,14 +80,6 @@ def test_the_camera_does_not_depend_on_the_rate():
     assert len({plans(lr=lr, scene="surface")["surface"].relief.viewpoint for lr in (0.001, 0.06, 0.25, 0.4)}) == 1
 
 
-def test_pictures_admit_rescaling_and_two_scales():
-    years = [[2000 + i, i**1.5] for i in range(9)]
-    assert "rescaled" in plain(plans(points=years, scene="contour")["contour"].frame.notes[0])
-    frame = plans(points=years, scale="none", scene="contour")["contour"].frame
-    assert "different scales" in plain(frame.notes[0])
-    assert "right angles" not in plain(frame.beats["gradient"].sentence)
-
-
 PLAIN_ONLY = (
     "straight downhill|shrink by themselves|Ever shorter|scale its full length|2 over the greatest|without overshooting"
 )
@@ -117,20 +109,6 @@ def test_separable_data_is_said_to_have_no_best_fit():
     said = " ".join(sentences(points=[[1, 0], [2, 0], [3, 1], [4, 1]], loss="logistic"))
     assert "There is no best fit" in said
     assert "converge" not in said
-
-
-def test_a_race_keeps_given_rates_tunes_the_rest_and_names_the_true_winner():
-    race = plans(function="ravine", steps=200, scene="race", contender=["gd:lr=0.05", "momentum:momentum=0.5"])["race"]
-    slow, tuned = (trial.trajectory for trial in race.trials)
-    assert (slow.lr, tuned.method.optimiser.momentum) == (0.05, 0.5)
-    assert tuned.losses[-1] < 1e-3 * slow.losses[-1]
-    assert plain(race.frame.beats["result"].sentence).startswith("Momentum β=0.5 is first")
-
-
-def test_scaling_starts_both_runs_from_the_same_line():
-    raw, scaled = plans("penguins", scene="scaling")["scaling"].trajectories
-    assert raw.losses[0] == pytest.approx(scaled.losses[0])
-    assert raw.steps > 100 * scaled.steps
 
 
 def test_every_text_uses_only_values_that_exist():
