@@ -56,7 +56,7 @@ def _save(run: Run, path: Path) -> None:
     }
     with matplotlib.style.context(["default", style]):
         figure = Figure(figsize=(15, 7), dpi=150)
-        surface = figure.add_axes((0.02, 0.07, 0.40, 0.9), projection="3d", computed_zorder=False)
+        surface = figure.add_axes((0.06, 0.07, 0.40, 0.9), projection="3d", computed_zorder=False)
         chart = figure.add_axes((0.58, 0.14, 0.41, 0.78))
         _surface(surface, run, theme, names)
         one_scale = _contour_map(chart, run, theme, names)
@@ -80,9 +80,15 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
     ground = terrain.window.low + mesh.ground * terrain.window.size
     corners = np.column_stack([ground, mesh.shares])[mesh.triangles]
     colours = ramp_colours(theme.surface_ramp, np.abs(mesh.shares[mesh.triangles].mean(axis=1)) ** 0.55)
+    # Only the top side, so that the path shows through the near wall.
+    sides = np.diff(terrain.place(corners[..., :2], terrain.tall * corners[..., 2]), axis=1)
+    top = np.cross(sides[:, 0], sides[:, 1]) @ eye > 0
+    corners, colours = corners[top], colours[top]
     axes.add_collection3d(
         Poly3DCollection(corners, facecolors=colours, edgecolors=colours, linewidths=0.4, rasterized=True)
     )
+    for edge in terrain.field.contour(terrain.ceiling):
+        axes.plot(*edge.T, 1.0, color=theme[Role.INK], alpha=0.7, lw=1.2)
     for level in levels[levels < terrain.ceiling]:
         for line in terrain.field.contour(level):
             seen = ~terrain.hides(terrain.place(line, terrain.height(level)), eye)
@@ -101,7 +107,7 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
     axes.set_zticks(terrain.share(np.array(list(ticks))), list(ticks.values()))
     axes.set_zlabel(names[5 if terrain.knee else 2], color=theme[Role.LOSS], labelpad=14)
     axes.set_proj_type("ortho")
-    axes.set_box_aspect((*terrain.sides, terrain.tall), zoom=1.05)
+    axes.set_box_aspect((*terrain.sides, terrain.tall), zoom=0.95)
     axes.view_init(*np.degrees([viewpoint.elevation, viewpoint.azimuth]))
     for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
         axis.set_pane_color((0, 0, 0, 0))
