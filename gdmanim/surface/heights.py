@@ -70,4 +70,5 @@ class Heights:
             place = lens(pole[0] + (0, 0, self.terrain.height(loss)))
             marks.append(Lines([np.array([place, place - (8, 0)])], Role.RULE, 2.5))
             marks.append(label(digits(name, TICK), place - (16, 0), 1, ink=Role.LOSS, kind="tick", tag="height-tick"))
-        return lens(pole[1]), marks
+        # To the left of the pole, where the surface cannot cover it.
+        return lens(pole[1]) - (self.title.ink.width / 2 - 14, 0), marks

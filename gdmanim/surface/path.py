@@ -108,8 +108,10 @@ class SurfacePath(Part):
         if np.isfinite(foot[2]) and not hidden:
             shadow, middle = stage.disc(foot, 1.5 * radius), stage.pixels(foot)
             darkness = (0.09 if stage.theme.is_light else 0.17) * self.landed()
+            # Down and to the right of a ball that rests there, even on a wall that leans over it.
+            cast = np.array([0.3 * radius, 0.2 * radius + max(self.centre(foot)[1] - middle[1], 0)])
             for size in (1, 0.85, 0.7, 0.55):
-                outline = middle + size * (shadow - middle) + np.array([0.25, 0.12]) * radius
+                outline = middle + size * (shadow - middle) + cast
                 yield Shapes([outline], BLACK, opacity=darkness, tag="shadow")
             if self.hovers:
                 yield Lines([np.array([middle, centre])], self.ball_ink, 4, halo=1, tag="tie")

@@ -160,7 +160,7 @@ class Stage3D(Part):
             opacity = 1 - phase(mapped, 0.2, 0.6)
             if ground.is_closed:  # nothing stands higher than a rim
                 yield Lines([self.pixels(edge)], rim, 3, opacity=opacity, tag="rim")
-            elif len(edge):
+            else:
                 yield from self.line_marks(edge, rim, 3, opacity, "rim")
 
     def _draw_scale_note(self) -> Iterator[Mark]:

@@ -140,16 +140,16 @@ class Terrain:
 
     @cached_property
     def edges(self) -> list[Array]:
-        """Closed lines of places where the surface ends: its rim, and wherever the window cuts it."""
-        edges = []
+        """Lines of places where the surface is cut: its rim, and the window's edge. Not where it is undefined."""
+        edges, top = [], LIFT + self.tall
         for ring in self.field.region_below(self.ceiling):
             places = self.on_ground(ring)
-            at_rim = (np.abs(self.window.share(ring) - 0.5) < 0.5 - 1e-9).all(axis=1) & (
-                places[:, 2] > LIFT + 0.9 * self.tall
-            )
-            places[at_rim, 2] = LIFT + self.tall
-            places[:, 2] = np.minimum(places[:, 2], LIFT + self.tall)
-            edges.append(places[np.isfinite(places[:, 2])])
+            at_border = (np.abs(self.window.share(ring) - 0.5) > 0.5 - 1e-9).any(axis=1)
+            at_rim = ~at_border & (places[:, 2] > top - 0.1 * self.tall) & self.is_cut
+            places[:, 2] = np.where(at_rim, top, np.minimum(places[:, 2], top))
+            kept = (at_rim | at_border | self.is_closed) & np.isfinite(places[:, 2])
+            stretches = np.split(np.arange(len(ring)), np.flatnonzero(np.diff(kept)) + 1)
+            edges += [places[stretch] for stretch in stretches if kept[stretch[0]]]
         return edges
 
     @cached_property
