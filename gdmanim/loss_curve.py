@@ -1,13 +1,15 @@
 """The loss over one parameter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from gdcore import Window
 from gdmanim.engine.box import Box
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.plot import Descent, PlotView, Step, Title, Wording, playhead_of, title_of
-from gdplan.look import Theme
+from gdplan.language.phrases import Phrase, words
+from gdplan.look import PARAMETER_ROLES, Role, Theme
 from gdplan.standalone import defaults_for
 
 
@@ -41,12 +43,25 @@ class LossCurve(PlotView[SlicePlot]):
             self.windows = [defaults.slices[self.axis]]
             super().__init__(trajectory, defaults.notes, **wording)
         self.y_title = title_of(y_label, self.labels["loss"])
-        self.titles = title_of(x_label, self.labels[("first", "second")[self.axis]]), self.y_title
+        name, self.role = self._name_and_role()
+        self.titles = title_of(x_label, name), self.y_title
         self.tangent, self.trail = tangent, trail
 
     def plot(self, room: Box, theme: Theme) -> SlicePlot:
-        plot = SlicePlot(room, self.windows, self.titles, self.axis, self.playhead)
+        plot = SlicePlot(room, self.windows, self.titles, self.axis, self.playhead, self.role)
         plot.tangent_grown.value = float(self.tangent)
         if self.trail:
             plot.leave_trail(self.playhead)
         return plot
+
+    def _name_and_role(self) -> tuple[Phrase, Role]:
+        """The labels name the one or two parameters that a lecture follows. Any other is one more weight."""
+        trajectory = self.playhead.trajectory
+        pair = (0, 1) if trajectory.objective.size <= 2 else defaults_for(trajectory).run.pair
+        if self.axis in pair:
+            place = pair.index(self.axis)
+            return self.labels[("first", "second")[place]], PARAMETER_ROLES[place]
+        defaults = defaults_for(trajectory)
+        explainer = defaults.run.explainer
+        word = tuple(replace(span, role=Role.SLOPE) for span in explainer.word(defaults.script, self.axis, 0))
+        return word + words(" ") + explainer.symbol(self.axis, Role.SLOPE), Role.SLOPE

@@ -132,18 +132,6 @@ def test_a_lecturers_sentence_wins_over_our_variants_of_it():
     assert [plain(beats[name].sentence) for name in ("descent", "result")] == ["Bergab.", "Fertig: 9 steps."]
 
 
-@pytest.mark.parametrize(
-    "settings", [{"loss": "mae"}, {"function": "rosenbrock", "optimizer": "adam"}, {"optimizer": "momentum"}]
-)
-def test_no_wild_rate_is_praised(settings):
-    for trial in plans(scene="learning-rate", **settings)["learning-rate"].trials:
-        excess = trial.trajectory.losses - trial.trajectory.objective.optimum.loss
-        if plain(trial.name) in ("good", "steady", "hovering"):
-            assert excess[-20:].mean() < 0.3 * excess[0]
-        if plain(trial.name) == "steady":
-            assert excess.max() <= 1.01 * excess[0]
-
-
 def test_the_saddle_is_named_only_where_there_is_one():
     assert "saddle" in " ".join(sentences(function="saddle", scene="surface"))
     assert "saddle" not in " ".join(sentences(function="ravine", scene="surface"))

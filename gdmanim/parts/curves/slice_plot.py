@@ -16,13 +16,13 @@ from gdmanim.parts.maps.path import exit_marks
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import height_at
 from gdplan.language.phrases import Phrase
-from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.look import Role
 
 TRAIL_STEPS, GHOSTS = 8, 4
 
 
 class SlicePlot(Part):
-    """The curve is the true slice through the current parameters, so it moves when the other one does."""
+    """The curve is the true slice through the current parameters, so it moves when the others do."""
 
     def __init__(
         self,
@@ -31,11 +31,12 @@ class SlicePlot(Part):
         titles: tuple[Phrase, Phrase],
         axis: int,
         playhead: Playhead,
+        role: Role,
     ) -> None:
         super().__init__()
         self.objective, self.axis, self.playhead = playhead.trajectory.objective, axis, playhead
         self.axes = Axes(room, windows, *titles)
-        self.tangent_ink = PARAMETER_ROLES[axis]
+        self.role = self.tangent_ink = role
         self.traced, self.tangent_grown, self.aimed = Dial(1), Dial(), Dial()
         box = self.axes.box
         self.large = box.height > 450
@@ -75,7 +76,7 @@ class SlicePlot(Part):
             head, aimed = self.playhead, self.aimed()
             tail, tip = self.pixel_of(head.trajectory.params[head.taking : head.taking + 2])[[0, -1]]
             ends = np.array([tail, (tail[0] + aimed * (tip[0] - tail[0]), tail[1])])
-            yield Arrows(ends, PARAMETER_ROLES[self.axis], 6, opacity=min(1, 5 * aimed))
+            yield Arrows(ends, self.role, 6, opacity=min(1, 5 * aimed))
 
         self.tangent_ink = Role.INK  # the parameter's colour is the arrow's
         self.behind.add(arrow := Part(draw))
