@@ -18,7 +18,7 @@ from gdplan.geometry.bars import Bars
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
-HEADING, TICKS, TALLEST_ROW = 58, 44, 130
+HEADING, TICKS, TALLEST_ROW = 58, 44, 190
 LONGEST_GRADIENT = 0.24  # of the chart's width
 
 
@@ -38,7 +38,7 @@ class BarChart(Part):
         self.singled_out = singled_out
         rows = rows_in(room, len(bars.bars))
         self.size = BODY if rows.height > 60 * len(bars.bars) else SMALL
-        self.names = [shortened(bar.name, self.size, 0.3 * room.width) for bar in bars.bars]
+        self.names = [shortened(bar.name, self.size, 0.36 * room.width) for bar in bars.bars]
         self.symbols = [text(bar.symbol, self.size) for bar in bars.bars]
         self.name_edge = room.left + max(each.width for each in self.names)
         values = [bar.style(value) for bar in bars.bars for value in bars.samples[:, bar.parameter]]
@@ -85,13 +85,18 @@ class BarChart(Part):
             )
 
     def _draw_bars(self) -> Iterator[Mark]:
-        half = np.array([0, min(0.33 * self.box.height / len(self.bars.bars), 34)])
+        half = np.array([0, min(0.33 * self.box.height / len(self.bars.bars), 44)])
         values, moves = self.playhead.params[self.axes_of], self._moves()
         for index, bar in enumerate(self.bars.bars):
             if not bar.drawn:
                 continue
             foot, tip, end = self.pixels([(value, index) for value in (0, values[index], values[index] + moves[index])])
             outline = np.array([foot - half, tip - half, tip + half, foot + half])
+            if not self.box.left <= tip[0] <= self.box.right:  # it points off the chart
+                edge, way = np.clip(tip, self.box[:2], self.box[2:]), np.array([np.sign(tip[0] - foot[0]) * 30, 0])
+                pointed = np.array([foot - half, edge - way - half, edge, edge - way + half, foot + half])
+                yield Shapes([pointed], bar.role, opacity=0.78, tag=f"runaway{index}")
+                continue
             yield Shapes([outline], bar.role, opacity=0.78 * self._opacity(index), tag=f"bar{index}")
             yield Lines([outline[1:3]], bar.role, 5, opacity=self._opacity(index))
             seen = phase(abs(end[0] - tip[0]), 3, 10) * (1 - self.singling())

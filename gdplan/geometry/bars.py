@@ -46,6 +46,8 @@ class Bars:
         weights = sorted(sorted(model.weights, key=lambda each: -sizes[each])[:MOST_BARS])
         path = points_to_show(trajectory, corners=False)
         reached = np.append(path[:, weights or [0]], [0, *(best[weights] if run.objective.optimum.exists else ())])
+        if np.abs(path).max() <= 3 * np.abs(reached).max():  # the intercept does not dwarf them
+            reached = np.append(reached, path[:, -1])
         # Each side of the start has room for the gradient's arrows.
         starts = run.start[weights or [0]]
         reached = np.append(reached, [starts - 0.42 * np.ptp(reached), starts + 0.42 * np.ptp(reached)])
