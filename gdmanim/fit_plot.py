@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Unpack, cast
 
+from gdcore import InputError, Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.parts.rows.plot import RowsPlot, fit_plot, with_fit_in_view
+from gdmanim.engine.glide import Bearings
+from gdmanim.parts.rows.kinds import fit_plot
+from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.plot import Descent, PlotView, Step, Title, Wording, playhead_of, title_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.look import Theme
@@ -14,7 +17,7 @@ from gdplan.standalone import defaults_for
 
 
 class FitPlot(PlotView[RowsPlot]):
-    """The rows, the fit at `step`, and its errors. `c2p` takes the data's own units.
+    """The rows, the fit at `step`, and its errors. `c2p` takes the data's own units, one for each axis.
 
     A lesson's plan gives its own `Scatter` for the run; `step` is then a function that returns the parameters.
     """
@@ -32,14 +35,14 @@ class FitPlot(PlotView[RowsPlot]):
         self.params: Callable[[], Array]
         if isinstance(run, Scatter):
             self.params = cast(Callable[[], Array], step)
-            scatter = with_fit_in_view(run, self.params())
+            scatter = run.with_fit_in_view(self.params())
             super().__init__(None, **wording)
         else:
             playhead = playhead_of(run, cast(Step, step))
             defaults = defaults_for(playhead.trajectory)
             defaults.need_data("FitPlot")
             self.params = lambda: playhead.params
-            scatter = with_fit_in_view(defaults.scatter, playhead.trajectory.params[0])
+            scatter = defaults.scatter.with_fit_in_view(playhead.trajectory.params[0])
             super().__init__(playhead.trajectory, defaults.row_notes, **wording)
         titles = title_of(x_label, scatter.x_title), title_of(y_label, scatter.y_title)
         self.scatter = replace(scatter, x_title=titles[0], y_title=titles[1])
@@ -50,3 +53,16 @@ class FitPlot(PlotView[RowsPlot]):
         if not self.errors:
             plot.errors.hidden()
         return plot
+
+    def pixels(self, content: RowsPlot, pairs: Array) -> Array:
+        if pairs.shape[-1:] != self.scatter.window.low.shape:
+            raise InputError(f"This plot has {len(self.scatter.window.low)} axes, so a point needs as many numbers.")
+        return content.axes.pixels(pairs)
+
+    def bearings(self, content: RowsPlot, room: Box) -> Bearings:
+        return Bearings(room, content.axes.box, content.axes.box)
+
+    def standing(self) -> tuple[object, Box, Window] | None:
+        if self.scatter.kind == "plane":
+            return (type(self).__name__, "plane"), self.content.axes.box, Window.of((0, 1), (0, 1))
+        return super().standing()

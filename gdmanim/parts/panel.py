@@ -8,7 +8,8 @@ from gdmanim.engine.layout import BODY
 from gdmanim.engine.part import Part, fixed
 from gdmanim.parts.curves.loss_plot import LossPlot
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.rows.plot import RowsPlot, fit_plot, with_fit_in_view
+from gdmanim.parts.rows.kinds import fit_plot
+from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.writing.flow import extent, fitted_flow, placed
 from gdmanim.parts.writing.readouts import descent_readouts
 from gdplan.explainers.explainer import Definition
@@ -31,7 +32,7 @@ class Inset(Part):
         super().__init__()
         self.plot: RowsPlot | None = None
         if isinstance(subject, Scatter):
-            self.plot = plot = fit_plot(room, with_fit_in_view(subject, params() if start is None else start), params)
+            self.plot = plot = fit_plot(room, subject.with_fit_in_view(params() if start is None else start), params)
             self.room, self.fit, self.errors = room, plot.line, plot.errors
             self.add(plot)
         else:

@@ -1,6 +1,6 @@
 """The rows as a picture shows them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -8,14 +8,16 @@ import numpy as np
 from gdcore import LineFit, Window
 from gdcore.arrays import Array
 from gdcore.models.scaling import Line
-from gdplan.language.phrases import Phrase
+from gdplan.language.phrases import Phrase, column_name
 from gdplan.language.script import Script
 from gdplan.lesson.setting_types import Generate
 
 MOST_ROWS_DRAWN = 500
+MOST_WIDENING = 8  # times the height of the window: beyond it, the rows would be a smear
 #: For a number to predict: a line or a polynomial through one x; a plane through a cloud over two; predicted against
 #: actual for more. For two classes: a curve through one x; the boundary between two; the class against its score.
 ScatterKind = Literal["line", "polynomial", "plane", "predicted", "curve", "boundary", "scores"]
+CLASS_KINDS = ("curve", "boundary", "scores")
 _TITLES = {
     "plane": ("x", "second"),
     "predicted": ("actual", "predicted"),
@@ -37,6 +39,8 @@ class Scatter:
     y_title: Phrase
     height_title: Phrase  # of a plane's third axis
     scaled_title: Phrase
+    diagonal_name: Phrase
+    class_names: tuple[Phrase, ...]  # of 0 and 1, where y has classes
     truth: Line | None  # the line that generated data was scattered around
 
     @classmethod
@@ -54,7 +58,7 @@ class Scatter:
         """`fits` are parameters whose predictions should be in view, up to `room` times y's range beyond the rows."""
         data, rows = fit.data, _rows_to_draw(fit)
         fits = np.vstack([fits, fit.optimum.params])
-        if kind in ("curve", "boundary", "scores"):
+        if kind in CLASS_KINDS:
             points = data.x if kind == "boundary" else np.column_stack([data.x[:, 0], data.y])
             if kind == "scores":
                 widest = float(np.clip(np.abs(fit.scores(fits[-1], rows)).max(), 4, 1e6))
@@ -66,7 +70,34 @@ class Scatter:
         across, up = _TITLES.get(kind, ("x", "generated" if recipe else "y"))
         x_title, y_title, height_title, scaled_title = (script(f"axis.{name}") for name in (across, up, "y", "scaled"))
         truth = Line(np.array([recipe.slope]), recipe.intercept) if recipe else None
-        return cls(kind, fit, rows, window, x_title, y_title, height_title, scaled_title, truth)
+        names = script("model.label_diagonal"), _class_names(fit, script) if kind in CLASS_KINDS else ()
+        return cls(kind, fit, rows, window, x_title, y_title, height_title, scaled_title, *names, truth)
+
+    def with_fit_in_view(self, params: Array) -> "Scatter":
+        """Where the fit of these parameters misses the window, the window reaches out to it."""
+        if self.kind in CLASS_KINDS:
+            return self
+        window, (low, high) = self.window, self.window.span(-1)
+        if self.kind == "line":
+            heights = self.fit.predict(params, np.array(window.span(0))[:, None])
+        else:
+            heights = np.quantile(self.fit.predictions(params, self.rows), [0.3, 0.7])
+        if heights.max() >= low and heights.min() <= high:
+            return self
+        reached = min(low, heights.mean()), max(high, heights.mean())
+        height = reached[1] - reached[0]
+        if height > MOST_WIDENING * (high - low):
+            return self
+        ground = map(window.span, range(len(window.low) - 1))
+        return replace(self, window=Window.of(*ground, (reached[0] - 0.07 * height, reached[1] + 0.07 * height)))
+
+
+def _class_names(fit: LineFit, script: Script) -> tuple[Phrase, ...]:
+    """A word stands alone; a number needs its column's name."""
+    return tuple(
+        column_name(name) if name[:1].isalpha() else script("model.label_class", value=column_name(name))
+        for name in fit.data.classes or ("0", "1")
+    )
 
 
 def _window_of_predictions(

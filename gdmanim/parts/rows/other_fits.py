@@ -20,18 +20,18 @@ FAN_LINES = 14
 
 
 def fan_of_fits(data: RowsPlot, playhead: Playhead, window: Window, slow_until: int) -> Part:
-    """Earlier lines, the older the fainter."""
+    """Earlier lines, the older the fainter. The rims of earlier sheets would be a tangle."""
     trajectory = playhead.trajectory
     sweep = Sweep.of([trajectory], window, slow_until, trajectory.steps)
     later = [round(sweep.step_at(share)) for share in np.linspace(0, 0.8, FAN_LINES - slow_until)]
     steps = np.unique([*range(slow_until), *later])
-    lines = [data.fit_pixels(trajectory.params[step]) for step in steps]
+    lines = [data.fit_paths(trajectory.params[step]) for step in steps if data.scatter.kind != "plane"]
 
     def draw() -> Iterator[Mark]:
         now = np.interp(playhead(), steps, range(len(steps)))
         for index, line in enumerate(lines):
             if steps[index] < playhead():
-                yield Lines([line], Role.PREDICTION, 2.5, opacity=0.12 + 0.4 * 0.75 ** (now - index), tag="fan")
+                yield Lines(line, Role.PREDICTION, 2.5, opacity=0.12 + 0.4 * 0.75 ** (now - index), tag="fan")
 
     data.behind.add(fan := Part(draw, clip=data.axes.box))
     return fan
@@ -40,19 +40,22 @@ def fan_of_fits(data: RowsPlot, playhead: Playhead, window: Window, slow_until: 
 def target_fits(data: RowsPlot, labels: Mapping[str, Phrase]) -> Part:
     """The best fit, dashed, and the line that generated data came from, dotted. Hidden at first."""
     optimum, truth = data.fit.optimum, data.scatter.truth
-    lines = [("best", data.fit_pixels(optimum.params), Role.INK, (14, 12), 0.85)] * optimum.exists
+    box = data.axes.box
+    lines = [("best", data.fit_paths(optimum.params), Role.INK, (14, 12), 0.85)] if optimum.exists else []
     if truth:
-        lines.append(("truth", data.line_pixels(truth), Role.MUTED, (1, 11), 0.3))
-    lines = [each for each in lines if len(each[1])]
-    busy = np.vstack([data.actual_pixels(data.scatter.rows), along(each[1] for each in lines)])
-    taken = [mark.box.padded(10) for mark in data.equations]
-    marks: list[Mark] = []
-    for name, line, ink, dash, share in lines:
-        spots = along([line])
+        lines.append(("truth", data.line_paths(truth), Role.MUTED, (1, 11), 0.3))
+    busy = np.vstack([data.actual_pixels(data.scatter.rows), along(path for each in lines for path in each[1])])
+    taken = [mark.box.padded(10) for mark in data.written]
+    targets = Part().hidden()
+    for name, paths, ink, dash, share in lines:
+        spots = along(paths)
+        if not len(spots := spots[box.holds(spots)]):
+            continue
         anchor = spots[int(share * len(spots))]
-        words = shortened(labels[name], SMALL, data.axes.box.width - 40)
-        mark = beside(words, anchor, data.axes.box, distance=44, points=busy, boxes=taken, ink=ink)
-        marks += [Lines([line], ink, 4 if name == "truth" else 3, dash=dash, tag=name), leader(mark, anchor), mark]
+        words = shortened(labels[name], SMALL, box.width - 40)
+        mark = beside(words, anchor, box, distance=44, points=busy, boxes=taken, ink=ink)
+        targets.add(fixed(Lines(paths, ink, 4 if name == "truth" else 3, dash=dash, tag=name), clip=box))
+        targets.add(fixed(leader(mark, anchor), mark))
         taken.append(mark.box.padded(10))
-    data.over.add(targets := fixed(*marks).hidden())
+    data.over.add(targets)
     return targets
