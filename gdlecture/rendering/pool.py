@@ -48,7 +48,8 @@ class Worker:
     def __init__(self, folder: Path, compiled: Path) -> None:
         folder.mkdir()
         self.log = folder / "errors.log"
-        settings = {"NUMBA_CACHE_DIR": str(compiled), "OPENBLAS_NUM_THREADS": "1"}
+        # It is killed when done, so its temporary files must lie where they are cleared away.
+        settings = {"NUMBA_CACHE_DIR": str(compiled), "OPENBLAS_NUM_THREADS": "1", "TMPDIR": str(folder)}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "gdlecture.rendering.worker"],

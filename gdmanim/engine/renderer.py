@@ -1,5 +1,6 @@
 """Manim's camera and renderer, changed to repaint only what moved and to hand frames to a sink."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, Protocol
 
@@ -101,6 +102,8 @@ class LectureCamera(Camera):
 
 def _differences(before: list[tuple[Sprite, float]], after: list[tuple[Sprite, float]]) -> list[Box]:
     """The boxes of the sprites that came, went, or changed places in the stack."""
+    if before == after:
+        return []
     common = set(before) & set(after)
     orders = ([each for each in stack if each in common] for stack in (before, after))
     reordered = [new for old, new in zip(*orders, strict=True) if old != new]
@@ -151,7 +154,9 @@ class LectureRenderer(CairoRenderer):
                 scene.update_to_time(share * moving * scene.duration)
                 self.camera.paint(scene.mobjects)
                 self.sink.glance(self.camera)
-        for frame in range(1, frames) if shows or (not frozen and runs_on_time(scene)) else ():
+        on_time = not frozen and runs_on_time(scene)
+        changing = frames if on_time or not moving else min(frames, math.ceil(moving * frames))
+        for frame in range(1, changing) if shows or on_time else ():
             self.time = start + frame / self.camera.frame_rate
             scene.update_to_time(frame / frames * scene.duration)
             if scene.stop_condition and scene.stop_condition():

@@ -108,7 +108,7 @@ class LectureScene(Scene, Generic[PlanType]):
             return
         frames = beat_frames(frame, name, action.run_time, renderer.camera.frame_rate)
         self._read_at = renderer.time + frames / renderer.camera.frame_rate
-        seconds, moving = beat_seconds(frame, name, action.run_time), action.run_time
+        seconds = beat_seconds(frame, name, action.run_time)
         self.seconds += seconds
         if frame.beats[name].asks:
             action = together(
@@ -118,7 +118,9 @@ class LectureScene(Scene, Generic[PlanType]):
         elif not moves:
             seconds, frames = CAPTION_CHANGE, math.ceil(CAPTION_CHANGE / self.look.pace * renderer.camera.frame_rate)
         caption = self._caption.to(self._beat_names.index(name), CAPTION_CHANGE)
-        renderer.play_frames(self, together(action, caption, pause(seconds)), frames, moving / seconds)
+        renderer.play_frames(
+            self, together(action, caption, pause(seconds)), frames, max(action.run_time, CAPTION_CHANGE) / seconds
+        )
 
     def _begin_moving_in(self) -> None:
         if self._coming is not None:

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypedDict, cast
 from uuid import uuid4
 
@@ -181,6 +181,10 @@ class View(Mobject, Generic[Content]):
     def align_points_with_larger(self, larger_mobject: Mobject) -> Self:
         raise TypeError(_ONLY_VIEWS)
 
+    def update(self, dt: float = 0, recursive: bool = True) -> Self:
+        """Manim inspects each updater on every frame, which ours alone is not worth."""
+        return self if self.updaters == [_may_change] and not self.submobjects else super().update(dt, recursive)
+
     def clear_updaters(self, recursive: bool = True) -> Self:
         return super().clear_updaters(recursive).add_updater(_may_change)
 
@@ -205,7 +209,9 @@ class View(Mobject, Generic[Content]):
             matrix = Affine.onto(bearings[0].toward(bearings[1], share).room, corners)
             picture = between(contents, bearings, Canvas(self.theme, matrix, frame), share)
         else:
-            picture = self._painter.picture(parts, Canvas(self.theme, Affine.onto(self.room, corners), frame))
+            picture = self._painter.picture(
+                parts, Canvas(self.theme, _resting_map(self.room, corners.tobytes()), frame)
+            )
         return self._painter.faded(picture, opacity)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -271,6 +277,11 @@ class _Unrepeatable:
 
 def _may_change(view: Mobject) -> None:
     """Manim paints a mobject that has no updater only once in each animation of others."""
+
+
+@lru_cache(maxsize=64)
+def _resting_map(room: Box, corners: bytes) -> Affine:
+    return Affine.onto(room, np.frombuffer(corners).reshape(4, 2))
 
 
 def _pixels_per_unit() -> float:

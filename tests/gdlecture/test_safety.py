@@ -72,7 +72,7 @@ def test_older_outputs_stay_and_are_named(gdlecture, tmp_path):
         (["--resolution", "16000x9000"], "4320"),
         (["--function", "bowl", "--loss", "mae"], "applies to a data file"),
         (["--momentum", "0.5"], "no effect"),
-        (["--no-intercept"], "two x columns"),
+        (["--no-intercept", "--hold", "w"], "no parameter to move"),
         (["--function", "9^9^9^9"], "too large"),
     ],
 )
@@ -183,7 +183,7 @@ def test_it_reads_nothing_from_the_working_folder_and_writes_only_its_output(gdl
     environment = elsewhere | {"HOME": str(home), "TMPDIR": str(home)}
     gdlecture("render", *QUICK, "--no-cache", cwd=work, env=environment)
     gdlecture("trace", "--plot", "out/figure.png", cwd=work, env=environment)
-    assert all(name.startswith("work/out/") for name in contents(tmp_path).keys() - before.keys())
+    assert not [name for name in contents(tmp_path).keys() - before.keys() if not name.startswith("work/out/")]
     video = (work / "out/salary/lecture.mp4").read_bytes()
     assert video == (tmp_path / "clean/lecture.mp4").read_bytes()
     assert not any(os.fsencode(path) in video for path in (tmp_path, cache_folder))
