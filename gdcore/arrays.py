@@ -33,9 +33,14 @@ def round_within(value: float, slack: float) -> float:
     return next(rounded for rounded in candidates if abs(rounded - value) <= slack)
 
 
+def lengths_of(vectors: Array) -> Array:
+    """Along the last axis, without the overflow of squaring."""
+    return np.asarray(np.hypot.reduce(np.abs(vectors), axis=-1))
+
+
 def distances_along(path: Array) -> Array:
     """How far each point is from the first, following the path."""
-    return np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
+    return np.append(0, np.cumsum(lengths_of(np.diff(path, axis=0))))
 
 
 def triangular_root(columns: Array, row_factors: Array | None = None, beside: Array | None = None) -> Array:

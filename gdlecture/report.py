@@ -34,9 +34,10 @@ OUTCOMES = {
     Outcome.RESTING: "Started at the minimum, and stayed there",
 }
 ADVICE = {
-    "arrives": " --lr {lr} converges in {steps}.",
-    "rescaled": " A stable rate only crawls here: --scale standard, with the rate left out, converges.",
-    "steady": " At --lr {lr} the loss falls.",
+    "arrives": " {flags} converges in {steps}.",
+    "rescaled": " A stable rate only crawls here, but {flags} converges in {steps}.",
+    "optimiser": " Plain descent only crawls here, but {flags} converges in {steps}.",
+    "steady": " At {flags} the loss falls.",
     "none": "",
 }
 
@@ -54,6 +55,8 @@ def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
         lines.append(f"This run diverges at lr {exact(run.trajectory.lr)}.{_advice(run)}")
     elif run.diverges_later:
         lines.append(f"With more steps this run would diverge at lr {exact(run.trajectory.lr)}.{_advice(run)}")
+    elif run.crawls_by_itself and run.remedy.kind in ("rescaled", "optimiser"):
+        lines.append(f"This run does not reach the minimum.{_remedy(run)}")
     if run.outcome.arrived and run.verdict[0] == "outside":
         lines.append("The minimum is outside the window.")
     return lines
@@ -61,8 +64,25 @@ def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
 
 def _advice(run: Run) -> str:
     limit = f" It is stable below {stable_limit(run)}." if run.trajectory.max_stable_lr else ""
-    trial = run.remedy.trial
-    return limit + ADVICE[run.remedy.kind].format(lr=f"{trial.lr:g}", steps=_counted(trial.steps, "step"))
+    return limit + _remedy(run)
+
+
+def _remedy(run: Run) -> str:
+    """As flags to add to the same command. They replace whatever the lesson sets that the trial did not use."""
+    lesson, kind, trial = run.lesson, run.remedy.kind, run.remedy.trial
+    flags = []
+    if kind == "rescaled":
+        start = ",".join(f"{value:.12g}" for value in trial.params[0]) if trial.params[0].any() else "zeros"
+        flags += ["--scale standard", *([f"--start={start}"] if lesson.start else [])]
+    if kind == "optimiser":
+        flags.append(f"--optimizer {trial.method.optimiser.name}")
+    if lesson.lr:
+        flags.append(f"--lr {trial.lr:g}")
+    if lesson.steps or lesson.tolerance:
+        flags.append(f"--steps {trial.budget}")
+        if trial.tolerance or lesson.tolerance:
+            flags.append(f"--tolerance {trial.tolerance or 1e-300:g}")
+    return ADVICE[kind].format(flags=" ".join(flags), steps=_counted(trial.steps, "step")) if flags else ""
 
 
 def summary(run: Run) -> list[str]:
@@ -74,16 +94,15 @@ def summary(run: Run) -> list[str]:
     lines = [f"{what} at lr {exact(trajectory.lr)}: {explainer.loss_name} went from {first} to {last}{floor}."]
 
     def described(heading: str, params: Array, like: Array | None = None) -> str:
-        text, accuracy = (
-            " ".join(plain(explainer.result(script, params, like, whole=True)).split()),
-            explainer.accuracy(params),
-        )
-        return f"{heading} {text}" + (
-            "" if accuracy is None else f", right on {numeral(100 * accuracy, 3)}% of the rows"
-        )
+        text = " ".join(plain(explainer.result(script, params, like, whole=True)).split())
+        if (accuracy := explainer.accuracy(params)) is not None:
+            percent = 100 * accuracy if accuracy == 1 else min(100 * accuracy, 99.9)
+            text += f", right on {numeral(percent, 3)}% of the rows"
+        return f"{heading} {text}"
 
     if run.outcome != Outcome.DIVERGED:
-        lines.append(described(explainer.headings[0], trajectory.params[-1]))
+        like = optimum.params if run.outcome.arrived else None
+        lines.append(described(explainer.headings[0], trajectory.params[-1], like))
     if optimum.exists:
         lines.append(described(explainer.headings[1], optimum.params))
     return lines

@@ -128,6 +128,12 @@ class Run:
         saddle = self.outcome != Outcome.DIVERGED and passes_saddle(self.whole.trajectory)
         return ("saddle",) if saddle else self.verdict
 
+    @property
+    def crawls_by_itself(self) -> bool:
+        """Whether it crawls although its rate and its length were chosen for it."""
+        lesson = self.lesson
+        return self.outcome == Outcome.CRAWLING and not (lesson.lr or lesson.steps or lesson.tolerance)
+
     @cached_property
     def remedy(self) -> Remedy:
         return remedy_for(self.whole.trajectory)

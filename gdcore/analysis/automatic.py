@@ -7,14 +7,13 @@ import math
 
 import numpy as np
 
-from gdcore.analysis.trials import arrival_distance, bolder_lr, gentle_lr, round_up, trial_budget
+from gdcore.analysis.budget import Budget, budget_at, can_foresee, foreseen
+from gdcore.analysis.trials import bolder_lr, gentle_lr, ladder
 from gdcore.arrays import Array, frozen, magnitude, round_significant, round_within
 from gdcore.descent.method import Method
 from gdcore.problems.problem import Problem
 
 PLAIN = Method()
-LONGEST_BUDGET = 100_000
-HOPELESS_BUDGET = 1000  # a ravine that no budget gets through: long enough to see it crawl
 
 
 def automatic_start(problem: Problem) -> Array:
@@ -56,6 +55,8 @@ def automatic_lr(problem: Problem, start: Array, method: Method = PLAIN) -> floa
         way = min(way, float(problem.home.size.max())) if problem.home else way
         return round_significant(optimiser.first_stride * way / first, 1)
     rate = _bowl_lr(problem, start) if problem.convex else gentle_lr(problem, tuple(start))
+    if can_foresee(problem, method):
+        return _fast_enough(problem, start, round_significant(rate, 1))
     if method.is_plain and problem.convex and problem.smooth and not problem.max_stable_lr:
         rate = bolder_lr(problem, tuple(start), rate)
     if method.batches:
@@ -77,28 +78,22 @@ def _bowl_lr(problem: Problem, start: Array) -> float:
     return 0.1 * min(1.0, max(distance / problem.reach, 0.01)) / curvature.highest
 
 
-def automatic_budget(problem: Problem, start: Array, method: Method, lr: float) -> tuple[int, float | None]:
-    """A round number of steps with room to spare at the automatic rate, and a tolerance.
+def _fast_enough(problem: Problem, start: Array, gentle: float) -> float:
+    """In a ravine that the gentle rate would not get through: the smallest stable one that does, if any."""
+    bolder = (
+        rate for rate in ladder(1.9 / problem.curvature.highest, 12, (9, 8, 7, 6, 5, 4, 3, 2, 1)) if rate > gentle
+    )
+    return next((rate for rate in (gentle, *sorted(bolder)) if foreseen(problem, start, rate)), gentle)
+
+
+def automatic_budget(problem: Problem, start: Array, method: Method, lr: float) -> Budget:
+    """That of the automatic rate.
 
     The tolerance is proportional to `lr`, so that the short steps of a small rate do not pass for convergence.
     """
     usual = automatic_lr(problem, start, method)
-    if method.is_plain and problem.max_stable_lr and problem.convex and problem.shrinkage is None:
-        steps, tolerance = _foreseen(problem, start, usual) or (HOPELESS_BUDGET, None)
-    else:
-        steps, tolerance, crawls = trial_budget(problem, method, tuple(start), usual)
-        if crawls and method.is_plain and problem.smooth:
-            steps, tolerance = _foreseen(problem, start, usual, spare=2.0) or (steps, tolerance)
-    return steps, round_significant(min(max(tolerance * lr / usual, 1e-300), 1e300), 2) if tolerance else None
-
-
-def _foreseen(problem: Problem, start: Array, lr: float, spare: float = 1.25) -> tuple[int, float | None] | None:
-    """Near the bottom, each plain step takes the same share off the way that is left along the valley."""
-    progress = min(lr * problem.bottom_curvature.lowest, 0.9)
-    distance = float(np.linalg.norm(start - problem.optimum.params)) or problem.reach
-    close_enough = arrival_distance(problem, problem.optimum.params, distance)
-    needed = spare * math.log(close_enough / distance) / math.log1p(-progress)
-    return (round_up(needed), progress * close_enough) if needed <= min(LONGEST_BUDGET, 2e9 / problem.effort) else None
+    steps, tolerance = budget_at(problem, method, tuple(start), usual)
+    return Budget(steps, round_significant(min(max(tolerance * lr / usual, 1e-300), 1e300), 2) if tolerance else None)
 
 
 def _along_valley(problem: Problem) -> float:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gdcore.analysis.minima import downhill, local_minima, minimum_at, samples
+from gdcore.analysis.minima import local_minima, minimum_from, samples
+from gdcore.analysis.quadratic import lowest_point
 from gdcore.arrays import Array, frozen, round_within
 from gdcore.errors import InputError
 from gdcore.landscape.window import Window
@@ -12,14 +13,14 @@ from gdcore.problems.problem import Optimum
 HALF_WIDTHS = (3.0, 10.0, 100.0, 1000.0)  # of the squares that are searched for a minimum, in turn
 
 
-def natural_window(objective: Objective) -> Window:
+def natural_window(objective: Objective, *, quadratic: bool) -> Window:
     """Around the origin, unless the minimum is elsewhere; drawn in to where the formula is defined."""
     squares = [Window.centred(np.zeros(objective.size), np.full(objective.size, 2 * half)) for half in HALF_WIDTHS]
     defined = [square for square in squares if np.isfinite(objective.value(samples(square))).sum() > 8]
     if not defined:
         raise InputError("The formula is undefined almost everywhere near the origin. Say where to look with --window.")
     window = defined[0]
-    best = _nearest_minimum(objective, defined)
+    best = lowest_point(objective, window.centre) if quadratic else _nearest_minimum(objective, defined)
     if best is not None and np.abs(best).max() > 2.1:
         window = Window.centred(np.round(best), np.maximum(window.size, 1e-6 * np.abs(best).max()))
     points = samples(window)
@@ -35,8 +36,9 @@ def _nearest_minimum(objective: Objective, squares: list[Window]) -> Array | Non
         if minima := local_minima(objective, square):
             return min((each.params for each in minima if each.ties(minima[0])), key=np.linalg.norm)
     points = samples(squares[-1]).reshape(-1, objective.size)
-    end = downhill(objective, points[np.nanargmin(objective.value(points))], float(squares[-1].size.max()) / 60)
-    return end if minimum_at(objective, end, np.maximum(squares[0].size, 1e-6 * np.abs(end).max())) else None
+    seed = points[np.nanargmin(objective.value(points))]
+    found = minimum_from(objective, seed, float(squares[-1].size.max()) / 60, squares[0].size)
+    return found.params if found else None
 
 
 def water_paths(objective: Objective, starts: Array, window: Window, steps: int = 160) -> Array:

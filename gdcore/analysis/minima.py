@@ -8,6 +8,7 @@ from gdcore.objective import Objective
 from gdcore.problems.problem import Optimum
 
 GRID, MOST_MINIMA = 61, 40
+FURTHEST = 1e9  # times a window's size: beyond this, rounding errors make minima of their own
 SURROUNDINGS = (1, 4, 100, 1e4)  # times a window's size: where lower ground is looked for
 
 
@@ -52,8 +53,14 @@ def downhill(objective: Objective, seed: Array, stride: float, *, within: Array 
     bounds = None if within is None else np.column_stack([seed - within, seed + within])
     with np.errstate(all="ignore"):
         point = np.nan_to_num(minimize(loss, seed, method="Nelder-Mead", bounds=bounds, options=options).x)
-    rounded = np.array([round_within(value, 1e-6 * stride) for value in point])
-    return rounded if loss(rounded) <= loss(point) + 1e-14 * abs(loss(point)) else np.asarray(point)
+    return tidied(objective, point, 1e-6 * stride)
+
+
+def tidied(objective: Objective, point: Array, slack: float) -> Array:
+    """On round numbers within `slack`, if the loss is no higher there."""
+    rounded = np.array([round_within(value, slack) for value in point])
+    before, after = objective.value(np.array([point, rounded]))
+    return rounded if after <= before + 1e-14 * abs(before) else point
 
 
 def minimum_at(objective: Objective, point: Array, extent: Array) -> Optimum | None:
@@ -68,9 +75,36 @@ def minimum_at(objective: Objective, point: Array, extent: Array) -> Optimum | N
         return None
     if far.max() <= 1e-13 * abs(loss) and not _rises_somewhere_near(objective, point, extent * ways, loss):
         return None
+    if _slopes_on(objective, point, extent):
+        return None
     # A narrow valley can slip out between the ways that were tried.
     lower = float(objective.value(downhill(objective, point, 1e-3 * extent.min(), within=0.02 * extent)))
     return Optimum(frozen(point), loss, noise=noise) if lower >= loss - noise else None
+
+
+def minimum_from(objective: Objective, seed: Array, stride: float, extent: Array) -> Optimum | None:
+    """The one that lies downhill, in the window or far beyond it."""
+    end = downhill(objective, seed, stride)
+    if np.abs(end - seed).max() > FURTHEST * extent.max():
+        return None
+    return minimum_at(objective, end, np.maximum(extent, 1e-6 * np.abs(end)))
+
+
+def _slopes_on(objective: Objective, point: Array, extent: Array) -> bool:
+    """Whether it still falls along an axis, by too little to show in the loss, as exp(x) does far to the left."""
+    for axis, step in enumerate(np.diag(1e-3 * extent)):
+        sides = point + np.array([-step, step])
+        slopes = objective.gradient(sides)[:, axis]
+        # A slope that is only a rounding error changes at the least nudge.
+        nudged = objective.gradient(sides + 1e-7 * extent)[:, axis]
+        if (slopes[0] > 0 or slopes[1] < 0) and (np.abs(nudged - slopes) < 0.1 * np.abs(slopes)).all():
+            return True
+        if np.abs(slopes).max() < 1e-250:  # level, unless it has faded out of the arithmetic's range on the way here
+            inward = np.where(np.arange(len(point)) == axis, point * 0.9 ** np.arange(1, 60)[:, None], point)
+            fading = np.abs(objective.gradient(inward)[:, axis])
+            if (fading > 0).any() and fading[fading > 0][0] < 1e-100 * fading[fading > 0].max():
+                return True
+    return False
 
 
 def lower_ground(objective: Objective, window: Window, than: float) -> Array | None:
@@ -81,9 +115,8 @@ def lower_ground(objective: Objective, window: Window, than: float) -> Array | N
         if np.isfinite(losses).any():
             # Far out, large terms that cancel leave noise.
             with np.errstate(over="ignore", invalid="ignore"):
-                noise = 1e-9 * abs(np.nan_to_num(than, posinf=0)) + 1e-13 * np.abs(points).max() * _steepness(
-                    objective, points
-                )
+                noise = 1e-13 * np.abs(points).max() * _steepness(objective, points)
+                noise += 1e-9 * abs(np.nan_to_num(than, posinf=0))
             if (lower := losses < than - noise).any():
                 return np.asarray(points[lower][losses[lower].argmin()])
     return None

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from gdcore.analysis.reweighting import reweighted_coefficients
-from gdcore.arrays import Array
+from gdcore.arrays import Array, triangular_root
 from gdcore.models.losses import Loss, loss_named
 from gdcore.models.penalty import Penalty
 
@@ -28,6 +28,8 @@ def best_coefficients(
         return least_squares(root), None
     if loss.shape != "logistic" and not penalty:
         return _robust(columns, root, y - offset, loss), None
+    if loss.shape == "absolute" and not penalty.ridge.any():
+        return _absolute_with_lasso(columns, y - offset, loss, penalty.lasso), None
     best = reweighted_coefficients(columns, y, offset, loss, penalty)
     split = None if loss.shape != "logistic" or penalty else _split(columns, root[:-1, :-1], y, offset, best)
     if split:
@@ -73,6 +75,15 @@ def _robust(columns: Array, root: Array, y: Array, loss: Loss) -> Array:
     if loss.shape == "huber":
         shift = _least_huber(basis, left_over, loss.delta / unit, shift)
     return best + unit * to_basis @ shift
+
+
+def _absolute_with_lasso(columns: Array, y: Array, loss: Loss, lasso: Array) -> Array:
+    """λ·|w| is the absolute error of one more row, which wants that weight to be zero."""
+    sizes = np.abs(columns).sum(axis=0)
+    extra = np.minimum(lasso * len(y), 2 * sizes)  # no rows can outpull more than this
+    columns, y = np.vstack([columns, np.diag(extra)]), np.append(y, np.zeros(len(extra)))
+    best = _robust(columns, triangular_root(columns, beside=y), y, loss)
+    return np.where(np.abs(best) * sizes <= 1e-11 * np.abs(y).sum(), 0.0, best)
 
 
 def _least_absolute(columns: Array, y: Array) -> Array:

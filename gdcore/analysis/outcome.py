@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gdcore.analysis.curvature import hessian_at
-from gdcore.arrays import Array, Mask
+from gdcore.arrays import Array, Mask, lengths_of
 from gdcore.descent.trajectory import Trajectory
-from gdcore.problems.problem import AGREEMENT, Optimum
+from gdcore.problems.problem import AGREEMENT, Optimum, Problem
 
 VISIBLE = 0.02  # of the distance from the start to the minimum
 CRAWL = 0.04  # a last step shorter than this share of the distance left
@@ -75,39 +75,71 @@ def steps_to_get_down(trajectory: Trajectory, share: float = 0.002) -> float:
 
 
 def _judge(trajectory: Trajectory) -> Outcome:
-    problem, params, losses = trajectory.objective, trajectory.params, trajectory.losses
-    optimum, goal = problem.optimum, problem.minimum_near(params[-1])
+    problem, optimum = trajectory.objective, trajectory.objective.optimum
+    goal = problem.minimum_near(trajectory.params[-1])
     is_lowest = goal is not None and optimum.exists and (goal.ties(optimum) or goal.loss < optimum.loss)
-    moves = np.linalg.norm(np.diff(params, axis=0), axis=1)
-    crossed = overshoots(trajectory, np.arange(trajectory.steps))
     if goal and _rests_at(trajectory, goal):
-        if not is_lowest:
-            return Outcome.LOCAL
-        way = np.linalg.norm(params - goal.params, axis=1)
-        if way.max() <= 1e-9 * problem.reach or not moves.any():
-            return Outcome.RESTING
-        # A step that lands on the bottom can miss it by a rounding error, either way.
-        overshot = crossed & (moves > VISIBLE * way[0]) & (way[1:] > 1e-9 * way[0])
-        return Outcome.OVERSHOT if overshot.any() else Outcome.CONVERGED
-
-    recent = slice(-max(4, trajectory.steps // 4) - 1, None)
-    heights = losses - (goal.loss if goal else min(optimum.loss, losses.min()))
-    restless = len(moves) >= 4 and moves[recent].any() and (np.diff(losses[recent]) >= 0).any()
-    if restless and crossed[recent].any() and heights[recent].mean() > GETTING_NOWHERE * abs(heights[0]):
+        return _arrival(trajectory, goal) if is_lowest else Outcome.LOCAL
+    if _gets_nowhere(trajectory, goal):
         return Outcome.BOUNCING if trajectory.max_stable_lr else Outcome.THROWN
     if not optimum.exists and _keeps_falling(trajectory, goal):
         return Outcome.ENDLESS
     if not problem.convex and _on_level_ground(trajectory):
         return Outcome.STALLED
-    if not goal or not is_lowest or not (problem.convex or _same_valley(trajectory, goal)):
+    if not goal or not is_lowest or not _same_valley(trajectory, goal):
         return Outcome.SHORT
-    if restless and not trajectory.max_stable_lr and _circles(params[recent], heights[recent], goal, trajectory):
+    if _hovers(trajectory, goal):
         return Outcome.HOVERING
-    if not len(moves):
+    return _pace(trajectory, goal)
+
+
+def _arrival(trajectory: Trajectory, goal: Optimum) -> Outcome:
+    way, moves = lengths_of(trajectory.params - goal.params), trajectory.step_lengths
+    if way.max() <= 1e-9 * trajectory.objective.reach or not moves.any():
+        return Outcome.RESTING
+    # A step that lands on the bottom can miss it by a rounding error, either way.
+    visible = (moves > VISIBLE * way[0]) & (way[1:] > 1e-9 * way[0])
+    return Outcome.OVERSHOT if overshoots(trajectory, np.flatnonzero(visible)).any() else Outcome.CONVERGED
+
+
+def _pace(trajectory: Trajectory, goal: Optimum) -> Outcome:
+    """Of a run that is still on its way."""
+    if not trajectory.steps:
         return Outcome.UNFINISHED
-    if moves[-3:].max() < CRAWL * np.linalg.norm(params[-1] - goal.params):
+    last = np.arange(trajectory.steps)[-3:]
+    if trajectory.step_lengths[last].max() < CRAWL * lengths_of(trajectory.params[-1] - goal.params):
         return Outcome.CRAWLING
-    return Outcome.BOUNCING if crossed[-3:].any() else Outcome.UNFINISHED
+    return Outcome.BOUNCING if overshoots(trajectory, last).any() else Outcome.UNFINISHED
+
+
+def _recent(trajectory: Trajectory) -> np.ndarray:
+    """The last quarter of its steps, and at least five."""
+    return np.arange(trajectory.steps + 1)[-max(4, trajectory.steps // 4) - 1 :]
+
+
+def _is_restless(trajectory: Trajectory) -> bool:
+    """Still moving, and not only down."""
+    recent = _recent(trajectory)
+    moving = np.ptp(trajectory.params[recent], axis=0).any()
+    return bool(trajectory.steps >= 4 and moving and (np.diff(trajectory.losses[recent]) >= 0).any())
+
+
+def _wall_height(problem: Problem, goal: Optimum) -> float:
+    """How far above the minimum the loss is plainly bad."""
+    walls = goal.params + problem.reach * np.array([[-1.0], [1.0]]) * problem.curvature.steep
+    return float(np.nan_to_num(problem.value(walls) - goal.loss).mean())
+
+
+def _gets_nowhere(trajectory: Trajectory, goal: Optimum | None) -> bool:
+    """Crossing the valley to and fro, high above its floor."""
+    problem, recent = trajectory.objective, _recent(trajectory)
+    if not _is_restless(trajectory) or not overshoots(trajectory, recent).any():
+        return False
+    heights = trajectory.losses - (goal.loss if goal else min(problem.optimum.loss, trajectory.losses.min()))
+    high = abs(heights[0])
+    if goal and not trajectory.max_stable_lr:  # from a start at the bottom, any jitter is higher than the start
+        high = max(high, _wall_height(problem, goal) / 3)
+    return bool(heights[recent].mean() > GETTING_NOWHERE * high)
 
 
 def _rests_at(trajectory: Trajectory, goal: Optimum) -> bool:
@@ -118,12 +150,15 @@ def _rests_at(trajectory: Trajectory, goal: Optimum) -> bool:
         return False
     if settled:
         return True
-    if trajectory.method.is_plain:
-        following = trajectory.params[-1] - trajectory.objective.step(
-            trajectory.params[-1], trajectory.lr, trajectory.gradients[-1]
-        )
-        return bool((np.abs(following - goal.params) <= room).all())
-    return bool((np.abs(trajectory.params[-3:] - goal.params) <= room).all())
+    nearby = _next_point(trajectory) if trajectory.method.is_plain else trajectory.params[-3:]
+    return bool((np.abs(nearby - goal.params) <= room).all())
+
+
+def _next_point(trajectory: Trajectory) -> Array:
+    point, direction = trajectory.params[-1], trajectory.gradients[-1]
+    if not trajectory.method.is_plain:
+        direction = trajectory.update_at(trajectory.steps).direction
+    return point - trajectory.objective.step(point, trajectory.lr, direction)
 
 
 def _keeps_falling(trajectory: Trajectory, goal: Optimum | None) -> bool:
@@ -131,13 +166,11 @@ def _keeps_falling(trajectory: Trajectory, goal: Optimum | None) -> bool:
     problem, losses = trajectory.objective, trajectory.losses
     if problem.convex:
         return bool(losses[-1] < losses[0])
-    falling = losses[-1] < losses[:-1].min(initial=losses[0]) and losses[-1] < losses[0]
-    beyond = problem.home is not None and not problem.home.holds(trajectory.params[-1])
-    return bool(
-        falling
-        and (goal is None or (beyond and losses[-1] < goal.loss))
-        and (beyond or not _on_level_ground(trajectory))
-    )
+    if not losses[-1] < losses[:-1].min(initial=losses[0]):
+        return False
+    if problem.home and not problem.home.holds(trajectory.params[-1]):
+        return goal is None or bool(losses[-1] < goal.loss)
+    return goal is None and not _on_level_ground(trajectory)
 
 
 def _on_level_ground(trajectory: Trajectory) -> bool:
@@ -160,22 +193,22 @@ def _same_valley(trajectory: Trajectory, goal: Optimum) -> bool:
     return bool((problem.value(way)[1:] <= trajectory.losses[-1]).all())
 
 
-def _circles(points: Array, heights: Array, goal: Optimum, trajectory: Trajectory) -> bool:
-    """Moving about as much as before, with the minimum among the places that it visits, or nearly."""
-    half = len(points) // 2
+def _hovers(trajectory: Trajectory, goal: Optimum) -> bool:
+    """Low down, moving about as much as before, with the minimum among the places that it visits, or nearly."""
+    if trajectory.max_stable_lr or trajectory.steps < 8 or not _is_restless(trajectory):
+        return False
+    problem, recent = trajectory.objective, _recent(trajectory)
+    points, heights, half = trajectory.params[recent], trajectory.losses[recent] - goal.loss, len(recent) // 2
+    low = heights.mean() <= GETTING_NOWHERE * _wall_height(problem, goal)
     fading = heights[-half:].mean() < 0.36 * heights[:half].mean()
     beside = np.abs(points.mean(axis=0) - goal.params) - 1.5 * np.ptp(points, axis=0)
-    return bool(
-        len(trajectory.losses) > 8
-        and not fading
-        and (beside <= 10 * trajectory.objective.resolution(goal.params)).all()
-    )
+    return bool(low and not fading and (beside <= 10 * problem.resolution(goal.params)).all())
 
 
 def _runaway(trajectory: Trajectory) -> Outcome:
     problem, losses = trajectory.objective, trajectory.losses
     if not problem.convex:
-        following = trajectory.params[-1] - trajectory.lr * trajectory.update_at(trajectory.steps).direction
+        following = _next_point(trajectory)
         loss, gradient = problem.value_and_gradient(following)
         if np.abs(following - trajectory.params[0]).max() < 1e3 * problem.reach and np.isnan([loss, *gradient]).any():
             return Outcome.UNDEFINED

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdcore.arrays import Array
+from gdcore.arrays import Array, lengths_of
 from gdcore.descent.loop import Stop, iterate
 from gdcore.descent.method import Method
 from gdcore.optimisers import Update
@@ -50,6 +50,10 @@ class Trajectory:
     @property
     def steps(self) -> int:
         return len(self.losses) - 1
+
+    @property
+    def step_lengths(self) -> Array:
+        return lengths_of(np.diff(self.params, axis=0))
 
     @property
     def max_stable_lr(self) -> float | None:

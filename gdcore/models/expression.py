@@ -16,7 +16,7 @@ FUNCTIONS: dict[str, tuple[Callable, Callable]] = {
     "atan": (np.arctan, lambda u: 1 / (1 + u * u)),
     "sinh": (np.sinh, np.cosh),
     "cosh": (np.cosh, np.sinh),
-    "tanh": (np.tanh, lambda u: 1 - np.tanh(u) ** 2),
+    "tanh": (np.tanh, lambda u: 1 / np.cosh(u) ** 2),
     "exp": (np.exp, np.exp),
     "log": (np.log, lambda u: 1 / u),
     "sqrt": (np.sqrt, lambda u: 0.5 / np.sqrt(u)),

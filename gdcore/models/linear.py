@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gdcore.arrays import Array, Mask
+from gdcore.models.penalty import Penalty
 from gdcore.models.scaling import Line, Scaling
 from gdcore.models.terms import Term, term_values
 
@@ -61,6 +62,11 @@ class LinearModel:
     def backward(self, params: Array, inputs: Array, by_score: Array) -> Array:
         """The chain rule: from the loss's derivative by each row's score, to its derivative by each parameter."""
         return (by_score @ inputs)[..., self.moving]
+
+    def penalty(self, ridge: float, lasso: float) -> Penalty:
+        """On the weights, and never on the intercept."""
+        whole = Penalty(np.where(self.is_weight, ridge, 0.0), np.where(self.is_weight, lasso, 0.0))
+        return Penalty(whole.ridge[self.moving], whole.lasso[self.moving], float(whole.value(np.nan_to_num(self.held))))
 
     def line(self, params: Array) -> Line:
         """In the data's own units."""

@@ -8,54 +8,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdcore.errors import InputError, unknown
+from gdcore.errors import InputError
 from gdcore.models.expression import CONSTANTS, FUNCTIONS, VARIABLES, Node
+from gdcore.models.variables import ALIASES, NAME, variables_in, with_products_split
 
 MOST_CHARACTERS, MOST_NODES = 400, 150
-GREEK = dict(
-    zip(
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "eta",
-            "theta",
-            "kappa",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "rho",
-            "sigma",
-            "tau",
-            "phi",
-            "chi",
-            "psi",
-            "omega",
-        ],
-        "αβγδεηθκλμνξρστφχψω",
-        strict=True,
-    )
-)
-_ALIASES = {"ln": "log", "arctan": "atan"}
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
-_SIGNS = str.maketrans(
-    {
-        "−": "-",
-        "–": "-",
-        "×": "*",
-        "·": "*",
-        "÷": "/",
-        "π": " pi ",
-        "√": " sqrt ",
-        **dict(zip("[]{}", "()()", strict=True)),
-    }
-)
-_NAME = r"[^\W\d_][^\W]*"
-_TOKEN = re.compile(rf"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|{_NAME}|\*\*|\S")
-_HEADING = re.compile(rf"^\s*\w+\s*(?:\(\s*({_NAME})\s*(?:,\s*({_NAME})\s*)?\))?\s*=")
+_SIGNS = str.maketrans("−–×·÷[]{}", "--**/()()") | str.maketrans({"π": " pi ", "√": " sqrt "})
+_TOKEN = re.compile(rf"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|{NAME}|\*\*|\S")
+_HEADING = re.compile(rf"^\s*\w+\s*(?:\(\s*({NAME})\s*(?:,\s*({NAME})\s*)?\))?\s*=")
 
 
 def parse(typed: str, at_least: int = 1) -> tuple[Node, tuple[str, ...]]:
@@ -67,8 +28,10 @@ def parse(typed: str, at_least: int = 1) -> tuple[Node, tuple[str, ...]]:
     text = re.sub(r"\b(?:np|numpy|math)\.|(?<=\w)_(?=\d)", "", text)
     heading = _HEADING.match(text)
     declared = list(dict.fromkeys(filter(None, heading.groups()))) if heading else []
-    tokens = _with_products_split(_TOKEN.findall(text[heading.end() :] if heading else text), declared)
-    names = _variables(typed, tokens, declared, at_least)
+    tokens = with_products_split(_TOKEN.findall(text[heading.end() :] if heading else text), declared)
+    names = variables_in(typed, tokens, declared)
+    if at_least == 2 and names in (("x",), ("y",)):
+        names = ("x", "y")
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = _node(ast.parse(" ".join(_in_python(typed, tokens, names)), mode="eval").body)
@@ -84,47 +47,9 @@ def parse(typed: str, at_least: int = 1) -> tuple[Node, tuple[str, ...]]:
     return tree, names
 
 
-def _is_variable(token: str) -> bool:
-    return bool(re.fullmatch(_NAME, token)) and token not in (*FUNCTIONS, *CONSTANTS, *_ALIASES)
-
-
-def _with_products_split(tokens: list[str], declared: list[str]) -> list[str]:
-    """xy is x·y and x1x2 is x1·x2, but theta is a name."""
-    letters = {token for token in (*tokens, *declared) if len(token) == 1 and _is_variable(token)}
-    split: list[str] = []
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
-        if not _is_variable(token) or len(token) == 1 or token in (*declared, *GREEK):
-            split.append(token)
-        elif set(token) <= letters | set("xy"):
-            split += token
-        elif following == "(" and token.rstrip("0123456789") not in (*GREEK, token[0]):
-            raise unknown("function in the formula:", token, FUNCTIONS)
-        elif joined := re.fullmatch(f"({'|'.join([*FUNCTIONS, *CONSTANTS, *_ALIASES])})(.)", token):
-            way = f"{joined[1]}*{joined[2]}" if joined[1] in CONSTANTS else f"{joined[1]}({joined[2]})"
-            if joined[2].isalpha():
-                raise InputError(f"Unknown name {token!r} in the formula. Did you mean {way}?")
-            split.append(token)
-        elif len(token) == 2 and token.isalpha() and set(token) & letters:
-            split += token
-        else:
-            split += re.split(r"(?<=[0-9])(?=[^\W\d])", token)
-    return split
-
-
-def _variables(typed: str, tokens: list[str], declared: list[str], at_least: int) -> tuple[str, ...]:
-    """In the order of f(…) = if there is one; else a weight before its intercept, or alphabetical."""
-    used = sorted({*filter(_is_variable, tokens)}, key=lambda name: (name.rstrip("0123456789"), len(name), name))
-    if len(used) == 2 and used[0] in ("b", "c", "bias", "intercept") and used[1] in ("w", "m", "weight", "slope"):
-        used.reverse()
-    names = declared + [name for name in used if name not in declared]
-    if len(names) > len(VARIABLES):
-        raise InputError(f"The formula {typed!r} has {len(names)} variables, and the limit is 2: {', '.join(names)}.")
-    return ("x", "y") if at_least == 2 and names in (["x"], ["y"]) else tuple(names)
-
-
 def _in_python(typed: str, tokens: list[str], names: Sequence[str]) -> list[str]:
     """With a * wherever a product is meant, and abs() for bars."""
-    spelling = _ALIASES | {"^": "**"} | dict(zip(names, VARIABLES, strict=False))
+    spelling = ALIASES | {"^": "**"} | dict(zip(names, VARIABLES, strict=False))
     python: list[str] = []
     open_bars = 0
     for token in tokens:

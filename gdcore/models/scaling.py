@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore.arrays import Array
+from gdcore.arrays import Array, Mask
 from gdcore.errors import unknown
 
 SCALES = ("auto", "none", "min-max", "standard")
+READABLE_CONDITION = 100.0  # past this ratio of curvatures, a bowl is a ravine
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,3 +44,18 @@ def scaling_named(name: str, terms: Array) -> Scaling:
         raise unknown("scale", name, SCALES)
     offset, spread = (terms.min(axis=0), np.ptp(terms, axis=0)) if name == "min-max" else (terms.mean(0), terms.std(0))
     return Scaling(name, offset, np.where(spread > 0, spread, 1.0))
+
+
+def scalings_to_try(name: str, terms: Array, moving: Mask) -> list[Scaling]:
+    """For auto: the mildest that leaves a bowl rather than a ravine, and then the strongest to fall back on."""
+    if name != "auto":
+        return [scaling_named(name, terms)]
+    standard = scaling_named("standard", terms)
+    for mild in (scaling_named(each, terms) for each in (("none", "min-max") if terms.shape[1] == 1 else ("none",))):
+        scaled = mild.apply(terms)
+        sums = scaled.sum(axis=0)[None]
+        moments = np.block([[scaled.T @ scaled, sums.T], [sums, np.full((1, 1), len(terms))]])
+        values = np.linalg.eigvalsh(moments[np.ix_(moving, moving)])
+        if values[-1] < READABLE_CONDITION * values[0]:
+            return [mild, standard]
+    return [standard]

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from gdcore.analysis.curvature import Curvature, hessian_at
 from gdcore.analysis.exploring import good_start, natural_window, water_paths
-from gdcore.analysis.minima import downhill, local_minima, lower_ground, minimum_at
+from gdcore.analysis.minima import downhill, local_minima, lower_ground, minimum_at, minimum_from, tidied
+from gdcore.analysis.quadratic import lowest_point
 from gdcore.arrays import Array, frozen
 from gdcore.errors import InputError, unknown
 from gdcore.landscape.window import Window
@@ -50,16 +51,17 @@ class Function(Formula, Problem):
         if given is not None and not np.isfinite(np.hstack(self.value_and_gradient(given))).all():
             place = ", ".join(f"{value:g}" for value in given)
             raise InputError(f"The formula is undefined at the start, ({place}). Start elsewhere.")
-        home = window or (Window.of(*built_in.window) if built_in else natural_window(self))
-        self.local_minima, self._extent = local_minima(self, home), home.size
+        self.certain = self.tree.degree() <= 2
+        home = window or (Window.of(*built_in.window) if built_in else natural_window(self, quadratic=self.certain))
+        self._extent = home.size
+        self.local_minima = self._minima_in(home)
         if window is None and given is not None and not Window.centred(home.centre, 0.94 * home.size).holds(given):
             home = Window.around([home.low, home.high, given - 0.1 * home.size, given + 0.1 * home.size])
-            self.local_minima = self._with(*local_minima(self, home))
+            self.local_minima = self._with(*self._minima_in(home))
         self.home, self.reach = home, float(home.size.min() / 4)
         if given is None and built_in and home.holds(built_in.start):
             given = np.array(built_in.start, dtype=float)
         self.usual_start = frozen(good_start(self, home, self.local_minima) if given is None else given)
-        self.certain = self.tree.degree() <= 2
         self._find_optimum()
         self._measure_shape()
 
@@ -71,9 +73,13 @@ class Function(Formula, Problem):
         nearest = min(self.local_minima, key=lambda each: np.linalg.norm(each.params - point), default=None)
         if nearest and (np.abs(point - nearest.params) <= self.resolution(nearest.params)).all():
             return nearest
+        if self.certain:
+            return self._exact_minimum(point)
         # A level floor has more lowest points than can be listed, and a search can miss a hollow.
         room = 0.9 * self.resolution(point)
-        lowest = downhill(self, point, float(room.min()), within=room)
+        lowest, closer = (downhill(self, point, float(each.min()), within=each) for each in (room, room / 100))
+        heights = self.value(np.array([closer, point])) - self.value(lowest)
+        lowest = closer if heights[0] <= 1e-6 * heights[1] else lowest
         for axis in range(self.size):  # no further than need be
             nearer = np.where(np.arange(self.size) == axis, point, lowest)
             lowest = nearer if self.value(nearer) <= self.value(lowest) else lowest
@@ -98,24 +104,45 @@ class Function(Formula, Problem):
         ]
         return tuple(sorted((*kept, *new), key=lambda each: each.loss))
 
-    def _find_optimum(self, lead: Array | None = None) -> None:
-        """The lowest minimum, wherever it is; of equals, the one that the start leads to."""
-        around, exists = self.home, False
+    def _minima_in(self, window: Window) -> tuple[Optimum, ...]:
+        if not self.certain:
+            return local_minima(self, window)
+        exact = self._exact_minimum(window.centre)
+        return (exact,) if exact else ()
+
+    def _exact_minimum(self, near: Array) -> Optimum | None:
+        if (point := lowest_point(self, near)) is None:
+            return None
+        point = tidied(self, point, 1e-12 * float(self._extent.min()))
+        if not np.isfinite(loss := float(self.value(point))):
+            raise InputError("The formula's minimum is too far away to compute. Use other units.")
+        return Optimum(frozen(point), loss, noise=np.inf)  # whichever point of a level floor it is, they all tie
+
+    def _search_further(self, lead: Array | None) -> bool:
+        """Follows lower ground out of the window. True if it ends at a minimum with nothing lower around it."""
+        around = self.home
         for _ in range(WIDENINGS):
             lowest = self.local_minima[0].loss - self.local_minima[0].noise if self.local_minima else np.inf
             lead = lower_ground(self, around, lowest) if lead is None else lead
             if lead is None:
-                exists = bool(self.local_minima)
-                break
-            end = downhill(self, lead, float(around.size.max()) / 60)
-            found = minimum_at(self, end, np.maximum(self._extent, 1e-6 * np.abs(end).max()))
-            if found is None or (found.loss >= lowest):
+                return bool(self.local_minima)
+            found = minimum_from(self, lead, float(around.size.max()) / 60, self._extent)
+            if found is None or found.loss >= lowest:
                 break
             self.local_minima = self._with(found, replacing=True)
-            around, lead = Window.centred(end, np.maximum(around.size, np.abs(end - self.home.centre).max())), None
+            size = np.maximum(around.size, np.abs(found.params - self.home.centre).max())
+            around, lead = Window.centred(found.params, size), None
+        return False
+
+    def _find_optimum(self, lead: Array | None = None) -> None:
+        """The lowest minimum, wherever it is; of equals, the one that the start leads to."""
+        exists = bool(self.local_minima) if self.certain else self._search_further(lead)
         end = water_paths(self, self.usual_start[None], self.home)[-1, 0]
         minima = [each for each in self.local_minima if exists or self.home.holds(each.params)]
-        if minima:
+        if minima and self.certain:
+            self.optimum = self._exact_minimum(end) or minima[0]
+            self.local_minima = (self.optimum,)
+        elif minima:
             ties = (each for each in minima if each.ties(minima[0]))
             best = min(ties, key=lambda each: np.linalg.norm(each.params - end))
             self.optimum = best if exists else replace(best, exists=False)

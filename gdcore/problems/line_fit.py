@@ -1,10 +1,9 @@
 """Fitting a linear model: a line, a polynomial, or a weighted sum of many columns."""
 
-from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,27 +14,16 @@ from gdcore.analysis.reweighting import reweighted_coefficients
 from gdcore.arrays import Array, frozen, round_within, triangular_root
 from gdcore.data.dataset import Dataset
 from gdcore.errors import InputError
+from gdcore.models.bowl import Bowl
 from gdcore.models.fit import Fit
-from gdcore.models.linear import LinearModel, coefficient_names
+from gdcore.models.holding import Hold, held_coefficients
+from gdcore.models.linear import LinearModel
 from gdcore.models.losses import Loss, loss_named
-from gdcore.models.penalty import Penalty
-from gdcore.models.scaling import Line, Scaling, scaling_named
+from gdcore.models.scaling import READABLE_CONDITION, Line, Scaling, scalings_to_try
 from gdcore.models.terms import term_name, term_values, terms_up_to
-from gdcore.parameters import position_of
 from gdcore.problems.problem import Optimum, Problem
 
 ROUNDING = 1e-13  # of y's size: anything smaller is the arithmetic's own noise
-READABLE_CONDITION = 100.0  # past this ratio of curvatures, a bowl is a ravine
-#: Parameters by name, each with its value or None for its best; or just the names.
-Hold = Mapping[str, float | None] | Sequence[str]
-
-
-class _Bowl(NamedTuple):
-    """A squared loss is exactly this, which costs the same to evaluate for any number of rows."""
-
-    bottom: Array
-    lowest: float
-    root: Array
 
 
 class LineFit(Fit[LinearModel], Problem):
@@ -47,6 +35,7 @@ class LineFit(Fit[LinearModel], Problem):
 
     #: How a boundary splits the classes, where that leaves them without a best fit.
     split: Split | None
+    _bowl: Bowl | None
 
     def __init__(
         self,
@@ -70,15 +59,15 @@ class LineFit(Fit[LinearModel], Problem):
         self.ridge, self.lasso, self.degree, self.has_intercept = ridge, lasso, degree, intercept
         terms = terms_up_to(degree, data.x)
         self.term_names = tuple(term_name(term, data.x_names) for term in terms)
-        given, at_best = self._held(hold)
-        values = term_values(terms, data.x)
-        for scaling in _scalings(scale, values, intercept, np.isnan(given) & ~at_best, fixed=~np.isnan(given)):
+        given, at_best = held_coefficients(hold, self.term_names, intercept)
+        if scale == "auto" and not (intercept and np.isnan(given).all()):
+            scale = "none"  # shifting x would change the model, or what a held value means
+        for scaling in scalings_to_try(scale, term_values(terms, data.x), moving=~at_best):
             model = LinearModel(terms, scaling, intercept, given)
             self._solve(model, scorer)
             if at_best.any():
-                self._solve(
-                    replace(model, held=np.where(at_best, model.coefficients(self.optimum.params), given)), scorer
-                )
+                held = np.where(at_best, model.coefficients(self.optimum.params), given)
+                self._solve(replace(model, held=held), scorer)
             # Only the rows near a boundary bend the logistic loss, so its valley can be far narrower than x's.
             if not self.optimum.exists or self.bottom_curvature.condition < 4 * READABLE_CONDITION:
                 break
@@ -124,22 +113,21 @@ class LineFit(Fit[LinearModel], Problem):
 
     def optimum_with(self, ridge: float = 0.0, lasso: float = 0.0) -> Array:
         """The best parameters under another penalty."""
-        penalty = _penalty(self.model, ridge, lasso)
+        penalty = self.model.penalty(ridge, lasso)
         return reweighted_coefficients(self._columns, self.data.y, self._offset, self.loss, penalty)
 
     def value(self, params: ArrayLike) -> Array:
         if not self._bowl:
             return super().value(params)
         points = np.asarray(params, dtype=float)
-        offset = (points - self._bowl.bottom) @ self._bowl.root.T
-        loss = self._bowl.lowest + np.vecdot(offset, offset) / 2
+        loss = self._bowl.value(points)
         return loss + self.penalty.value(points) if self.ridge or self.lasso else loss
 
     def gradient(self, params: ArrayLike) -> Array:
         if not self._bowl:
             return super().gradient(params)
         points = np.asarray(params, dtype=float)
-        gradient = (points - self._bowl.bottom) @ self._bowl.root.T @ self._bowl.root
+        gradient = self._bowl.gradient(points)
         return gradient + self.penalty.gradient(points) if self.ridge or self.lasso else gradient
 
     def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
@@ -191,25 +179,8 @@ class LineFit(Fit[LinearModel], Problem):
         """What the held coefficients add to each score."""
         return self.scores(np.zeros(self.size))
 
-    def _held(self, hold: Hold) -> tuple[Array, np.ndarray]:
-        """Each coefficient's given value or NaN, and whether it is held at its best."""
-        names = coefficient_names(len(self.term_names), self.has_intercept)
-        by_term = {name: index for index, name in enumerate(self.term_names)}
-        given, at_best = np.full(len(names), np.nan), np.zeros(len(names), dtype=bool)
-        wanted = hold if isinstance(hold, Mapping) else dict.fromkeys([hold] if isinstance(hold, str) else hold)
-        for name, value in wanted.items():
-            index = position_of(name, names, by_term)
-            if at_best[index] or not np.isnan(given[index]):
-                raise InputError(f"hold names {names[index]} twice.")
-            if value is not None and not abs(value) <= 1e50:
-                raise InputError(f"Cannot hold {name} at {value}: give a number up to 1e50.")
-            given[index], at_best[index] = np.nan if value is None else value, value is None
-        if len(wanted) == len(names):
-            raise InputError("hold leaves no parameter to move.")
-        return given, at_best
-
     def _solve(self, model: LinearModel, loss: Loss) -> None:
-        Fit.__init__(self, model, self.data, loss, _penalty(model, self.ridge, self.lasso))
+        Fit.__init__(self, model, self.data, loss, model.penalty(self.ridge, self.lasso))
         vars(self).pop("bottom_curvature", None)
         columns, y, offset = self._columns, self.data.y, self._offset
         root = triangular_root(columns, beside=y - offset)
@@ -219,22 +190,22 @@ class LineFit(Fit[LinearModel], Problem):
         noise = ROUNDING * np.abs(y).max()
         sizes = np.maximum(np.linalg.norm(root[:, :-1], axis=0) / np.sqrt(self.rows), 1e-100)
         best = np.array([round_within(*pair) for pair in zip(best, noise / 100 / sizes, strict=True)])
-        self._bowl = None
-        if loss.shape == "squared":
-            bottom = least_squares(root) if self.penalty else best
-            errors = self.errors(bottom)
-            lowest = 0.0 if np.abs(errors).max() <= noise else self.row_weight * loss.factor * float(errors @ errors)
-            self._bowl = _Bowl(frozen(bottom), lowest, np.sqrt(self.row_weight * loss.pull_factor) * root[:-1, :-1])
+        self._bowl = (
+            self._as_bowl(root, least_squares(root) if self.penalty else best) if loss.shape == "squared" else None
+        )
+        if self._bowl:
             self.effort = 1 + self.size**2 // 200
         self.optimum = Optimum(frozen(best), float(self.value(best)), exists=self.split is None)
         self._measure_shape(root[:-1, :-1])
 
+    def _as_bowl(self, root: Array, bottom: Array) -> Bowl:
+        errors = self.errors(bottom)
+        fits_exactly = np.abs(errors).max() <= ROUNDING * np.abs(self.data.y).max()
+        lowest = 0.0 if fits_exactly else self.row_weight * self.loss.factor * float(errors @ errors)
+        return Bowl(frozen(bottom), lowest, np.sqrt(self.row_weight * self.loss.pull_factor) * root[:-1, :-1])
+
     def _check_independent(self, root: Array) -> None:
-        way_out = (
-            "Leave a column out, or add a penalty with --ridge."
-            if self.degree == 1
-            else ("Lower the degree, or add a penalty with --ridge.")
-        )
+        way_out = f"{'Leave a column out' if self.degree == 1 else 'Lower the degree'}, or add a penalty with --ridge."
         if self.rows < self.size:
             raise InputError(f"{self.size} parameters need at least as many rows, and there are {self.rows}. {way_out}")
         # With the intercept first, it is a term that takes the blame.
@@ -264,26 +235,3 @@ class LineFit(Fit[LinearModel], Problem):
 
     def _curvature_with(self, root: Array) -> Curvature:
         return Curvature.of_root(np.vstack([np.sqrt(self.row_weight) * root, np.diag(np.sqrt(2 * self.penalty.ridge))]))
-
-
-def _penalty(model: LinearModel, ridge: float, lasso: float) -> Penalty:
-    whole = Penalty(np.where(model.is_weight, ridge, 0.0), np.where(model.is_weight, lasso, 0.0))
-    held = float(whole.value(np.nan_to_num(model.held)))
-    return Penalty(frozen(whole.ridge[model.moving]), frozen(whole.lasso[model.moving]), held)
-
-
-def _scalings(name: str, terms: Array, intercept: bool, moving: np.ndarray, fixed: np.ndarray) -> list[Scaling]:
-    """For auto: the mildest that leaves a bowl rather than a ravine, and then the strongest to fall back on."""
-    if name != "auto":
-        return [scaling_named(name, terms)]
-    if not intercept or fixed.any():  # shifting x would change the model, or what a held value means
-        return [scaling_named("none", terms)]
-    standard = scaling_named("standard", terms)
-    for mild in (scaling_named(each, terms) for each in (("none", "min-max") if terms.shape[1] == 1 else ("none",))):
-        scaled = mild.apply(terms)
-        sums = scaled.sum(axis=0)[None]
-        moments = np.block([[scaled.T @ scaled, sums.T], [sums, np.full((1, 1), len(terms))]])
-        values = np.linalg.eigvalsh(moments[np.ix_(moving, moving)])
-        if values[-1] < READABLE_CONDITION * values[0]:
-            return [mild, standard]
-    return [standard]

@@ -4,7 +4,7 @@ import re
 
 from gdcore import Function
 from gdcore.arrays import Array
-from gdcore.models.parsing import GREEK
+from gdcore.models.variables import GREEK
 from gdplan.explainers.explainer import TWO_PARAMETERS, Definition, Explainer
 from gdplan.language import notation, typed_formula
 from gdplan.language.numerals import agreeing
