@@ -40,10 +40,6 @@ SCENES = {
     "model": _entry("model", "LineModel", "The data, the model, its errors and the loss.", ROWS),
     "loss-curve": _entry("loss_curve", "LossCurve", "Each fit is one point on a curve.", ROWS),
     "downhill": _entry("downhill", "Downhill", "Descent with one parameter, by the tangent.", ROWS),
-    "chain-rule": _entry("chain_rule", "ChainRule", "The gradient, derived link by link and then worked out.", ROWS),
-    "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table.", ROWS),
-    "weights": _entry("weights", "Weights", "A bar per weight, all stepping at once.", ROWS),
-    "regression": _entry("regression", "RegressionFit", "The fit converging beside its loss curves.", ROWS),
     "surface": _entry(
         "surface",
         "SurfaceDescent",
@@ -63,6 +59,10 @@ SCENES = {
     "contour": _entry(
         "contour", "ContourPath", "The path on the contour map, arrow by arrow.", TWO_PARAMETERS, landscape=True
     ),
+    "weights": _entry("weights", "Weights", "A bar per weight, all stepping at once.", ROWS),
+    "chain-rule": _entry("chain_rule", "ChainRule", "The gradient, derived link by link and then worked out.", ROWS),
+    "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table.", ROWS),
+    "regression": _entry("regression", "RegressionFit", "The fit converging beside its loss curves.", ROWS),
     "learning-rate": _entry(
         "learning_rate", "LearningRates", "Four rates from one start, side by side.", landscape=True
     ),

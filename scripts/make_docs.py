@@ -24,6 +24,7 @@ SHOWN = {
     "downhill": ("large", ""),
     "chain-rule": ("average", ""),
     "one-step": ("epoch", "four-points"),
+    "weights": ("steps", "multiple"),
     "regression": ("result", "sunshine"),
     "surface": ("descent", ""),
     "slices": ("cut", "--function two-well"),
@@ -95,7 +96,7 @@ def write_gallery() -> None:
         NOTICE,
         "# Gallery",
         "",
-        "The first twelve scenes are the default lecture. Each picture is a frame of its command's video.",
+        "Each picture is a frame of its command's video.",
     ]
     for scene, entry in SCENES.items():
         lines += gallery_entry(f"`{scene}`", entry.summary, scene, *SHOWN[scene])

@@ -14,6 +14,7 @@ from shutil import copytree, ignore_patterns
 import av
 import pytest
 
+from gdlecture.cli.commands import commands
 from gdplan.catalogue import SCENES
 
 ROOT = Path(__file__).parents[1]
@@ -26,25 +27,62 @@ def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if page.stem not in ("slides", "narration", "speed")], ids=lambda page: page.stem
-)
-def test_commands_and_examples(page, gdlecture, tmp_path):
-    (tmp_path / "marks.csv").write_text(MARKS)
+def examples(page):
+    """In order: a file to save, a program to run, or a command."""
     for language, code in blocks(page):
         if saved := re.match(r"# (\S+\.(?:toml|py))\n", code):
-            (tmp_path / saved[1]).write_text(code, "utf-8")
+            yield "file", (saved[1], code)
         elif language == "python":
-            subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, capture_output=True)
+            yield "program", code
         for line in code.splitlines() if language == "sh" else ():
-            if line.startswith(".venv/bin/manim") and page.stem == "own-scene":
-                command = [sys.executable, "-m", "manim", "--silent", "--fps=1", *shlex.split(line)[1:]]
-                subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-            elif line.startswith("./render.sh"):
-                arguments = shlex.split(line, comments=True)[1:]
-                if arguments[:1] not in (["trace"], ["new"], ["list"], ["text"]):
-                    arguments = ["render"] * (arguments[:1] != ["preview"]) + arguments + SMALLEST
-                gdlecture(*(each for each in arguments if each != "--narrate"))  # the voice has its own tests
+            if line.startswith(("./render.sh", ".venv/bin/manim")):
+                yield "command", shlex.split(line, comments=True)
+
+
+def playable(video):
+    with av.open(str(video)) as movie:
+        return any(frame.to_ndarray(format="gray").std() > 3 for frame in movie.decode(video=0))
+
+
+@pytest.mark.parametrize("name", ["README", "data", "gallery", "gdcore", "lessons", "own-scene"])
+def test_each_example_runs_and_makes_what_it_says(name, gdlecture, tmp_path):
+    (tmp_path / "marks.csv").write_text(MARKS)
+    (page,) = (page for page in PAGES if page.stem == name)
+    assert list(examples(page))
+    for kind, example in examples(page):
+        if kind == "file":
+            (tmp_path / example[0]).write_text(example[1], "utf-8")
+        elif kind == "program":
+            done = subprocess.run(
+                [sys.executable, "-c", example], cwd=tmp_path, capture_output=True, text=True, check=False
+            )
+            assert done.returncode == 0, done.stderr
+            assert bool(done.stdout) == ("print(" in example)
+        elif example[0].endswith("manim"):
+            command = [sys.executable, "-m", "manim", "--silent", "--fps=1", *example[1:]]
+            subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+            assert playable(next(tmp_path.glob(f"media/videos/*/*/{example[-1]}.mp4")))
+        elif example[1:2] in (["trace"], ["new"], ["list"], ["text"]):
+            assert gdlecture(*example[1:]).stdout.strip()
+        else:
+            arguments = [each for each in example[1:] if each != "--narrate"]  # the voice has its own tests
+            done = gdlecture(*([] if arguments[:1] == ["preview"] else ["render"]), *arguments, *SMALLEST)
+            written = [tmp_path / line for line in done.stdout.splitlines() if line.startswith("out/")]
+            assert written, example
+            assert all(file.stat().st_size for file in written)
+            assert all(playable(file) for file in written if file.name == "lecture.mp4")
+
+
+def test_every_flag_that_the_docs_name_exists():
+    known = {
+        flag
+        for each in commands.commands.values()
+        for option in each.params
+        for flag in (*option.opts, *option.secondary_opts)
+    }
+    others = {"--help", "--silent", "--html"}  # the last two are Manim's and Marp's
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        assert set(re.findall(r"(?<![\w-])--[a-z][a-z0-9-]*", page.read_text("utf-8"))) <= known | others, page.name
 
 
 def test_an_own_scene_joins_the_lecture_and_a_lesson_file_cannot_name_one(gdlecture, tmp_path):

@@ -18,9 +18,11 @@ FAMILY_RECORDS = (1, 16)  # of a font's name table
 
 def compiler_for(content: str) -> tuple[typst.Compiler, str]:
     """With the family to ask it for. The machine's fonts only fill in what ours lack, such as Chinese."""
-    if content.isascii() or _characters().issuperset(map(ord, content)):
-        return _bundled(), FAMILY
-    return _with_installed(), OWN_FAMILY
+    return (_bundled(), FAMILY) if is_bundled(content) else (_with_installed(), OWN_FAMILY)
+
+
+def is_bundled(content: str) -> bool:
+    return content.isascii() or _characters().issuperset(map(ord, content))
 
 
 @cache

@@ -14,7 +14,7 @@ from fontTools.pens.cairoPen import CairoPen
 from fontTools.svgLib.path import parse_path
 
 from gdmanim.engine.box import Box
-from gdmanim.engine.fonts import compiler_for
+from gdmanim.engine.fonts import compiler_for, is_bundled
 from gdplan.language.phrases import Formula, Phrase, Span, plain, words
 from gdplan.look import Role
 
@@ -81,10 +81,10 @@ class Text:
     def lines(self) -> int:
         return 1 + max(0, round((self.ink.bottom - 0.1 * self.size) / (LINE_PITCH * self.size)))
 
-    @property
+    @cached_property
     def lacks_glyphs(self) -> bool:
         """Whether no font has one of its characters, so that Typst has put a box in its place."""
-        if self.content.isascii():
+        if is_bundled(self.content):
             return False
         boxes = {text(words(NO_CHARACTER), self.size, bold=bold).glyphs[0].outline for bold in (False, True)}
         return any(glyph.outline in boxes for glyph in self.glyphs)
