@@ -32,7 +32,12 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         probe = surface.attach(lambda stage: Probe(stage, plan.tour))
         loss = surface.tag_ball(lambda: descent.styles.loss(run.losses[step.step]))
         first_step, name = surface.mark_first_step(), surface.name_minimum()
-        data = Inset(layout.panel.inset(top=230, bottom=190), plan.subject, probe.params, start=run.params[0])
+        data = Inset(
+            layout.panel.inset(top=230, bottom=190),
+            plan.subject,
+            lambda: run.objective.point(probe.params()),
+            run.whole.params[0],
+        )
         surface.content.keep_clear.append((rule.box, rule))
         for part in (data.fit, data.errors, path.ball, loss, first_step, minima, name):
             part.hidden()
@@ -61,7 +66,12 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         slow = min(SLOW_STEPS, run.steps, math.ceil(route.steps[-1]))
         rest_of_way = [step.fast_forward(plan.relief.terrain.window, 2.5 if route.leaves else 5.5, slow)]
         arrives = descent.outcome not in (Outcome.DIVERGED, Outcome.LOCAL) and route.inside[-1] and not route.leaves
-        if arrives and len(minima.nearest) and surface.aim(since=slow) > WORTH_CLOSING_IN:
+        if (
+            arrives
+            and not plan.relief.terrain.keys
+            and len(minima.nearest)
+            and surface.aim(since=slow) > WORTH_CLOSING_IN
+        ):
             rest_of_way += [surface.close_in(), shade.appear(1.2)]
         turn = [surface.swing_to_side()] if descent.outcome == Outcome.DIVERGED else []
         self.beat(

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdcore import Trajectory, outcome_of
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase
@@ -82,15 +83,22 @@ class BallTag(Part):
 
 
 class Minima(Part):
-    """A ring on the ground at each of these places, which a ball that arrives sits in."""
+    """A ring on the ground at each lowest point, which a ball that arrives sits in."""
 
-    def __init__(self, path: SurfacePath, places: Array) -> None:
+    def __init__(self, path: SurfacePath, run: Trajectory) -> None:
         super().__init__(self._draw)
-        self.path, self.places = path, places
+        terrain, points = path.stage.terrain, run.objective.lowest_points
+        # Ground that shifts holds the minimum only once the other parameters have arrived.
+        self.since = terrain.keys[-1][0] if terrain.keys else 0
+        points = points[terrain.window.holds(points) & (not terrain.keys or outcome_of(run.whole).arrived)]
+        height = terrain.height(run.objective.optimum.loss - terrain.datum_at(self.since))
+        self.path, self.places = path, terrain.place(points, height)
         #: The one that the path ends closest to, or none.
-        self.nearest = places[np.argsort(np.linalg.norm(places - path.places[-1], axis=1))[:1]]
+        self.nearest = self.places[np.argsort(np.linalg.norm(self.places - path.places[-1], axis=1))[:1]]
 
     def _draw(self) -> Iterator[Mark]:
+        if self.since and self.path.step() < self.since:
+            return
         stage = self.path.stage
         for place in self.places:
             opacity = 0.5 if stage.hides(place[None])[0] else 1.0

@@ -7,7 +7,7 @@ import numpy as np
 from manim import Animation, ValueTracker
 from numpy.typing import ArrayLike
 
-from gdcore import InputError, Window
+from gdcore import InputError, Trajectory, Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, dial_of, together
@@ -21,13 +21,13 @@ from gdmanim.surface.callouts import BallTag, FloorStep, Minima, minimum_name
 from gdmanim.surface.camera import Aims
 from gdmanim.surface.path import SurfacePath, path_on
 from gdmanim.surface.stage import Stage3D
-from gdplan.geometry.relief import Relief, relief_of
-from gdplan.geometry.route import Route
+from gdplan.geometry.relief import Relief
+from gdplan.geometry.shifting import relief_under, route_on
 from gdplan.geometry.viewpoint import swing_to_side
 from gdplan.language.phrases import Phrase
 from gdplan.look import Theme
 from gdplan.plans.surface import label_heights
-from gdplan.standalone import defaults_for
+from gdplan.standalone_surface import planner_for
 
 
 class LossSurface(View[Stage3D]):
@@ -36,8 +36,8 @@ class LossSurface(View[Stage3D]):
     `azimuth` is the eye's direction, anticlockwise from the first parameter's axis, and `elevation` its angle above
     the floor, both in radians. Left out, they are chosen to show the path. Without a `ball` it is the bare surface.
 
-    A lecture passes its plan's `relief` and `labels`, and may pass a `route` in place of the run's own path. A ball
-    that `hovers` keeps to the route's losses, and is tied by a line to the ground.
+    Of more than two parameters it shows a `plane`: two of them by name, or "path". A lecture passes its plan's
+    `relief` and `labels`.
     """
 
     natural_size = (11.0, 6.5)
@@ -53,27 +53,25 @@ class LossSurface(View[Stage3D]):
         x_label: Title = None,
         y_label: Title = None,
         ball: bool = True,
+        plane: str | Sequence[str] | None = None,
         relief: Relief | None = None,
-        route: Route | None = None,
-        hovers: bool = False,
         **wording: Unpack[Wording],
     ) -> None:
         labels = wording.pop("labels", None)
         super().__init__(**cast(Placing, wording))
         self.step, self._aims = playhead_of(run, step), Aims()
-        self.run = run = self.step.trajectory
-        if relief is None and run.objective.size != 2:
-            raise InputError(f"A surface stands over two parameters, and this run has {run.objective.size}.")
-        self.relief = relief or relief_of(defaults_for(run).run)
-        terrain, home = self.relief.terrain, self.relief.viewpoint
+        self.run = self.step.trajectory
         self._notes: Sequence[Phrase] = ()
-        if labels is None:
-            planner = defaults_for(run).planner("surface")
-            label_heights(planner, terrain)
-            labels, self._notes = planner.labels, defaults_for(run).notes
+        if relief is None or labels is None:
+            planner = planner_for(self.run, plane)
+            self.run, relief = planner.run.trajectory, relief or relief_under(planner.run)
+            if labels is None:
+                label_heights(planner, relief.terrain)
+                labels, self._notes = planner.labels, planner.notes(rows=False, moving=bool(relief.terrain.keys))
+        self.relief, terrain, home = relief, relief.terrain, relief.viewpoint
         titles = {"first": title_of(x_label, labels["first"]), "second": title_of(y_label, labels["second"])}
         self.labels = {**labels, **titles}
-        self.route = route or Route.of(run, terrain.window, terrain.ceiling)
+        self.route = route_on(terrain, self.run)
         self._angles = (
             dial_of(home.azimuth if azimuth is None else azimuth),
             dial_of(home.elevation if elevation is None else elevation),
@@ -82,12 +80,12 @@ class LossSurface(View[Stage3D]):
         given = zip(self._angles, (azimuth, elevation), strict=True)
         self.pose |= {dial: dial.value for dial, angle in given if not isinstance(angle, ValueTracker | Dial)}
         if ball:
-            # The loss at a slice's lowest point is no minimum of the run's.
-            lowest = np.empty((0, 2)) if route else run.objective.lowest_points
-            lowest = lowest[terrain.window.holds(lowest)]
-            places = terrain.place(lowest, terrain.height(run.objective.optimum.loss))
-            self.path = self.attach(lambda stage: SurfacePath(stage, self.route, self.step, hovers=hovers))
-            self.minima = self.attach(lambda stage: stage.lay(Minima(path_on(stage), places)))
+            self.path = self.attach(SurfacePath, self.route, self.step, hovers=self._hovers(self.run))
+            self.minima = self.attach(lambda stage: stage.lay(Minima(path_on(stage), self.run)))
+
+    def _hovers(self, run: Trajectory) -> bool:
+        """A run of more parameters passes above a slice that stays where it is."""
+        return run.whole is not run and not self.relief.terrain.keys
 
     def build(self, room: Box, theme: Theme) -> Stage3D:
         held = np.vstack([self.route.points[self.route.inside], self.relief.terrain.window.centre])
@@ -113,8 +111,8 @@ class LossSurface(View[Stage3D]):
 
         def locate(stage: Stage3D) -> Array:
             if rows.shape[-1] == 3:
-                return stage.pixels(stage.on_surface(pairs, rows[..., 2]))
-            if stage.terrain.keys or self.run.objective.size != 2:
+                return stage.pixels(stage.on_surface(pairs, rows[..., 2] - stage.terrain.datum_at(self.step())))
+            if stage.terrain.keys:
                 return stage.pixels(stage.ground.on_ground(pairs))
             return stage.pixels(stage.on_surface(pairs, self.run.objective.value(pairs)))
 
@@ -144,8 +142,8 @@ class LossSurface(View[Stage3D]):
 
     def add_runner(self, playhead: Playhead, ink: Ink) -> SurfacePath:
         """Adds the ball and path of another descent of the same loss."""
-        route = Route.of(playhead.trajectory, self.relief.terrain.window, self.relief.terrain.ceiling)
-        return self.attach(lambda stage: SurfacePath(stage, route, playhead, ink))
+        route = route_on(self.relief.terrain, playhead.trajectory)
+        return self.attach(SurfacePath, route, playhead, ink, hovers=self._hovers(playhead.trajectory))
 
     def tag_ball(self, value: Callable[[], str]) -> BallTag:
         """Adds a label at the ball, which gives its loss as `value` writes it."""

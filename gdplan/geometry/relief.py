@@ -7,7 +7,7 @@ import numpy as np
 
 from gdcore import Problem, Trajectory, Window
 from gdcore.arrays import Array, distances_along, round_within
-from gdcore.landscape.field import Field
+from gdcore.landscape.field import GRID_EFFORT, Field
 from gdcore.landscape.framing import points_to_show
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route
@@ -52,10 +52,8 @@ def terrain_of(run: Run, grid: int, others: Sequence[Trajectory] = ()) -> Terrai
     home = objective.home
     if objective.optimum.exists and not run.lesson.window:
         rim = _rim_level(landscape, [run.trajectory, *others])
-        if window := _window_around(objective, landscape.core, rim, 1.7 if home else 40):
-            shape = window.size[0] / window.size[1]
-            aspect = shape if 1 / LONGEST_FLOOR < shape < LONGEST_FLOOR else 1.0
-            return Terrain.of(Field.sample(objective, window, grid), rim, aspect, compressible=bool(home))
+        if window := window_around(objective, landscape.core, rim, 1.7 if home else 40):
+            return Terrain.of(Field.sample(objective, window, grid), rim, floor_shape(window), compressible=bool(home))
     aspect = float(np.clip(home.size[0] / home.size[1], 0.8, 1.35)) if home else 1.0
     field = Field.sample(objective, landscape.window(aspect), grid)
     base, top = field.span
@@ -66,6 +64,12 @@ def terrain_of(run: Run, grid: int, others: Sequence[Trajectory] = ()) -> Terrai
     if rise <= 0 or whole.share(base + rise) > 0.45:
         return whole
     return Terrain.of(field, round_within(base + rise, 0.12 * rise), aspect, compressible=bool(home))
+
+
+def floor_shape(window: Window) -> float:
+    """The length of its first side over its second's."""
+    shape = float(window.size[0] / window.size[1])
+    return shape if 1 / LONGEST_FLOOR < shape < LONGEST_FLOOR else 1.0
 
 
 def _rim_level(landscape: Landscape, paths: Sequence[Trajectory]) -> float:
@@ -79,7 +83,9 @@ def _rim_level(landscape: Landscape, paths: Sequence[Trajectory]) -> float:
     return round_within(objective.optimum.loss + rise, 0.1 * rise) if rise > 0 else highest
 
 
-def _window_around(objective: Problem, seed: Window, level: float, most_growth: float) -> Window | None:
+def window_around(
+    objective: Problem, seed: Window, level: float, most_growth: float, effort: float = GRID_EFFORT
+) -> Window | None:
     """The window that just holds all the ground below `level`. None if that has no end, or is a hairline."""
     window, along = seed, np.linspace(0, 1, 33)
     borders = np.array([[np.roll([np.full(33, end), along], axis, axis=0).T for axis in (0, 1)] for end in (0, 1)])
@@ -88,7 +94,7 @@ def _window_around(objective: Problem, seed: Window, level: float, most_growth: 
         window = Window(window.low - growth[0], window.high + growth[1])
         if (window.size > most_growth * seed.size).any():
             return None
-    field = Field.sample(objective, window, ROUGH_GRID)
+    field = Field.sample(objective, window, ROUGH_GRID, effort)
     under = field.points[field.losses <= level]
     if len(under) < 12 or np.isnan(field.losses).any():
         return None

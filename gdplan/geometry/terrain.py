@@ -3,7 +3,7 @@
 World units: the shape is one unit across at its widest, over the origin, with z up.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -35,6 +35,8 @@ class Terrain:
     knee: float | None = None
     #: Where the ground shifts: the field at a few steps, in rising order. All have `field`'s window and grid.
     keys: tuple[tuple[float, Field], ...] = ()
+    #: What has been taken off each key's losses, where the ground would otherwise sink out of the picture.
+    datums: tuple[float, ...] = ()
 
     @classmethod
     def of(cls, field: Field, ceiling: float, aspect: float = 1.0, compressible: bool = False) -> "Terrain":
@@ -51,10 +53,15 @@ class Terrain:
         terrain = cls(field, base, ceiling, np.array([aspect, 1.0]) / widths.max(), tall, low / 3 if skewed else None)
         return terrain if terrain.is_closed else replace(terrain, tall=0.8 * tall)
 
-    def shifting(self, fields: Mapping[float, Field]) -> "Terrain":
+    def shifting(self, fields: Mapping[float, Field], datums: Iterable[float] = ()) -> "Terrain":
         """Ground that is each field at its step, on one scale of heights that reaches down to the lowest of them."""
         keys = tuple(sorted(fields.items()))
-        return replace(self, field=keys[0][1], base=min(field.span[0] for field in fields.values()), keys=keys)
+        base = min(field.span[0] for field in fields.values())
+        return replace(self, field=keys[0][1], base=base, keys=keys, datums=tuple(datums))
+
+    def datum_at(self, step: float) -> float:
+        """The loss that heights are measured from."""
+        return float(np.interp(step, [key for key, _ in self.keys], self.datums)) if self.datums else 0.0
 
     def at(self, step: float) -> "Terrain":
         """The ground as it stands at that step."""
@@ -64,7 +71,7 @@ class Terrain:
         field = self.keys[int(index)][1]
         if share:
             field = Field(self.window, field.losses + share * (self.keys[int(index) + 1][1].losses - field.losses))
-        return replace(self, field=field, keys=())
+        return replace(self, field=field, keys=(), datums=())
 
     @property
     def window(self) -> Window:

@@ -9,8 +9,9 @@ from gdcore.arrays import Array
 from gdcore.landscape.framing import landmarks
 from gdplan.explainers.explainer import ROWS, Definition
 from gdplan.geometry.landscape import level_names
-from gdplan.geometry.relief import Relief, relief_of
+from gdplan.geometry.relief import Relief
 from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.shifting import relief_under
 from gdplan.geometry.terrain import Terrain
 from gdplan.language.phrases import number
 from gdplan.panel import Descent
@@ -27,14 +28,17 @@ class SurfacePlan(Plan):
 
 def label_heights(planner: Planner, terrain: Terrain) -> None:
     """Says how the heights are compressed or cut."""
-    planner.label("height", "height.compressed" if terrain.knee else "label.loss")
+    if any(terrain.datums):
+        planner.label("height")
+    else:
+        planner.label("height", "height.compressed" if terrain.knee else "label.loss")
     if terrain.is_cut:
         planner.label("cut", "height.cut", value=number(level_names(np.array([terrain.ceiling]))[0]))
 
 
 def plan(planner: Planner) -> SurfacePlan:
     run = planner.run
-    relief, tour = relief_of(run), run.start[None]
+    relief, tour = relief_under(run), run.start[None]
     planner.say("floor")
     planner.say("rise")
     if ROWS in run.explainer.offers and run.whole is run:

@@ -1,7 +1,5 @@
 """LossSurface in a stock scene: its geometry against the loss itself, and then its pixels."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,7 +11,6 @@ from gdcore import InputError, Window
 from gdcore.landscape.field import Field
 from gdmanim import Box, LossSurface
 from gdplan.geometry.relief import Relief, terrain_of
-from gdplan.geometry.route import Route
 from gdplan.geometry.terrain import Terrain
 from gdplan.geometry.viewpoint import Viewpoint
 from gdplan.standalone import defaults_for
@@ -34,10 +31,21 @@ def by_hand(terrain):
     return Relief(terrain, np.array([1.0, 2.0]), Viewpoint(np.radians(-60), np.radians(35)))
 
 
-def straight_route(losses):
-    steps = np.linspace(0, 10, 101)
-    points = np.outer(1 - steps / 10, [-1.0, 1.0])
-    return Route(steps, points, np.broadcast_to(losses, 101), np.full(101, True), leaves=False)
+@pytest.fixture(scope="module")
+def rows():
+    random = np.random.default_rng(5)
+    x = random.normal(size=(60, 4)) @ (np.eye(4) + 0.3)
+    return x, x @ [1.0, -2.0, 0.5, 3.0] + 9 + random.normal(size=60)
+
+
+def run_on(rows, start=(0, 0, 0, 0, 0), **settings):
+    return gdcore.descend(
+        gdcore.LineFit(gdcore.Dataset.of(*rows, tuple("pqrs"), "y"), scale="none"), start=start, **settings
+    )
+
+
+def loss_of(rows, params):
+    return np.mean((rows[0] @ params[:4] + params[4] - rows[1]) ** 2)
 
 
 @settings(max_examples=15, derandomize=True, database=None, deadline=None)
@@ -131,29 +139,46 @@ def test_from_above_it_lands_exactly_on_the_map(run, shot):
     assert 3 * np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]) == pytest.approx(box, abs=3)
 
 
-def test_ground_that_shifts_carries_the_ball_and_its_trail(run):
-    step = ValueTracker(0)
-    terrain = Terrain.of(bowl_at((0, 0)), 4.0).shifting({10: bowl_at((0, 0)), 0: bowl_at((0.5, 0), floor=0.6)})
-    surface = LossSurface(run, step, relief=by_hand(terrain), route=straight_route(99.0), room=FRAME)
-    stage = surface.content
-    for value, share in ((1, 0.1), (5, 0.5), (10, 1), (25, 1)):
+@pytest.mark.parametrize(("start", "sinks_far"), [((0, 0, 0, 0, 0), True), ((9, 7, 0.5, 3, 9), False)])
+def test_ground_that_shifts_is_the_slice_through_the_ball(rows, start, sinks_far):
+    run, step = run_on(rows, start), ValueTracker(0)
+    surface = LossSurface(run, step, plane=("w1", "w2"), room=FRAME)
+    assert ("above the bottom" in marks(surface, "height-name")[0].text.content) == sinks_far
+    for value in (0, 1, 3, run.steps):
         step.set_value(value)
-        for point, end in (((-1.0, 1.0), 0), ((share - 1, 1 - share), -1)):
-            first, last = 0.6 + (point[0] - 0.5) ** 2 + point[1] ** 2, point[0] ** 2 + point[1] ** 2
-            loss = first + share * (last - first)
-            drawn = marks(surface, "trail")[0].paths[0][end]
-            assert drawn == pytest.approx(stage.pixels(stage.on_surface(point, loss)), abs=0.5)
-            assert surface.c2p(*point) == pytest.approx(surface.c2p(*point, loss), abs=0.01)
-        assert stage.ground.height(4.0) == terrain.height(4.0)
+        here = run.params[value]
+        for point in (here[:2], run.params[0, :2], here[:2] + 0.3):
+            loss = loss_of(rows, np.append(point, here[2:]))
+            assert surface.c2p(*point) == pytest.approx(surface.c2p(*point, loss), abs=0.02)
+        (ball,), (rim,) = marks(surface, "ball"), marks(surface, "rim")
+        contact = surface.c2p(*here[:2], run.losses[value])[:2] * (135, -135) + FRAME.centre
+        assert np.linalg.norm(ball.centre - contact) < ball.radius + 2
+        assert Box.around(rim.paths[0]).width > 0.4 * FRAME.width
+        assert bool(marks(surface, "minimum")) == (value == run.steps)
 
 
-def test_a_ball_that_hovers_is_tied_to_the_ground(run):
-    relief = by_hand(Terrain.of(bowl_at((0, 0)), 4.0))
-    surface = LossSurface(run, 5, relief=relief, route=straight_route(3.0), hovers=True, room=FRAME)
-    stage = surface.content
-    ends = stage.pixels(stage.on_surface(np.array([[-0.5, 0.5]] * 2), np.array([0.5, 3.0])))
+def test_over_the_paths_own_plane_the_ball_hovers_at_its_true_loss(rows):
+    run = run_on(rows)
+    surface = LossSurface(run, 2, plane="path", room=FRAME)
+    stage, point = surface.content, surface.run.params[2]
+    losses = np.array([loss_of(rows, surface.run.objective.point(point)), loss_of(rows, run.params[2])])
+    ends = stage.pixels(stage.on_surface(np.array([point, point]), losses))
     assert marks(surface, "tie")[0].paths[0] == pytest.approx(ends, abs=0.5)
     assert marks(surface, "ball")[0].centre == pytest.approx(ends[1])
+
+
+def test_a_run_that_diverges_leaves_the_shifting_ground(rows):
+    run = run_on(rows, lr=0.4)
+    surface = LossSurface(run, run.steps)
+    assert run.stop == "diverged"
+    assert marks(surface, "rim")
+    assert not marks(surface, "ball")
+
+
+@pytest.mark.parametrize(("plane", "cause"), [(("w1", "w9"), "w9"), ("w1", "two parameters"), (("b", "b"), "twice")])
+def test_a_wrong_plane_is_named(rows, plane, cause):
+    with pytest.raises(InputError, match=cause):
+        LossSurface(run_on(rows, steps=3), plane=plane)
 
 
 def test_view_angles_follow_animate_and_trackers(run, decoded, pixel_of, ball_in):
@@ -196,8 +221,8 @@ def test_it_keeps_to_its_box_at_any_size_and_angle(run, width, height, azimuth, 
 
 
 def test_a_path_that_is_never_in_view_draws_no_ball(run):
-    route = replace(straight_route(1.0), inside=np.full(101, False))
-    surface = LossSurface(run, 3, relief=by_hand(Terrain.of(bowl_at((0, 0)), 4.0)), route=route)
+    far = Field(Window.of((900, 906), (900, 906)), bowl_at((0, 0)).losses)
+    surface = LossSurface(run, 3, relief=by_hand(Terrain.of(far, 4.0)))
     assert marks(surface, "rim")
     assert not marks(surface, "ball")
 
