@@ -100,6 +100,8 @@ def test_an_own_scene_joins_the_lecture_and_a_lesson_file_cannot_name_one(gdlect
     file.write_text(file.read_text().replace("Role.INK, 5", "Role.LOSS, 30"))
     gdlecture(*command)
     assert (out / "clips/steepness.mp4").read_bytes() != before
+    gdlecture(*command, "--degree", "2", "--scene", "steepness", "-o", "many")
+    gdlecture(*command, "--no-intercept", "--scene", "steepness", "-o", "one")
     (tmp_path / "sent.toml").write_text('own_scene = "steepness.py"')
     assert "runs code" in gdlecture("render", "sent.toml", status=2).stderr
 

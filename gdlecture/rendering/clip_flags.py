@@ -16,7 +16,7 @@ Flags = Mapping[str, Any]
 SHOWN = frozenset({
     "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "optimizer", "momentum", "beta2", "batch_size",
     "lr", "start", "steps", "tolerance", "rates", "contender", "race_on", "window", "levels", "arrow_every",
-    "theme", "background", "notation", "pace", "captions",
+    "theme", "background", "notation", "pace", "captions", "titles", "questions", "degree",
 })  # fmt: skip
 #: The lecturer's words, which are public only in a clip that says them.
 WORDS = frozenset({"x", "y", "x_label", "y_label", "title"})

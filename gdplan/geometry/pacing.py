@@ -23,6 +23,8 @@ class Sweep:
         """Most time goes where the path visibly moves, and the rest lets the pace rise steadily."""
         if last <= first:
             return cls(np.array([0.0, 1.0]), np.full(2, float(last)))
+        if len(window.size) != trajectories[0].objective.size:  # a slice's window says nothing of the other parameters
+            window = Window.around(trajectories[0].params[:60], at_least=0.1 * trajectories[0].objective.axis_reach)
         counts = np.geomspace(1, last - first + 1, SAMPLES) - 1
         steps = first + np.unique(np.append(counts, np.linspace(0, last - first, SAMPLES // 4)).round()).astype(float)
         on_screen = np.clip(window.share([each.at(steps) for each in trajectories]), -0.2, 1.2)

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -78,6 +79,19 @@ def test_playing_through_stops_only_at_the_end(page):
         page.keyboard.press(key)
     assert resting_on(page) == 4
     expect(page.locator("output")).to_have_text("5 / 5")
+
+
+def test_playing_through_waits_at_a_question(browser, made, tmp_path):
+    first, second = made.shots
+    asking = replace(second, cues=(replace(second.cues[0], asks=True), *second.cues[1:]))
+    page = browser.new_page(viewport={"width": 1100, "height": 500}, offline=True)
+    page.goto((written("html", replace(made, shots=(first, asking)), tmp_path) / "index.html").as_uri())
+    page.keyboard.press("a")
+    page.wait_for_function("video.currentTime > 0.2")
+    assert resting_on(page) == 2
+    page.keyboard.press("Space")
+    assert resting_on(page) == 4
+    page.close()
 
 
 def test_notes_subtitles_and_title_are_literal(page):

@@ -36,12 +36,13 @@ def readouts(room: Box, rows: Sequence[Readout], size: float = SMALL) -> Part:
 def fit_readouts(
     labels: Mapping[str, Phrase], styles: Styles, params: Callable[[], Array], loss: Callable[[], float]
 ) -> list[Readout]:
-    """Both parameters and the loss."""
-    return [
-        (labels["first"], PARAMETER_ROLES[0], lambda: styles.params[0](params()[0])),
-        (labels["second"], PARAMETER_ROLES[1], lambda: styles.params[1](params()[1])),
-        (labels["loss"], Role.LOSS, lambda: styles.loss(loss())),
-    ]
+    """The pair of parameters, and the loss."""
+
+    def parameter(place: int) -> Readout:
+        style, axis = styles.params[place], styles.axes[place]
+        return labels[("first", "second")[place]], PARAMETER_ROLES[place], lambda: style(params()[axis])
+
+    return [*map(parameter, range(len(styles.axes))), (labels["loss"], Role.LOSS, lambda: styles.loss(loss()))]
 
 
 def descent_readouts(room: Box, descent: Descent, labels: Mapping[str, Phrase], playhead: Playhead) -> Part:
