@@ -1,4 +1,4 @@
-"""The path on the contour map."""
+"""What a gradient is, and the path that it leads along, on the contour map."""
 
 from itertools import groupby
 
@@ -6,10 +6,12 @@ from manim import Animation
 
 from gdmanim import ContourMap
 from gdmanim.engine.dial import in_turn, linear, pause, together
+from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.maps.compass import CompassRose
 from gdmanim.parts.maps.guided_descent import GuidedDescent
-from gdmanim.parts.panel import Panel
 from gdmanim.parts.playhead import Playhead
+from gdmanim.readout import DescentNumbers
 from gdplan.plans.contour import ContourPlan
 
 
@@ -17,67 +19,74 @@ class ContourPath(LectureScene[ContourPlan]):
     def construct(self) -> None:
         plan, playhead = self.plan, Playhead(self.plan.descent.trajectory)
         close_ups = [view for view, _ in groupby(map(plan.close_ups.get, plan.frame.beats))]
-        contours = ContourMap(plan.landscape, close_ups=close_ups, **self.inside(self.layout.stage))
-        descent = contours.attach(GuidedDescent, plan, playhead)
-        chart, step, memory, landmarks = contours.content, descent.step, descent.memory, descent.landmarks
-        panel = Panel(self.layout.panel, plan.descent, plan.subject, self.labels, playhead)
-        self.add(contours, panel)
-        for part in (chart.names, panel.numbers, panel.rule, panel.history):
-            part.hidden()
+        rests = [step for stops in plan.stops.values() for step in stops]
+        contours = ContourMap(plan.landscape, close_ups=close_ups, follows=playhead, rests=rests, **self.inside())
+        numbers = DescentNumbers(self.labels, plan.descent, playhead)
+        self.arrange(contours, numbers=[numbers.step.hidden(), numbers.loss.hidden()])
+        self.descent = descent = contours.attach(GuidedDescent, plan, playhead)
+        self.chart, landmarks, parts = contours.content, descent.landmarks, descent.parts
 
-        def look(beat: str) -> Animation:
-            """Clears the first step's working away, and goes to the beat's view."""
-            view = plan.close_ups.get(beat)
-            moves = [step.vanish(0.3)] if step.shown.value and beat != "components" else []
-            moves += [memory.vanish(0.3)] if memory.drawn.value else []
-            moves += [part.appear() for part in (panel.rule, panel.history) if not part.shown.value]
-            named = view is None and beat not in ("components", "memory")
-            glide = chart.glide_to(view)
-            return in_turn(
-                together(*moves, landmarks.vanish(0.3)) if glide or not named else together(*moves),
-                *glide,
-                *[landmarks.appear(0.3)] * named,
-            )
+        def arrive() -> Animation:
+            return together(*(each.appear() for each in (descent.points_of_note, descent.ball, landmarks, numbers.loss)))
 
-        self.beat("map", pause(1.0), chart.names.appear(1.0))
-        self.beat(
-            "marks",
-            together(
-                descent.points_of_note.appear(), descent.ball.appear(), landmarks.appear(), panel.numbers.appear()
-            ),
-        )
-        self.beat("directions", landmarks.vanish(0.3), step.fanned.to(1, 1.6, linear))
-        self.beat("gradient", together(step.chosen.to(1, 1.0), step.title.appear(1.0)), step.contour.appear(0.8))
-        self.beat(
-            "flip",
-            together(step.title.vanish(), step.flipped.to(1, 1.1)),
-            together(step.stretched.to(1, 0.7), step.contour.vanish(0.7), panel.rule.appear()),
-            pause(0.3),
-            step.scaled.to(1, 1.1),
-        )
+        self.beat("map", self.chart.names.hidden().appear(0.8))
+        self.beat("marks", arrive(), descent.start_values.appear())
+        if descent.rose:
+            self._gradient(descent.rose)
         self.beat(
             "components",
-            look("components"),
-            step.parted.to(1, 0.8),
-            together(step.joined.to(1, 0.8), step.part_names.appear(0.8)),
-            pause(1.0),
-            playhead.to(1, 0.9),
+            self._look("components", keep=plan.close_ups.get("flip") is plan.close_ups.get("components")),
+            *(together(parts.drawn.to(index, 0.6), name.appear(0.6)) for index, name in enumerate(parts.names, 1)),
+            together(playhead.to(1, 0.8), numbers.step.appear()),
         )
-        self.beat("memory", look("memory"), memory.play())
+        self.beat("memory", self._look("memory"), descent.memory.play())
+        paces = (1.2 if descent.leaves else 0.7, 0.8), (0.45, 0.88)
+        for beat, contour, pace in zip(("arrows", "zoom"), descent.contours, paces, strict=True):
+            self.beat(
+                beat,
+                self._look(beat),
+                together(numbers.step.appear(0.3), *([contour.appear(0.3)] if plan.square else [])),
+                playhead.one_by_one(plan.stops[beat], *pace),
+            )
+        rest = playhead.fast_forward(self.chart.axes.windows[0], 2.5 if descent.leaves else 3.0)
+        self.beat("descent", together(self._look("descent"), numbers.step.appear()), rest)
         self.beat(
-            "arrows", look("arrows"), playhead.one_by_one(plan.stops["arrows"], 1.2 if descent.leaves else 0.75, 0.8)
+            "result", self._look("result"), together(arrive(), landmarks.way_out.appear(), descent.end_values.appear())
         )
-        self.beat("zoom", look("zoom"), playhead.one_by_one(plan.stops["zoom"], 0.35, 0.9))
+
+    def _gradient(self, rose: CompassRose) -> None:
+        contour = self.descent.first_contour
+
+        def offer(beat: str) -> Animation:
+            if rose.offered.value:
+                return rose.letters.vanish(0.3)
+            return in_turn(self._look(beat), together(rose.offered.to(1, 0.6), rose.bearing.appear(0.6)))
+
+        self.beat("scales", self._look("scales"))
+        self.beat("ask_steepest", offer("ask_steepest"), rose.letters.appear(0.3))
+        self.beat("directions", offer("directions"), rose.fanned.to(1, 1.8, linear), rose.answers.appear())
         self.beat(
-            "descent", look("descent"), playhead.fast_forward(chart.axes.windows[0], 2.5 if descent.leaves else 3.6)
+            "gradient",
+            together(rose.answers.vanish(), rose.bearing.vanish(), rose.chosen.to(1, 0.8)),
+            together(rose.title.appear(), contour.appear(0.7)),
         )
         self.beat(
-            "result",
-            look("result"),
-            together(
-                descent.points_of_note.appear(),
-                descent.ball.appear(),
-                panel.numbers.appear(),
-                landmarks.way_out.appear(),
-            ),
+            "flip",
+            together(rose.title.vanish(0.3), contour.vanish(0.5), rose.flipped.to(1, 0.9)),
+            rose.stretched.to(1, 0.6),
+            pause(0.2),
+            rose.scaled.to(1, 1.0),
+            rose.step_name.appear(0.4),
         )
+
+    def _look(self, beat: str, *, keep: bool = False) -> Animation:
+        """Clears the working away, and goes to the beat's view. `keep` leaves the first step's arrow standing."""
+        descent, view = self.descent, self.plan.close_ups.get(beat)
+        working: list[Part] = [descent.start_values, *descent.contours]
+        if descent.rose and descent.rose.chosen.value:
+            working.append(descent.rose.step_name if keep else descent.rose)
+        working += [each for each in (descent.parts, descent.memory) if each.drawn.value]
+        named, glide = view is None and beat in ("arrows", "descent", "result"), self.chart.glide_to(view)
+        working += [descent.landmarks] if glide or not named else []
+        leaving = [part.vanish(0.25) for part in working if part.shown.value]
+        return in_turn(together(*leaving), *glide, *([descent.landmarks.appear(0.3)] if named else []))

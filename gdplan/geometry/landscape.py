@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdcore import Problem, Trajectory, Window
-from gdcore.arrays import Array
+from gdcore.arrays import Array, round_within
 from gdcore.landscape.field import Field, spaced_levels
 from gdcore.landscape.framing import axis_units, points_to_show
 from gdplan.language.numerals import compact, numeral
@@ -18,6 +19,14 @@ MAP_MARGIN, MOST_PATH_LEVELS = 0.17, 12
 
 
 @dataclass(frozen=True, eq=False)
+class CloseUp(Window):
+    """A closer look, first taken at `step`. With `one_scale` its axes share a scale, whatever the whole map's do."""
+
+    one_scale: bool = False
+    step: int = 0
+
+
+@dataclass(frozen=True, eq=False)
 class Landscape:
     objective: Problem
     core: Window  # must be in view; a picture widens it to its own shape
@@ -25,6 +34,7 @@ class Landscape:
     units: Array | None
     highest: float  # the highest loss that must be in view
     levels: int | tuple[float, ...] | None
+    gathers: bool = False  # its levels, so that many of them close around the minimum
 
     @classmethod
     def of(
@@ -50,14 +60,20 @@ class Landscape:
 
     def with_levels(self, aspect: float, count: int) -> "Landscape":
         """With its levels chosen now, for a picture of about this shape."""
-        field = Field.sample(self.objective, self.window(aspect), 41)
+        field = Field.sample(self.objective, self.window(aspect), 61)
         return replace(self, levels=tuple(self.levels_in(field, count).tolist()))
+
+    def holding(self, points: ArrayLike) -> "Landscape":
+        """With these points in view too."""
+        return replace(self, core=Window.around(np.vstack([self.core.low, self.core.high, points])))
 
     @property
     def one_scale(self) -> bool:
         return self.units is not None and bool(self.units[0] == self.units[-1])
 
     def widened(self, window: Window, aspect: float) -> Window:
+        if isinstance(window, CloseUp) and window.one_scale:
+            return window.grown_to((aspect, 1.0))
         return window.grown_to(self.core.size if self.units is None else self.units * (aspect, 1.0))
 
     def window(self, aspect: float) -> Window:
@@ -74,7 +90,21 @@ class Landscape:
         """The lesson's own levels, or about `count` round ones."""
         if isinstance(self.levels, tuple):
             return np.array(self.levels)
+        if self.gathers:
+            return _gathered_levels(self.objective, field, self.levels or count)
         return spaced_levels(self.objective, field, self.levels or count, ceiling)
+
+
+def _gathered_levels(objective: Problem, field: Field, count: int) -> Array:
+    """Evenly spaced rings as far as they close within the field, and ever wider ones beyond."""
+    floor, power, losses = objective.optimum.loss, 2.0 if objective.max_stable_lr else 1.4, field.losses
+    edge = min(losses[[0, -1]].min(), losses[:, [0, -1]].min())
+    closed, furthest = (max(loss - floor, 0.0) ** (1 / power) for loss in (edge, field.span[1]))
+    bends = np.linspace(0.01, 5, 60)[:, None]
+    choices = furthest * np.sinh(bends * np.linspace(0, 1, count + 2)) / np.sinh(bends)
+    radii = choices[np.abs(choices[:, round(0.35 * count)] - 0.85 * closed).argmin()]
+    levels = floor + radii**power
+    return np.unique([round_within(*pair) for pair in zip(levels[1:-1], 0.17 * np.diff(levels)[:-1], strict=True)])
 
 
 def level_names(levels: Array) -> list[str]:

@@ -1,155 +1,232 @@
 """The path on the contour map."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Outcome, Window
+from gdcore import Outcome, Trajectory, Window
 from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array
-from gdplan.explainers.explainer import Definition
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.scatter import Scatter
-from gdplan.language import notation
+from gdplan.geometry.compass import Compass
+from gdplan.geometry.landscape import CloseUp, Landscape
+from gdplan.geometry.rings import ringed
+from gdplan.geometry.shifting import shifts
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
-from gdplan.language.phrases import Formula, number
-from gdplan.look import PARAMETER_ROLES
+from gdplan.language.phrases import Phrase, number, words
+from gdplan.look import PARAMETER_ROLES, Look
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 from gdplan.working.update_rules import RULES, rule_of
 
-ASPECT = 1.45  # of the map, near enough to judge how long an arrow will look
-SHORTEST_ARROW, SHORTEST_FIRST_STEP = 0.05, 0.25  # of the map's height
-SLOW_ARROWS, LEVELS = 8, 11
+SHORTEST_ARROW, SHORTEST_FIRST_STEP = 0.06, 0.3  # of the map's height
+SLOW_ARROWS, ARROWS_BEFORE_ZOOM, LEVELS = 8, 3, 13
+TURN = np.cos(np.radians(25))  # a path that bends more than this is seen to turn
 
 
 @dataclass(frozen=True, eq=False)
 class ContourPlan(Plan):
     descent: Descent
-    subject: Scatter | Definition
     landscape: Landscape
+    compass: Compass | None
+    square: bool  # whether every step leaves its contour at a right angle
     arrow_steps: np.ndarray  # the steps that arrows join
-    components: tuple[Formula, Formula]
-    close_ups: Mapping[str, Window]  # by beat; every other beat shows the whole map
+    close_ups: Mapping[str, CloseUp]  # by beat; every other beat shows the whole map
     stops: Mapping[str, list[int]]  # by beat: the steps to which it draws arrows, one at a time
 
 
+def aspect_of(run: Run) -> float:
+    """Of a map that fills the frame, near enough to judge how long an arrow will look."""
+    width, height = Look.of(run.lesson).size
+    return max(1.56 * width / height - 0.3, 0.5)
+
+
 def map_of(run: Run) -> Landscape:
-    landscape = Landscape.of(run)
-    if run.objective.home and not run.lesson.window:  # room for the ring of directions
-        core, ring = landscape.core, 0.25 * landscape.window(ASPECT).size[1]
-        landscape = replace(landscape, core=Window.around([core.low, core.high, run.start - ring, run.start + ring]))
-    return landscape.with_levels(ASPECT, LEVELS)
+    aspect, trajectory = aspect_of(run), run.trajectory
+    landscape = ringed(run, aspect)
+    if shifts(trajectory) and not run.lesson.window:  # the first slice has a bottom of its own
+        core, root = landscape.core, run.objective.curvature.root
+        bottom = run.start - np.linalg.pinv(root.T @ root) @ trajectory.ground_at(0).gradient(run.start)
+        bottom = np.clip(bottom, core.low - core.size / 2, core.high + core.size / 2)
+        landscape = landscape.holding([bottom - core.size / 6, bottom + core.size / 6])
+    if landscape.one_scale and not run.lesson.window and (compass := Compass.of(trajectory)):
+        # A little more room spares a close-up.
+        for height in landscape.window(aspect).size[1] * np.array([1.0, 1.1, 1.2]):
+            roomier = landscape.holding(run.start + compass.room(height))
+            if roomier.window(aspect).size[1] <= height:
+                landscape = roomier
+                break
+    return landscape.with_levels(aspect, LEVELS)
 
 
 def plan(planner: Planner) -> ContourPlan:
-    run = planner.run
-    trajectory, every = run.trajectory, run.lesson.arrow_every
-    landscape = map_of(run)
-    window = landscape.window(ASPECT)
-    arrow_steps = np.unique(np.append(np.arange(0, trajectory.steps, every), trajectory.steps))
-    close_ups: dict[str, Window] = {}
-    stops: dict[str, list[int]] = {"components": [], "memory": [], "arrows": [], "zoom": []}
-    moves = run.outcome != Outcome.RESTING and trajectory.steps > 0
-
-    def reached() -> int:
-        return max((step for each in stops.values() for step in each), default=0)
-
-    def coming_arrows() -> tuple[np.ndarray, Array]:
-        first = np.searchsorted(arrow_steps, reached(), side="right") - 1
-        steps = arrow_steps[first : first + SLOW_ARROWS + 1]
-        return steps[1:], trajectory.params[steps]
-
-    planner.say("map")
-    if moves:
+    run, descent = planner.run, Descent.of(planner)
+    tour = _Tour(planner)
+    planner.say("map", "" if tour.landscape.one_scale else "stretched")
+    if run.outcome != Outcome.RESTING and run.trajectory.steps > 0:
         planner.say("marks", "" if run.objective.optimum.exists else "endless")
-    else:
-        planner.say("result", *run.verdict)
-    # On the path's own plane the ball is above the ground, whose slope is therefore not the one that it feels.
-    if moves and window.holds(trajectory.params[0]) and "path" not in run.kinds and trajectory.gradients[0].any():
-        planner.say("directions")
-        planner.say("gradient", "" if landscape.one_scale or trajectory.method.batches else "stretched")
-        planner.say("flip")
-        length = _lengths(trajectory.params[:2], window)[0]
-        if window.holds(trajectory.params[1]) and length > 1e-7:
-            opening = Window.around(trajectory.params[: 4 if every == 1 else 2], 0.45 if every == 1 else 0.9)
-            if length < SHORTEST_FIRST_STEP and _magnifies(landscape, opening, window, 1.4):
-                close_ups["components"] = opening
-            planner.say("components")
-            stops["components"] = [1]
-            remembers = every == 1 and trajectory.steps > 2 and trajectory.update_at(1).carried.any()
-            if remembers and window.holds(trajectory.params[:4]).all():
-                planner.say("memory")
-                stops["memory"] = [2, 3]
-                close_ups |= {"memory": opening} if close_ups else {}
-    if moves:
-        steps, corners = coming_arrows()
-        opening_view = close_ups.get("components") if every == 1 else None
-        current = landscape.widened(opening_view, ASPECT) if opening_view else window
-        stops["arrows"] = steps[: _readable(corners, current, leaps=opening_view is None)].tolist()
-        if stops["arrows"]:
-            leaps = (
-                run.outcome == Outcome.DIVERGED
-                and trajectory.method.is_plain
-                and overshoots(trajectory, 0)
-                and trajectory.max_stable_lr
-            )
-            grouped = "grouped" if every > 1 else "diverged" if leaps else ""
-            planner.say("arrows", grouped, every=count(every))
-            close_ups |= {"arrows": opening_view} if opening_view else {}
-        steps, corners = coming_arrows()
-        view = Window.around(corners, 0.22, at_least=1e-7 * window.size)
-        readable = _readable(corners, landscape.widened(view, ASPECT))
-        if (
-            readable > 1
-            and run.outcome != Outcome.DIVERGED
-            and not _readable(corners[1:], current)
-            and _magnifies(landscape, view, current, 1.8)
-        ):
-            close_ups["zoom"], stops["zoom"] = view, steps[:readable].tolist()
-            planner.say("zoom")
-        if reached() < trajectory.steps:
+        if tour.compass:
+            tour.feel_the_ground(tour.compass)
+            tour.take_first_steps()
+        tour.follow_arrows()
+        tour.zoom_in()
+        if tour.reached < run.trajectory.steps:
             planner.say("descent", *run.journey)
-        shrinkage = run.whole.objective.shrinkage
-        zeroed = (
-            run.outcome.arrived and shrinkage is not None and (shrinkage * (trajectory.whole.params[-1] == 0)).any()
-        )
-        planner.say("result", "zeroed" if zeroed else "", *run.verdict)
-
-    descent = Descent.of(planner)
-    changes = trajectory.at(1) - trajectory.params[0]
-    plain_rule = rule_of(trajectory) is RULES["gd"]
-    first, second = (
-        planner.formula(
-            (f"-{{eta}} {notation.partial('{L}', parameter)}" if plain_rule else f"Delta {parameter}") + " = {change}",
-            change=number(style(change) if parsed(style(change)) else numeral(change, 2), role),
-        )
-        for parameter, change, role, style in zip(
-            ("{w}", "{b}"), changes, PARAMETER_ROLES, descent.styles.params, strict=True
-        )
+    shrinkage, last = run.whole.objective.shrinkage, run.whole.trajectory.params[-1]
+    zeroed = run.outcome.arrived and shrinkage is not None and (shrinkage * (last == 0)).any()
+    planner.say("result", "zeroed" if zeroed and run.outcome != Outcome.RESTING else "", *run.verdict)
+    _label(planner, descent, tour.compass)
+    frame = planner.frame(planner.notes(rows=False, moving=True))
+    return ContourPlan(
+        frame, descent, tour.landscape, tour.compass, tour.square, tour.arrow_steps, tour.close_ups, tour.stops
     )
-    for name in ("gradient", "carried", "fresh"):
+
+
+class _Tour:
+    """Chooses the beats that follow the path, each with its view and its steps."""
+
+    def __init__(self, planner: Planner) -> None:
+        self.planner, self.run = planner, planner.run
+        self.trajectory, self.every = self.run.trajectory, self.run.lesson.arrow_every
+        self.landscape, self.aspect = map_of(self.run), aspect_of(self.run)
+        self.whole = self.landscape.window(self.aspect)
+        self.least_view = 1e-7 * self.whole.size.min()
+        last, start = self.trajectory.steps, self.run.start
+        self.arrow_steps = np.unique(np.append(np.arange(0, last, self.every), last))
+        self.close_ups: dict[str, CloseUp] = {}
+        self.stops: dict[str, list[int]] = {"components": [], "memory": [], "arrows": [], "zoom": []}
+        self.view: CloseUp | None = None
+        # On the path's own plane the ball is above the ground, whose slope is therefore not the one that it feels.
+        on_ground = "path" not in self.run.kinds and self.whole.holds(start) and last > 0
+        resolvable = self.whole.size.min() > 1e-8 * np.abs(start).max()  # at one scale, by floating point
+        self.compass = Compass.of(self.trajectory) if on_ground and resolvable else None
+        self.square = self.compass is not None and self.every == 1 and _square_to_fixed_contours(self.trajectory)
+
+    @property
+    def reached(self) -> int:
+        return max((step for each in self.stops.values() for step in each), default=0)
+
+    @property
+    def window(self) -> Window:
+        return self._window_of(self.view)
+
+    def feel_the_ground(self, compass: Compass) -> None:
+        start, step = self.run.start, np.linalg.norm(self.trajectory.params[1] - self.run.start)
+        if not (self.landscape.one_scale and self.whole.holds(start + compass.room(self.whole.size[1])).all()):
+            shortest = self.whole.size.min()
+            height = float(np.clip(2.6 * step, 0.1 * shortest, 0.6 * shortest))
+            self.view = self._close_up(Window.centred(start, np.full(2, height)))
+            if not self.landscape.one_scale:
+                self._say("scales")
+        self.planner.ask("ask_steepest")
+        if self.view and "ask_steepest" in self.planner.beats:
+            self.close_ups["ask_steepest"] = self.view
+        self._say("directions", compass.verdict)
+        self._say("gradient")
+        self._say("flip")
+
+    def take_first_steps(self) -> None:
+        params = self.trajectory.params
+        length = _lengths(params[:2], self.window, self.aspect)[0]
+        if not self.whole.holds(params[1]) or length < 1e-7:
+            return
+        opening = Window.around(params[: 5 if self.every == 1 else 2], 0.3 if self.every == 1 else 0.9)
+        if length < SHORTEST_FIRST_STEP and self._magnifies(self._close_up(opening), 1.4):
+            self.view = self._close_up(opening)
+        elif not self.window.holds(params[1]):
+            self.view = None
+        self._say("components")
+        self.stops["components"] = [1]
+        remembers = self.every == 1 and self.trajectory.steps > 2 and self.trajectory.update_at(1).carried.any()
+        if remembers and self.whole.holds(params[:4]).all():
+            self.view = self.view if self.window.holds(params[:4]).all() else None
+            self._say("memory")
+            self.stops["memory"] = [2, 3]
+
+    def follow_arrows(self) -> None:
+        steps, corners = self._coming_arrows()
+        closer = self._close_up(Window.around(corners[: ARROWS_BEFORE_ZOOM + 1], 0.3, self.least_view))
+        views = [*([self.view] if self.every == 1 else []), None]
+        views += [closer] if self.view and self.whole.holds(corners).all() else []
+        counts = [_readable(corners, self._window_of(view), self.aspect, leaps=view is None) for view in views]
+        view, readable = max(zip(views, counts, strict=True), key=lambda each: min(each[1], 2))
+        lengths = np.linalg.norm(np.diff(corners, axis=0), axis=1)
+        shrinking = len(lengths) > ARROWS_BEFORE_ZOOM and lengths[ARROWS_BEFORE_ZOOM] < 0.4 * lengths[0]
+        self.stops["arrows"] = steps[: min(readable, ARROWS_BEFORE_ZOOM) if shrinking else readable].tolist()
+        if readable:
+            self.view = view
+            run = self.trajectory
+            leaps = self.run.outcome == Outcome.DIVERGED and run.method.is_plain and run.max_stable_lr
+            leaps = leaps and not shifts(run) and overshoots(run, 0)
+            self._say("arrows", "grouped" if self.every > 1 else "diverged" if leaps else "", every=count(self.every))
+
+    def zoom_in(self) -> None:
+        steps, corners = self._coming_arrows()
+        view = self._close_up(Window.around(corners, 0.22, self.least_view))
+        readable = _readable(corners, self._window_of(view), self.aspect)
+        if readable < 2 or self.run.outcome == Outcome.DIVERGED or not self._magnifies(view, 1.5):
+            return
+        first, last = np.diff(corners, axis=0)[[0, readable - 1]]
+        turns = self.square and first @ last < TURN * np.linalg.norm(first) * np.linalg.norm(last)
+        if turns or _lengths(corners, self.window, self.aspect).mean() < 1.5 * SHORTEST_ARROW:
+            self.view, self.stops["zoom"] = view, steps[:readable].tolist()
+            self._say("zoom", "turns" if turns else "")
+
+    def _window_of(self, view: CloseUp | None) -> Window:
+        return self.landscape.widened(view, self.aspect) if view else self.whole
+
+    def _say(self, beat: str, variant: str = "", **own: Phrase) -> None:
+        self.planner.say(beat, variant, **own)
+        if self.view:
+            self.close_ups[beat] = self.view
+
+    def _close_up(self, window: Window) -> CloseUp:
+        return CloseUp(window.low, window.high, one_scale=self.compass is not None, step=self.reached)
+
+    def _magnifies(self, view: CloseUp, least: float) -> bool:
+        return bool((least * self._window_of(view).size < self.window.size).all())
+
+    def _coming_arrows(self) -> tuple[np.ndarray, Array]:
+        first = np.searchsorted(self.arrow_steps, self.reached, side="right") - 1
+        steps = self.arrow_steps[first : first + SLOW_ARROWS + 1]
+        return steps[1:], self.trajectory.params[steps]
+
+
+def _square_to_fixed_contours(run: Trajectory) -> bool:
+    smooth = run.objective.smooth and run.whole.objective.shrinkage is None
+    return smooth and rule_of(run) is RULES["gd"] and not run.method.batches and not shifts(run)
+
+
+def _label(planner: Planner, descent: Descent, compass: Compass | None) -> None:
+    run, script = planner.run.trajectory, planner.script
+    changes = run.at(1) - run.params[0]
+    for name, change, role, style in zip("wb", changes, PARAMETER_ROLES, descent.styles.params, strict=True):
+        amount = style(change) if parsed(style(change)) else numeral(change, 2)
+        signed = number("+" + amount if change > 0 else amount, role)
+        planner.label(f"change_{name}", "contour.label_change", delta=words("Δ", role), symbol=script.values[name], value=signed)
+    for index, share in enumerate(compass.steepness if compass else ()):
+        letter = planner.labels[f"way{index}"] = words("ABC"[index])
+        verdict = script("contour.label_steepness", "most" if share > 1 - 1e-9 else "", share=number(f"{100 * share:.0f}"))
+        asked = "ask_steepest" in planner.beats
+        planner.labels[f"steepness{index}"] = letter + words(": ") + verdict if asked else verdict
+    for name in ("gradient", "carried", "fresh", "uphill", "bearing", "first_step", "one_scale"):
         planner.label(name)
-    frame = planner.frame([*planner.notes(moving=True), *planner.scale_notes(landscape)])
-    subject = run.explainer.subject(planner.script, trajectory.whole.params[:1])
-    return ContourPlan(frame, descent, subject, landscape, arrow_steps, (first, second), close_ups, stops)
+    planner.label("two_scales", "note.two_scales")
+    if shifts(run):
+        planner.label("minimum", "label.best")
 
 
-def _lengths(points: Array, window: Window) -> Array:
+def _lengths(points: Array, window: Window, aspect: float) -> Array:
     """Of the moves between the points, as shares of the map's height."""
     moves = np.clip(np.diff(points, axis=0), -10 * window.size, 10 * window.size) / window.size
-    return np.linalg.norm(moves * (ASPECT, 1.0), axis=1)
+    return np.linalg.norm(moves * (aspect, 1.0), axis=1)
 
 
-def _magnifies(landscape: Landscape, view: Window, current: Window, least: float) -> bool:
-    return bool(least * landscape.widened(view, ASPECT).size[1] < current.size[1])
-
-
-def _readable(corners: Array, window: Window, *, leaps: bool = False) -> int:
+def _readable(corners: Array, window: Window, aspect: float, *, leaps: bool = False) -> int:
     """How many of the first arrows begin in view and are long enough to see."""
-    good = (_lengths(corners, window) >= SHORTEST_ARROW) & window.holds(corners[:-1])
-    good &= window.holds(corners[1:]) | leaps & (_lengths(corners, window) > 0.3)  # a leap out of view is worth seeing
+    lengths = _lengths(corners, window, aspect)
+    good = (lengths >= SHORTEST_ARROW) & window.holds(corners[:-1])
+    good &= window.holds(corners[1:]) | leaps & (lengths > 0.3)  # a leap out of view is worth seeing
     return int(np.logical_and.accumulate(good).sum())

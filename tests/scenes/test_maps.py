@@ -42,10 +42,10 @@ def test_the_gradient_crosses_its_contour_at_right_angles_in_pixels(film, size):
     stills = film("contour", resolution=size, **LOPSIDED).stills
     tail, tip = stills["gradient"].one("gradient").ends
     line = min(
-        stills["gradient"].one("start-contour").paths, key=lambda each: np.linalg.norm(each - tail, axis=1).min()
+        stills["gradient"].one("own-contour").paths, key=lambda each: np.linalg.norm(each - tail, axis=1).min()
     )
     nearest = np.linalg.norm(line - tail, axis=1).argmin()
-    along = line[nearest + 2] - line[nearest - 2]
+    along = line[nearest + 1] - line[nearest - 1]
     uphill = (tip - tail) / np.linalg.norm(tip - tail)
     assert abs(uphill @ along) / np.linalg.norm(along) < 0.02
     first = np.diff(stills["result"].one("arrows").ends[0], axis=0)[0]
@@ -96,8 +96,8 @@ def test_pictures_admit_rescaling_and_two_scales():
     years = [[2000 + i, i**1.5] for i in range(9)]
     assert "rescaled" in plain(plans(points=years, scene="contour")["contour"].frame.notes[0])
     frame = plans(points=years, scale="none", scene="contour")["contour"].frame
-    assert "different scales" in plain(frame.notes[0])
-    assert "right angles" not in plain(frame.beats["gradient"].sentence)
+    assert "different scales" in plain(frame.beats["map"].sentence)
+    assert "one scale" in plain(frame.beats["scales"].sentence)
 
 
 def test_a_race_keeps_given_rates_tunes_the_rest_and_names_the_true_winner():

@@ -1,6 +1,7 @@
 """Filled contours with labelled lines."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from manim import Animation
@@ -10,19 +11,22 @@ from gdcore.arrays import Array
 from gdcore.landscape.field import Field, spaced_levels
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import phase
-from gdmanim.engine.layout import BODY, TICK
+from gdmanim.engine.layout import BODY, SMALL, TICK
 from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, Shapes, label, runs
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import digits
+from gdmanim.engine.typeset import digits, shortened
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.placing import along
 from gdmanim.parts.writing.blocks import words_at
-from gdplan.geometry.landscape import Landscape, level_names
+from gdmanim.parts.playhead import Playhead
+from gdplan.geometry.landscape import CloseUp, Landscape, level_names
 from gdplan.geometry.route import Route
+from gdplan.geometry.shifting import ShiftingGround
 from gdplan.language.phrases import Phrase
 from gdplan.look import Colour, Role, Theme, mix, ramp_colours
 
-GRID, LEVELS, CLOSE_LEVELS = 161, 11, 8
+GRID, FINE_GRID, LEVELS, CLOSE_LEVELS = 161, 241, 11, 9
+STRAY = 6e-5  # of a field's size: how far a drawn contour may be from the sampled one
 SURROUND = 1.8  # a close-up is worked out this much wider than it shows, so that its edge is never seen
 
 
@@ -31,9 +35,26 @@ class Contours:
 
     def __init__(self, field: Field, levels: Array, shades: Sequence[Colour]) -> None:
         self.field, self.levels, self.shades = field, levels, shades
-        self.lines = [field.contour(level) for level in levels]
-        self.regions = [field.region_below(level) for level in (*levels, 1e308)]
-        self.names: list[tuple[str, Array, Colour]] = []
+
+    @cached_property
+    def lines(self) -> list[list[Array]]:
+        return [[_thinned(line, self.field.window) for line in self.field.contour(level)] for level in self.levels]
+
+    @cached_property
+    def regions(self) -> list[list[Array]]:
+        field = self.field
+        return [[_thinned(ring, field.window) for ring in field.region_below(level)] for level in (*self.levels, 1e308)]
+
+
+def _thinned(line: Array, window: Window) -> Array:
+    """Without the points at which it goes straight on, which cost time in every frame of a zoom."""
+    moves = np.diff(line, axis=0) / window.size
+    lengths = np.hypot(*moves.T)
+    turns = np.abs((np.diff(np.arctan2(*moves.T)) + np.pi) % (2 * np.pi) - np.pi)
+    # A chord strays from its arc by about the arc's length times its turn, over 8.
+    spent = np.cumsum(np.sqrt(turns * lengths[1:] / STRAY) / 3) // 1
+    kept = (np.diff(spent, prepend=0) > 0) | (turns > 0.1)
+    return line[np.concatenate([[True], kept, [True]])] if len(line) > 2 else line
 
 
 def band_marks(
@@ -44,7 +65,7 @@ def band_marks(
         yield Shapes([pixels(ring) for ring in region], shade, holes=True, opacity=opacity**2)
     for level, lines in zip(contours.levels, contours.lines, strict=True):
         yield Lines(
-            [pixels(line) for line in lines], theme.contour_line, 2, opacity=opacity, tag=f"contour {float(level)}"
+            [pixels(line) for line in lines], theme.contour_line, 2, opacity=0.8 * opacity, tag=f"contour {float(level)}"
         )
 
 
@@ -53,7 +74,11 @@ def _shades(theme: Theme, shares: Array) -> list[Colour]:
 
 
 class MapChart(Part):
-    """`views` are closer looks, or None for the whole landscape, in the order that they are visited."""
+    """`views` are closer looks, or None for the whole landscape, in the order that they are visited.
+
+    With `follows`, the ground is the slice through that playhead's point, and true at the steps in `rests`. Its
+    contours keep their heights above its own bottom, so that they glide and never vanish.
+    """
 
     def __init__(
         self,
@@ -62,6 +87,8 @@ class MapChart(Part):
         titles: tuple[Phrase, Phrase],
         theme: Theme,
         views: Sequence[Window | None] = (None,),
+        follows: Playhead | None = None,
+        rests: Sequence[int] = range(4),
     ) -> None:
         super().__init__()
         self.theme, self.views, self.minima = theme, list(views), landscape.objective.lowest_points
@@ -75,17 +102,18 @@ class MapChart(Part):
         windows = [landscape.widened(view or landscape.core, box.width / box.height) for view in views]
         self.axes = Axes(room, windows, *titles, grid=False, gutter=gutter)
 
-        field = Field.sample(
-            landscape.objective, windows[views.index(None)], GRID + 80 * bool(landscape.objective.home)
-        )
+        whole = windows[views.index(None)]
+        self.follows, self.ground = follows, follows and ShiftingGround(follows.trajectory, whole, rests)
+        field = Field.sample(landscape.objective, whole, FINE_GRID if landscape.objective.home or box.width > 900 else GRID)
         levels = landscape.levels_in(field, LEVELS)
         self.whole = Contours(field, levels, _shades(theme, np.linspace(0, 1, len(levels) + 1)))
         close = {
-            view: self._close_up(landscape, window)
+            view: self._close_up(landscape, window, view.step if isinstance(view, CloseUp) else 0)
             for view, window in dict(zip(views, windows, strict=True)).items()
             if view
         }
         self.contours = [close[view] if view else self.whole for view in views]
+        self.places: dict[tuple[Contours, int], list[tuple[str, Array, Colour]]] = {}  # of names, by step
         self.names = Part(self._draw_names)
         self.under_names = Part()
         self.add(Part(self._draw_bands, clip=self.axes.box), self.axes, self.under_names, self.names)
@@ -96,7 +124,11 @@ class MapChart(Part):
     def glide_to(self, view: Window | None) -> list[Animation]:
         """The move to the next view, if this is it."""
         index = round(self.axes.view.value) + 1
-        return [self.axes.zoom_to(index)] if self.views[index : index + 1] == [view] else []
+        return [self.axes.zoom_to(index, 1.2)] if self.views[index : index + 1] == [view] else []
+
+    def field_at(self, view: Window | None, step: int) -> Field:
+        """The ground in that view, at that step."""
+        return self._at(self.contours[self.views.index(view)], step).field
 
     def name_levels(
         self, routes: Sequence[Route], *taken: Mapping[Window, Sequence[Box]], lines: Sequence[Array] = ()
@@ -110,14 +142,25 @@ class MapChart(Part):
             paths += lines if contours is self.whole else ()
             boxes = [box for each in taken for box in each.get(window, ())]
             boxes += [Box.centred(centre, 90, 90) for centre in self.axes.pixels(self.minima, window)]
-            contours.names = list(
-                self._places(contours, window, along(self.axes.pixels(path, window) for path in paths), boxes)
-            )
+            points = along(self.axes.pixels(path, window) for path in paths)
+            for step in {0, self.ground.last} if self.ground else {0}:
+                self.places[contours, step] = list(self._places(self._at(contours, step), window, points, [*boxes]))
 
-    def _close_up(self, landscape: Landscape, window: Window) -> Contours:
+    def _at(self, contours: Contours, step: float) -> Contours:
+        if not self.ground:
+            return contours
+        levels = contours.levels - self.whole.field.span[0] + self.ground.bottom(step)
+        return Contours(self.ground.field(contours.field.window, step), levels, contours.shades)
+
+    def _close_up(self, landscape: Landscape, window: Window, step: int) -> Contours:
         """Finer levels, in the colours that those heights have on the whole map."""
-        levels = spaced_levels(landscape.objective, Field.sample(landscape.objective, window, 31), CLOSE_LEVELS)
-        field = Field.sample(landscape.objective, Window.centred(window.centre, SURROUND * window.size), GRID + 40)
+        around = Window.centred(window.centre, SURROUND * window.size)
+        if self.ground:
+            lowered = self.ground.bottom(step) - self.whole.field.span[0]
+            seen, field = (Field(each, self.ground.field(each, step).losses - lowered) for each in (window, around))
+        else:
+            seen, field = Field.sample(landscape.objective, window, 31), Field.sample(landscape.objective, around, 201)
+        levels = spaced_levels(landscape.objective, seen, CLOSE_LEVELS)
         known = np.append(self.whole.field.span[0], self.whole.levels)
         ranks = np.interp(np.append(field.span[0], levels), known, np.linspace(0, 1, len(known)))
         return Contours(field, levels, _shades(self.theme, 0.7 * ranks + np.linspace(0, 0.3, len(ranks))))
@@ -125,19 +168,21 @@ class MapChart(Part):
     def _places(
         self, contours: Contours, window: Window, points: Array, taken: list[Box]
     ) -> Iterator[tuple[str, Array, Colour]]:
-        """In a row where they can be, so that they read as a scale."""
+        """In a row, so that they read as a scale. A contour with no room between its neighbours has none."""
         room = self.axes.box
         previous = room.at(0.6, 0.55)
-        for name, lines, fill in zip(level_names(contours.levels), contours.lines, contours.shades, strict=False):
-            size = digits(name, TICK).ink
-            spots = along((self.axes.pixels(line, window) for line in lines), 14)
+        traced = [along((self.axes.pixels(line, window) for line in lines), 14) for lines in contours.lines]
+        for index, (name, fill) in enumerate(zip(level_names(contours.levels), contours.shades, strict=False)):
+            size, spots = digits(name, TICK).ink, traced[index]
+            neighbours = np.vstack([spots[:0], *traced[max(index - 1, 0) : index], *traced[index + 1 : index + 2]])
             spots = spots[room.padded(-size.width / 2 - 20, -30).holds(spots)]
             off_middle = np.abs((spots - room.centre) / (room.width, room.height)).max(axis=1, initial=0)
             for spot in spots[
                 np.argsort(np.linalg.norm(spots - previous, axis=1) + 1500 * np.maximum(off_middle - 0.36, 0))
             ]:
                 box = Box.centred(spot, size.width + 34, size.height + 30)
-                if not any(map(box.overlaps, taken)) and not box.padded(4).holds(points).any():
+                crowded = any(map(box.overlaps, taken)) or box.padded(4).holds(points).any()
+                if not crowded and not box.padded(-12).holds(neighbours).any():
                     taken.append(box)
                     previous = spot
                     yield (name, window.low + window.size * (spot - room.at(0, 1)) / (room.width, -room.height), fill)
@@ -152,13 +197,19 @@ class MapChart(Part):
         close = 0.0 if contours is self.whole else 1 - phase(float(reach.max()), 1.1, SURROUND)
         for each, opacity in ((self.whole, float(close < 1)), (contours, close)):
             if opacity:
-                yield from band_marks(each, lambda points: self.axes.pixels(points, window), self.theme, opacity)
+                shown = self._at(each, min(self.follows(), self.ground.last)) if self.follows and self.ground else each
+                yield from band_marks(shown, lambda points: self.axes.pixels(points, window), self.theme, opacity)
 
     def _draw_names(self) -> Iterator[Mark]:
         index = round(self.axes.view())
         ink = mix(self.theme[Role.LOSS], self.theme[Role.INK], 0.55)
         opacity = 1 - phase(abs(self.axes.view() - index), 0, 0.12)
-        for name, point, fill in self.contours[index].names if opacity else ():
+        step = 0
+        if self.follows and self.ground:  # a name is true only of the ground that it was found on
+            now = min(self.follows(), self.ground.last)
+            step = self.ground.last if now else 0
+            opacity = opacity if now == step else 0
+        for name, point, fill in self.places.get((self.contours[index], step), ()) if opacity else ():
             mark: Label = label(digits(name, TICK), self.axes.pixels(point), ink=ink, kind="tick", opacity=opacity)
             if self.axes.box.contains(mark.box):
                 yield Card(mark.box.padded(8, 6), fill, radius=8, opacity=opacity)
@@ -170,6 +221,19 @@ def after_title(chart: MapChart, phrase: Phrase, ink: Ink) -> Part:
     room = chart.axes.room
     left = room.left + chart.axes.titles[0].text.width + 22
     return words_at(phrase, (left, room.top), room.right + 22 - left, anchor=(0, 0), ink=ink)
+
+
+def scale_remark(chart: MapChart, one_scale: Phrase, two_scales: Phrase) -> Part:
+    """Says, in the row of the upper title, whether the axes share a scale just now."""
+    axes = chart.axes
+
+    def draw() -> Iterator[Mark]:
+        across, up = axes.window.size / (axes.box.width, axes.box.height)
+        remark = one_scale if abs(across / up - 1) < 0.01 else two_scales
+        room = axes.room.width - axes.titles[0].text.width - 30
+        yield label(shortened(remark, SMALL, room), axes.room.at(1, 0), 1, 0, Role.MUTED, tag="scales")
+
+    return Part(draw)
 
 
 def banner(chart: MapChart, phrase: Phrase) -> Part:

@@ -1,12 +1,27 @@
-"""A descent on the map with all that explains it: the first step, the memory and the landmarks."""
+"""A descent on the map with all that explains it: the gradient, the first step, the memory and the landmarks."""
 
-from gdmanim.engine.part import Part
-from gdmanim.parts.maps.chart import MapChart
-from gdmanim.parts.maps.first_step import FirstStep
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Label, Lines, Mark
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import text
+from gdmanim.parts.maps.chart import MapChart, scale_remark
+from gdmanim.parts.maps.compass import CompassRose
+from gdmanim.parts.maps.first_step import OwnContour, StepParts
 from gdmanim.parts.maps.memory_steps import MemorySteps
 from gdmanim.parts.maps.path import Landmarks, MapPath
+from gdmanim.parts.placing import beside
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import Route
+from gdplan.language.phrases import number, words
+from gdplan.look import PARAMETER_ROLES
 from gdplan.plans.contour import ContourPlan
 
 
@@ -15,34 +30,52 @@ class GuidedDescent(Part):
 
     def __init__(self, chart: MapChart, plan: ContourPlan, playhead: Playhead) -> None:
         super().__init__()
-        trajectory, labels = playhead.trajectory, plan.frame.labels
-        axes = chart.axes
-        route = Route.of(trajectory, axes.windows[0])
+        run, labels, axes, views = playhead.trajectory, plan.frame.labels, chart.axes, plan.close_ups
+        self.chart, self.plan, whole = chart, plan, axes.windows[0]
+        route = Route.of(run, whole)
         path = MapPath(axes, route, playhead, plan.arrow_steps)
-        step_window = chart.window_of(plan.close_ups.get("components"))
-        self.step = step = FirstStep(
-            axes,
-            trajectory,
-            chart.whole.field,
-            labels["gradient"],
-            plan.components,
-            step_window,
-            plan.landscape.one_scale and not trajectory.method.batches,
-        )
-        names = labels["carried"], labels["fresh"]
-        memory_window = chart.window_of(plan.close_ups.get("memory"))
-        self.memory = memory = MemorySteps(axes, memory_window, playhead, plan.stops["memory"], names)
-        self.landmarks = landmarks = Landmarks(axes, trajectory, route, labels)
-        parts = (
-            {step_window: [mark.box.padded(10) for mark in step.part_marks]} if "components" in plan.frame.beats else {}
-        )
+        at_rose, at_parts, at_memory = (chart.window_of(views.get(beat)) for beat in ("flip", "components", "memory"))
+
+        self.rose = plan.compass and CompassRose(axes, at_rose, run, plan.compass, labels)
+        side = 0 if run.method.batches else 1
+        self.first_contour = OwnContour(axes, run, lambda: 0, partial(chart.field_at, views.get("flip")), side)
+        self.contours = [
+            OwnContour(axes, run, lambda: playhead.step, partial(chart.field_at, views.get(beat)), -1)
+            for beat in ("arrows", "zoom")
+        ]
+        self.parts = StepParts(axes, at_parts, run, [labels["change_w"], labels["change_b"]])
+        self.memory = MemorySteps(axes, at_memory, playhead, plan.stops["memory"], (labels["carried"], labels["fresh"]))
+        marks = [list(self._coordinates(point)) for point in run.params[[0, -1]]]
+        self.start_values, self.end_values = (fixed(*each).hidden() for each in marks)
+        values = [mark.box.padded(12) for each in marks for mark in each if isinstance(mark, Label)]
+        self.landmarks = Landmarks(axes, run, route, labels, values)
         chart.name_levels(
             [route],
-            {axes.windows[0]: [*landmarks.taken, *step.taken]},
-            parts,
-            {memory_window: memory.taken},
-            lines=step.level,
+            {whole: self.landmarks.taken},
+            {at_rose: self.rose.taken if self.rose else []},
+            {at_parts: self.parts.taken if "components" in plan.frame.beats else []},
+            {at_memory: self.memory.taken},
+            lines=[np.array([(whole.low[0], y), (x, y), (x, whole.low[1])]) for x, y in run.params[[0, -1]]],
         )
         self.leaves = route.leaves
-        self.ball, self.points_of_note = path.ball.hidden(), landmarks.marks_part.hidden()
-        self.add(self.points_of_note, path.trail, step, memory, self.ball, landmarks)
+        self.ball, self.points_of_note = path.ball.hidden(), self.landmarks.marks_part.hidden()
+        chart.under_names.add(self.first_contour, *self.contours)
+        self.add(self.start_values, self.end_values, self.points_of_note, path.trail, self.rose or Part())
+        self.add(self.parts, self.memory, self.ball, self.landmarks)
+        if not plan.landscape.one_scale:
+            self.add(scale_remark(chart, labels["one_scale"], labels["two_scales"]))
+
+    def _coordinates(self, point: Array) -> Iterator[Mark]:
+        """Each parameter's value, where the point's line meets its axis."""
+        axes, labels = self.chart.axes, self.plan.frame.labels
+        box, (x, y) = axes.box, axes.pixels(point, axes.windows[0])
+        if not box.padded(-30).holds(np.array([x, y])):
+            return
+        feet, taken = np.array([[x, box.bottom], [box.left, y]]), [Box.centred((x, y), 60, 60)]
+        for axis, (name, role, style) in enumerate(zip("wb", PARAMETER_ROLES, self.plan.descent.styles.params, strict=True)):
+            yield Lines([np.array([(x, y), feet[axis]])], role, 2.5, dash=(7, 9))
+            value = text(labels[name] + words(" = ") + number(style(point[axis]), role), SMALL)
+            inward = (0, -1) if axis == 0 else (1, 0)
+            mark = beside(value, feet[axis], box, distance=16, prefer=inward, boxes=taken)
+            taken.append(mark.box)
+            yield replace(mark, tag=f"value-{name}")

@@ -1,6 +1,6 @@
 """A descent drawn on a map: its arrows, its trail, the ball and the landmarks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from gdplan.geometry.route import Route
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
-SHORTEST_ARROW = 22  # pixels; a shorter step is a dot on the trail
+SHORTEST_ARROW = 30  # pixels; a shorter step is a dot on the trail
 MOST_ARROWS = 80
 
 
@@ -65,6 +65,8 @@ class MapPath(Part):
         self.weight, self.ball_ink = weight, Role.LOSS if ink is Role.INK else ink
         self.axes, self.route, self.playhead, self.ink = axes, route, playhead, ink
         self.arrow_steps = arrow_steps[: MOST_ARROWS + 1].astype(float)
+        length = np.linalg.norm(np.diff(axes.pixels(route.points[route.inside], axes.windows[0]), axis=0), axis=1).sum()
+        self.boldness = weight * float(np.interp(length, [2500, 9000], [7, 3]))  # a long zigzag would be a blot
         self.trail = Part(self._draw_trail, clip=axes.box)
         self.ball = Part(self._draw_ball, clip=axes.box.padded(20))
         self.add(self.trail, self.ball)
@@ -75,12 +77,12 @@ class MapPath(Part):
 
     def _draw_trail(self) -> Iterator[Mark]:
         trajectory, reached, count = (self.playhead.trajectory, self.reached, self.route.count_until(self.reached))
+        if not reached:
+            return
         trail = self.axes.pixels(np.vstack([self.route.points[:count], trajectory.at(reached)]))
         near = self.axes.box.padded(200).holds(trail)
         near[1:] |= near[:-1].copy()
         near[:-1] |= near[1:].copy()
-        yield Lines(runs(trail, near), self.ink, 3, halo=1, tag="trail")
-
         planned = self.axes.pixels(trajectory.at(np.minimum(self.arrow_steps, self.route.steps[-1])))
         begun = self.arrow_steps[:-1] < reached
         tips = self.axes.pixels(trajectory.at(np.minimum(self.arrow_steps[1:], reached)))
@@ -88,8 +90,13 @@ class MapPath(Part):
         ends = np.stack([planned[:-1], tips], axis=1)
         drawn = begun & (lengths >= SHORTEST_ARROW) & (np.abs(ends).max(axis=(1, 2), initial=0) < 5e4)
         dotted = (self.arrow_steps[1:] <= reached) & (lengths < SHORTEST_ARROW) & (lengths > 9)
-        yield Dots(tips[dotted], 4, self.ink)
-        yield Arrows(ends[drawn], self.ink, 5.5 * self.weight, tag="arrows")
+        # Bold where it stands for the path, and fine under the arrows, whose heads must show.
+        arrowed = self.arrow_steps[int(np.logical_and.accumulate(lengths >= SHORTEST_ARROW).sum())]
+        bold = np.append(self.route.steps[:count], reached) >= arrowed
+        yield Lines(runs(trail, near), self.ink, min(3, self.boldness), halo=1, tag="trail")
+        yield Lines(runs(trail, near & bold), self.ink, self.boldness)
+        yield Dots(tips[dotted], 0.5 * self.boldness + 2, self.ink)
+        yield Arrows(ends[drawn], self.ink, max(self.boldness, 4.5 * self.weight), tag="arrows")
 
     def _draw_ball(self) -> Iterator[Mark]:
         route = self.route
@@ -97,13 +104,13 @@ class MapPath(Part):
             leaving = self.axes.pixels(route.points[: route.last_inside + 1])
             yield from exit_marks(leaving, self.ball_ink)
         elif self.axes.box.padded(2).holds(centre := self.axes.pixels(self.playhead.params)):
-            yield Ball(centre, 12, self.ball_ink, tag="ball")
+            yield Ball(centre, 15 if self.weight >= 1 else 12, self.ball_ink, tag="ball")
 
 
 class Landmarks(Part):
     """Names for the start, the minimum and the way out. `marks_part` is what they name, for a lower layer."""
 
-    def __init__(self, axes: Axes, trajectory: Trajectory, route: Route, labels: Mapping[str, Phrase]) -> None:
+    def __init__(self, axes: Axes, trajectory: Trajectory, route: Route, labels: Mapping[str, Phrase], taken: Sequence[Box] = ()) -> None:
         super().__init__(shown=False)
         start, best = trajectory.params[0], trajectory.objective.optimum.params
         self.marks_part = landmark_marks(axes, trajectory)
@@ -114,7 +121,7 @@ class Landmarks(Part):
         if route.leaves:
             places["leaves"] = route.points[route.last_inside]
         trail = along([axes.pixels(route.points)])
-        self.taken = [Box.centred(axes.pixels(point), 54, 54) for point in places.values()]
+        self.taken = [*taken, *(Box.centred(axes.pixels(point), 54, 54) for point in places.values())]
         for name, point in places.items():
             if axes.window.holds(point):
                 ink = Role.LOSS if name == "leaves" else Role.INK

@@ -1,0 +1,116 @@
+"""What a gradient is, drawn at the start of a path: the slope every way, the steepest, and its flip into a step."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from gdcore import Trajectory, Window
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, phase
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Arrows, Ink, Label, Lines, Mark, Shapes, circle
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import text
+from gdmanim.parts.axes import Axes
+from gdmanim.parts.placing import along, beside
+from gdplan.geometry.compass import Compass
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role
+
+SPOKES = 24
+LONGEST = 2500.0  # pixels: well off the map
+ON_SCREEN = np.array([1, -1])
+
+
+class CompassRose(Part):
+    """In `window`, whose axes share one scale. An arrow's length is how steep the ground is that way."""
+
+    def __init__(
+        self, axes: Axes, window: Window, run: Trajectory, compass: Compass, labels: Mapping[str, Phrase]
+    ) -> None:
+        super().__init__()
+        self.box, self.compass, self.radius = axes.box, compass, 0.29 * axes.box.height
+        self.centre = centre = axes.pixels(run.params[0], window)
+        self.ways, self.downhill = compass.ways * ON_SCREEN, compass.downhill * ON_SCREEN
+        self.uphill = _unit(run.gradients[0] * ON_SCREEN)  # of a batch, only an estimate
+        self.full_length = min(np.hypot(*run.gradients[0]) * axes.box.height / window.size[1], LONGEST)
+        self.step = axes.pixels(run.at(1), window) - centre
+        self.step *= min(1.0, LONGEST / (float(np.abs(self.step).max()) or 1.0))
+        self.offered, self.fanned, self.chosen, self.flipped, self.stretched, self.scaled = (Dial() for _ in range(6))
+
+        self.taken = [Box.centred(centre, 40, 40)]
+        self._busy = along([self._lobe(1), self._lobe(-1), *(self._ray(way) for way in (*self.ways, self.uphill))])
+        answers = [self._name(labels[f"steepness{index}"], way) for index, way in enumerate(self.ways)]
+        self.answers = fixed(*answers, self._name(labels["uphill"], -self.downhill, Role.LOSS)).hidden()
+        self.bearing = fixed(*self._bearing(axes, window, run, labels["bearing"]), clip=self.box).hidden()
+        taken, self.taken = self.taken, self.taken[:1]
+        self.letters = fixed(*(self._name(labels[f"way{index}"], way) for index, way in enumerate(self.ways))).hidden()
+        self.title = fixed(self._name(labels["gradient"], self.uphill, Role.LOSS)).hidden()
+        tip = centre + self.step * min(1.0, 1.5 * self.radius / (float(np.linalg.norm(self.step)) or 1.0))
+        shaft = along([np.array([centre, tip])])
+        name = beside(text(labels["first_step"], BODY), tip, self.box, prefer=self.step * (0.3, 1), points=shaft)
+        self.step_name = fixed(name).hidden()
+        self.taken += [*taken, name.box.padded(10), Box.around(self._busy).padded(8)]
+        self.add(self.bearing, Part(self._draw_fan, clip=self.box), Part(self._draw_gradient, clip=self.box))
+        self.add(self.letters, self.answers, self.title, self.step_name)
+
+    def _ray(self, way: Array, share: float = 1.0) -> Array:
+        return np.array([self.centre, self.centre + share * self.radius * way])
+
+    def _lobe(self, side: int) -> Array:
+        """The arrows' tips lie on two circles."""
+        return circle(self.centre + side * self.downhill * self.radius / 2, self.radius / 2)
+
+    def _name(self, phrase: Phrase, way: Array, ink: Ink = Role.INK) -> Label:
+        words, tip = text(phrase, BODY), self._ray(way)[1]
+        mark = beside(words, tip, self.box, distance=22, prefer=way, points=self._busy, boxes=self.taken, ink=ink)
+        self.taken.append(mark.box.padded(2))
+        return mark
+
+    def _bearing(self, axes: Axes, window: Window, run: Trajectory, name: Phrase) -> Iterator[Mark]:
+        """The straight way to the minimum, named where that is out of view."""
+        if self.compass.miss is not None:
+            start, best = run.params[0], run.objective.optimum.params
+            ends = axes.pixels([start, start + window.share_inside(start, best) * (best - start)], window)
+            yield Lines([ends], Role.INK, 2.5, dash=(3, 11), opacity=0.8, tag="bearing")
+            if not window.holds(best):
+                mark = beside(text(name, SMALL), ends[1], self.box, points=along([ends]), boxes=self.taken)
+                self.taken.append(mark.box.padded(10))
+                yield mark
+
+    def _draw_fan(self) -> Iterator[Mark]:
+        fanned, left = self.fanned(), 1 - self.chosen()
+        if not left:
+            return
+        first = np.arctan2(*self.downhill[::-1])
+        for side, ink in ((1, Role.INK), (-1, Role.LOSS)):
+            yield Shapes([self._lobe(side)], ink, opacity=0.13 * left * phase(fanned, 0.7, 1))
+        for index in range(SPOKES):
+            turn = 2 * np.pi * index / SPOKES
+            way, slope = np.array([np.cos(first + turn), np.sin(first + turn)]), np.cos(turn)
+            grown = phase(fanned * (SPOKES + 4) - index, 0, 4)
+            if grown and abs(slope) > 0.1:
+                ink, opacity = (Role.INK, 0.45) if slope > 0 else (Role.LOSS, 0.9)
+                yield Arrows(self._ray(way, grown * abs(slope)), ink, 3, halo=0, opacity=opacity * left, tag="slope")
+        for way, steepness in zip(self.ways, self.compass.steepness, strict=True):
+            judged = phase(fanned, 0.3, 0.9)
+            share = self.offered() * (1 + judged * (steepness - 1))
+            arrow = Arrows(self._ray(way, share), Role.INK, 6, opacity=left * min(1, 9 * share), tag="candidate")
+            yield Lines([self._ray(way)], Role.INK, 1.5, opacity=0.6 * judged * left)
+            yield replace(arrow, width=6 + judged * (3 if steepness > 1 - 1e-9 else -1.5))
+
+    def _draw_gradient(self) -> Iterator[Mark]:
+        if chosen := self.chosen():
+            length = self.radius + (self.full_length - self.radius) * self.stretched()
+            angle = np.arctan2(*self.uphill[::-1]) + np.pi * self.flipped()
+            arrow = length * np.array([np.cos(angle), np.sin(angle)])
+            ends = np.array([self.centre, self.centre + arrow + self.scaled() * (self.step - arrow)])
+            turned = phase(self.flipped(), 0.3, 0.7)
+            yield Arrows(ends, Role.LOSS, 8, opacity=chosen * (turned < 1), tag="gradient")
+            yield Arrows(ends, Role.INK, 8, opacity=turned, tag="step")
+
+
+def _unit(vector: Array) -> Array:
+    return vector / (np.hypot(*vector) or 1.0)
