@@ -1,7 +1,6 @@
 """What a picture needs to know of a trajectory that comes with no lesson."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -15,14 +14,11 @@ from gdplan.geometry.scatter import Scatter
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import Phrase, words
 from gdplan.language.styles import Styles
-from gdplan.lesson.reading import validated
 from gdplan.lesson.settings import Lesson
 from gdplan.plan import Planner
 from gdplan.plans import chain_rule
 from gdplan.plans.regression import slice_windows
 from gdplan.run import Run
-
-MAP_ASPECT, MAP_LEVELS = 1.45, 11
 
 
 class Defaults:
@@ -59,21 +55,7 @@ class Defaults:
 
     @cached_property
     def landscape(self) -> Landscape:
-        return self.landscape_with()
-
-    def landscape_with(
-        self,
-        *others: Trajectory,
-        levels: int | Sequence[float] | None = None,
-        window: Sequence[Sequence[float]] | None = None,
-    ) -> Landscape:
-        """Its levels are settled, so that they are the same in a picture of any shape."""
-        checked = validated({"function": "bowl", "levels": _as_typed(levels), "window": _as_typed(window)})
-        lesson = self.run.lesson.model_copy(update={"levels": checked.levels, "window": checked.window})
-        return Landscape.of(replace(self.run, lesson=lesson), others=others).with_levels(MAP_ASPECT, MAP_LEVELS)
-
-    def map_notes(self, landscape: Landscape) -> tuple[Phrase, ...]:
-        return self.notes if landscape.one_scale else (*self.notes, self.script("note.two_scales"))
+        return Landscape.of(self.run)
 
     @cached_property
     def name(self) -> Phrase:
@@ -126,8 +108,3 @@ def defaults_for(run: Trajectory) -> Defaults:
 
 
 _defaults_for = lru_cache(maxsize=8)(Defaults)
-
-
-def _as_typed(value: object) -> object:
-    """Tuples and arrays as the lists of a lesson file."""
-    return np.asarray(value, dtype=object).tolist()

@@ -27,7 +27,9 @@ class ContourPath(LectureScene[ContourPlan]):
         self.chart, landmarks, parts = contours.content, descent.landmarks, descent.parts
 
         def arrive() -> Animation:
-            return together(*(each.appear() for each in (descent.points_of_note, descent.ball, landmarks, numbers.loss)))
+            return together(
+                *(each.appear() for each in (descent.points_of_note, descent.ball, landmarks, numbers.loss))
+            )
 
         self.beat("map", self.chart.names.hidden().appear(0.8))
         self.beat("marks", arrive(), descent.start_values.appear())
@@ -60,7 +62,8 @@ class ContourPath(LectureScene[ContourPlan]):
         def offer(beat: str) -> Animation:
             if rose.offered.value:
                 return rose.letters.vanish(0.3)
-            return in_turn(self._look(beat), together(rose.offered.to(1, 0.6), rose.bearing.appear(0.6)))
+            quiet = self.chart.names.vanish()
+            return in_turn(self._look(beat), together(quiet, rose.offered.to(1, 0.6), rose.bearing.appear(0.6)))
 
         self.beat("scales", self._look("scales"))
         self.beat("ask_steepest", offer("ask_steepest"), rose.letters.appear(0.3))
@@ -89,4 +92,6 @@ class ContourPath(LectureScene[ContourPlan]):
         named, glide = view is None and beat in ("arrows", "descent", "result"), self.chart.glide_to(view)
         working += [descent.landmarks] if glide or not named else []
         leaving = [part.vanish(0.25) for part in working if part.shown.value]
-        return in_turn(together(*leaving), *glide, *([descent.landmarks.appear(0.3)] if named else []))
+        coming = [*([descent.landmarks] if named else []), *([] if beat == "components" else [self.chart.names])]
+        arriving = [part.appear(0.3) for part in coming if not part.shown.value]
+        return in_turn(together(*leaving), *glide, together(*arriving))

@@ -1,7 +1,7 @@
 """The path on the contour map."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from gdplan.geometry.rings import ringed
 from gdplan.geometry.shifting import shifts
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
-from gdplan.language.phrases import Phrase, number, words
+from gdplan.language.phrases import number, words
 from gdplan.look import PARAMETER_ROLES, Look
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
@@ -58,7 +58,12 @@ def map_of(run: Run) -> Landscape:
             if roomier.window(aspect).size[1] <= height:
                 landscape = roomier
                 break
-    return landscape.with_levels(aspect, LEVELS)
+    wide = landscape.with_levels(aspect, LEVELS)
+    if run.objective.home and run.lesson.levels is None:  # the wells get most of them, not the walls far outside
+        near, far = (np.array(each.levels) for each in (landscape.with_levels(1.0, LEVELS - 3), wide))
+        beyond = far[far > near[-1] + np.ptp(near[-2:])]
+        return replace(wide, levels=tuple(np.append(near, beyond).tolist()))
+    return wide
 
 
 def plan(planner: Planner) -> ContourPlan:
@@ -114,9 +119,10 @@ class _Tour:
 
     def feel_the_ground(self, compass: Compass) -> None:
         start, step = self.run.start, np.linalg.norm(self.trajectory.params[1] - self.run.start)
-        if not (self.landscape.one_scale and self.whole.holds(start + compass.room(self.whole.size[1])).all()):
+        has_room = self.landscape.one_scale and self.whole.holds(start + compass.room(self.whole.size[1])).all()
+        if not has_room or step < SHORTEST_ARROW * self.whole.size[1]:
             shortest = self.whole.size.min()
-            height = float(np.clip(2.6 * step, 0.1 * shortest, 0.6 * shortest))
+            height = float(np.clip(3 * step, 0.01 * shortest, 0.6 * shortest))
             self.view = self._close_up(Window.centred(start, np.full(2, height)))
             if not self.landscape.one_scale:
                 self._say("scales")
@@ -158,9 +164,9 @@ class _Tour:
         if readable:
             self.view = view
             run = self.trajectory
-            leaps = self.run.outcome == Outcome.DIVERGED and run.method.is_plain and run.max_stable_lr
-            leaps = leaps and not shifts(run) and overshoots(run, 0)
-            self._say("arrows", "grouped" if self.every > 1 else "diverged" if leaps else "", every=count(self.every))
+            runs_away = self.run.outcome == Outcome.DIVERGED and run.method.is_plain and run.max_stable_lr
+            leaps = runs_away and not shifts(run) and overshoots(run, 0)
+            self._say("arrows", "grouped" if self.every > 1 else "diverged" if leaps else "")
 
     def zoom_in(self) -> None:
         steps, corners = self._coming_arrows()
@@ -177,8 +183,8 @@ class _Tour:
     def _window_of(self, view: CloseUp | None) -> Window:
         return self.landscape.widened(view, self.aspect) if view else self.whole
 
-    def _say(self, beat: str, variant: str = "", **own: Phrase) -> None:
-        self.planner.say(beat, variant, **own)
+    def _say(self, beat: str, variant: str = "") -> None:
+        self.planner.say(beat, variant, every=count(self.every))
         if self.view:
             self.close_ups[beat] = self.view
 
@@ -205,10 +211,14 @@ def _label(planner: Planner, descent: Descent, compass: Compass | None) -> None:
     for name, change, role, style in zip("wb", changes, PARAMETER_ROLES, descent.styles.params, strict=True):
         amount = style(change) if parsed(style(change)) else numeral(change, 2)
         signed = number("+" + amount if change > 0 else amount, role)
-        planner.label(f"change_{name}", "contour.label_change", delta=words("Δ", role), symbol=script.values[name], value=signed)
+        planner.label(
+            f"change_{name}", "contour.label_change", delta=words("Δ", role), symbol=script.values[name], value=signed
+        )
     for index, share in enumerate(compass.steepness if compass else ()):
         letter = planner.labels[f"way{index}"] = words("ABC"[index])
-        verdict = script("contour.label_steepness", "most" if share > 1 - 1e-9 else "", share=number(f"{100 * share:.0f}"))
+        verdict = script(
+            "contour.label_steepness", "most" if share > 1 - 1e-9 else "", share=number(f"{100 * share:.0f}")
+        )
         asked = "ask_steepest" in planner.beats
         planner.labels[f"steepness{index}"] = letter + words(": ") + verdict if asked else verdict
     for name in ("gradient", "carried", "fresh", "uphill", "bearing", "first_step", "one_scale"):

@@ -92,7 +92,8 @@ def test_what_holds_only_for_plain_descent_is_not_said_of_other_rules(settings):
 
 
 def test_a_typed_formula_keeps_its_meaning_on_screen():
-    pieces = plans(function="-(x-1)^2/(2*y^2+1) - (x - y)*3", scene="contour")["contour"].subject.pieces
+    run = Run.of(open_lesson(None, {"function": "-(x-1)^2/(2*y^2+1) - (x - y)*3"}).lesson)
+    pieces = run.explainer.subject(script_for(run), run.start[None]).pieces
     written = "".join(re.sub(r'class\("\w+","?([^")]*)"?\)(med)?', r"\1", bare(piece)) for piece in pieces[1:])
     assert written == "frac(-attach((x-1),tr:2),2attach(y,tr:2)+1)-(x-y)dot3"
 

@@ -41,9 +41,7 @@ def test_each_drawn_contour_is_at_its_level(film):
 def test_the_gradient_crosses_its_contour_at_right_angles_in_pixels(film, size):
     stills = film("contour", resolution=size, **LOPSIDED).stills
     tail, tip = stills["gradient"].one("gradient").ends
-    line = min(
-        stills["gradient"].one("own-contour").paths, key=lambda each: np.linalg.norm(each - tail, axis=1).min()
-    )
+    line = min(stills["gradient"].one("own-contour").paths, key=lambda each: np.linalg.norm(each - tail, axis=1).min())
     nearest = np.linalg.norm(line - tail, axis=1).argmin()
     along = line[nearest + 1] - line[nearest - 1]
     uphill = (tip - tail) / np.linalg.norm(tip - tail)

@@ -17,8 +17,8 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, shortened
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.placing import along
-from gdmanim.parts.writing.blocks import words_at
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.writing.blocks import words_at
 from gdplan.geometry.landscape import CloseUp, Landscape, level_names
 from gdplan.geometry.route import Route
 from gdplan.geometry.shifting import ShiftingGround
@@ -65,7 +65,11 @@ def band_marks(
         yield Shapes([pixels(ring) for ring in region], shade, holes=True, opacity=opacity**2)
     for level, lines in zip(contours.levels, contours.lines, strict=True):
         yield Lines(
-            [pixels(line) for line in lines], theme.contour_line, 2, opacity=0.8 * opacity, tag=f"contour {float(level)}"
+            [pixels(line) for line in lines],
+            theme.contour_line,
+            2,
+            opacity=0.8 * opacity,
+            tag=f"contour {float(level)}",
         )
 
 
@@ -104,7 +108,9 @@ class MapChart(Part):
 
         whole = windows[views.index(None)]
         self.follows, self.ground = follows, follows and ShiftingGround(follows.trajectory, whole, rests)
-        field = Field.sample(landscape.objective, whole, FINE_GRID if landscape.objective.home or box.width > 900 else GRID)
+        field = Field.sample(
+            landscape.objective, whole, FINE_GRID if landscape.objective.home or box.width > 900 else GRID
+        )
         levels = landscape.levels_in(field, LEVELS)
         self.whole = Contours(field, levels, _shades(theme, np.linspace(0, 1, len(levels) + 1)))
         close = {

@@ -40,19 +40,21 @@ class CompassRose(Part):
         self.step *= min(1.0, LONGEST / (float(np.abs(self.step).max()) or 1.0))
         self.offered, self.fanned, self.chosen, self.flipped, self.stretched, self.scaled = (Dial() for _ in range(6))
 
-        self.taken = [Box.centred(centre, 40, 40)]
+        landmarks = [Box.centred(each, 44, 44) for each in (centre, *axes.pixels(run.objective.lowest_points, window))]
+        self.taken = [*landmarks]
         self._busy = along([self._lobe(1), self._lobe(-1), *(self._ray(way) for way in (*self.ways, self.uphill))])
         answers = [self._name(labels[f"steepness{index}"], way) for index, way in enumerate(self.ways)]
         self.answers = fixed(*answers, self._name(labels["uphill"], -self.downhill, Role.LOSS)).hidden()
         self.bearing = fixed(*self._bearing(axes, window, run, labels["bearing"]), clip=self.box).hidden()
-        taken, self.taken = self.taken, self.taken[:1]
+        self.taken = [*landmarks]  # the answers have gone when the rest show
         self.letters = fixed(*(self._name(labels[f"way{index}"], way) for index, way in enumerate(self.ways))).hidden()
         self.title = fixed(self._name(labels["gradient"], self.uphill, Role.LOSS)).hidden()
         tip = centre + self.step * min(1.0, 1.5 * self.radius / (float(np.linalg.norm(self.step)) or 1.0))
         shaft = along([np.array([centre, tip])])
-        name = beside(text(labels["first_step"], BODY), tip, self.box, prefer=self.step * (0.3, 1), points=shaft)
+        name = beside(
+            text(labels["first_step"], BODY), tip, self.box, prefer=self.step * (0.3, 1), points=shaft, boxes=landmarks
+        )
         self.step_name = fixed(name).hidden()
-        self.taken += [*taken, name.box.padded(10), Box.around(self._busy).padded(8)]
         self.add(self.bearing, Part(self._draw_fan, clip=self.box), Part(self._draw_gradient, clip=self.box))
         self.add(self.letters, self.answers, self.title, self.step_name)
 

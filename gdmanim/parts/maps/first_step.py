@@ -6,11 +6,11 @@ import numpy as np
 
 from gdcore import Trajectory, Window
 from gdcore.landscape.field import Field
+from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import NUMBER
 from gdmanim.engine.marks import Arrows, Label, Lines, Mark
 from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.box import Box
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.placing import along, beside

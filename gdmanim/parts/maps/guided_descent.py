@@ -17,7 +17,7 @@ from gdmanim.parts.maps.compass import CompassRose
 from gdmanim.parts.maps.first_step import OwnContour, StepParts
 from gdmanim.parts.maps.memory_steps import MemorySteps
 from gdmanim.parts.maps.path import Landmarks, MapPath
-from gdmanim.parts.placing import beside
+from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import Route
 from gdplan.language.phrases import number, words
@@ -52,7 +52,6 @@ class GuidedDescent(Part):
         chart.name_levels(
             [route],
             {whole: self.landmarks.taken},
-            {at_rose: self.rose.taken if self.rose else []},
             {at_parts: self.parts.taken if "components" in plan.frame.beats else []},
             {at_memory: self.memory.taken},
             lines=[np.array([(whole.low[0], y), (x, y), (x, whole.low[1])]) for x, y in run.params[[0, -1]]],
@@ -72,10 +71,15 @@ class GuidedDescent(Part):
         if not box.padded(-30).holds(np.array([x, y])):
             return
         feet, taken = np.array([[x, box.bottom], [box.left, y]]), [Box.centred((x, y), 60, 60)]
-        for axis, (name, role, style) in enumerate(zip("wb", PARAMETER_ROLES, self.plan.descent.styles.params, strict=True)):
-            yield Lines([np.array([(x, y), feet[axis]])], role, 2.5, dash=(7, 9))
+        lines = [np.array([(x, y), foot]) for foot in feet]
+        yield from (Lines([line], role, 2.5, dash=(7, 9)) for line, role in zip(lines, PARAMETER_ROLES, strict=True))
+        for axis, (name, role, style) in enumerate(
+            zip("wb", PARAMETER_ROLES, self.plan.descent.styles.params, strict=True)
+        ):
             value = text(labels[name] + words(" = ") + number(style(point[axis]), role), SMALL)
             inward = (0, -1) if axis == 0 else (1, 0)
-            mark = beside(value, feet[axis], box, distance=16, prefer=inward, boxes=taken)
+            mark = beside(
+                value, feet[axis], box, distance=16, prefer=inward, points=along([lines[1 - axis]]), boxes=taken
+            )
             taken.append(mark.box)
             yield replace(mark, tag=f"value-{name}")

@@ -110,7 +110,9 @@ class MapPath(Part):
 class Landmarks(Part):
     """Names for the start, the minimum and the way out. `marks_part` is what they name, for a lower layer."""
 
-    def __init__(self, axes: Axes, trajectory: Trajectory, route: Route, labels: Mapping[str, Phrase], taken: Sequence[Box] = ()) -> None:
+    def __init__(
+        self, axes: Axes, trajectory: Trajectory, route: Route, labels: Mapping[str, Phrase], taken: Sequence[Box] = ()
+    ) -> None:
         super().__init__(shown=False)
         start, best = trajectory.params[0], trajectory.objective.optimum.params
         self.marks_part = landmark_marks(axes, trajectory)
