@@ -10,8 +10,8 @@ from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array
 from gdplan.geometry.compass import Compass
 from gdplan.geometry.landscape import CloseUp, Landscape
+from gdplan.geometry.map_ground import shifts
 from gdplan.geometry.rings import ringed
-from gdplan.geometry.shifting import shifts
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
 from gdplan.language.phrases import number, words

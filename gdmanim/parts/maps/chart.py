@@ -20,8 +20,8 @@ from gdmanim.parts.placing import along
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.writing.blocks import words_at
 from gdplan.geometry.landscape import CloseUp, Landscape, level_names
+from gdplan.geometry.map_ground import ShiftingGround
 from gdplan.geometry.route import Route
-from gdplan.geometry.shifting import ShiftingGround
 from gdplan.language.phrases import Phrase
 from gdplan.look import Colour, Role, Theme, mix, ramp_colours
 
