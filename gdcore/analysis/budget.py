@@ -25,17 +25,14 @@ class Budget(NamedTuple):
 
 
 def can_foresee(problem: Problem, method: Method) -> bool:
-    return bool(method.is_plain and problem.max_stable_lr and problem.convex)
+    return bool(method.is_plain and problem.max_stable_lr and problem.convex and problem.shrinkage is None)
 
 
 @lru_cache(maxsize=8)
 def budget_at(problem: Problem, method: Method, point: tuple[float, ...], lr: float) -> Budget:
     start = np.array(point)
     if can_foresee(problem, method):
-        if budget := foreseen(problem, start, lr):
-            return budget
-        if problem.shrinkage is None:  # lasso can be quicker than foreseen, by taking weights out of play
-            return Budget(HOPELESS_BUDGET)
+        return foreseen(problem, start, lr) or Budget(HOPELESS_BUDGET)
     patience = _patience(problem, method)
     for length in sorted({FIRST_TRIAL, patience}):
         trial = _trial(problem, method, lr, start, length)

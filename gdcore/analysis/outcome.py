@@ -201,6 +201,8 @@ def _hovers(trajectory: Trajectory, goal: Optimum) -> bool:
     points, heights, half = trajectory.params[recent], trajectory.losses[recent] - goal.loss, len(recent) // 2
     low = heights.mean() <= GETTING_NOWHERE * _wall_height(problem, goal)
     fading = heights[-half:].mean() < 0.36 * heights[:half].mean()
+    if trajectory.method.batches and heights.mean() < goal.loss:
+        fading = False  # rows that disagree keep pulling apart, so a lull is only chance
     beside = np.abs(points.mean(axis=0) - goal.params) - 1.5 * np.ptp(points, axis=0)
     return bool(low and not fading and (beside <= 10 * problem.resolution(goal.params)).all())
 

@@ -34,10 +34,14 @@ def reweighted_coefficients(
         bent = np.sqrt(weight * _bends(loss, predictions, y))[:, None] * inputs
         hessian = bent.T @ bent + 2 * np.diag(scaled.ridge)
         gradient = weight * loss.pull_factor * loss.pull(predictions - y) @ inputs + 2 * scaled.ridge * best
-        move, before = _move_to_minimum(hessian, gradient, best, scaled.lasso), total(best)
+        unit = 1 / np.sqrt(np.maximum(np.diag(hessian), 1e-200))  # ridge can make one direction stiffer by far
+        move = unit * _move_to_minimum(
+            unit[:, None] * hessian * unit, unit * gradient, best / unit, unit * scaled.lasso
+        )
+        before = total(best)
         allowed = before + 1e-15 * abs(before)
         share = next((share for share in 0.5 ** np.arange(40) if total(best + share * move) <= allowed), 0.0)
-        best = best + share * move
+        best = np.where(np.abs(best + share * move) <= 1e-14 * np.abs(best), 0.0, best + share * move)
         if np.abs(share * move).max() <= 1e-11 * np.abs(best).max():
             break
     coefficients = best / size
@@ -55,18 +59,24 @@ def _bends(loss: Loss, predictions: Array, y: Array) -> Array:
 
 
 def _move_to_minimum(hessian: Array, gradient: Array, point: Array, lasso: Array) -> Array:
-    """Of the quadratic with this gradient and Hessian at the point, plus Σ lasso·|w|."""
-    if not lasso.any():
-        return np.asarray(-np.linalg.lstsq(hessian, gradient, rcond=1e-15)[0], dtype=float)
-    from scipy.optimize import lsq_linear
-
-    # Its dual is a least-squares problem in the penalty's pull on each weight, which lies within ±λ.
-    values, vectors = np.linalg.eigh(hessian)
-    whiten, target = (vectors / np.sqrt(np.maximum(values, 1e-15 * values[-1]))).T, hessian @ point - gradient
-    charged, unit = lasso > 0, np.linalg.norm(whiten @ target) or 1.0
-    dual = lsq_linear(whiten[:, charged] * lasso[charged] / unit, whiten @ target / unit, (-1, 1), "bvls", tol=1e-14)
-    signs = np.zeros(len(point))
-    signs[charged] = dual.active_mask
-    free, best = ~charged | (signs != 0), np.zeros(len(point))
-    best[free] = np.linalg.lstsq(hessian[np.ix_(free, free)], (target - lasso * signs)[free], rcond=1e-15)[0]
+    """Of the quadratic with this gradient and Hessian at the point, plus Σ lasso·|w|. The diagonal is all ones."""
+    charged, best = lasso > 0, point.copy()
+    signs = np.sign(best)
+    for _ in range(20 * len(point)):
+        # With each weight's sign fixed, the penalty is linear, and one solve gives the minimum.
+        free, slope = ~charged | (signs != 0), gradient + hessian @ (best - point)
+        move, bends = np.zeros(len(point)), hessian[np.ix_(free, free)]
+        move[free] = -np.linalg.solve(bends + 1e-15 * len(bends) * np.eye(len(bends)), (slope + lasso * signs)[free])
+        crossing = np.flatnonzero(charged & (signs * (best + move) < 0))
+        if len(crossing):  # go as far as the first weight that reaches zero, and leave that one there
+            shares = -best[crossing] / move[crossing]
+            best += shares.min() * move
+            best[crossing[shares.argmin()]] = signs[crossing[shares.argmin()]] = 0
+            continue
+        best += move
+        slope += hessian @ move
+        excess = np.where(free, 0, np.abs(slope) - lasso * (1 + 1e-10))
+        if excess.max() <= 0:
+            break
+        signs[excess.argmax()] = -np.sign(slope[excess.argmax()])  # the weight that is pulled hardest comes in
     return best - point

@@ -26,7 +26,7 @@ def formula_named(formula: str, at_least: int = 1) -> Formula:
     name = formula.strip().lower()
     if name in BUILT_IN:
         return Formula(BUILT_IN[name].formula)
-    if name.replace("-", "").isalpha() and max(map(len, name.split("-"))) > 2 and set(name) - set("xy-e"):
+    if name.replace("-", "").isalpha() and max(map(len, name.split("-"))) > 2 and set(name) - set("xy-eπ"):
         raise unknown("function", formula, [*BUILT_IN, *(f"{each}(x)" for each in FUNCTIONS if each in name)])
     return Formula(formula, at_least)
 

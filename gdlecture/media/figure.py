@@ -1,4 +1,4 @@
-"""The static figure: the surface beside the labelled contour map."""
+"""The static figure: the surface beside the labelled contour map; for one parameter, its curve."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -7,12 +7,14 @@ import matplotlib.style
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from mpl_toolkits.mplot3d import Axes3D
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from gdcore import InputError
+from gdcore import InputError, Window
+from gdcore.arrays import Array
 from gdcore.landscape.field import Field
 from gdlecture.rendering.folder import write_whole
 from gdlecture.rendering.protection import Protection
@@ -29,19 +31,21 @@ from gdplan.plan import Planner
 from gdplan.run import Run
 
 FORMATS = (".png", ".svg", ".pdf")
-MAP_ASPECT, MOST_ARROWS = 1.15, 60
+MAP_ASPECT, MOST_ARROWS, MOST_DOTS = 1.15, 60, 2000
 
 
 def write_figure(run: Run, path: Path, protection: Protection) -> None:
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"--plot writes {', '.join(FORMATS)}, and {path} is none of them.")
-    write_whole(path, lambda draft: _save(run, draft), protection)
+    write_whole(path, lambda draft: _save(run.flat, draft), protection)
 
 
 def _save(run: Run, path: Path) -> None:
     theme, script = Look.of(run.lesson).theme, script_for(run)
-    names = [plain(script(f"label.{name}")) for name in ("first", "second", "loss", "start", "minimum")]
-    names.append(plain(script("height.compressed")))
+    labels = ("first", "second", "loss", "start", "minimum")
+    names = {name: plain(script(f"label.{name}")) for name in labels} | {
+        "compressed": plain(script("height.compressed"))
+    }
     font_manager.fontManager.addfont(ASSETS / "fonts" / "Inter-Regular.otf")
     style = {
         "font.family": ["Inter", "DejaVu Sans"],
@@ -55,24 +59,64 @@ def _save(run: Run, path: Path) -> None:
         "grid.color": theme[Role.GRID],
     }
     with matplotlib.style.context(["default", style]):
-        figure = Figure(figsize=(15, 7), dpi=150)
-        surface = figure.add_axes((0.06, 0.07, 0.40, 0.9), projection="3d", computed_zorder=False)
-        chart = figure.add_axes((0.58, 0.14, 0.41, 0.78))
-        _surface(surface, run, theme, names)
-        one_scale = _contour_map(chart, run, theme, names)
-        for axes in (surface, chart):
-            axes.set_xlabel(names[0], color=theme[Role.SLOPE], labelpad=16 if axes is surface else 8)
-            axes.set_ylabel(names[1], color=theme[Role.INTERCEPT], labelpad=16 if axes is surface else 8)
-        for axis in (surface.xaxis, surface.yaxis, chart.xaxis, chart.yaxis):
-            axis.set_major_locator(MaxNLocator(4 if axis.axes is surface else 6, steps=[1, 2, 5, 10]))
-            write = compact if np.abs(axis.get_view_interval()).max() >= 1e5 else numeral
-            axis.set_major_formatter(FuncFormatter(lambda value, _, write=write: write(value, 10)))
-        notes = [*Planner("", run, script).notes(rows=False), *([] if one_scale else [script("note.two_scales")])]
+        notes = Planner("", run, script).notes(rows=False)
+        if run.objective.size == 1:
+            figure = _curve(run, theme, names)
+        else:
+            figure = _surface_and_map(run, theme, names)
+            notes += [] if Landscape.of(run).one_scale else [script("note.two_scales")]
         figure.text(0.02, 0.02, "; ".join(map(plain, notes)), color=theme[Role.MUTED])
         figure.savefig(path)
 
 
-def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
+def _curve(run: Run, theme: Theme, names: dict[str, str]) -> Figure:
+    figure = Figure(figsize=(11, 7), dpi=150)
+    axes, trajectory = figure.add_axes((0.12, 0.16, 0.85, 0.79)), run.trajectory
+    window = Landscape.of(run, margin=0.3).profile()
+    across = np.linspace(*window.span(0), 400)[:, None]
+    losses = run.objective.value(across)
+    in_reach = np.abs(losses - window.centre[1]) < 2 * window.size[1]  # no line joins the two sides of a pole
+    axes.plot(across, np.where(in_reach, losses, np.nan), color=theme[Role.LOSS], lw=2.5)
+    points = np.column_stack([trajectory.params, trajectory.losses])
+    shown = points[np.logical_and.accumulate(window.holds(points))]
+    if 0 < len(shown) < len(points):
+        leaving = points[len(shown)]
+        edge = shown[-1] + 0.999 * window.share_inside(shown[-1], leaving) * (leaving - shown[-1])
+        _arrows(axes, np.array([shown[-1], edge]), window, theme)
+    _arrows(axes, shown[:: run.lesson.arrow_every], window, theme)
+    axes.plot(*shown[:MOST_DOTS].T, "o", color=theme[Role.INK], ms=5)
+    lowest = run.objective.lowest_points
+    _landmarks(axes, points, np.column_stack([lowest, run.objective.value(lowest)]), theme, names)
+    axes.set(xlim=window.span(0), ylim=window.span(1))
+    axes.set_xlabel(names["first"], color=theme[Role.SLOPE], labelpad=8)
+    axes.set_ylabel(names["loss"], color=theme[Role.LOSS], labelpad=8)
+    axes.grid()
+    _number(axes.xaxis, 8)
+    _number(axes.yaxis, 6)
+    return figure
+
+
+def _surface_and_map(run: Run, theme: Theme, names: dict[str, str]) -> Figure:
+    figure = Figure(figsize=(15, 7), dpi=150)
+    surface = figure.add_axes((0.06, 0.07, 0.40, 0.9), projection="3d", computed_zorder=False)
+    chart = figure.add_axes((0.58, 0.14, 0.41, 0.78))
+    _surface(surface, run, theme, names)
+    _contour_map(chart, run, theme, names)
+    for axes, padding, ticks in ((surface, 16, 4), (chart, 8, 6)):
+        axes.set_xlabel(names["first"], color=theme[Role.SLOPE], labelpad=padding)
+        axes.set_ylabel(names["second"], color=theme[Role.INTERCEPT], labelpad=padding)
+        _number(axes.xaxis, ticks)
+        _number(axes.yaxis, ticks)
+    return figure
+
+
+def _number(axis: Axis, ticks: int) -> None:
+    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    write = compact if np.abs(axis.get_view_interval()).max() >= 1e5 else numeral
+    axis.set_major_formatter(FuncFormatter(lambda value, _: write(value, 10)))
+
+
+def _surface(axes: Axes3D, run: Run, theme: Theme, names: dict[str, str]) -> None:
     relief = relief_of(run)
     terrain, levels, viewpoint = relief.terrain, relief.levels, relief.viewpoint
     eye = 1e3 * viewpoint.eye  # far away, as this picture has no perspective
@@ -105,7 +149,7 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
     axes.set(xlim=terrain.window.span(0), ylim=terrain.window.span(1), zlim=(0, 1))
     ticks = terrain.loss_ticks()
     axes.set_zticks(terrain.share(np.array(list(ticks))), list(ticks.values()))
-    axes.set_zlabel(names[5 if terrain.knee else 2], color=theme[Role.LOSS], labelpad=14)
+    axes.set_zlabel(names["compressed" if terrain.knee else "loss"], color=theme[Role.LOSS], labelpad=14)
     axes.set_proj_type("ortho")
     axes.set_box_aspect((*terrain.sides, terrain.tall), zoom=0.95)
     axes.view_init(*np.degrees([viewpoint.elevation, viewpoint.azimuth]))
@@ -113,7 +157,7 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: list[str]) -> None:
         axis.set_pane_color((0, 0, 0, 0))
 
 
-def _contour_map(axes: Axes, run: Run, theme: Theme, names: list[str]) -> bool:
+def _contour_map(axes: Axes, run: Run, theme: Theme, names: dict[str, str]) -> None:
     landscape, trajectory, ink = Landscape.of(run), run.trajectory, theme[Role.INK]
     window = landscape.window(MAP_ASPECT)
     field = Field.sample(run.objective, window, 201)
@@ -143,15 +187,21 @@ def _contour_map(axes: Axes, run: Run, theme: Theme, names: list[str]) -> bool:
             )
     axes.plot(*route.points.T, color=ink, lw=1.2)
     steps = np.append(np.arange(0, route.steps[-1], run.lesson.arrow_every), route.steps[-1])
-    corners = trajectory.at(steps[: MOST_ARROWS + 1])
-    for tail, tip in pairwise(corners):
-        if np.linalg.norm((tip - tail) / window.size) > 0.015:
-            arrow = {"arrowstyle": "-|>", "color": ink, "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
-            axes.annotate("", tuple(tip), tuple(tail), arrowprops=arrow)
-    minima = [(names[4], point, "*") for point in run.objective.lowest_points]
-    for name, point, marker in [(names[3], run.start, "o"), *minima]:
-        axes.plot(*point, marker, color=theme[Role.LOSS], ms=9 if marker == "o" else 15)
-        plate = {"boxstyle": "round", "facecolor": theme[Role.BACKGROUND], "edgecolor": "none", "alpha": 0.85}
-        axes.annotate(name, tuple(point), (-12, -18), textcoords="offset points", ha="right", bbox=plate)
+    _arrows(axes, trajectory.at(steps), window, theme)
+    _landmarks(axes, trajectory.params, run.objective.lowest_points, theme, names)
     axes.set(xlim=window.span(0), ylim=window.span(1), box_aspect=1 / MAP_ASPECT)
-    return landscape.one_scale
+
+
+def _arrows(axes: Axes, corners: Array, window: Window, theme: Theme) -> None:
+    arrow = {"arrowstyle": "-|>", "color": theme[Role.INK], "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
+    for tail, tip in pairwise(corners[: MOST_ARROWS + 1]):
+        if np.linalg.norm((tip - tail) / window.size) > 0.015:
+            axes.annotate("", tuple(tip), tuple(tail), arrowprops=arrow)
+
+
+def _landmarks(axes: Axes, path: Array, minima: Array, theme: Theme, names: dict[str, str]) -> None:
+    plate = {"boxstyle": "round", "facecolor": theme[Role.BACKGROUND], "edgecolor": "none", "alpha": 0.85}
+    for name, point, marker, size in [("start", path[0], "o", 9), *(("minimum", each, "*", 15) for each in minima)]:
+        axes.plot(*point, marker, color=theme[Role.LOSS], ms=size)
+        offset, side = ((12, -18), "left") if point[0] > path[:3, 0].mean() else ((-12, -18), "right")  # off the path
+        axes.annotate(names[name], tuple(point), offset, textcoords="offset points", ha=side, bbox=plate)

@@ -45,10 +45,18 @@ class Styles:
         if not run.outcome.arrived:
             return styles
         ends = zip(styles.params, trajectory.params[-1, list(styles.axes)], best.params[list(styles.axes)], strict=True)
-        params = tuple(style.agreeing(end, goal) for style, end, goal in ends)
+        params = tuple(_agreeing(style, end, goal) for style, end, goal in ends)
         if len({style.decimals for style in styles.params}) == 1:  # they stay alike
             params = tuple(replace(each, decimals=min(style.decimals for style in params)) for each in params)
-        return replace(styles, params=params, loss=styles.loss.agreeing(trajectory.losses[-1], best.loss))
+        return replace(styles, params=params, loss=_agreeing(styles.loss, trajectory.losses[-1], best.loss))
+
+
+def _agreeing(style: NumberStyle, end: float, goal: float) -> NumberStyle:
+    """Before a power of ten too, where the zeros that rounding leaves would pass for digits."""
+    style = style.agreeing(end, goal)
+    if not style.rounds or "×" not in style(end):
+        return style
+    return replace(style, digits=min(style.digits, max(magnitude(end) + style.decimals + 1, 1)))
 
 
 def limit_among(limit: float, rates: Sequence[float], rounding: Callable[[float], int] = math.floor) -> str:

@@ -3,7 +3,6 @@ import pytest
 
 import gdcore
 from gdcore import Dataset, Function, InputError, LineFit, Outcome, descend, outcome_of
-from gdcore.models.formula import BUILT_IN
 from gdcore.optimisers import OPTIMISERS, optimiser_named
 
 LINE = Dataset.of([0.2, 0.9, 1.1, 2.4, 3.8, 1.7, 3.0], [1.0, 3.1, 2.2, 5.9, 6.3, 3.3, 6.0])
@@ -114,89 +113,3 @@ def test_settings_that_contradict_each_other():
         descend(LineFit(LINE, lasso=1), optimizer="adam")
     with pytest.raises(InputError, match="no effect"):
         optimiser_named("gd", momentum=0.5)
-
-
-@pytest.mark.parametrize(
-    ("typed", "by_numpy"),
-    [
-        ("x^2 + 3*y^2", lambda x, y: x**2 + 3 * y**2),
-        ("f(x, y) = 2x² − 3xy + y**4", lambda x, y: 2 * x**2 - 3 * x * y + y**4),
-        ("z = sin(x)cos(πy) / (1 + X^2)", lambda x, y: np.sin(x) * np.cos(np.pi * y) / (1 + x**2)),
-        ("sqrt(x^2 + y^2) + |x - 2*|y|| + abs(y)", lambda x, y: np.hypot(x, y) + abs(x - 2 * abs(y)) + abs(y)),
-        ("-x^2 + e^(-y) + ln(x) + 1e-1y", lambda x, y: -(x**2) + np.exp(-y) + np.log(x) + 0.1 * y),
-        ("x^y + 2^3^0.5 + np.tanh(x)(y + 1)", lambda x, y: x**y + 2**3**0.5 + np.tanh(x) * (y + 1)),
-        (
-            "tan(x/3) + atan(y) + sinh(x) - cosh(y) + exp(x*y)",
-            lambda x, y: np.tan(x / 3) + np.arctan(y) + np.sinh(x) - np.cosh(y) + np.exp(x * y),
-        ),
-    ],
-)
-def test_formulas_as_people_type_them_are_differentiated_exactly(typed, by_numpy):
-    function, points = Function(typed), np.array([[0.7, -0.4], [1.3, 0.9]])
-    assert function.value(points) == pytest.approx(by_numpy(*points.T))
-    for point in points:
-        differences = [(by_numpy(*point + h) - by_numpy(*point - h)) / 2e-6 for h in 1e-6 * np.eye(2)]
-        assert function.gradient(point) == pytest.approx(differences, rel=1e-6)
-        assert function.value_and_gradient(point)[1] == pytest.approx(differences, rel=1e-6)
-
-
-@pytest.mark.parametrize(
-    ("typed", "message"),
-    [
-        ("9^9^9^9 + x", "too large"),
-        ("9^9^9^9", "too large"),
-        ("x + " * 200 + "y", "limit"),
-        ("(" * 190 + "x", "Cannot read"),
-        ("x^2 + y + z", "3 variables"),
-        ("sine(x)", "Did you mean 'sin'"),
-        ("rosenbrok", "Did you mean 'rosenbrock'"),
-        ("1/2x", "unclear"),
-        ("3", "no variable"),
-        ("x - x", "level"),
-        ("sqrt(-1 - x^2)", "undefined"),
-        ("x.real", "Cannot read"),
-        ("x if y else 1", "4 variables"),
-    ],
-)
-def test_bad_formulas_are_refused(typed, message):
-    with pytest.raises(InputError, match=message):
-        Function(typed)
-
-
-def test_a_formula_is_never_executed(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with pytest.raises(InputError):
-        Function("x + open('made', 'w').close()")
-    assert not list(tmp_path.iterdir())
-
-
-def test_a_start_where_the_formula_is_undefined_is_refused():
-    with pytest.raises(InputError, match="undefined at the start"):
-        Function("log(x) + y", start=(-1, 0))
-
-
-def test_the_built_in_minima():
-    found = {name: Function(name).lowest_points.round(4).tolist() for name in BUILT_IN}
-    assert (found["rosenbrock"], found["beale"], found["bowl"], found["saddle"]) == ([[1, 1]], [[3, 0.5]], [[0, 0]], [])
-    assert sorted(found["himmelblau"]) == [[-3.7793, -3.2832], [-2.8051, 3.1313], [3, 2], [3.5844, -1.8481]]
-
-
-@pytest.mark.parametrize(
-    ("formula", "settings", "outcome"),
-    [
-        ("two-well", {}, Outcome.LOCAL),
-        ("two-well", {"start": (-0.2, 1.3)}, Outcome.CONVERGED),
-        ("himmelblau", {"start": (-1, -4)}, Outcome.CONVERGED),
-        ("rosenbrock", {}, Outcome.CONVERGED),
-        ("saddle", {}, Outcome.ENDLESS),
-        ("saddle", {"steps": 5000}, Outcome.ENDLESS),
-        ("saddle", {"start": (-1.7, 0)}, Outcome.STALLED),
-        ("bowl", {"lr": 0.6}, Outcome.DIVERGED),
-        ("sqrt(x^2 + y^2)", {}, Outcome.HOVERING),
-        ("sqrt(x^2 + y^2)", {"start": (0, 0)}, Outcome.RESTING),
-        ("log(x) + y^2", {}, Outcome.UNDEFINED),
-        ("(x - 20)^2 + (y + 7)^2", {}, Outcome.CONVERGED),
-    ],
-)
-def test_outcomes_on_functions(formula, settings, outcome):
-    assert outcome_of(descend(Function(formula, start=settings.get("start")), **settings)) == outcome

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -51,6 +52,36 @@ def test_trace_plot(gdlecture, tmp_path, suffix, start):
 
 
 @pytest.mark.parametrize(
+    ("arguments", "words"),
+    [(["--function", "(w-3)^2"], ["start", "minimum", "loss f"]), (["multiple"], ["a slice", "2 of 7 parameters"])],
+)
+def test_trace_plots_one_parameter_and_many(gdlecture, tmp_path, arguments, words):
+    gdlecture("trace", *arguments, "--plot", "figure.svg")
+    assert all(word in (tmp_path / "figure.svg").read_text("utf-8") for word in words)
+
+
+def test_trace_json_of_classes_with_a_column_of_words(gdlecture, tmp_path):
+    rows = ["clay,1", *["clay,0"] * 3, *["loam,1"] * 3, "loam,0"]
+    (tmp_path / "soil.csv").write_text("\n".join(["soil,sprouted", *rows]))
+    flags = "--data soil.csv --x soil --y sprouted --loss logistic --batch-size 3 --steps 6 --json"
+    trace = json.loads(gdlecture("trace", *flags.split()).stdout)
+    assert [*trace["best_fit"]["weights"], trace["best_fit"]["intercept"]] == pytest.approx([2.1972246, -1.0986123])
+    assert (trace["names"], [step["epoch"] for step in trace["steps"]]) == (["w", "b"], [0, 0, 0, 1, 1, 1, 2])
+    told = [trace["fit"]["weights"][0] * loam + trace["fit"]["intercept"] >= 0 for loam in (0, 1)]
+    assert trace["accuracy"] == ((1 if told[0] else 3) + (3 if told[1] else 1)) / 8
+
+
+@pytest.mark.parametrize(
+    "arguments", ["penguins --scale none --lr 0.01 --start 1,1", "four-points --lr 5", "sunshine --lr 9 --tolerance 1"]
+)
+def test_advice_works_when_it_is_added_to_the_command(gdlecture, arguments):
+    flags, steps = re.search(
+        r"(--\w+ \S+(?: --\S+(?: [\d.e-]+)?)*) converges in (\S+)", gdlecture("trace", *arguments.split()).stderr
+    ).groups()
+    assert f"onverged after {steps} steps" in gdlecture("trace", *arguments.split(), *flags.split()).stdout
+
+
+@pytest.mark.parametrize(
     ("arguments", "hint"),
     [
         (["render", "--stpes", "3"], "'--steps'"),
@@ -60,6 +91,7 @@ def test_trace_plot(gdlecture, tmp_path, suffix, start):
         (["render", "advertising"], "--data"),
         (["render", "--data", "nothing.csv"], "nothing.csv"),
         (["trace", "--plot", "figure.bmp"], ".pdf"),
+        (["text", "--lr", "1e308"], "smaller rate"),
     ],
 )
 def test_a_mistake_gets_one_line_and_status_2(gdlecture, tmp_path, arguments, hint):
