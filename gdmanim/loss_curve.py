@@ -16,7 +16,8 @@ from gdplan.standalone import defaults_for
 class LossCurve(PlotView[SlicePlot]):
     """The loss as one parameter varies and the rest stay as they are at `step`, with the run's point on it.
 
-    `parameter` is a name or a position. `c2p` takes that parameter and the loss. A lesson's plan gives `windows`.
+    `parameter` is a name or a position. `c2p` takes that parameter and the loss. A lesson's plan gives `windows`,
+    and may give the `place` that the parameter has in its pair.
     """
 
     def __init__(
@@ -30,6 +31,7 @@ class LossCurve(PlotView[SlicePlot]):
         x_label: Title = None,
         y_label: Title = None,
         windows: Sequence[Window] = (),
+        place: int | None = None,
         **wording: Unpack[Wording],
     ) -> None:
         self.playhead = playhead_of(run, step)
@@ -43,7 +45,7 @@ class LossCurve(PlotView[SlicePlot]):
             self.windows = [defaults.slices[self.axis]]
             super().__init__(trajectory, defaults.notes, **wording)
         self.y_title = title_of(y_label, self.labels["loss"])
-        name, self.role = self._name_and_role()
+        name, self.role = self._name_and_role(place)
         self.titles = title_of(x_label, name), self.y_title
         self.tangent, self.trail = tangent, trail
 
@@ -54,12 +56,13 @@ class LossCurve(PlotView[SlicePlot]):
             plot.leave_trail(self.playhead)
         return plot
 
-    def _name_and_role(self) -> tuple[Phrase, Role]:
+    def _name_and_role(self, place: int | None) -> tuple[Phrase, Role]:
         """The labels name the one or two parameters that a lecture follows. Any other is one more weight."""
         trajectory = self.playhead.trajectory
-        pair = (0, 1) if trajectory.objective.size <= 2 else defaults_for(trajectory).run.pair
-        if self.axis in pair:
-            place = pair.index(self.axis)
+        if place is None:
+            pair = (0, 1) if trajectory.objective.size <= 2 else defaults_for(trajectory).run.pair
+            place = pair.index(self.axis) if self.axis in pair else None
+        if place is not None:
             return self.labels[("first", "second")[place]], PARAMETER_ROLES[place]
         defaults = defaults_for(trajectory)
         explainer = defaults.run.explainer

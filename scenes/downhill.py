@@ -1,69 +1,79 @@
 """Descent with one parameter: the tangent says which way, and how far."""
 
-import numpy as np
-
-from gdmanim import FitPlot, LossCurve
-from gdmanim.engine.dial import pause, together
+from gdmanim import LossCurve
+from gdmanim.engine.dial import Dial, linear, pause, together
+from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.curves import close_look
+from gdmanim.parts.curves.remarks import over_corner
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead, Relay
-from gdmanim.parts.writing.blocks import formula_lines, formulas_in
-from gdmanim.parts.writing.readouts import Readout, fit_readouts, readouts
+from gdmanim.readout import FitNumbers, Readout
 from gdplan.language.numerals import exact
 from gdplan.look import Role
 from gdplan.plans.downhill import DownhillPlan
 
+SLOW_STEPS = 4
+
 
 class Downhill(LectureScene[DownhillPlan]):
     def construct(self) -> None:
-        plan = self.plan
-        gentle, large = Playhead(plan.gentle), Playhead(plan.large)
-        playhead = Relay(gentle, large)
-        left, curve_room, lower = self.layout.beside_data()
-        numbers_room, rule_room = lower.columns(0.5, 0.5, gap=36)
-
-        data = FitPlot(plan.scatter, lambda: playhead.params, **self.inside(left))
-        loss_curve = LossCurve(playhead, windows=[plan.window], tangent=False, **self.inside(curve_room))
-        gentle_trail = loss_curve.attach(SlicePlot.leave_trail, gentle)
-        large_trail = loss_curve.attach(SlicePlot.leave_trail, large).hidden()
-        loss_curve.attach(SlicePlot.aim_steps)
-        curve, aimed = loss_curve.content, loss_curve.content.aimed
-
-        def now(record: str) -> np.ndarray:
-            return getattr(playhead.trajectory, record)[playhead.step]
-
-        first, second, loss = fit_readouts(
-            self.labels, plan.styles, lambda: now("params"), lambda: float(now("losses"))
+        plan, labels = self.plan, self.labels
+        approach, gentle, large = map(Playhead, (plan.approach, plan.gentle, plan.large))
+        stepping = Relay(gentle, large)
+        playhead = Relay(approach, stepping)
+        curve = LossCurve(
+            playhead, parameter=plan.styles.axes[0], place=0, windows=plan.windows, tangent=False, **self.inside()
         )
-        later: list[Readout] = [
-            (self.labels["steepness"], Role.INK, lambda: plan.steepness(now("gradients")[0])),
-            (self.labels["rate"], Role.RATE, lambda: exact(playhead.trajectory.lr)),
-        ]
-        numbers = readouts(
-            numbers_room.inset(top=-10, bottom=10), [(self.labels["held"], *second[1:]), first, loss, *later]
+        readouts = FitNumbers(
+            labels,
+            plan.styles,
+            lambda: playhead.trajectory.params[playhead.step],
+            lambda: playhead.trajectory.losses[playhead.step],
+            plan.gentle.params,
+            plan.gentle.losses,
         )
-        steepness, rate = (row.hidden() for row in numbers.children[3:])
-        worked = formula_lines(rule_room.inset(15, 0, 15, 20), [plan.first_step], 40, (0.5, 1)).hidden()
-        above = rule_room._replace(top=rule_room.top - 20, bottom=worked.extent.top - 16)
-        rule = formulas_in(above, [plan.rule], 54, 0).hidden()
-        self.add(data, loss_curve, numbers, rule, worked)
-        curve.point.hidden()
+        numbers = [readouts.params[0], readouts.loss]
+        rate = Readout(labels["eta"], lambda: exact(stepping.trajectory.lr), Role.RATE, [exact(plan.large.lr)])
+        self.arrange(curve, numbers=numbers)
 
-        self.beat("hold", pause(1.5), curve.point.appear(0.7))
-        self.beat("tangent", curve.tangent_grown.to(1, 1.0), steepness.appear())
+        counted = Dial()
+        curve.attach(lambda plot: over_corner(plot.axes, labels["held"]))
+        tries = curve.attach(close_look.tries, counted, plan.tries)
+        ways = curve.attach(close_look.either_way)
+        triangle = curve.attach(close_look.triangle, plan.triangle, labels)
+        rule, worked = curve.attach(close_look.rule_in_hollow, plan.rule, plan.first_step).children
+        tighter = Part()
+        if plan.tighter is not None:
+            tighter = curve.attach(close_look.tighter_curve, plan.tighter, labels["tighter"])
+        gentle_trail, large_trail = (curve.attach(SlicePlot.leave_trail, each).hidden() for each in (gentle, large))
+        curve.attach(SlicePlot.aim_steps)
+        plot = curve.content
+
+        self.beat("search", counted.to(1, 1.4, linear), pause(0.5), counted.to(3, 1.8, linear))
+        self.beat("nudge", tries.vanish(), approach.to(1, 1.2))
+        self.beat("hold", together(tries.vanish(0.3), playhead.handed_over.to(1, 0.05)), plot.axes.zoom_to(1, 1.5))
+        self.beat("ask_which_way", ways.appear())
+        self.beat("tangent", together(ways.vanish(), plot.tangent_grown.to(1, 1.0)), triangle.appear())
+        self.arrange(curve, numbers=[rate, *numbers])
         self.beat(
             "rule",
-            together(rule.appear(), rate.appear()),
+            together(triangle.vanish(0.3), plot.axes.zoom_to(0, 1.2)),
+            rule.appear(),
+            pause(0.6),
+            together(worked.appear(), plot.aimed.to(1, 0.8), gentle_trail.appear()),
             pause(1.0),
-            together(worked.appear(), aimed.to(1, 0.8)),
-            pause(1.2),
         )
-        self.beat("steps", worked.vanish(), gentle.one_by_one(range(1, plan.gentle.steps + 1), 1.0, 0.8))
+        self.beat(
+            "steps",
+            together(worked.vanish(1.0), gentle.one_by_one(range(1, SLOW_STEPS + 1), 0.85, 0.8)),
+            gentle.to(plan.gentle.steps, 1.2),
+        )
         self.beat(
             "large",
-            together(gentle_trail.vanish(), aimed.to(0, 0.3)),
-            gentle.to(0, 0.8),
-            playhead.handed_over.to(1, 0.05),
-            together(large_trail.appear(0.3), aimed.to(1, 0.6)),
-            large.one_by_one(range(1, plan.large.steps + 1), 1.0, 0.8),
+            together(gentle_trail.vanish(), plot.aimed.to(0, 0.3), gentle.to(0, 0.6)),
+            stepping.handed_over.to(1, 0.05),
+            together(large_trail.appear(0.3), plot.aimed.to(1, 0.4)),
+            large.one_by_one(range(1, plan.large.steps + 1), 0.8, 0.75),
+            *([] if plan.tighter is None else [rule.vanish(), tighter.appear()]),
         )

@@ -1,50 +1,76 @@
-"""Each line is one point on a loss curve."""
+"""Each fit is one point on a loss curve."""
 
 import numpy as np
-from manim import Animation
 
+from gdcore import Window
 from gdcore.arrays import Array
 from gdmanim import FitPlot
-from gdmanim.engine.dial import Dial, in_turn, pause, together
-from gdmanim.engine.layout import BODY
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, pause, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.engine.typeset import fitting_size
 from gdmanim.parts.curves.curve_trace import CurveTrace
-from gdmanim.parts.writing.blocks import formula_lines
-from gdmanim.parts.writing.readouts import fit_readouts, readouts
+from gdmanim.parts.curves.remarks import over_corner
+from gdmanim.plot import PlotView
+from gdmanim.readout import FitNumbers
+from gdplan.look import Theme
 from gdplan.plans.loss_curve import LossCurvePlan
+
+
+class TracedCurve(PlotView[CurveTrace]):
+    def __init__(self, plan: LossCurvePlan, place: int, value: Dial) -> None:
+        super().__init__(None, labels=plan.frame.labels, theme=plan.frame.look.theme)
+        self.plan, self.index, self.value = plan, place, value
+
+    def plot(self, room: Box, theme: Theme) -> CurveTrace:
+        name, plan = ("first", "second")[self.index], self.plan
+        curves = plan.curves[self.index], None if self.index else plan.other
+        trace = CurveTrace(room, self.labels[name], self.value, plan.guess[plan.styles.axes[self.index]], *curves)
+        return trace.add(over_corner(trace.axes, self.labels[f"{name}_held"]))
+
+    def standing(self) -> tuple[object, Box, Window]:
+        """It glides into the plain loss curve of another scene."""
+        axes = self.content.axes
+        return ("LossCurve", axes.subject), axes.box, axes.window
 
 
 class LossCurve(LectureScene[LossCurvePlan]):
     def construct(self) -> None:
-        plan, fit, changed = self.plan, self.plan.scatter.fit, Dial()
-        left, curves, lower = self.layout.beside_data()
-        sweeps = [CurveTrace(room, plan, axis, changed) for axis, room in enumerate(curves.columns(1, 1, gap=44))]
+        plan, fit, pair = self.plan, self.plan.scatter.fit, list(self.plan.styles.axes)
+        values = [Dial(plan.guess[axis]) for axis in pair]
+        curves = [TracedCurve(plan, place, value) for place, value in enumerate(values)]
+        first, trace = curves[0], curves[0].content
 
         def params() -> Array:
-            return np.array([each.value() for each in sweeps])
+            point = np.array(plan.guess)
+            point[pair] = [value() for value in values]
+            return point
 
         def loss() -> float:
-            return plan.other.loss_at_guess if changed() > 0.5 else float(fit.value(params()))
+            return plan.other_loss if trace.changed() > 0.5 else float(fit.value(params()))
 
-        numbers_room, formula_room = lower.columns(1, 1 + 0.5 * bool(fit.penalty), gap=44)
-        numbers = readouts(numbers_room.padded(0, -44), fit_readouts(self.labels, plan.styles, params, loss), BODY)
-        size = fitting_size([plan.own.formula], formula_room.width, 54)
-        own, other = (formula_lines(formula_room, [each.formula], size) for each in (plan.own, plan.other))
-        self.add(FitPlot(plan.scatter, params, **self.inside(left)), *sweeps, numbers, own, other.hidden())
+        data = FitPlot(plan.scatter, params, **self.inside())
+        samples = np.tile(plan.guess, (2, 1))
+        samples[:, pair] = np.transpose([each.window.span(0) for each in plan.curves])
+        readouts = FitNumbers(self.labels, plan.styles, params, loss, samples, fit.value(samples))
+        numbers = [*readouts.params, readouts.loss]
+        shapes = first.attach(CurveTrace.offer_shapes)
+        first.attach(CurveTrace.name_rows, self.labels["one_row"])
+        trace.point.hidden()
 
-        def change(to_other: bool) -> Animation:
-            formulas = in_turn((own if to_other else other).vanish(0.5), (other if to_other else own).appear(0.7))
-            return together(changed.to(to_other, 1.2), formulas, *(each.change(to_other) for each in sweeps))
-
-        sweeps[1].hidden()
-        self.beat("point", pause(1.0), sweeps[0].point.appear(0.8))
-        self.beat("first", sweeps[0].sweep())
-        self.beat(
-            "second",
-            together(sweeps[0].point.vanish(), sweeps[1].appear(), sweeps[1].point.appear()),
-            sweeps[1].sweep(),
-            sweeps[0].point.appear(0.3),
-        )
-        self.beat("other", pause(0.6), change(True))
-        self.beat("back", change(False))
+        self.arrange(data, numbers=numbers)
+        self.arrange(first, left=data, share=0.58, numbers=numbers)
+        self.beat("point", trace.point.appear(0.6))
+        self.beat("ask_shape", shapes.appear())
+        self.beat("first", together(shapes.vanish(0.3), trace.located.to(0, 0.4), trace.sweep(3.6)))
+        self.beat("rows", trace.rows_drawn.to(1, 2.4), pause(0.7), trace.gathered.to(1, 1.5))
+        self.beat("other", trace.change(to_other=True), pause(1.2))
+        self.beat("back", trace.change(to_other=False))
+        if self.has("second"):
+            second = curves[1]
+            second.content.located.value = 0
+            self.beat(
+                "second",
+                self.rearrange(second, left=data, share=0.58, numbers=numbers),
+                second.content.sweep(2.8),
+                self.rearrange(second, left=first, share=0.5, numbers=numbers),
+            )

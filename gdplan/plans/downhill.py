@@ -1,83 +1,148 @@
 """Descent with one parameter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gdcore import Trajectory, Window
-from gdcore.analysis.automatic import rough_fit
-from gdcore.arrays import round_within
+from gdcore.analysis.automatic import automatic_lr
+from gdcore.analysis.outcome import overshoots
+from gdcore.arrays import Array, round_within
 from gdcore.descent.method import Method
-from gdcore.landscape.field import trough
 from gdcore.landscape.plane import Plane
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.valley import HEADROOM, Valley
 from gdplan.language import notation
-from gdplan.language.numerals import NumberStyle, exact
-from gdplan.language.phrases import Formula, number, symbol
-from gdplan.language.styles import Styles
+from gdplan.language.numerals import exact, numeral, parsed
+from gdplan.language.phrases import Formula, Phrase, number, symbol
+from gdplan.language.styles import Styles, limit_among
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
+from gdplan.run import Run
 from gdplan.working.arithmetic import Equation, worked
 
-GENTLE, LARGE = 0.35, 1.72  # the first step, as a share of the way to the bottom
+#: First steps, as shares of the way to the bottom.
+SHORTEST, GENTLE, LONGEST, JUST_OVER, LARGE = 0.1, 0.35, 0.85, 1.25, 1.6
+AT_BOTTOM = 0.1  # of the parameter's reach
+ZOOM = 9
 
 
 @dataclass(frozen=True, eq=False)
 class DownhillPlan(Plan):
-    scatter: Scatter
     styles: Styles
-    steepness: NumberStyle
-    window: Window
+    windows: tuple[Window, Window]  # the whole curve, and a close look at the start
+    approach: Trajectory  # from the first guess to where the steps start: as a rule, nowhere
     gentle: Trajectory
     large: Trajectory
+    triangle: Array  # a run along the parameter, and the tangent's rise over it
+    tighter: Array | None  # the curve in the steepest direction, where it is the reason for a lower limit
+    tries: tuple[Phrase, ...]
     rule: Formula
     first_step: Formula
 
 
 def plan(planner: Planner) -> DownhillPlan:
-    """The two rates are this scene's own, so that it teaches both cases whatever the lesson's rate does."""
-    fit, axis = planner.run.fit, planner.run.pair[0]
-    guess, reach = rough_fit(fit), float(fit.axis_reach[axis])
-    bottom = np.where(np.arange(fit.size) == axis, trough(fit, guess, axis, 3 * reach), guess)
-    curve = Plane.along(fit, [axis], bottom)
-    best, lowest = bottom[axis], curve.optimum.loss
-    start = np.array([round_within(best + (-0.7 if guess[axis] <= best else 0.7) * reach, 0.08 * reach)])
-    distance, steepness = abs(start[0] - best), float(curve.gradient(start)[0])
+    run, script = planner.run, planner.script
+    fit, axis = run.fit, run.pair[0]
+    valley = Valley(fit, run.start, axis)
+    is_nudged = valley.distance < AT_BOTTOM * valley.reach
+    if is_nudged:
+        sides = (round_within(valley.bottom + side * 0.7 * valley.reach, 0.08 * valley.reach) for side in (-1, 1))
+        valley = Valley(fit, valley.params_at(max(sides, key=valley.loss_at)), axis)
+    curve = Plane.along(fit, [axis], valley.params_at(valley.bottom))
+    steepness = float(fit.gradient(valley.point)[axis])
+    whole_way = valley.distance / abs(steepness)  # the rate that would take it to the bottom at once
 
-    def run_at(share: float, slack: float, steps: int) -> Trajectory:
-        whole_way = distance / abs(steepness)
-        return curve.lifted(
-            Trajectory.of(curve, Method(), round_within(share * whole_way, slack * whole_way), start, steps)
-        )
+    def steps_at(rate: float, steps: int) -> Trajectory:
+        return curve.lifted(Trajectory.of(curve, Method(), rate, np.array([valley.here]), steps))
 
-    gentle, large = run_at(GENTLE, 0.06, 9), run_at(LARGE, 0.06, 4)
-    span = (best - 1.25 * distance, best + 1.25 * distance)
-    top = lowest + 1.35 * (max(gentle.losses[0], large.losses.max()) - lowest)
-    values = {"w": start[0], "lr": gentle.lr, "steepness": steepness, "next": gentle.params[1, axis]}
+    rate = _gentle_rate(run, whole_way)
+    gentle = steps_at(rate, int(np.clip(4 * whole_way / rate, 6, 40)))
+    large = steps_at(_large_rate(fit.max_stable_lr, whole_way), 4)
+    windows = _windows(valley, steepness)
+    limit = fit.max_stable_lr
+    tighter = None
+    if limit and large.lr > limit:
+        across = np.linspace(-1, 1, 81) * np.sqrt(2 * windows[0].size[1] / fit.curvature.highest)
+        heights = valley.loss_at(valley.bottom) + fit.curvature.highest / 2 * across**2
+        tighter = np.column_stack([valley.bottom + across, heights])
+
+    values = {"w": valley.here, "lr": rate, "steepness": steepness, "next": gentle.params[1, axis]}
     shown = worked(values, [Equation("next", ("w", "lr", "steepness"), lambda w, lr, slope: w - lr * slope)])
     roles = {"lr": Role.RATE, "steepness": None}
     numbers = {f"{name}_is": number(text, roles.get(name, Role.SLOPE)) for name, text in shown.items()}
+    stride = round_within(0.2 * windows[1].size[0], 0.07 * windows[1].size[0])
 
     moves = np.abs(np.diff(gentle.params[:, axis]))
+    planner.say("search", "exact" if limit and not fit.lasso else "")
+    if is_nudged:
+        planner.say("nudge")
     planner.say("hold")
+    planner.ask("ask_which_way")
     planner.say("tangent", "right" if steepness < 0 else "left")
     planner.say("rule")
     planner.say("steps", "" if (moves[1:5] < 0.98 * moves[:4]).all() else "even")
-    planner.say("large", rate=number(exact(large.lr), Role.RATE))
-    (loss,), (slope,) = planner.script.values["L"], planner.script.values["w"]
-    planner.label(
-        "steepness",
-        derivative=symbol(f"∂{loss.text}/∂{slope.text}", f"partial {loss.maths} slash partial {slope.maths}"),
+    planner.say(
+        "large",
+        "limited" if tighter is not None else "" if overshoots(large, 0) else "short",
+        rate=number(exact(large.lr), Role.RATE),
+        limit=number(limit_among(limit or 1.0, [large.lr], round), Role.RATE),
     )
+    (loss,), (slope,) = script.values["L"], script.values["w"]
+    derivative = symbol(f"∂{loss.text}/∂{slope.text}", f"partial {loss.maths} slash partial {slope.maths}")
+    planner.label("steepness", derivative=derivative)
+    planner.labels["steepness_is"] = number(shown["steepness"])
+    planner.label("run", change=number(_signed(stride), Role.SLOPE))
+    planner.label("rise", change=number(_signed(stride * parsed(shown["steepness"])), Role.LOSS))
     planner.label("held")
+    planner.label("tighter")
+    stops = np.array([run.start, valley.point])
+    approach = replace(gentle, params=stops, losses=fit.value(stops), gradients=fit.gradient(stops))
     return DownhillPlan(
-        planner.frame(),
-        planner.scatter(large.params[:2], 0.3),
-        Styles.between(fit, gentle.params[0], planner.run.pair),
-        NumberStyle.resolving(abs(steepness) / 1000, abs(steepness)),
-        Window.of(span, (0.0 if lowest < 0.4 * top else 1.2 * lowest - 0.2 * top, top)),
+        planner.frame(planner.notes(rows=False)),
+        Styles.of(run),
+        windows,
+        approach,
         gentle,
         large,
+        np.array([stride, stride * steepness]),
+        tighter,
+        tuple(script(f"downhill.label_{name}") for name in ("one", "ten", "two", "hundred", "million", "countless")),
         planner.formula(notation.update_rule("{w}")),
         planner.formula("{w_is} - {lr_is!} times {steepness_is!} = {next_is}", **numbers),
     )
+
+
+def _gentle_rate(run: Run, whole_way: float) -> float:
+    """The lesson's own if it takes a few clear steps; else one that is also safe with every parameter moving."""
+    limit = run.fit.max_stable_lr or np.inf
+    own = [run.trajectory.lr] if run.trajectory.method.optimiser.name == "gd" else []
+    fitting = round_within(GENTLE * whole_way, 0.06 * whole_way)
+    for rate in (*own, automatic_lr(run.fit, run.start), min(fitting, _near(limit))):
+        if SHORTEST <= rate / whole_way <= LONGEST and rate < limit:
+            return rate
+    return fitting
+
+
+def _large_rate(limit: float | None, whole_way: float) -> float:
+    """One that overshoots and, where there is such a rate, is safe with every parameter moving."""
+    fitting = round_within(LARGE * whole_way, 0.06 * whole_way)
+    safe = min(fitting, _near(limit or np.inf))
+    return safe if safe >= JUST_OVER * whole_way else fitting
+
+
+def _near(limit: float) -> float:
+    return round_within(0.92 * limit, 0.025 * limit) if limit < np.inf else limit
+
+
+def _windows(valley: Valley, steepness: float) -> tuple[Window, Window]:
+    """A shallow valley on high ground gets an axis that does not start at zero."""
+    lowest, height = valley.loss_at(valley.bottom), valley.loss_at(valley.here)
+    rise = height - lowest
+    floor = 0.0 if lowest < 0.5 * rise else lowest - 0.15 * rise
+    whole = valley.window(floor + HEADROOM * (height - floor), floor)
+    across = whole.size[0] / ZOOM
+    return whole, Window.centred(np.array([valley.here, height]), np.array([across, 0.8 * abs(steepness) * across]))
+
+
+def _signed(value: float) -> str:
+    return "+" * (value > 0) + numeral(value, 8)

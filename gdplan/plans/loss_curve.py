@@ -1,29 +1,30 @@
-"""Each line is one point on a loss curve."""
+"""Each fit is one point on a loss curve."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Problem, Window
-from gdcore.analysis.automatic import rough_fit
+from gdcore import LineFit, Window
 from gdcore.arrays import Array
-from gdcore.landscape.field import loss_slice, trough
+from gdcore.landscape.field import loss_slice
 from gdplan.geometry.scatter import Scatter
-from gdplan.language.phrases import Formula
+from gdplan.geometry.valley import Valley
+from gdplan.language.phrases import Phrase
 from gdplan.language.styles import Styles
 from gdplan.plan import Plan, Planner
 
 SHARP_UP_TO = 8  # rows: with more, the V of absolute error is visibly rounded
+MOST_ROW_CURVES, SAMPLES = 24, 161
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
-    """The loss over each parameter, of the pair, with the others held."""
+class Curve:
+    """The loss over one parameter, and some single rows' costs over it. Each is rows of (parameter, height)."""
 
-    formula: Formula
-    windows: tuple[Window, ...]
-    curves: tuple[Array, ...]
-    loss_at_guess: float
+    title: Phrase
+    window: Window
+    points: Array
+    rows: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,50 +32,60 @@ class LossCurvePlan(Plan):
     scatter: Scatter
     styles: Styles
     guess: Array
-    own: Curves
-    other: Curves  # under another loss
+    curves: tuple[Curve, ...]  # over each of the pair
+    other: Curve | None  # the first, under another loss
+    other_loss: float  # at the guess
 
 
 def plan(planner: Planner) -> LossCurvePlan:
-    model, fit, pair = planner.run.linear, planner.run.fit, planner.run.pair
-    guess, squared, rival = rough_fit(fit), model.cost.squared, model.rival_loss()
-    spans = [_around_trough(fit, guess, axis) for axis in pair]
-    other = fit.under(rival or fit.loss.name)
+    run = planner.run
+    model, fit, guess = run.linear, run.fit, run.start
+    valleys = [Valley(fit, guess, axis) for axis in run.pair]
+    top = max(valley.top for valley in valleys)
+    curves = tuple(_curve(fit, valley, valley.window(top), planner.labels["loss"]) for valley in valleys)
 
-    def curves(objective: Problem, template: str) -> Curves:
-        slices = tuple(loss_slice(objective, guess, axis, span, 161) for axis, span in zip(pair, spans, strict=True))
-        top = 1.06 * max(each[:, 1].max() for each in slices)
-        least = min(each[:, 1].min() for each in slices)
-        bottom = 0 if least < 0.4 * top else 1.2 * least - 0.2 * top
-        windows = tuple(Window.around([[low, bottom], [high, top]], 0) for low, high in spans)
-        windows = tuple(Window.centred(each.centre, each.size * (1.1, 1)) for each in windows)
-        return Curves(planner.formula(f"{{L}} = {template}"), windows, slices, float(objective.value(guess)))
-
-    for beat in ("point", "first", "second")[: 1 + len(pair)]:
-        planner.say(beat, "parabola" if squared and not fit.lasso else "")
-    if rival:
-        planner.say("other", "" if not squared else "blunt" if fit.data.rows > SHARP_UP_TO else "sharp")
+    shapes = [
+        "parabola" if model.cost.squared and not fit.lasso else "" if each.has_bottom else "falling" for each in valleys
+    ]
+    planner.say("point")
+    planner.ask("ask_shape")
+    planner.say("first", shapes[0])
+    planner.say("rows", "parabola" if shapes[0] == "parabola" and not fit.penalty else "")
+    other, other_loss = None, 0.0
+    if rival := model.rival_loss():
+        planner.say("other", "" if not model.cost.squared else "blunt" if fit.rows > SHARP_UP_TO else "sharp")
         planner.say("back")
-    planner.label("other_loss", f"loss-curve.label_{other.loss.shape}" if rival else "label.loss")
-    extremes = np.array(
-        [
-            np.where(np.arange(fit.size) == axis, end, guess)
-            for axis, span in zip(pair, spans, strict=True)
-            for end in span
-        ]
-    )
+        changed, span = fit.under(rival), curves[0].window.span(0)
+        highest = loss_slice(changed, guess, run.pair[0], span)[:, 1].max()
+        title = planner.script(f"loss-curve.label_{changed.loss.shape}")
+        other = _curve(changed, valleys[0], Window.of(span, (0, 1.05 * highest)), title)
+        other_loss = float(changed.value(guess))
+    if len(valleys) > 1:
+        planner.say("second", shapes[1])
+    planner.label("first_held")
+    planner.label("second_held")
+    planner.label("one_row")
     return LossCurvePlan(
         planner.frame(),
-        planner.scatter(extremes, 0.25),
-        Styles.between(fit, guess, pair),
+        planner.scatter(guess, 0.7),
+        Styles.of(run),
         guess,
-        curves(fit, model.loss()),
-        curves(other, model.loss(other)),
+        curves,
+        other,
+        other_loss,
     )
 
 
-def _around_trough(objective: Problem, point: Array, axis: int) -> tuple[float, float]:
-    reach = objective.axis_reach[axis]
-    lowest = trough(objective, point, axis, 3 * reach)
-    half = max(0.8 * reach, 1.2 * abs(lowest - point[axis]))
-    return lowest - half, lowest + half
+def _curve(fit: LineFit, valley: Valley, window: Window, title: Phrase) -> Curve:
+    points = loss_slice(fit, valley.point, valley.axis, window.span(0), SAMPLES)
+    rows = _telling_rows(fit, valley)
+    costs = fit.loss.cost(fit.scores(valley.params_at(points[:, 0]), rows), fit.data.y[rows]).T
+    return Curve(title, window, points, np.stack(np.broadcast_arrays(points[:, 0], costs), axis=-1))
+
+
+def _telling_rows(fit: LineFit, valley: Valley) -> np.ndarray:
+    """Evenly, from the row that the parameter moves most to the one that it moves least but not at all."""
+    before, after = fit.scores(valley.params_at(np.array([valley.here, valley.here + valley.reach])))
+    moved = np.abs(after - before)
+    order = np.argsort(-moved, kind="stable")[: np.count_nonzero(moved > 1e-9 * moved.max())]
+    return order[np.linspace(0, len(order) - 1, min(len(order), MOST_ROW_CURVES)).round().astype(int)]

@@ -1,4 +1,4 @@
-"""A loss curve, traced point by point."""
+"""A loss curve, traced point by point, and the rows' own curves that it is made of."""
 
 from collections.abc import Iterator
 
@@ -7,64 +7,110 @@ from manim import Animation
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, in_turn, together
-from gdmanim.engine.marks import Ball, Dots, Lines, Mark
-from gdmanim.engine.part import Part
+from gdmanim.engine.dial import Dial, in_turn, phase, together
+from gdmanim.engine.layout import SMALL, TITLE
+from gdmanim.engine.marks import Ball, Card, Dots, Lines, Mark, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes
+from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
-from gdplan.plans.loss_curve import LossCurvePlan
+from gdplan.plans.loss_curve import Curve
 
-DOT_EVERY = 10  # of the curve's points
+DOT_EVERY = 8  # of the curve's points
 
 
 class CurveTrace(Part):
-    """One parameter swept over its range, leaving points that become a curve."""
+    """The parameter stands at `value`. As `changed` turns, the curve becomes the `other`."""
 
-    def __init__(self, room: Box, plan: LossCurvePlan, axis: int, changed: Dial) -> None:
+    def __init__(self, room: Box, name: Phrase, value: Dial, guess: float, own: Curve, other: Curve | None) -> None:
         super().__init__()
-        self.plan, self.axis, self.changed = plan, axis, changed
-        labels = plan.frame.labels
-        name = labels[("first", "second")[axis]]
-        self.value = Dial(plan.guess[axis])
-        self.swept, self.joined = Dial(-np.inf), Dial()
-        titles = labels["loss"], labels["other_loss"]
-        pairs = list(zip((plan.own, plan.other), titles, strict=True))
-        gutter = max(Axes(room, [each.windows[axis]], name, title).gutter for each, title in pairs)
-        self.own, self.other = (Axes(room, [each.windows[axis]], name, title, gutter=gutter) for each, title in pairs)
-        self.point = Part(self._draw_point).hidden()
-        self.add(self.own, self.other.hidden(), Part(self._draw_curve, clip=self.own.box), self.point)
-
-    def sweep(self) -> Animation:
-        low, high = self.plan.own.curves[self.axis][[0, -1], 0]
-        across = together(
-            self.value.to(high, 2.6), in_turn(self.swept.along(lambda _: low, 0), self.swept.to(high, 2.6))
+        self.value, self.guess, self.curves = value, guess, (own, other or own)
+        self.swept, self.joined, self.changed = Dial(), Dial(), Dial()
+        self.rows_drawn, self.gathered, self.located = Dial(), Dial(), Dial(1)
+        gutter = max(Axes(room, [each.window], name, each.title).gutter for each in self.curves)
+        self.axes, self.other_axes = (
+            Axes(room, [each.window], name, each.title, gutter=gutter) for each in self.curves
         )
+        box = self.axes.box
+        self.rows = Part(self._draw_rows, clip=box)
+        self.point = Part(self._draw_point)
+        self.add(self.axes, self.other_axes.hidden(), self.rows, Part(self._draw_curve, clip=box), self.point)
+
+    def sweep(self, seconds: float) -> Animation:
+        """Out to the near wall, across, and back to the guess."""
+        ends = self._ends()
         return in_turn(
-            self.value.to(low, 0.8),
-            across,
-            together(self.joined.to(1, 0.8), self.value.to(self.plan.guess[self.axis], 0.9)),
+            self.value.to(ends[0], 0.2 * seconds),
+            together(self.value.to(ends[1], 0.55 * seconds), self.swept.to(1, 0.55 * seconds)),
+            together(self.joined.to(1, 0.2 * seconds), self.value.to(self.guess, 0.25 * seconds)),
         )
 
-    def change(self, to_other: bool) -> Animation:
-        leaving, coming = (self.own, self.other) if to_other else (self.other, self.own)
-        return in_turn(leaving.vanish(0.5), coming.appear(0.7))
+    def change(self, *, to_other: bool) -> Animation:
+        leaving, coming = (self.axes, self.other_axes) if to_other else (self.other_axes, self.axes)
+        return together(
+            in_turn(leaving.vanish(0.5), coming.appear(0.7)),
+            self.changed.to(to_other, 1.2),
+            self.gathered.to(not to_other, 1.2),
+        )
 
-    def _curve(self) -> Array:
+    def offer_shapes(self) -> Part:
+        """A line, a bowl and a wave, each on a card, clear of the point."""
+        box, across = self.axes.box, np.linspace(-1, 1, 41)
+        side = min(190.0, box.width / 4)
+        is_high = self._ball()[1] < box.centre[1]
+        middle = box.at(0.56 if self._ball()[0] < box.centre[0] else 0.44, 0.7 if is_high else 0.3)
+        marks: list[Mark] = [label(text(words("?"), 2 * TITLE, bold=True), middle - (0, side / 2 + 56))]
+        for place, shape in zip((-1, 0, 1), (across, 1 - 2 * across**2, -np.cos(7 * across + 7) * 0.7), strict=True):
+            card = Box.centred(middle + np.array([1.14 * place * side, 0]), side, side)
+            outline = card.centre + 0.34 * side * np.column_stack([across, shape])
+            marks += [Card(card, Role.BACKGROUND, Role.RULE), Lines([outline], Role.LOSS, 5)]
+        return fixed(*marks).hidden()
+
+    def name_rows(self, name: Phrase) -> Part:
+        def draw() -> Iterator[Mark]:
+            opacity = phase(self.rows_drawn(), 0, 0.1) * (1 - phase(self.gathered(), 0, 0.4))
+            place = self.axes.box.at(0.5, 0) + np.array([0, 34])
+            yield label(text(name, SMALL), place, ink=Role.ERROR, plate=True, opacity=opacity)
+
+        return Part(draw)
+
+    def _ends(self) -> Array:
+        """Of the stretch that is in view, the one nearer to the guess first."""
+        points, window = self.curves[0].points, self.curves[0].window
+        ends = points[points[:, 1] <= window.high[1] - 0.03 * window.size[1]][[0, -1], 0]
+        return ends[np.argsort(np.abs(ends - self.guess))]
+
+    def _pixels(self, name: str) -> Array:
         own, other = (
-            self.own.pixels(self.plan.own.curves[self.axis]),
-            self.other.pixels(self.plan.other.curves[self.axis]),
+            axes.pixels(getattr(each, name))
+            for axes, each in zip((self.axes, self.other_axes), self.curves, strict=True)
         )
         return own + self.changed() * (other - own)
 
+    def _ball(self) -> Array:
+        values = self.curves[0].points[:, 0]
+        return np.array([np.interp(self.value(), values, column) for column in self._pixels("points").T])
+
     def _draw_curve(self) -> Iterator[Mark]:
-        curve, passed = self._curve(), self.plan.own.curves[self.axis][:, 0] <= self.swept()
-        yield Lines([curve], Role.LOSS, 4.5, opacity=self.joined(), tag=f"slice{self.axis}")
-        yield Dots(curve[::DOT_EVERY][passed[::DOT_EVERY]], 6, Role.LOSS, opacity=1 - self.joined())
+        curve, (first, last) = self._pixels("points"), self._ends()
+        yield Lines([curve], Role.LOSS, 6, halo=2 * self.rows_drawn(), opacity=self.joined(), tag="traced")
+        if swept := self.swept():
+            shares = (self.curves[0].points[::DOT_EVERY, 0] - first) / (last - first)
+            passed = (shares >= 0) & (shares <= swept)
+            yield Dots(curve[::DOT_EVERY][passed], 8, Role.LOSS, opacity=1 - self.joined())
+
+    def _draw_rows(self) -> Iterator[Mark]:
+        if self.rows_drawn() and (gathered := self.gathered()) < 1:
+            rows = self._pixels("rows")[:, ::2]
+            # The first stands alone for a moment.
+            rows = rows[: max(1, round(len(rows) * phase(self.rows_drawn(), 0.4, 1)))]
+            rows = rows + gathered * (self._pixels("points")[::2] - rows)
+            opacity = phase(self.rows_drawn(), 0, 0.1) * (1 - phase(gathered, 0.85, 1))
+            yield Lines(rows, Role.ERROR, 4 if len(rows) < 9 else 2.2, opacity=0.75 * opacity, tag="row-curves")
 
     def _draw_point(self) -> Iterator[Mark]:
-        values = self.plan.own.curves[self.axis][:, 0]
-        yield Ball(
-            np.array([np.interp(self.value(), values, column) for column in self._curve().T]),
-            14,
-            tag=f"point{self.axis}",
-        )
+        ball, box = self._ball(), self.axes.box
+        guides = np.array([(ball[0], box.bottom), ball, (box.left, ball[1])])
+        yield Lines([guides], Role.MUTED, 2.5, dash=(8, 9), opacity=self.located())
+        yield Ball(ball, 17, tag="guess")
