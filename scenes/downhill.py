@@ -5,6 +5,7 @@ from gdmanim.engine.dial import Dial, linear, pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.curves import close_look
+from gdmanim.parts.curves.hops import hops_of, stairs_of
 from gdmanim.parts.curves.remarks import over_corner
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead, Relay
@@ -46,22 +47,22 @@ class Downhill(LectureScene[DownhillPlan]):
         tighter = Part()
         if plan.tighter is not None:
             tighter = curve.attach(close_look.tighter_curve, plan.tighter, labels["tighter"])
-        gentle_trail, large_trail = (curve.attach(SlicePlot.leave_trail, each).hidden() for each in (gentle, large))
-        curve.attach(SlicePlot.aim_steps)
+        stairs, leaps = curve.attach(stairs_of, gentle), curve.attach(hops_of, large).hidden()
+        aim = curve.attach(SlicePlot.aim_steps)
         plot = curve.content
 
         self.beat("search", counted.to(1, 1.4, linear), pause(0.5), counted.to(3, 1.8, linear))
         self.beat("nudge", tries.vanish(), approach.to(1, 1.2))
         self.beat("hold", together(tries.vanish(0.3), playhead.handed_over.to(1, 0.05)), plot.axes.zoom_to(1, 1.5))
         self.beat("ask_which_way", ways.appear())
-        self.beat("tangent", together(ways.vanish(), plot.tangent_grown.to(1, 1.0)), triangle.appear())
+        self.beat("tangent", together(ways.vanish(), plot.tangent_grown.to(2, 1.0)), triangle.appear())
         self.arrange(curve, numbers=[rate, *numbers])
         self.beat(
             "rule",
-            together(triangle.vanish(0.3), plot.axes.zoom_to(0, 1.2)),
+            together(triangle.vanish(0.3), plot.tangent_grown.to(1, 1.2), plot.axes.zoom_to(0, 1.2)),
             rule.appear(),
             pause(0.6),
-            together(worked.appear(), plot.aimed.to(1, 0.8), gentle_trail.appear()),
+            together(worked.appear(), plot.aimed.to(1, 0.8)),
             pause(1.0),
         )
         self.beat(
@@ -71,9 +72,9 @@ class Downhill(LectureScene[DownhillPlan]):
         )
         self.beat(
             "large",
-            together(gentle_trail.vanish(), plot.aimed.to(0, 0.3), gentle.to(0, 0.6)),
+            together(stairs.vanish(), aim.vanish(), plot.tangent.vanish(), gentle.to(0, 0.6)),
             stepping.handed_over.to(1, 0.05),
-            together(large_trail.appear(0.3), plot.aimed.to(1, 0.4)),
+            together(leaps.appear(), plot.tangent.appear()),
             large.one_by_one(range(1, plan.large.steps + 1), 0.8, 0.75),
             *([] if plan.tighter is None else [rule.vanish(), tighter.appear()]),
         )

@@ -1,55 +1,163 @@
-"""Several learning rates from one start, side by side."""
+"""Several learning rates from one start: each large, then why there is a limit, then all together."""
 
-from gdmanim import ContourMap, LossHistory
+from manim import Animation
+
+from gdcore import Window
+from gdmanim import ContourMap, LossCurve, LossHistory, View
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import in_turn, pause, together
+from gdmanim.engine.dial import Dial, in_turn, pause, together
+from gdmanim.engine.layout import GUTTER
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.staging import rooms_for
+from gdmanim.parts.curves import rate_paths
 from gdmanim.parts.curves.loss_plot import LossPlot
-from gdmanim.parts.maps.chart import after_title
-from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.writing.blocks import formulas_in, words_at
+from gdmanim.parts.curves.section_plot import SectionPlot
+from gdmanim.parts.maps.path import landmark_marks
+from gdmanim.parts.playhead import Playhead, Relay
+from gdmanim.parts.writing.blocks import words_at
+from gdmanim.readout import Readout
+from gdplan.language.numerals import to_decimals
 from gdplan.look import Colour, Role
-from gdplan.plans.learning_rate import LearningRatePlan, Trial
+from gdplan.plans.learning_rate import LearningRatePlan, Section, Trial
+
+SLOW_STEPS = 3
+GHOST = 0.22  # the opacity of the path before
 
 
 class LearningRates(LectureScene[LearningRatePlan]):
     def construct(self) -> None:
-        plan, stage, panel = self.plan, self.layout.stage, self.layout.panel
-        trials, inks = plan.trials, self.look.theme.series
-        playheads = [Playhead(trial.trajectory) for trial in trials]
-        rows = stage.inset(top=8, bottom=48).rows(*[1] * (1 + (len(trials) > 2)), gap=26)
-        rooms = [room for row in rows for room in row.columns(*[1] * min(len(trials), 2), gap=36)]
-        maps = [self._map(*each) for each in zip(rooms, trials, playheads, inks, strict=False)]
-        key = words_at(self.labels["axes"], stage.at(0.5, 1), stage.width, anchor=(0.5, 1.2), ink=Role.MUTED)
+        plan, self.inks = self.plan, self.look.theme.series
+        self.playheads = [Playhead(trial.trajectory) for trial in plan.trials]
+        # Each relay hands over from one trial to all that follow.
+        self.relays = [self.playheads[-1]]
+        for playhead in self.playheads[-2::-1]:
+            self.relays.insert(0, Relay(playhead, self.relays[0]))
+        self.ground = self._ground()
+        self.history = LossHistory(self.playheads, color=self.inks[0], names=(), **self.inside())
+        self._one_by_one()
+        if plan.section:
+            self._limit(plan.section)
+        if self.has("together"):
+            self._together()
 
-        history_room = panel.inset(top=10, bottom=200 if plan.limit else 0)
-        history = LossHistory(playheads, color=inks[0], names=(), **self.inside(history_room))
-        tags = history.attach(LossPlot.name_curves, [trial.rate for trial in trials]).children
-        curves = [curve.hidden() for curve in history.content.curves]
-        pieces = (plan.limit, self.labels["curvature"]) if plan.limit else ()
-        limit = formulas_in(panel._replace(top=history_room.bottom + 24), pieces, 52, 99, (0, 1)).hidden()
-        self.add(*(chart for chart, _ in maps), key, history, limit)
+    def _ground(self) -> ContourMap | LossCurve:
+        plan = self.plan
+        if plan.profile:
+            return LossCurve(self.relays[0], windows=[plan.profile], tangent=False, **self.inside())
+        chart = ContourMap(plan.landscape, **self.inside())
+        chart.attach(lambda content: landmark_marks(content.axes, plan.trials[0].trajectory))
+        return chart
 
-        self.beat("start", pause(0.5))
-        for index, ((chart, verdict), playhead) in enumerate(zip(maps, playheads, strict=True)):
-            window, slow = chart.content.axes.window, min(2, playhead.trajectory.steps)
-            steps = in_turn(playhead.one_by_one(range(1, slow + 1), 0.4), playhead.fast_forward(window, 2.6, slow))
-            self.beat(
-                f"run{index + 1}", curves[index].appear(0.2), steps, together(verdict.appear(), tags[index].appear())
-            )
-        self.beat("limit", limit.appear(0.8))
+    def _one_by_one(self) -> None:
+        plan, ground, history, now = self.plan, self.ground, self.history, self.relays[0]
+        runs = [trial.trajectory for trial in plan.trials]
+        losses = [plan.loss_style(run.losses[step]) for run in runs for step in (0, -1)]
+        numbers = [
+            Readout(self.labels["step"], lambda: to_decimals(now.step, 0), Role.INK, [to_decimals(runs[0].budget, 0)]),
+            Readout(self.labels["total"], lambda: plan.loss_style(now.trajectory.losses[now.step]), Role.LOSS, losses),
+        ]
+        self.arrange(ground, numbers=numbers)
+        self.paths = [ground.attach(rate_paths.path_of, *each) for each in zip(self.playheads, self.inks, strict=False)]
+        self.headings = [
+            ground.attach(rate_paths.heading, trial.rate, trial.name, ink)
+            for trial, ink in zip(plan.trials, self.inks, strict=False)
+        ]
+        tags = history.attach(LossPlot.name_curves, [trial.rate for trial in plan.trials]).children
+        curves = history.content.curves
+        for part in (*self.paths[1:], *curves[1:]):
+            part.hidden()
 
-    def _map(self, room: Box, trial: Trial, playhead: Playhead, ink: Colour) -> tuple[ContourMap, Part]:
-        """The map under its rate, and the verdict that follows the run."""
-        chart = ContourMap(
-            playhead,
-            landscape=self.plan.landscape,
-            x_label="",
-            y_label=trial.rate,
-            color=ink,
-            name_levels=False,
-            arrow_weight=0.7,
-            **self.inside(room),
+        stretch = Dial(0)
+        arrow = ground.attach(rate_paths.first_step, runs[0], stretch)
+        self.beat("start", pause(0.6), stretch.to(0.25, 0.7), pause(0.3), stretch.to(1, 1.2), stretch.to(0.5, 0.9))
+        self.arrange(None, numbers=numbers, rooms=dict(zip((ground, history), self._halves(numbers), strict=True)))
+        for index, playhead in enumerate(self.playheads):
+            rate, question, verdict = self.headings[index].children
+            moves = [self._turn_to(index), together(rate.appear(0.3), curves[index].appear(0.3))]
+            if not index:
+                moves.insert(0, arrow.vanish(0.2))
+            if index == plan.asked and self.has("ask_larger"):
+                self.beat("ask_larger", *moves, question.appear())
+                moves = [question.vanish(0.2)]
+            steps = self._steps(playhead)
+            self.beat(f"run{index + 1}", *moves, steps, together(verdict.appear(), tags[index].appear()))
+
+    def _halves(self, numbers: list[Readout]) -> list[Box]:
+        """Unlike other asides, the history is as tall as the hero."""
+        body = rooms_for(self.layout, self.ground, {"numbers": numbers})[self.ground]
+        return body.columns(0.66, 0.34, gap=GUTTER)
+
+    def _turn_to(self, index: int) -> Animation:
+        if not index:
+            return pause(0)
+        relay, before = self.relays[index - 1], self.paths[index - 1]
+        assert isinstance(relay, Relay)
+        older = [path.vanish() for path in self.paths[: index - 1]]
+        leaving = together(self.headings[index - 1].vanish(), before.shown.to(GHOST, 0.4), *older)
+        return in_turn(leaving, together(relay.handed_over.to(1, 0.01), self.paths[index].appear(0.2)))
+
+    def _steps(self, playhead: Playhead) -> Animation:
+        """Slowly at first where a step is long enough to follow, and no longer once the ball has left."""
+        run, core = playhead.trajectory, self.plan.landscape.core
+        window = Window.centred(core.centre, 1.5 * core.size)
+        is_visible = (abs(run.at(1) - run.params[0]) > 0.04 * core.size).any()
+        slow = min(SLOW_STEPS, run.steps) if is_visible else 0
+        return in_turn(playhead.one_by_one(range(1, slow + 1), 0.5), playhead.fast_forward(window, 2.2, slow))
+
+    def _limit(self, section: Section) -> None:
+        share = Dial(0.12)
+        cut = View(lambda room, _: SectionPlot(room, section, self.labels, share), theme=self.look.theme)
+
+        def rate() -> str:
+            return section.plain_limit if share() == 1 else section.rate_style(share() * 2 / section.curvature)
+
+        numbers = [Readout(self.labels["eta"], rate, Role.RATE, [section.plain_limit])]
+        clearing = together(
+            self.headings[-1].vanish(), self.paths[-1].shown.to(GHOST, 0.4), *(path.vanish() for path in self.paths[:-1])
         )
-        return chart, chart.attach(after_title, trial.name, ink).hidden()
+        if section.line is None:
+            opening = self.rearrange(cut, numbers=numbers)
+        else:
+            line = self.ground.attach(rate_paths.cut_line, section.line)
+            moving = self.rearrange(cut, left=self.ground, share=0.6, numbers=numbers)
+            opening = in_turn(together(clearing, line.appear(0.6)), moving)
+        self.beat("curvature", opening, pause(0.5), share.to(0.8, 2.4), pause(0.8), share.to(section.beyond, 1.2))
+        self.beat("limit", share.to(1, 1.0), cut.content.conclusion.appear(0.7))
+
+    def _together(self) -> None:
+        trials = self.plan.trials
+        stage, aside = self._halves([])
+        rows = stage.inset(bottom=48).rows(*[1] * (1 + (len(trials) > 2)), gap=26)
+        rooms = [room for row in rows for room in row.columns(1, 1, gap=36)]
+        panels = [self._panel(*each) for each in zip(trials, rooms, self.playheads, self.inks, strict=False)]
+
+        def key(room: Box, _: object) -> Part:
+            return words_at(self.labels["axes"], room.centre, room.width, ink=Role.MUTED)
+
+        placed = dict(zip(panels, rooms, strict=False))
+        self.arrange(None, rooms=placed | {View(key): stage._replace(top=stage.bottom - 44), self.history: aside})
+        self.beat("together", pause(0.5))
+
+    def _panel(self, trial: Trial, room: Box, playhead: Playhead, ink: Colour) -> View:
+        """The whole trial, under its rate and its verdict."""
+        plan = self.plan
+        panel: View
+        if plan.profile:
+            panel = LossCurve(
+                playhead, windows=[plan.profile], tangent=False, x_label="", y_label=trial.rate, **self.inside(room)
+            )
+            panel.attach(rate_paths.path_of, playhead, ink)
+        else:
+            panel = ContourMap(
+                playhead,
+                landscape=plan.landscape,
+                x_label="",
+                y_label=trial.rate,
+                color=ink,
+                name_levels=False,
+                arrow_weight=0.7,
+                **self.inside(room),
+            )
+        panel.attach(rate_paths.verdict_after_title, trial.name, ink)
+        return panel

@@ -64,13 +64,14 @@ class LossCurve(LectureScene[LossCurvePlan]):
         self.beat("first", together(shapes.vanish(0.3), trace.located.to(0, 0.4), trace.sweep(3.6)))
         self.beat("rows", trace.rows_drawn.to(1, 2.4), pause(0.7), trace.gathered.to(1, 1.5))
         self.beat("other", trace.change(to_other=True), pause(1.2))
-        self.beat("back", trace.change(to_other=False))
+        self.beat("back", together(trace.change(to_other=False), trace.rows.vanish(1.2)))
         if self.has("second"):
-            second = curves[1]
-            second.content.located.value = 0
+            second, again = curves[1], TracedCurve(plan, 0, values[0])
+            second.content.located.value = again.content.located.value = 0
+            again.content.joined.value = 1
             self.beat(
                 "second",
                 self.rearrange(second, left=data, share=0.58, numbers=numbers),
                 second.content.sweep(2.8),
-                self.rearrange(second, left=first, share=0.5, numbers=numbers),
+                self.rearrange(second, left=again, share=0.5, numbers=numbers),
             )

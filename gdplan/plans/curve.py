@@ -14,20 +14,24 @@ from gdplan.plan import Plan, Planner
 class CurvePlan(Plan):
     descent: Descent
     subject: Scatter | Definition
-    landscape: Landscape
+    stretch: Window  # of the parameter
     window: Window  # the parameter across, and the loss up
 
 
 def plan(planner: Planner) -> CurvePlan:
-    """It stands in for the surface, and so has its beats and its texts."""
-    planner = Planner("surface", planner.run, planner.script)
+    """It stands in for the surface, and so has its beats and its texts. It also does the work of `downhill`."""
+    planner, borrowed = (Planner(scene, planner.run, planner.script) for scene in ("surface", "downhill"))
+    borrowed.beats = planner.beats
     run = planner.run
     for beat in ("floor", "rise", "start"):
         planner.say(beat)
     if run.outcome != Outcome.RESTING and run.trajectory.steps:
+        if steepness := run.objective.gradient(run.start)[0]:
+            borrowed.ask("ask_which_way")
+            borrowed.say("tangent", "right" if steepness < 0 else "left")
         planner.say("rule")
         planner.say("descent", *run.journey)
     planner.say("result", *run.verdict)
-    landscape = Landscape.of(run, margin=0.3)
+    landscape = Landscape.of(run, margin=0.12)
     subject = planner.subject(run.trajectory.params[:4])
-    return CurvePlan(planner.frame(), Descent.of(planner), subject, landscape, landscape.profile())
+    return CurvePlan(planner.frame(), Descent.of(planner), subject, landscape.core, landscape.profile())

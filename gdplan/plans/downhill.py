@@ -19,6 +19,7 @@ from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 from gdplan.working.arithmetic import Equation, worked
+from gdplan.working.rate_trials import BOLD, share_of
 
 #: First steps, as shares of the way to the bottom.
 SHORTEST, GENTLE, LONGEST, JUST_OVER, LARGE = 0.1, 0.35, 0.85, 1.25, 1.6
@@ -131,7 +132,7 @@ def _large_rate(limit: float | None, whole_way: float) -> float:
 
 
 def _near(limit: float) -> float:
-    return round_within(0.92 * limit, 0.025 * limit) if limit < np.inf else limit
+    return share_of(limit, BOLD) if limit < np.inf else limit
 
 
 def _windows(valley: Valley, steepness: float) -> tuple[Window, Window]:

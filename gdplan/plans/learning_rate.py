@@ -4,25 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import Outcome, Trajectory, outcome_of
-from gdcore.analysis.automatic import automatic_budget
-from gdcore.analysis.outcome import overshoots, steps_to_get_down
-from gdcore.analysis.trials import PATIENCE, ladder, round_up
-from gdcore.arrays import round_significant, round_within
-from gdcore.descent.method import Method
+from gdcore import Trajectory, Window
+from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
 from gdplan.language.named_values import counted_steps
-from gdplan.language.numerals import exact, numeral
+from gdplan.language.numerals import NumberStyle, exact, numeral
 from gdplan.language.phrases import Formula, Phrase, number, symbol
-from gdplan.language.styles import limit_among
+from gdplan.language.styles import Styles, limit_among
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
-from gdplan.run import Run
-
-MOST_STEPS = 300
-
+from gdplan.working.rate_trials import FAILURES, is_fastest, kind_of, trials_for
 
 LIMITS = {"gd": "2", "momentum": "2(1 + beta)", "nesterov": "2(1 + beta) slash (1 + 2 beta)"}
+ROUND = 1.5  # a bowl whose curvatures differ by less has no gentle direction to speak of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,119 +27,96 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
+class Section:
+    """A cut through the start, in the direction in which it curves most."""
+
+    curvature: float
+    gentlest: float | None  # the curvature in the direction in which it curves least
+    offset: float  # of the ball from the bottom
+    line: Array | None  # its two ends on the map, where it lies in the map's plane
+    plain_limit: str
+    beyond: float  # a rate that is too large, as a share of that limit
+    rate_style: NumberStyle
+    formula: Formula
+
+
+@dataclass(frozen=True, eq=False)
 class LearningRatePlan(Plan):
     landscape: Landscape
+    profile: Window | None  # for one parameter, in place of a map
     trials: tuple[Trial, ...]
-    limit: Formula | None
+    asked: int  # the trial that the question is about
+    loss_style: NumberStyle
+    section: Section | None
 
 
 def plan(planner: Planner) -> LearningRatePlan:
     shown, script = planner.run, planner.script
     run = shown.whole
-    objective, method, limit = run.objective, run.trajectory.method, run.trajectory.max_stable_lr
-    if limit and method.is_plain:
-        shares = ((0.025, 0.008), (0.42, 0.06), (0.92, 0.025), (1.06, 0.02))
-        rates = [round_within(share * limit, slack * limit) for share, slack in shares]
-        budget = _steps_to_arrive(run, rates[1])
-    else:
-        budget = min(
-            automatic_budget(objective, run.start, method, run.good_lr)[0],
-            PATIENCE if objective.effort < 3000 else MOST_STEPS,
-        )
-        rates = _telling_rates(run, min(budget, MOST_STEPS))
-    rates = sorted(set(run.lesson.rates or rates))
-    runs = [Trajectory.of(objective, method, rate, run.start, budget) for rate in rates]
+    runs = trials_for(run)
+    kinds = [kind_of(each, run.good_lr) for each in runs]
+    rates = [number(exact(each.lr), Role.RATE) for each in runs]
+    asked = next((index for index, kind in enumerate(kinds) if index and kind in FAILURES), len(runs) - 1)
 
     planner.say("start")
     trials = []
-    for index, trajectory in enumerate(runs):
-        kind = _kind(trajectory, run.good_lr)
-        fastest = kind == "overshooting" and len(runs) > 1 and _is_fastest(trajectory, runs)
-        rate = number(exact(trajectory.lr), Role.RATE)
+    for index, (trajectory, kind, rate) in enumerate(zip(runs, kinds, rates, strict=True)):
+        if index and index == asked:
+            planner.ask("ask_larger", rate=rate, previous=rates[index - 1])
         planner.say(
             f"run{index + 1}",
-            "" if objective.certain else "unproved",
-            text=f"run_{'fastest' if fastest else kind}",
+            _variant(trajectory, kind),
+            text=f"run_{'fastest' if kind == 'overshooting' and index and is_fastest(trajectory, runs) else kind}",
             rate=rate,
-            count=counted_steps(script, budget),
+            count=counted_steps(script, trajectory.steps),
         )
-        trials.append(
-            Trial(
-                shown.seen(trajectory),
-                script(f"learning-rate.label_{kind}"),
-                script("learning-rate.label_rate", rate=rate),
-            )
-        )
-    formula = None
-    if limit:
-        bound, curvature = (
-            number(limit_among(limit, rates, round), Role.RATE),
-            number(numeral(objective.curvature.highest)),
-        )
-        planner.say("limit", limit=bound)
-        planner.label("curvature", value=curvature, symbol=symbol("λₘₐₓ", 'lambda_"max"'))
-        formula = planner.formula(
-            f'{{eta}} < frac({LIMITS[method.optimiser.name]}, lambda_"max") approx {{limit}}', limit=bound
-        )
+        names = script(f"learning-rate.label_{kind}"), script("learning-rate.label_rate", rate=rate)
+        trials.append(Trial(shown.seen(trajectory), *names))
+    section = _section(planner, [each.lr for each in runs])
+    if len(runs) > 1:
+        planner.say("together")
     planner.label("axes")
-    landscape = replace(Landscape.of(shown.typical, 3.0, 0.2), levels=7)
+    landscape = Landscape.of(shown.typical, 3.0, 0.2)
+    if run.objective.size > 1:
+        landscape = replace(landscape, levels=9).with_levels(1.5, 9)
     frame = planner.frame([*planner.notes(rows=False), *planner.scale_notes(landscape)])
-    return LearningRatePlan(frame, landscape, tuple(trials), formula)
+    profile = landscape.profile() if run.objective.size == 1 else None
+    return LearningRatePlan(frame, landscape, profile, tuple(trials), asked, Styles.of(run).loss, section)
 
 
-def _steps_to_arrive(run: Run, rate: float) -> int:
-    """A round number in which plain descent at this rate gets there, if it does so in good time."""
-    trial = Trajectory.of(run.objective, Method(), rate, run.start, PATIENCE)
-    goal = run.objective.minimum_near(trial.params[-1]) or run.objective.optimum
-    away = (np.abs(trial.params - goal.params) / run.objective.resolution(goal.params)).max(axis=1) > 0.5
-    return MOST_STEPS if away[-1] else round_up(max(20, 2 + np.flatnonzero(np.append(True, away))[-1]))
+def _variant(trial: Trajectory, kind: str) -> str:
+    if kind == "diverged":
+        return "" if trial.steps > 2 and trial.losses[-1] > trial.losses[-2] else "flung"
+    return "" if trial.objective.certain else "unproved"
 
 
-def _telling_rates(run: Run, budget: int) -> list[float]:
-    """Without a limit to go by: a small rate, the usual one, the first that zigzags and the first that fails."""
-    good, objective, method = run.good_lr, run.objective, run.trajectory.method
-    larger = [
-        Trajectory.of(objective, method, rate, run.start, budget)
-        for rate in sorted(ladder(60 * good, 9))
-        if rate > 1.5 * good
-    ]
-    failing = next((index for index, each in enumerate(larger) if each.stop == "diverged"), len(larger) - 1)
-    zigzags = (each for each in larger[:failing] if overshoots(each, np.arange(min(4, each.steps))).any())
-    middle = next(zigzags, larger[max(failing - 1, 0) // 2])
-    return [round_significant(good / 15, 1), good, middle.lr, larger[failing].lr]
-
-
-def _kind(trajectory: Trajectory, good_lr: float) -> str:
-    outcome = outcome_of(trajectory)
-    if outcome in (Outcome.CONVERGED, Outcome.OVERSHOT):
-        return (
-            "good"
-            if outcome == Outcome.CONVERGED or (not trajectory.method.is_plain and trajectory.lr <= good_lr)
-            else "overshooting"
-        )
-    excess = trajectory.losses - trajectory.objective.optimum.loss
-    left = excess[-1 - len(excess) // 8 :].mean() / (excess[0] or 1.0)
-    rises = bool((np.diff(excess) > 1e-3 * abs(excess[0])).any())
-    if outcome == Outcome.THROWN:
-        return "wild"
-    if outcome not in (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.BOUNCING, Outcome.SHORT, Outcome.HOVERING):
-        return outcome
-    if rises and left > 0.3 and trajectory.lr > good_lr:
-        return "wild"
-    if outcome == Outcome.HOVERING:
-        return "close" if left < 0.01 and trajectory.lr <= good_lr else outcome
-    if trajectory.lr < 0.5 * good_lr and not rises:
-        return "small"
-    if rises or outcome == Outcome.BOUNCING or (trajectory.method.is_plain and overshoots(trajectory, 0)):
-        return "overshooting" if _zigzag_fades(trajectory) else "bouncing"
-    return "steady"
-
-
-def _zigzag_fades(trajectory: Trajectory) -> bool:
-    moves = np.abs(np.diff(trajectory.params, axis=0)).sum(axis=1)
-    return bool(len(moves) > 8 and moves[-len(moves) // 8 :].max() < 0.05 * moves.max())
-
-
-def _is_fastest(trajectory: Trajectory, runs: list[Trajectory]) -> bool:
-    others = min(steps_to_get_down(each) for each in runs if each is not trajectory)
-    return steps_to_get_down(trajectory) < others
+def _section(planner: Planner, rates: list[float]) -> Section | None:
+    """Only a quadratic loss has one limit everywhere."""
+    run = planner.run.whole
+    problem, limit = run.objective, run.trajectory.max_stable_lr
+    if not limit:
+        return None
+    curvature, plain_limit = problem.curvature, 2 / problem.curvature.highest
+    steep = curvature.steep * np.copysign(1, curvature.steep[0])
+    offset = float((run.start - problem.optimum.params) @ steep)
+    bottom = run.start - offset * steep
+    if abs(offset) < 0.05 * problem.reach:
+        offset = -problem.reach
+    bound, plain = limit_among(limit, rates, round), limit_among(plain_limit, rates, round)
+    planner.say("curvature")
+    planner.say("limit", limit=number(bound, Role.RATE), plain_limit=number(plain, Role.RATE))
+    value = number(numeral(curvature.highest))
+    planner.label("curvature", value=value, symbol=symbol("λₘₐₓ", 'lambda_"max"'))
+    for name in ("across", "rise", "gentlest", "level"):
+        planner.label(name)
+    rule = f'{{eta}} < frac({LIMITS[run.trajectory.method.optimiser.name]}, lambda_"max") approx {{limit}}'
+    return Section(
+        curvature.highest,
+        curvature.lowest if curvature.condition > ROUND else None,
+        offset,
+        bottom + np.outer([-1.45, 1.45], offset * steep) if problem.size == 2 else None,
+        plain,
+        next((rate / plain_limit for rate in rates if 1.03 < rate / plain_limit < 1.085), 1.06),
+        NumberStyle.resolving(plain_limit / 100, plain_limit),
+        planner.formula(rule, limit=number(bound, Role.RATE)),
+    )

@@ -14,7 +14,7 @@ from gdplan.language.styles import Styles
 from gdplan.plan import Plan, Planner
 
 SHARP_UP_TO = 8  # rows: with more, the V of absolute error is visibly rounded
-MOST_ROW_CURVES, SAMPLES = 24, 161
+MOST_ROW_CURVES, SAMPLES = 7, 161
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +65,10 @@ def plan(planner: Planner) -> LossCurvePlan:
     planner.label("first_held")
     planner.label("second_held")
     planner.label("one_row")
+    ends = [each.params_at(np.array(each.span_under(top))) for each in valleys]
     return LossCurvePlan(
         planner.frame(),
-        planner.scatter(guess, 0.7),
+        planner.scatter(np.vstack([guess, *ends]), 0.4),
         Styles.of(run),
         guess,
         curves,
@@ -84,8 +85,10 @@ def _curve(fit: LineFit, valley: Valley, window: Window, title: Phrase) -> Curve
 
 
 def _telling_rows(fit: LineFit, valley: Valley) -> np.ndarray:
-    """Evenly, from the row that the parameter moves most to the one that it moves least but not at all."""
+    """Evenly, from among the rows that the parameter moves enough for their curves to bend in view."""
     before, after = fit.scores(valley.params_at(np.array([valley.here, valley.here + valley.reach])))
     moved = np.abs(after - before)
-    order = np.argsort(-moved, kind="stable")[: np.count_nonzero(moved > 1e-9 * moved.max())]
+    order = np.argsort(-moved, kind="stable")[
+        : np.count_nonzero(moved > min(0.3 * moved.max(), 0.5 * np.median(moved)))
+    ]
     return order[np.linspace(0, len(order) - 1, min(len(order), MOST_ROW_CURVES)).round().astype(int)]

@@ -48,11 +48,7 @@ class CurveTrace(Part):
 
     def change(self, *, to_other: bool) -> Animation:
         leaving, coming = (self.axes, self.other_axes) if to_other else (self.other_axes, self.axes)
-        return together(
-            in_turn(leaving.vanish(0.5), coming.appear(0.7)),
-            self.changed.to(to_other, 1.2),
-            self.gathered.to(not to_other, 1.2),
-        )
+        return together(in_turn(leaving.vanish(0.5), coming.appear(0.7)), self.changed.to(to_other, 1.2))
 
     def offer_shapes(self) -> Part:
         """A line, a bowl and a wave, each on a card, clear of the point."""
@@ -61,7 +57,7 @@ class CurveTrace(Part):
         is_high = self._ball()[1] < box.centre[1]
         middle = box.at(0.56 if self._ball()[0] < box.centre[0] else 0.44, 0.7 if is_high else 0.3)
         marks: list[Mark] = [label(text(words("?"), 2 * TITLE, bold=True), middle - (0, side / 2 + 56))]
-        for place, shape in zip((-1, 0, 1), (across, 1 - 2 * across**2, -np.cos(7 * across + 7) * 0.7), strict=True):
+        for place, shape in zip((-1, 0, 1), (across, -0.7 * np.cos(7 * across + 7), 1 - 2 * across**2), strict=True):
             card = Box.centred(middle + np.array([1.14 * place * side, 0]), side, side)
             outline = card.centre + 0.34 * side * np.column_stack([across, shape])
             marks += [Card(card, Role.BACKGROUND, Role.RULE), Lines([outline], Role.LOSS, 5)]
@@ -69,11 +65,12 @@ class CurveTrace(Part):
 
     def name_rows(self, name: Phrase) -> Part:
         def draw() -> Iterator[Mark]:
-            opacity = phase(self.rows_drawn(), 0, 0.1) * (1 - phase(self.gathered(), 0, 0.4))
+            opacity = phase(self.rows_drawn(), 0, 0.1)
             place = self.axes.box.at(0.5, 0) + np.array([0, 34])
             yield label(text(name, SMALL), place, ink=Role.ERROR, plate=True, opacity=opacity)
 
-        return Part(draw)
+        self.rows.add(named := Part(draw))
+        return named
 
     def _ends(self) -> Array:
         """Of the stretch that is in view, the one nearer to the guess first."""
@@ -94,20 +91,23 @@ class CurveTrace(Part):
 
     def _draw_curve(self) -> Iterator[Mark]:
         curve, (first, last) = self._pixels("points"), self._ends()
-        yield Lines([curve], Role.LOSS, 6, halo=2 * self.rows_drawn(), opacity=self.joined(), tag="traced")
+        yield Lines([curve], Role.LOSS, 6, opacity=self.joined(), tag="traced")
         if swept := self.swept():
             shares = (self.curves[0].points[::DOT_EVERY, 0] - first) / (last - first)
             passed = (shares >= 0) & (shares <= swept)
             yield Dots(curve[::DOT_EVERY][passed], 8, Role.LOSS, opacity=1 - self.joined())
 
     def _draw_rows(self) -> Iterator[Mark]:
-        if self.rows_drawn() and (gathered := self.gathered()) < 1:
-            rows = self._pixels("rows")[:, ::2]
-            # The first stands alone for a moment.
-            rows = rows[: max(1, round(len(rows) * phase(self.rows_drawn(), 0.4, 1)))]
-            rows = rows + gathered * (self._pixels("points")[::2] - rows)
-            opacity = phase(self.rows_drawn(), 0, 0.1) * (1 - phase(gathered, 0.85, 1))
-            yield Lines(rows, Role.ERROR, 4 if len(rows) < 9 else 2.2, opacity=0.75 * opacity, tag="row-curves")
+        """A copy of each merges into the loss, and a faint one stays."""
+        if drawn := self.rows_drawn():
+            rows, gathered = self._pixels("rows"), self.gathered()
+            for index, row in enumerate(rows):
+                begins = 0.25 + 0.6 * index / len(rows) if index else 0  # the first stands alone for a moment
+                opacity = phase(drawn, begins, begins + 0.12) * (1 - 0.45 * gathered)
+                yield Lines([row], Role.ERROR, 3, opacity=opacity, tag="row-curve")
+            if 0 < gathered < 1:
+                merging = rows + gathered * (self._pixels("points") - rows)
+                yield Lines(merging, Role.ERROR, 3, opacity=1 - phase(gathered, 0.85, 1))
 
     def _draw_point(self) -> Iterator[Mark]:
         ball, box = self._ball(), self.axes.box

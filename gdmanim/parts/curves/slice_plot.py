@@ -9,7 +9,7 @@ from gdcore.arrays import Array
 from gdcore.landscape.field import loss_slice
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase
-from gdmanim.engine.marks import Arrows, Ball, Dots, Lines, Mark
+from gdmanim.engine.marks import Arrows, Ball, Dots, Lines, Mark, runs
 from gdmanim.engine.part import Part
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.maps.path import exit_marks
@@ -90,18 +90,22 @@ class SlicePlot(Part):
         return self.axes.pixels([playhead.params[self.axis], height_at(playhead.trajectory, playhead())])
 
     def _draw_curve(self) -> Iterator[Mark]:
-        params, (low, high) = self.playhead.params, self.axes.window.span(0)
-        here, traced = np.clip(params[self.axis], low, high), self.traced()
+        trajectory, window, traced = self.playhead.trajectory, self.axes.window, self.traced()
+        # Where the others stand still, so does the curve, and it need not be redrawn.
+        others = np.delete(trajectory.params[[0, min(1, trajectory.steps), -1]], self.axis, axis=1)
+        params = self.playhead.params if traced < 1 or np.ptp(others, axis=0).any() else trajectory.params[0]
+        (low, high), count = window.span(0), 97 if self.objective.convex else 601
+        here = np.clip(params[self.axis], low, high)
         if traced:
             span = (here + traced * (low - here), here + traced * (high - here))
-            curve = loss_slice(self.objective, params, self.axis, span)
+            curve = loss_slice(self.objective, params, self.axis, span, count)
             # A narrow curve gets its samples where it is in view.
-            seen = np.flatnonzero((curve[:, 1] <= self.axes.window.high[1]) | (curve[:, 1] == curve[:, 1].min()))
-            if len(seen) < len(curve) / 3:
+            seen = np.flatnonzero((curve[:, 1] <= window.high[1]) | (curve[:, 1] == curve[:, 1].min()))
+            if 0 < len(seen) < len(curve) / 3:
                 span = tuple(curve[np.clip([seen[0] - 1, seen[-1] + 1], 0, len(curve) - 1), 0])
-                curve = loss_slice(self.objective, params, self.axis, span)
-            curve = self.axes.pixels(curve)
-            yield Lines([curve], Role.LOSS, 5 if self.large else 4, tag=f"slice{self.axis}")
+                curve = loss_slice(self.objective, params, self.axis, span, count)
+            pieces = [self.axes.pixels(piece) for piece in _unbroken(curve, window)]
+            yield Lines(pieces, Role.LOSS, 5 if self.large else 4, tag=f"slice{self.axis}")
 
     def _draw_tangent(self) -> Iterator[Mark]:
         params, window, box = self.playhead.params, self.axes.window, self.axes.box
@@ -126,3 +130,10 @@ class SlicePlot(Part):
             inside, outside = stops[last], stops[min(last + 1, len(stops) - 1)]
             share = Window.of((box.left, box.right), (box.top, box.bottom)).share_inside(inside, outside)
             yield from exit_marks(np.array([inside, inside + share * (outside - inside)]))
+
+
+def _unbroken(curve: Array, window: Window) -> list[Array]:
+    """The stretches between the gaps where a formula has no value, and the poles where it changes sides."""
+    sides = np.sign(curve[:, 1] - np.clip(curve[:, 1], *window.span(1)))
+    pieces = np.split(curve, 1 + np.flatnonzero(sides[1:] * sides[:-1] < 0))
+    return [run for piece in pieces for run in runs(piece, np.isfinite(piece[:, 1]))]

@@ -1,0 +1,59 @@
+"""The steps of a descent, drawn on a loss curve."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.marks import Arrows, Dots, Ink, Lines, Mark
+from gdmanim.engine.part import Part
+from gdmanim.parts.curves.slice_plot import SlicePlot
+from gdmanim.parts.playhead import Playhead
+from gdplan.look import Role
+
+MOST_HOPS = 40
+SHORTEST_ARROW, SHORTEST_DOT = 34, 9  # pixels
+
+
+def hop_marks(stops: Array, box: Box, ink: Ink, width: float = 5) -> Iterator[Mark]:
+    """Arrows from stop to stop, as far as the first that is out of view. Short hops leave only a dot."""
+    stops = stops[: 1 + int(np.logical_and.accumulate(box.holds(stops)).sum())].copy()
+    if len(stops) > 1:  # a leap far out of view keeps its direction
+        leap = stops[-1] - stops[-2]
+        stops[-1] = stops[-2] + leap * 4000 / max(4000, np.abs(leap).max())
+    ends = np.stack([stops[:-1], stops[1:]], axis=1)
+    lengths = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
+    yield Arrows(ends[lengths >= SHORTEST_ARROW], ink, width, tag="hops")
+    yield Dots(stops[:-1][lengths >= SHORTEST_DOT], width + 1, ink, Role.BACKGROUND)
+
+
+def hops_of(plot: SlicePlot, playhead: Playhead, ink: Ink = Role.INK) -> Part:
+    """The steps that have been completed."""
+
+    def draw() -> Iterator[Mark]:
+        yield from hop_marks(_stops(plot, playhead), plot.axes.box, ink, 5 if plot.large else 3.5)
+
+    plot.behind.add(hops := Part(draw, clip=plot.axes.box))
+    return hops
+
+
+def stairs_of(plot: SlicePlot, playhead: Playhead) -> Part:
+    """Each completed step as the move along the parameter, and the drop to the curve that it buys."""
+
+    def draw() -> Iterator[Mark]:
+        stops = _stops(plot, playhead)
+        corners = np.column_stack([stops[1:, 0], stops[:-1, 1]])
+        lengths = np.abs(np.diff(stops[:, 0]))
+        clear = lengths >= 0.6 * SHORTEST_ARROW
+        yield Lines(np.stack([corners, stops[1:]], axis=1)[clear], Role.MUTED, 2.5, dash=(6, 8))
+        yield Arrows(np.stack([stops[:-1], corners], axis=1)[clear], plot.role, 6, tag="stairs")
+        yield Dots(stops[:-1][lengths >= SHORTEST_DOT], 6, Role.INK, Role.BACKGROUND)
+
+    plot.behind.add(stairs := Part(draw, clip=plot.axes.box))
+    return stairs
+
+
+def _stops(plot: SlicePlot, playhead: Playhead) -> Array:
+    run, count = playhead.trajectory, min(playhead.step, MOST_HOPS) + 1
+    return plot.axes.pixels(np.column_stack([run.params[:count, plot.axis], run.losses[:count]]))

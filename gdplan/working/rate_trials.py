@@ -1,0 +1,102 @@
+"""Which learning rates to compare, and what is true of each one's trial."""
+
+import numpy as np
+
+from gdcore import Outcome, Trajectory, outcome_of
+from gdcore.analysis.automatic import automatic_budget
+from gdcore.analysis.outcome import overshoots, steps_to_get_down
+from gdcore.analysis.trials import PATIENCE, ladder, round_up
+from gdcore.arrays import round_significant, round_within
+from gdcore.descent.method import Method
+from gdplan.run import Run
+
+MOST_STEPS = 300
+#: Shares of the limit, each with the slack in which to find a round rate.
+SMALL, GOOD, BOLD, TOO_BOLD = (0.025, 0.008), (0.42, 0.06), (0.92, 0.025), (1.06, 0.02)
+FAILURES = ("wild", "diverged", "undefined")
+_SELF_EXPLAINING = (
+    Outcome.LOCAL,
+    Outcome.STALLED,
+    Outcome.ENDLESS,
+    Outcome.UNDEFINED,
+    Outcome.DIVERGED,
+    Outcome.RESTING,
+)
+
+
+def share_of(limit: float, share: tuple[float, float]) -> float:
+    return round_within(share[0] * limit, share[1] * limit)
+
+
+def trials_for(run: Run) -> list[Trajectory]:
+    """From the run's start, on one budget, the smallest rate first."""
+    objective, method, limit = run.objective, run.trajectory.method, run.trajectory.max_stable_lr
+    if limit and method.is_plain:
+        rates = [share_of(limit, each) for each in (SMALL, GOOD, BOLD, TOO_BOLD)]
+        budget = _steps_to_arrive(run, rates[1])
+    else:
+        usual = automatic_budget(objective, run.start, method, run.good_lr)[0]
+        budget = min(usual, PATIENCE if objective.effort < 3000 else MOST_STEPS)
+        rates = run.lesson.rates or _telling_rates(run, min(budget, MOST_STEPS))
+    return [
+        Trajectory.of(objective, method, rate, run.start, budget) for rate in sorted(set(run.lesson.rates or rates))
+    ]
+
+
+def kind_of(trial: Trajectory, good_lr: float) -> str:
+    """Names the sentence and the label for this trial. Where nothing more telling holds, it is `unfinished`."""
+    outcome = outcome_of(trial)
+    if outcome in _SELF_EXPLAINING:
+        return outcome
+    if outcome.arrived:
+        is_smooth = outcome == Outcome.CONVERGED or (not trial.method.is_plain and trial.lr <= good_lr)
+        return "good" if is_smooth else "overshooting"
+    lowest = min(trial.objective.optimum.loss, trial.losses.min())
+    heights = (trial.losses - lowest) / (trial.losses[0] - lowest or 1.0)
+    late = slice(-max(2, trial.steps // 8), None)
+    left, rises = heights[late].mean(), np.diff(heights) > 1e-3
+    moves = np.linalg.norm(np.diff(trial.params, axis=0), axis=1)
+    crosses = overshoots(trial, np.arange(trial.steps))
+    if not len(moves):
+        return "unfinished"
+    if left > 0.3 and rises[late].any() and crosses[late].any() and not trial.max_stable_lr and trial.lr > good_lr:
+        return "wild"
+    if outcome == Outcome.HOVERING and left < 0.3:
+        return "close" if left < 0.01 and trial.lr <= good_lr else "hovering"
+    is_tiny = moves.max() < 0.12 * np.linalg.norm(trial.params[0] - trial.objective.optimum.params)
+    if is_tiny and trial.lr < 0.5 * good_lr:
+        return "small"
+    swings = crosses & (moves > 0.05 * moves.max())
+    if swings[late].any() and (trial.method.is_plain or trial.lr > good_lr):
+        return "bouncing"
+    is_stable = trial.lr < (trial.max_stable_lr or np.inf)
+    if swings.any() and not swings[late].any() and is_stable and left < 1 and (trial.lr > good_lr or rises.any()):
+        return "overshooting"
+    return "steady" if left < 1 and heights[-1] < heights[-2] and not rises.any() else "unfinished"
+
+
+def is_fastest(trial: Trajectory, trials: list[Trajectory]) -> bool:
+    others = [steps_to_get_down(each) for each in trials if each is not trial]
+    return bool(others) and steps_to_get_down(trial) < min(others)
+
+
+def _steps_to_arrive(run: Run, rate: float) -> int:
+    """A round number in which plain descent at this rate gets there, if it does so in good time."""
+    trial = Trajectory.of(run.objective, Method(), rate, run.start, PATIENCE)
+    goal = run.objective.minimum_near(trial.params[-1]) or run.objective.optimum
+    away = (np.abs(trial.params - goal.params) / run.objective.resolution(goal.params)).max(axis=1) > 0.5
+    return MOST_STEPS if away[-1] else round_up(max(20, 2 + np.flatnonzero(np.append(True, away))[-1]))
+
+
+def _telling_rates(run: Run, budget: int) -> list[float]:
+    """Without a limit to go by: a small rate, the usual one, the first that zigzags and the first that fails."""
+    good, objective, method = run.good_lr, run.objective, run.trajectory.method
+    larger = [
+        Trajectory.of(objective, method, rate, run.start, budget)
+        for rate in sorted(ladder(60 * good, 9))
+        if rate > 1.5 * good
+    ]
+    failing = next((index for index, each in enumerate(larger) if each.stop == "diverged"), len(larger) - 1)
+    zigzags = (each for each in larger[:failing] if overshoots(each, np.arange(min(4, each.steps))).any())
+    middle = next(zigzags, larger[max(failing - 1, 0) // 2])
+    return [round_significant(good / 15, 1), good, middle.lr, larger[failing].lr]
