@@ -7,7 +7,7 @@ from gdmanim.engine.dial import Dial, linear, pause, together
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import Support
 from gdmanim.parts.curves.close_look import either_way
-from gdmanim.parts.curves.hops import hops_of
+from gdmanim.parts.curves.hops import hops_of, stairs_of
 from gdmanim.parts.curves.lifting import lifted_points
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead
@@ -37,7 +37,7 @@ class BallOnCurve(LectureScene[CurvePlan]):
 
         laid, risen = Dial(), Dial()
         points, ways = curve.attach(lifted_points, laid, risen), curve.attach(either_way)
-        curve.attach(hops_of, playhead)
+        curve.attach(hops_of if plan.leaps else stairs_of, playhead)
         aim = curve.attach(SlicePlot.aim_steps)
         plot = curve.content
         plot.point.hidden()

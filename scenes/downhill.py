@@ -47,7 +47,7 @@ class Downhill(LectureScene[DownhillPlan]):
         tighter = Part()
         if plan.tighter is not None:
             tighter = curve.attach(close_look.tighter_curve, plan.tighter, labels["tighter"])
-        stairs, leaps = curve.attach(stairs_of, gentle), curve.attach(hops_of, large).hidden()
+        stairs, leaps = curve.attach(stairs_of, gentle), curve.attach(hops_of, large, Role.RATE).hidden()
         aim = curve.attach(SlicePlot.aim_steps)
         plot = curve.content
 
@@ -74,7 +74,7 @@ class Downhill(LectureScene[DownhillPlan]):
             "large",
             together(stairs.vanish(), aim.vanish(), plot.tangent.vanish(), gentle.to(0, 0.6)),
             stepping.handed_over.to(1, 0.05),
-            together(leaps.appear(), plot.tangent.appear()),
+            leaps.appear(0.3),
             large.one_by_one(range(1, plan.large.steps + 1), 0.8, 0.75),
             *([] if plan.tighter is None else [rule.vanish(), tighter.appear()]),
         )

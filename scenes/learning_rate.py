@@ -114,7 +114,9 @@ class LearningRates(LectureScene[LearningRatePlan]):
 
         numbers = [Readout(self.labels["eta"], rate, Role.RATE, [section.plain_limit])]
         clearing = together(
-            self.headings[-1].vanish(), self.paths[-1].shown.to(GHOST, 0.4), *(path.vanish() for path in self.paths[:-1])
+            self.headings[-1].vanish(),
+            self.paths[-1].shown.to(GHOST, 0.4),
+            *(path.vanish() for path in self.paths[:-1]),
         )
         if section.line is None:
             opening = self.rearrange(cut, numbers=numbers)

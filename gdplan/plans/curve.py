@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gdcore import Outcome, Window
+from gdcore.analysis.outcome import overshoots
 from gdplan.explainers.explainer import Definition
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.scatter import Scatter
@@ -16,6 +19,7 @@ class CurvePlan(Plan):
     subject: Scatter | Definition
     stretch: Window  # of the parameter
     window: Window  # the parameter across, and the loss up
+    leaps: bool  # whether steps cross the valley or leave the picture, and so make no flight of stairs
 
 
 def plan(planner: Planner) -> CurvePlan:
@@ -34,4 +38,7 @@ def plan(planner: Planner) -> CurvePlan:
     planner.say("result", *run.verdict)
     landscape = Landscape.of(run, margin=0.12)
     subject = planner.subject(run.trajectory.params[:4])
-    return CurvePlan(planner.frame(), Descent.of(planner), subject, landscape.core, landscape.profile())
+    window, path = landscape.profile(), run.trajectory
+    stops = np.column_stack([path.params, path.losses])
+    leaps = bool((overshoots(path, np.arange(min(path.steps, 6)))).any() or not window.holds(stops).all())
+    return CurvePlan(planner.frame(), Descent.of(planner), subject, landscape.core, window, leaps)

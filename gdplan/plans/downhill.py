@@ -71,7 +71,7 @@ def plan(planner: Planner) -> DownhillPlan:
     shown = worked(values, [Equation("next", ("w", "lr", "steepness"), lambda w, lr, slope: w - lr * slope)])
     roles = {"lr": Role.RATE, "steepness": None}
     numbers = {f"{name}_is": number(text, roles.get(name, Role.SLOPE)) for name, text in shown.items()}
-    stride = round_within(0.2 * windows[1].size[0], 0.07 * windows[1].size[0])
+    stride = round_within(0.17 * windows[1].size[0], 0.05 * windows[1].size[0])
 
     moves = np.abs(np.diff(gentle.params[:, axis]))
     planner.say("search", "exact" if limit and not fit.lasso else "")
@@ -94,8 +94,8 @@ def plan(planner: Planner) -> DownhillPlan:
     planner.labels["steepness_is"] = number(shown["steepness"])
     planner.label("run", change=number(_signed(stride), Role.SLOPE))
     planner.label("rise", change=number(_signed(stride * parsed(shown["steepness"])), Role.LOSS))
-    planner.label("held")
-    planner.label("tighter")
+    for name in ("on_tangent", "held", "tighter"):
+        planner.label(name)
     stops = np.array([run.start, valley.point])
     approach = replace(gentle, params=stops, losses=fit.value(stops), gradients=fit.gradient(stops))
     return DownhillPlan(

@@ -80,8 +80,16 @@ def plan(planner: Planner) -> LearningRatePlan:
     if run.objective.size > 1:
         landscape = replace(landscape, levels=9).with_levels(1.5, 9)
     frame = planner.frame([*planner.notes(rows=False), *planner.scale_notes(landscape)])
-    profile = landscape.profile() if run.objective.size == 1 else None
+    profile = _profile(landscape, section) if run.objective.size == 1 else None
     return LearningRatePlan(frame, landscape, profile, tuple(trials), asked, Styles.of(run).loss, section)
+
+
+def _profile(landscape: Landscape, section: Section | None) -> Window:
+    """A parabola gets walls high enough to see steps climb them."""
+    if section is None:
+        return landscape.profile()
+    core = Window.centred(landscape.objective.optimum.params, np.array([3.4 * abs(section.offset)]))
+    return replace(landscape, core=core, highest=float(landscape.objective.value(core.low))).profile()
 
 
 def _variant(trial: Trajectory, kind: str) -> str:

@@ -54,9 +54,9 @@ def either_way(plot: SlicePlot) -> Part:
 
     def draw() -> Iterator[Mark]:
         ball, box = plot.pixel_of(plot.playhead.params), plot.axes.box
-        for side in (-1, 1):
-            room = ball[0] - box.left if side < 0 else box.right - ball[0]
-            ends = ball + np.outer([34, np.clip(room - 70, 60, 230)], (side, 0))
+        reach = np.clip(min(ball[0] - box.left, box.right - ball[0]) - 56, 70, 230)
+        for side in (-1, 1) if box.padded(-70, 0).holds(ball) else ():
+            ends = ball + np.outer([26, reach], (side, 0))
             yield Arrows(ends, plot.role, 9)
             yield label(text(words("?"), 64, bold=True), ends[1] + (36 * side, 0), ink=plot.role)
 
@@ -73,7 +73,8 @@ def triangle(plot: SlicePlot, sides: Array, labels: Mapping[str, Phrase]) -> Par
         Lines([np.array([ball + np.array([20, 0]), corner])], plot.role, 5, tag="run"),
         Lines([np.array([corner, end])], Role.LOSS, 5, dash=(10, 11), tag="rise"),
         label(text(labels["run"], NUMBER), ((ball + corner) / 2) + (16, -40 if falls else 40), plate=True),
-        label(text(labels["rise"], NUMBER), (corner + end) / 2 + np.array([24, 0]), 0, plate=True),
+        label(text(labels["rise"], NUMBER), (corner + end) / 2 + np.array([24, -22]), 0, plate=True),
+        label(text(labels["on_tangent"], SMALL), (corner + end) / 2 + np.array([24, 28]), 0, ink=Role.MUTED),
         label(ratio, ball + np.array([-30, 130 if falls else -130]), 1, plate=True),
     ).hidden()
 

@@ -13,7 +13,7 @@ from gdmanim.parts.playhead import Playhead
 from gdplan.look import Role
 
 MOST_HOPS = 40
-SHORTEST_ARROW, SHORTEST_DOT = 34, 9  # pixels
+SHORTEST_ARROW, SHORTEST_STAIR, SHORTEST_DOT = 70, 20, 9  # pixels
 
 
 def hop_marks(stops: Array, box: Box, ink: Ink, width: float = 5) -> Iterator[Mark]:
@@ -45,7 +45,7 @@ def stairs_of(plot: SlicePlot, playhead: Playhead) -> Part:
         stops = _stops(plot, playhead)
         corners = np.column_stack([stops[1:, 0], stops[:-1, 1]])
         lengths = np.abs(np.diff(stops[:, 0]))
-        clear = lengths >= 0.6 * SHORTEST_ARROW
+        clear = lengths >= SHORTEST_STAIR
         yield Lines(np.stack([corners, stops[1:]], axis=1)[clear], Role.MUTED, 2.5, dash=(6, 8))
         yield Arrows(np.stack([stops[:-1], corners], axis=1)[clear], plot.role, 6, tag="stairs")
         yield Dots(stops[:-1][lengths >= SHORTEST_DOT], 6, Role.INK, Role.BACKGROUND)

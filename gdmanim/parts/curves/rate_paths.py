@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdcore import Trajectory
-from gdmanim.engine.dial import Dial
 from gdcore.arrays import Array
+from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import TITLE
 from gdmanim.engine.marks import Arrows, Ink, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
