@@ -1,43 +1,58 @@
 """The closing card: this run's result, the loop, and the networks that the same loop trains."""
 
 from gdmanim import FitPlot
-from gdmanim.engine.dial import linear, pause, together
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.view import View
 from gdmanim.parts.cards.network import NetworkSketch
+from gdmanim.parts.cards.title import Backdrop
+from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.working.loop import LoopRing
 from gdmanim.parts.writing.blocks import formulas_in, statement
-from gdplan.geometry.scatter import Scatter
+from gdplan.explainers.explainer import Definition
+from gdplan.look import Theme
 from gdplan.plans.closing import ClosingPlan
+
+SHARE = 0.59
 
 
 class ClosingCard(LectureScene[ClosingPlan]):
     def construct(self) -> None:
-        plan, layout = self.plan, self.layout
-        left, right = layout.body.columns(0.59, 0.41, gap=64)
-        subject: View | Part
-        if isinstance(plan.subject, Scatter):
-            subject = data = FitPlot(plan.subject, lambda: plan.params, errors=False, **self.inside(left))
-            result = data.attach(RowsPlot.equation, plan.result, plan.params)
+        plan, layout, theme = self.plan, self.layout, self.look.theme
+        left, right = layout.body.columns(SHARE, 1 - SHARE, gap=64)
+        subject: View
+        if isinstance(plan.subject, Definition):
+            subject = View(self._ground, room=left, theme=theme)
+            upper, lower = right.inset(top=150, bottom=190).rows(1, 1)
+            written = Part(None, formulas_in(upper, plan.subject.pieces, 60, 0.25), statement(plan.result, lower, 56))
+            self.arrange(subject, right=View(lambda *_: written, room=right, theme=theme), share=SHARE)
+            result = written.children[1].hidden()
         else:
-            upper, lower = left.inset(20, 90, 20, 140).rows(1, 1)
-            result = statement(plan.result, lower, 64).hidden()
-            subject = Part(None, formulas_in(upper, plan.subject.pieces, 64, 0.25), result)
-        onward = fixed(layout.title(self.labels["onward"])).hidden()
-        network = NetworkSketch(left, self.labels["backpropagation"]).hidden()
-        loop = LoopRing(right, self.labels, self.look.theme)
-        lap = loop.current
-        self.add(onward, subject, network, loop)
+            subject = data = FitPlot(plan.subject, lambda: plan.params, errors=False, **self.inside())
+            data.ruler = False
+            self.arrange(data)
+            result = data.attach(RowsPlot.equation, plan.result, plan.params)
+        network = View(lambda room, _: NetworkSketch(room, self.labels["backpropagation"]), room=left, theme=theme)
+        loop = View(lambda room, _: LoopRing(room, self.labels, theme), room=right, theme=theme)
+        onward = fixed(*[layout.title(self.labels["onward"])] if self.look.titles else []).hidden()
+        self.add(onward)
+        lap, sketch = loop.content.current, network.content
 
-        self.beat("result", pause(0.5), result.appear(0.8))
-        self.beat("loop", pause(0.4), *(move for stage in (1, 2, 3) for move in (pause(0.5), lap.to(stage, 0.4))))
+        self.beat("result", result.appear(0.8))
+        self.arrange(subject, right=loop, share=SHARE)
+        self.beat("loop", *(move for stage in (1, 2, 3) for move in (pause(0.4), lap.to(stage, 0.4))))
+        self.arrange(network, right=loop, share=SHARE)
         self.beat(
             "networks",
-            together(subject.vanish(), self.heading.vanish()),
-            together(onward.appear(), network.appear(0.8), lap.to(5, 1.6)),
+            together(in_turn(self.heading.vanish(), onward.appear()), lap.to(5, 2.2), sketch.signal.to(1, 2.2, linear)),
         )
-        self.beat(
-            "backpropagation", together(network.way_back.appear(), lap.to(6, 0.5)), network.wave.to(0, 3.0, linear)
-        )
+        self.beat("backpropagation", together(sketch.way_back.appear(), lap.to(6, 0.5)), sketch.wave.to(0, 2.4, linear))
+
+    def _ground(self, room: Box, theme: Theme) -> Part:
+        assert self.plan.emblem
+        playhead = Playhead(self.plan.emblem.trajectory)
+        playhead.value = playhead.trajectory.steps
+        return Backdrop(room, self.plan.emblem.landscape, playhead, theme)

@@ -1,73 +1,106 @@
-"""The data, the line, its errors and the loss."""
+"""The data, the first guess, its errors and the loss."""
 
+import numpy as np
 from manim import Animation
 
 from gdcore.arrays import Array
 from gdmanim import FitPlot
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.rows.guides import ErrorSquares, RowGuide, intercept_guide, slope_guide
-from gdmanim.parts.working.model import ModelWorking
+from gdmanim.engine.staging import rooms_for
+from gdmanim.engine.view import View
+from gdmanim.parts.rows.guides import ErrorSquares, RowGuide, intercept_guide, row_ring, slope_guide
+from gdmanim.parts.rows.other_fits import Candidates
+from gdmanim.parts.working.model import ModelWorking, first_rows
+from gdmanim.readout import FitNumbers
 from gdplan.plans.model import ModelPlan
+
+DATA_SHARE = 0.64
 
 
 class LineModel(LectureScene[ModelPlan]):
     def construct(self) -> None:
-        plan, fit = self.plan, self.plan.scatter.fit
-        swings, improved = (Dial(), Dial()), Dial()
+        plan, fit, nudges = self.plan, self.plan.scatter.fit, self.plan.nudges
+        swings, cancelled, improved, pointed = [Dial() for _ in plan.swings], Dial(), Dial(), Dial(-1)
+        balanced = plan.guess if plan.balanced is None else plan.balanced
+        better = nudges.fits[0] if nudges else plan.guess
 
         def params() -> Array:
-            guess = plan.guess + improved() * (fit.optimum.params - plan.guess)
-            return guess + plan.swing * [swing() for swing in swings]
+            moved = cancelled() * (balanced - plan.guess) + improved() * (better - plan.guess)
+            return plan.guess + moved + [swing() for swing in swings] @ plan.swings
 
-        left, right = self.layout.body.columns(0.59, 0.41, gap=64)
-        data = FitPlot(plan.scatter, params, **self.inside(left))
-        guides = [data.attach(RowGuide, row) for row in plan.rows]
+        def swing(place: int) -> Animation:
+            dial = swings[min(place, len(swings) - 1)]
+            return in_turn(dial.to(1, 0.6), dial.to(-1, 1.0), dial.to(0, 0.6))
+
+        data = FitPlot(plan.scatter, params, **self.inside())
+        ring = data.attach(row_ring, lambda: max(int(pointed()), 0))
         second_guide = data.attach(intercept_guide, self.labels["b"])
         first_guide = data.attach(slope_guide, self.labels["w"])
         squares = data.attach(ErrorSquares, plan.squared_rows, self.labels.get("mean_square"))
-        plot, work = data.content, ModelWorking(right, plan, params)
-        self.add(data, work)
-        plot.errors_grown.value = 0
-        for part in (plot.ruler, plot.line, plot.dots):
-            part.hidden()
-
-        def swing(axis: int) -> Animation:
-            return in_turn(swings[axis].to(1, 0.9), swings[axis].to(-1, 1.4), swings[axis].to(0, 0.9))
-
-        dots = [plot.dots.appear(1.5)] * (plan.scatter.kind != "predicted")
-        self.beat("data", together(work.table.filled.to(len(work.table.cells), 1.5, linear), *dots))
-        self.beat("rescale", work.table.vanish(), work.rescaling.appear(), plot.ruler.appear(0.8), pause(1.0))
-        self.beat(
-            "line",
-            together(work.table.vanish(), work.rescaling.vanish()),
-            together(plot.line.appear(0.8), plot.dots.appear(0.8), work.model.appear(0.8)),
-            together(work.numbers.appear(), work.sigmoid.appear()),
+        guide = data.attach(RowGuide, plan.row, plan.row_names, plan.guess)
+        table = View(lambda room, _: first_rows(room, plan, pointed), room=self.layout.body, theme=self.look.theme)
+        aside = rooms_for(self.layout, data, {"right": table, "share": DATA_SHARE})[table]
+        column = View(lambda room, _: ModelWorking(room, plan, params), room=aside, theme=self.look.theme)
+        met = np.vstack([plan.guess + plan.swings, plan.guess - plan.swings, balanced, better])
+        numbers = FitNumbers(
+            self.labels, plan.styles, params, lambda: float(fit.value(params())), met, fit.value(met).tolist()
         )
-        self.beat("second", second_guide.appear(), swing(1))
-        self.beat("first", together(second_guide.vanish(), first_guide.appear()), swing(0))
+        # Where a dot's place depends on the fit, there is nothing to plot until there is one.
+        plotted = data if plan.scatter.rows_stand_still else None
+
+        def beside_working(hero: View | None, *, with_numbers: bool = False) -> None:
+            readouts = numbers.params if with_numbers else []
+            self.arrange(hero, right=column, share=DATA_SHARE, numbers=readouts)
+
+        if plotted:
+            self.arrange(data, right=table, share=DATA_SHARE)
+        else:
+            self.arrange(table)
+        plot, work = data.content, column.content
+        plot.errors_grown.value = 0
+        plot.ruler.hidden()
+        plot.line.shown.value = float(not plotted)
+        shown_rows = min(len(plan.table), 4)
+        walk = pointed.along(lambda share: min(share * shown_rows, shown_rows - 1), 0.6 * shown_rows)
+        self.beat("data", together(ring.appear(0.2), walk) if plotted else walk)
+
+        beside_working(plotted or table)
+        self.beat("terms", together(ring.vanish(), work.show("terms")))
+        self.beat("rescale", together(ring.vanish(), work.show("terms", "rescaling"), plot.ruler.appear(0.9)))
+        beside_working(data, with_numbers=True)
+        self.beat("line", together(ring.vanish(), work.show("terms", "model", "asides"), plot.line.appear(0.9)))
+        self.beat("second", together(second_guide.appear(), swing(1)))
+        self.beat("first", together(second_guide.vanish(), first_guide.appear(), swing(0)))
         self.beat(
             "predict",
-            together(first_guide.vanish(), work.sigmoid.vanish()),
-            *(
-                together(guide.reached.to(1, 1.0), line.appear(1.0))
-                for guide, line in zip(guides, work.predictions, strict=True)
-            ),
+            together(first_guide.vanish(), work.show("rescaled", "model", "predicted"), guide.reached.to(1, 1.3)),
         )
-        others = [part.vanish() for part in guides[1:]] + [line.vanish() for line in work.predictions[1:]]
-        self.beat("error", together(*others), together(guides[0].missed.to(1, 0.9), work.error.appear(0.9)))
-        self.beat("errors", together(guides[0].vanish(), plot.errors_grown.to(1, 1.3)))
+        self.beat("error", together(work.show("error", "missed", dimmed=["model"]), guide.missed.to(1, 1.1)))
+        self.beat(
+            "errors", together(guide.vanish(), work.show("error", dimmed=["model"]), plot.errors_grown.to(1, 1.2))
+        )
+        self.beat("cancel", work.show("balance", dimmed=["error"]), cancelled.to(1, 1.7), pause(0.6))
         self.beat(
             "costs",
-            together(*(part.vanish() for part in (*work.predictions, work.error))),
-            together(squares.grown.to(1, 1.0), work.cost.to(0, 0.8), work.cost_name.appear(0.8)),
-            pause(1.0),
-            together(squares.grown.to(2, 1.2), work.squares_note.appear()),
+            together(work.show("cost", "some_squares", dimmed=["error"]), cancelled.to(0, 0.9)),
+            squares.grown.to(1, 0.8),
+            pause(0.6),
+            squares.grown.to(2, 0.9),
+            pause(0.3),
         )
         self.beat(
-            "loss",
-            together(work.cost_name.vanish(), work.cost.to(1, 1.2), squares.averaged.to(1, 1.8)),
-            together(work.total.appear(), work.sum_note.appear()),
+            "loss", together(work.show("loss", "total", "sum", dimmed=["error"]), squares.averaged.to(1, 1.8, linear))
         )
-        self.beat("penalty", together(work.cost.to(2, 1.0), work.penalised.to(1, 1.0)))
-        self.beat("better", pause(1.5), improved.to(0.8, 2.5))
+        self.beat("penalty", work.show("penalised", "penalised_total", dimmed=["error"]))
+
+        candidates: Part = Part()
+        answering = []
+        if nudges:
+            candidates = asked = data.attach(Candidates, nudges.fits, nudges.questions, nudges.answers)
+            answering = [together(asked.answered.to(1, 0.8), improved.to(1, 1.3)), pause(1.0), improved.to(0, 0.9)]
+        self.arrange(data, numbers=[*numbers.params, numbers.loss])
+        posed = together(squares.vanish(), candidates.appear(0.6))
+        self.beat("ask_nudge", posed)
+        self.beat("better", *([] if self.has("ask_nudge") else [posed]), *answering)

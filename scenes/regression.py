@@ -1,56 +1,67 @@
-"""The line converging beside its point on the loss curves."""
+"""The fit converging beside its point on the loss curve."""
 
 from gdcore import Outcome
 from gdmanim import FitPlot, LossCurve, LossHistory
 from gdmanim.engine.dial import pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.staging import rooms_for
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.rows.guides import glow_at, glowing_fit, question_mark
 from gdmanim.parts.rows.other_fits import fan_of_fits, target_fits
 from gdmanim.parts.rows.plot import RowsPlot
-from gdmanim.parts.writing.readouts import descent_readouts
+from gdmanim.readout import DescentNumbers
 from gdplan.plans.regression import RegressionPlan
 
 
 class RegressionFit(LectureScene[RegressionPlan]):
     def construct(self) -> None:
         plan, trajectory = self.plan, self.plan.descent.trajectory
-        playhead = Playhead(trajectory)
-        left, curves, lower = self.layout.beside_data()
-        numbers_room, history_room = lower.columns(1, 1, gap=44)
+        playhead, diverges = Playhead(trajectory), plan.descent.outcome == Outcome.DIVERGED
+        numbers = DescentNumbers(self.labels, plan.descent, playhead).usual
+        data = FitPlot(plan.scatter, lambda: playhead.params, **self.inside())
+        curve, *others = curves = [self._curve(playhead, place) for place in range(len(plan.slices))]
+        self.arrange(data, right=curve, share=0.5, numbers=numbers)
 
-        data = FitPlot(plan.scatter, lambda: playhead.params, **self.inside(left))
         fan = data.attach(fan_of_fits, playhead, plan.window, plan.slow_until)
         batches = trajectory.method.batches
         lit = data.attach(RowsPlot.light_up, lambda: batches.at(playhead.taking)).hidden() if batches else Part()
         equation = data.attach(RowsPlot.equation, plan.equation, trajectory.params[-1])
         targets = data.attach(target_fits, self.labels)
+        glow, doubt = data.attach(glowing_fit), data.attach(question_mark, trajectory.params[plan.slow_until])
         data.content.errors_grown.value = 0
+        for each in curves if diverges or plan.descent.outcome == Outcome.BOUNCING else ():
+            each.attach(SlicePlot.leave_trail, playhead, ghosts=diverges)
+        halo = curve.attach(lambda plot: glow_at(plot.pixel_of(trajectory.params[0])))
 
-        diverges, slices = plan.descent.outcome == Outcome.DIVERGED, []
-        for axis, room in enumerate(curves.columns(1, 1, gap=44)):
-            windows = [each[axis] for each in (plan.slices, plan.closer_slices) if each]
-            curve = LossCurve(playhead, parameter=axis, windows=windows, tangent=False, **self.inside(room))
-            if diverges or plan.descent.outcome == Outcome.BOUNCING:
-                curve.attach(SlicePlot.leave_trail, playhead, ghosts=diverges)
-            curve.content.traced.value = 0
-            curve.content.point.hidden()
-            slices.append(curve.content)
-            self.add(curve)
-        numbers = descent_readouts(numbers_room.inset(top=-10, bottom=20), plan.descent, self.labels, playhead)
-        self.add(data, numbers, LossHistory(playhead, **self.inside(history_room)))
-
-        self.beat("line", pause(1.0), data.content.errors_grown.to(1, 1.4))
-        self.beat("curve", *(move for plot in slices for move in (plot.point.appear(), plot.traced.to(1, 1.4))))
-        self.beat("tangents", together(*(plot.tangent_grown.to(1, 1.0) for plot in slices)))
-        self.beat("steps", lit.appear(0.4), playhead.one_by_one(range(1, plan.slow_until + 1), 1.1))
-        self.beat("zoom", pause(1.0), together(*(plot.axes.zoom_to(1, 2.2) for plot in slices)))
-        self.beat("descent", targets.appear(), playhead.fast_forward(plan.window, 6.0))
-        clearing = [data.content.errors.vanish()] if diverges else [fan.shown.to(0.35, 0.8)]
-        self.beat(
-            "result",
-            together(targets.appear(), lit.vanish(), *clearing, *[equation.appear(0.8)] * (not self.has("units"))),
-            pause(1.5),
-        )
+        self.beat("line", data.content.errors_grown.to(1, 1.2))
+        self.beat("curve", glow.appear(0.6), pause(0.4), halo.appear(0.6))
+        if others:
+            halves = rooms_for(self.layout, data, {"right": curve, "share": 0.5, "numbers": numbers})
+            stacked = dict(zip(curves, halves[curve].rows(1, 1, gap=20), strict=True))
+            self.arrange(data, right=curve, share=0.5, numbers=numbers, rooms=stacked)
+        tangents = (each.content.tangent_grown.to(1, 0.9) for each in curves)
+        self.beat("tangents", together(glow.vanish(), halo.vanish(), *tangents))
+        self.beat("steps", lit.appear(0.3), playhead.one_by_one(range(1, plan.slow_until + 1), 0.9))
+        self.arrange(data, right=curve, share=0.5, numbers=numbers)
+        self.beat("ask_done", doubt.appear())
+        self.beat("zoom", together(doubt.vanish(), targets.appear(), curve.content.axes.zoom_to(1, 1.8)))
+        self.beat("descent", targets.appear(0.3), playhead.fast_forward(plan.window, 5.0))
+        if not diverges and trajectory.steps:
+            self.arrange(data, right=LossHistory(playhead, **self.inside()), numbers=numbers)
+        clearing = data.content.errors.vanish() if diverges else fan.vanish(0.8)
+        written = [] if self.has("units") else [equation.appear(0.8)]
+        self.beat("result", together(targets.appear(), lit.vanish(), clearing, *written), pause(1.0))
         self.beat("units", equation.appear(0.8), pause(1.5))
+
+    def _curve(self, playhead: Playhead, place: int) -> LossCurve:
+        plan = self.plan
+        return LossCurve(
+            playhead,
+            parameter=plan.descent.styles.axes[place],
+            windows=[each[place] for each in (plan.slices, plan.closer_slices) if each],
+            tangent=False,
+            x_label=self.labels[("first", "second")[place]],
+            **self.inside(),
+        )

@@ -48,6 +48,11 @@ class LinearExplainer(Explainer):
         self.kinds, self.scenes = self._kinds(), self._scenes()
         self.loss_kinds = [fit.loss.name, fit.loss.shape, *(["unnamed"] if fit.data.x_names == ("x",) else [])]
 
+    @property
+    def picture(self) -> str:
+        """The variant of a sentence on what the view of the data shows."""
+        return "logistic" if self.view == "curve" else self.view
+
     def is_intercept(self, parameter: int) -> bool:
         return self.coefficient(parameter) == len(self.model.terms)
 
@@ -127,9 +132,9 @@ class LinearExplainer(Explainer):
 
     def notes(self, script: Script, *, coordinates: bool, rows: bool, penalties: bool) -> list[Phrase]:
         fit, notes = self.fit, []
-        if coordinates and fit.scaling.name != "none":
-            notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}"))
         held = np.flatnonzero(~np.isnan(self.model.held)).tolist()
+        if (coordinates or held) and fit.scaling.name != "none":  # a held value is one for the rescaled inputs
+            notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}"))
         if len(held) > 2:
             notes.append(script("note.held_many", count=number(str(len(held)))))
         for index in held if len(held) <= 2 else ():

@@ -73,6 +73,11 @@ class Scatter:
         names = script("model.label_diagonal"), _class_names(fit, script) if kind in CLASS_KINDS else ()
         return cls(kind, fit, rows, window, x_title, y_title, height_title, scaled_title, *names, truth)
 
+    @property
+    def rows_stand_still(self) -> bool:
+        """Whether a dot's place is the row's alone, whatever the fit."""
+        return self.kind not in ("predicted", "scores")
+
     def with_fit_in_view(self, params: Array) -> "Scatter":
         """Where the fit of these parameters misses the window, the window reaches out to it."""
         if self.kind in CLASS_KINDS:

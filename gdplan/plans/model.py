@@ -1,23 +1,31 @@
-"""The data, the line, its errors and the loss."""
+"""The data, the first guess, its errors and the loss."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from gdcore import Dataset
-from gdcore.analysis.automatic import rough_fit
 from gdcore.arrays import Array
+from gdcore.models.terms import term_values
 from gdplan.geometry.scatter import Scatter
 from gdplan.language import notation
 from gdplan.language.named_values import count
-from gdplan.language.numerals import column_of, exact, numeral
+from gdplan.language.numerals import column_of, exact, numeral, parsed, trimmed
 from gdplan.language.phrases import Formula, Phrase, column_name, number, words
 from gdplan.language.styles import Styles
+from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.plan import Plan, Planner
-from gdplan.working.arithmetic import Equation, worked
-from gdplan.working.rows import row_numbers, row_working, telling_rows
+from gdplan.working.first_guess import WorkedRow, balanced_fit, two_nudges, worked_row
 
-MOST_SQUARES, TABLE_ROWS, PREDICTIONS, MOST_TERMS = 40, 6, 3, 6
+MOST_SQUARES, TABLE_ROWS, TABLE_COLUMNS, MOST_TERMS = 8, 6, 4, 5
+
+
+@dataclass(frozen=True, eq=False)
+class Nudges:
+    fits: Array  # the better one first
+    questions: tuple[Phrase, ...]
+    answers: tuple[Phrase, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,112 +33,197 @@ class ModelPlan(Plan):
     scatter: Scatter
     styles: Styles
     guess: Array
-    swing: Array  # how far each parameter is moved to show what it does
+    swings: Array  # a move of each of the pair, to show what it does
+    balanced: Array | None  # a fit whose errors cancel
+    nudges: Nudges | None
     headings: tuple[Phrase, ...]
     table: tuple[tuple[Phrase, ...], ...]
-    model: Formula
-    rows: list[int]  # whose predictions are worked; the first one's error is too
-    predictions: tuple[Formula, ...]
-    error: Formula
-    costs: tuple[Formula, ...]  # one row's, the loss, and the loss with its penalty
-    sigmoid: Formula | None
-    terms: tuple[Phrase, ...]  # of a polynomial
-    rescaling: tuple[Formula, ...]
+    row: int  # the worked example
+    row_names: tuple[Phrase, ...]  # its prediction, actual value and error
+    formulas: Mapping[str, tuple[Formula, ...]]
+    terms: tuple[Phrase, ...]  # what each letter stands for
     squared_rows: np.ndarray  # the first is the example
 
 
 def plan(planner: Planner) -> ModelPlan:
-    model, fit = planner.run.linear, planner.run.fit
-    data, guess = fit.data, rough_fit(fit)
-    scatter = planner.scatter(guess, 0.4)
-    example = telling_rows(model, guess, 1)[0]
-    by_x = scatter.rows[np.argsort(fit.inputs[scatter.rows, 0])]
-    spread_out = [int(by_x[int(share * len(by_x))]) for share in (0.12, 0.5, 0.88)]
-    furthest = sorted(set(spread_out) - {example}, key=lambda row: -abs(fit.inputs[row, 0] - fit.inputs[example, 0]))
-    rows = [example, *furthest[: PREDICTIONS - 1 if len(fit.model.terms) == 1 else 1]]
-    values, equations = row_working(model, guess, rows)
-    inputs = tuple(f"{name}:{example}" for name in ("y_hat", "e", "y"))
-    values["cost"] = model.shown_cost(*(values[name] for name in inputs))
-    if "cost_is" in model.worked_cost(data.y[example]):
-        equations.append(Equation("cost", inputs, model.shown_cost))
-    shown = worked(values, equations)
-    numbers = row_numbers(model, shown, example) | {"delta": number(exact(fit.loss.delta))}
+    run, script = planner.run, planner.script
+    model, fit, guess, styles = run.linear, run.fit, run.start, Styles.of(run)
+    scatter = planner.scatter(guess).with_fit_in_view(guess)
+    example, balanced, nudges = worked_row(scatter, guess), balanced_fit(fit, guess), _nudges(planner, styles)
+    numbers = _numbers(planner, example)
+    rescaled, lone = fit.scaling.name != "none", len(fit.model.terms) == 1
+    blank = "" if fit.model.coefficients(guess).any() else f"zeros_{model.picture}"
 
     planner.say("data")
     if fit.degree > 1:
         planner.say("terms")
-    if fit.scaling.name != "none":
-        planner.say("rescale", "" if len(fit.model.terms) > 1 else fit.scaling.name.replace("-", "_"))
-    planner.say("line")
+    if rescaled:
+        planner.say("rescale", fit.scaling.name.replace("-", "_") if lone else "two")
+    planner.say("line", blank)
     for beat, place in (("second", 1), ("first", 0))[2 - len(model.pair) :]:
-        text, names = model.what_it_does(planner.script, place)
-        planner.say_exactly(beat, text, names)
-    for beat in ("predict", "error", "errors", "costs", "loss"):
-        planner.say(beat, text="", **numbers)
+        planner.say_exactly(beat, *model.what_it_does(script, place))
+    planner.say("predict", ("rescaled" if rescaled else "") if lone else "two", **numbers)
+    planner.say("error", **numbers)
+    planner.say("errors", blank, **numbers)
+    if balanced is not None:
+        planner.say("cancel")
+    planner.say("costs", **numbers)
+    planner.say("loss", **numbers)
     if fit.penalty:
         planner.say("penalty", "both" if fit.ridge and fit.lasso else "" if fit.lasso else "ridge")
-    planner.say("better")
-    planner.label("sum")
-    others = scatter.rows[scatter.rows != example]
-    squared_rows = np.append(example, others[:: -(-len(others) // (MOST_SQUARES - 1))])
-    if not model.cost.squared:
-        squared_rows = squared_rows[:0]
-    elif len(squared_rows) < data.rows:
-        planner.label("some_squares", shown=count(len(squared_rows)))
-    if model.cost.squared and fit.loss.averaged:
-        planner.label("mean_square")
+    if nudges:
+        planner.ask("ask_nudge", "tilt" if scatter.kind == "line" and not model.is_intercept(run.pair[0]) else "")
+        planner.say("better", "higher" if nudges.fits[0, run.pair[0]] > guess[run.pair[0]] else "lower")
+    else:
+        planner.say("better")
 
-    planner.labels["cost"] = planner.script.word(f"{fit.loss.shape}_error", planner.script.values["e"])
-    headings, table = _table(data)
-    loss = f"«loss:{{L}} = {notation.over_rows(fit)} sum» «cost:{notation.row_cost(fit)}»"
-    costs = (model.worked_cost(data.y[example]), loss, f"{loss} «penalty:{model.penalty()}»")
+    for name in ("sum", "too_high", "too_low", "errors_sum"):
+        planner.label(name)
+    planner.labels |= {name: script.values[name] for name in ("prediction", "error")}
+    planner.labels["cost"] = script.word(f"{fit.loss.shape}_error", script.values["e"])
+    squared_rows = _squared_rows(planner, scatter, example.row)
+    headings, table = _table(fit.data)
     return ModelPlan(
         planner.frame(),
         scatter=scatter,
-        styles=Styles.between(fit, guess, model.pair),
+        styles=styles,
         guess=guess,
-        swing=0.45 * fit.axis_reach,
+        swings=_swings(scatter, run.pair),
+        balanced=balanced,
+        nudges=nudges,
         headings=headings,
         table=table,
-        model=planner.formula(f"{{y_hat}} = {model.prediction(model.score())}"),
-        rows=rows,
-        predictions=tuple(
-            planner.formula(f"{model.in_numbers()} = {{y_hat_is}}", **row_numbers(model, shown, row)) for row in rows
-        ),
-        error=planner.formula("{e} = {y_hat} - {y} = {y_hat_is} - {y_is!} = {e_is}", **numbers),
-        costs=tuple(planner.formula(template, **numbers) for template in costs),
-        sigmoid=next(map(planner.formula, model.asides()), None),
-        terms=_terms(planner) if fit.degree > 1 else (),
-        rescaling=_rescaling(planner) if fit.scaling.name != "none" else (),
+        row=example.row,
+        row_names=tuple(script.values[name] + words(" = ") + numbers[f"{name}_is"] for name in ("y_hat", "y", "e")),
+        formulas=_formulas(planner, example, numbers, styles),
+        terms=_terms(planner),
         squared_rows=squared_rows,
     )
 
 
+def _swings(scatter: Scatter, pair: tuple[int, ...]) -> Array:
+    """Each moves the predictions by about a fifth of y's range, or the scores by 2."""
+    fit = scatter.fit
+    height = 2.0 if scatter.class_names else 0.2 * (float(np.ptp(fit.data.y)) or 1.0)
+    levers = np.quantile(np.abs(fit.inputs[scatter.rows][:, fit.model.moving]), 0.98, axis=0)
+    return np.diag(height / np.where(levers > 0, levers, 1.0))[list(pair)]
+
+
+def _nudges(planner: Planner, styles: Styles) -> Nudges | None:
+    run = planner.run
+    fits = two_nudges(run.fit, run.start, run.pair[0])
+    if fits is None:
+        return None
+
+    def name(params: Array, answer: str) -> Phrase:
+        value = number(trimmed(styles.params[0](params[run.pair[0]])), Role.SLOPE)
+        return planner.script("model.label_candidate", value=value, answer=number(answer, Role.LOSS))
+
+    answers = (name(params, styles.loss(float(run.fit.value(params)))) for params in fits)
+    return Nudges(fits, tuple(name(params, "?") for params in fits), tuple(answers))
+
+
+def _numbers(planner: Planner, example: WorkedRow) -> dict[str, Phrase]:
+    model, fit = planner.run.linear, planner.run.fit
+    roles = dict(zip(map(model.coefficient, model.pair), PARAMETER_ROLES, strict=False))
+    numbers = {f"c{index}_is": number(text, roles.get(index)) for index, text in enumerate(example.coefficients)}
+    numbers |= {f"t{index}_is": number(text) for index, text in enumerate(example.inputs)}
+    return numbers | {
+        "x_is": numbers["t0_is"],
+        "raw_is": number(column_of(fit.data.x[example.row, :1])[0]),
+        "y_hat_is": number(example.predicted, Role.PREDICTION),
+        "y_is": number(example.actual),
+        "e_is": number(example.error, Role.ERROR),
+        "delta": number(exact(fit.loss.delta)),
+    }
+
+
+def _formulas(
+    planner: Planner, example: WorkedRow, numbers: dict[str, Phrase], styles: Styles
+) -> dict[str, tuple[Formula, ...]]:
+    model, fit, guess = planner.run.linear, planner.run.fit, planner.run.start
+    actual = parsed(example.actual)
+    cost = model.shown_cost(parsed(example.predicted), parsed(example.error), actual)
+    too_sure = fit.loss.shape == "logistic" and abs(parsed(example.error)) == 1  # its log has no short working
+    loss = f"{{L}} = {notation.over_rows(fit)} sum {notation.row_cost(fit)}"
+    total = float(fit.value(guess))
+    templates = {
+        "model": [f"{{y_hat}} = {model.prediction(model.score())}"],
+        "asides": model.asides(),
+        "predicted": ["= {y_hat_is}"] if None in model.written else [f"= {model.in_numbers()}", "= {y_hat_is}"],
+        "error": ["{e} = {y_hat} - {y}"],
+        "missed": ["= {y_hat_is} - {y_is!}", "= {e_is}"],
+        "cost": [model.cost.symbols if too_sure else model.worked_cost(actual)],
+        "loss": [loss],
+        "total": ["= {bare_loss}"],
+        "penalised": [f"{loss} {model.penalty()}"],
+        "penalised_total": ["= {whole_loss}"],
+    }
+    own = numbers | {
+        "cost_is": number(numeral(cost, 3), Role.ERROR),
+        "bare_loss": number(styles.loss(total - float(fit.penalty.value(guess))), Role.LOSS),
+        "whole_loss": number(styles.loss(total), Role.LOSS),
+    }
+    formulas = {name: tuple(planner.formula(line, **own) for line in lines) for name, lines in templates.items()}
+    return formulas | _rescaling(planner, example)
+
+
+def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula, ...]]:
+    """Of many terms, the first and the last. A lone one is also worked for the example."""
+    fit, scaling = planner.run.fit, planner.run.fit.scaling
+    if scaling.name == "none":
+        return {"rescaling": (), "rescaled": ()}
+
+    def line(index: int, top: str, after: str = "", digits: int = 4, **own: Phrase) -> Formula:
+        offset, spread = column_of(scaling.offset[[index]], digits)[0], numeral(scaling.spread[index], digits)
+        template = f"{{t{index}}} = frac({top} - {{offset!}}, {{spread}}) {after}"
+        return planner.formula(template, offset=number(offset), spread=number(spread), **own)
+
+    def reads_right(digits: int) -> bool:
+        offset, spread = (parsed(numeral(each[0], digits)) for each in (scaling.offset, scaling.spread))
+        shown = example.inputs[0]
+        return bool(abs((raw[0] - offset) / spread - parsed(shown)) <= 0.5 / 10 ** len(shown.partition(".")[2]))
+
+    raw = term_values(fit.model.terms, fit.data.x[[example.row]])[0]
+    digits = next(filter(reads_right, range(4, 12)), 12)
+    ends = sorted({0, len(raw) - 1})
+    worked = line(0, "{raw}", "= {x_is}", digits, raw=number(column_of(raw[:1], 12)[0]), x_is=number(example.inputs[0]))
+    return {
+        "rescaling": tuple(line(index, f'attach({{t{index}}}, tr: "raw")', digits=digits) for index in ends),
+        "rescaled": (worked,) if len(raw) == 1 else (),
+    }
+
+
+def _squared_rows(planner: Planner, scatter: Scatter, example: int) -> np.ndarray:
+    fit, others = scatter.fit, scatter.rows[scatter.rows != example]
+    if not planner.run.linear.cost.squared:
+        return others[:0]
+    by_x = others[np.argsort(fit.inputs[others, 0], kind="stable")]
+    spread_out = (
+        by_x[np.unique(np.linspace(0, len(by_x) - 1, MOST_SQUARES - 1).round().astype(int))] if len(by_x) else by_x
+    )
+    rows = np.append(example, spread_out)
+    if len(rows) < fit.rows:
+        planner.label("some_squares", shown=count(len(rows)))
+    if fit.loss.averaged:
+        planner.label("mean_square")
+    return rows
+
+
 def _table(data: Dataset) -> tuple[tuple[Phrase, ...], tuple[tuple[Phrase, ...], ...]]:
-    """The first rows. Of many columns, the first and the last."""
+    """The first rows. Of many columns, the first ones."""
     top = slice(TABLE_ROWS)
     columns = [(column_name(name), column_of(values)) for name, values in zip(data.x_names, data.x[top].T, strict=True)]
-    if data.columns > 2:
-        columns[1:-1] = [(words("…"), ["…"] * len(data.y[top]))]
+    if data.columns > TABLE_COLUMNS:
+        columns[TABLE_COLUMNS - 1 :] = [(words("…"), ["…"] * len(data.y[top]))]
     columns.append((column_name(data.y_name), column_of(data.y[top])))
     return tuple(name for name, _ in columns), tuple(zip(*(map(number, cells) for _, cells in columns), strict=True))
 
 
 def _terms(planner: Planner) -> tuple[Phrase, ...]:
-    """What each input stands for. Of many, the first ones and the last."""
+    """Of many, the first ones and the last."""
     names, values = planner.run.fit.term_names, planner.script.values
-    lines = [values[f"t{index}"] + words(" = ") + column_name(name) for index, name in enumerate(names)]
-    return tuple(lines if len(lines) <= MOST_TERMS else [*lines[: MOST_TERMS - 2], words("…"), lines[-1]])
-
-
-def _rescaling(planner: Planner) -> tuple[Formula, ...]:
-    """Of many terms, the first and the last."""
-    scaling = planner.run.fit.scaling
-    return tuple(
-        planner.formula(
-            f'{{t{index}}} = frac(attach({{t{index}}}, tr: "raw") - {{offset!}}, {{spread}})',
-            offset=number(column_of(np.array([scaling.offset[index]]))[0]),
-            spread=number(numeral(scaling.spread[index], 6)),
-        )
-        for index in sorted({0, len(scaling.offset) - 1})
-    )
+    lines = [values[f"t{index}"] + words(": ") + column_name(name) for index, name in enumerate(names)]
+    lines = lines if len(lines) <= MOST_TERMS else [*lines[: MOST_TERMS - 2], words("…"), lines[-1]]
+    lines.append(values["y"] + words(": ") + values["y_name"])
+    return tuple(lines) if planner.run.fit.degree > 1 or "unnamed" not in planner.run.kinds else ()

@@ -52,11 +52,13 @@ def plan(planner: Planner) -> RegressionPlan:
     slices = slice_windows(fit, points, run.pair, 1.3, 0.1)
     slow = 0 if outcome == Outcome.RESTING else min(SLOW_STEPS, trajectory.steps)
     closer = _closer_slices(run, slow, slices[0])
-    planner.say("line", "" if run.start.any() else "zeros")
+    planner.say("line", "" if fit.model.coefficients(run.start).any() else "zeros")
     planner.say("curve")
-    planner.say("tangents")
+    planner.say("tangents", "" if fit.size > 1 else "one")
     if slow:
-        planner.say("steps")
+        planner.say("steps", "" if fit.size > 1 else "one")
+    if closer and _seems_finished(run, slow):
+        planner.ask("ask_done")
     if closer:
         planner.say("zoom")
     if slow and trajectory.steps > slow:
@@ -69,9 +71,17 @@ def plan(planner: Planner) -> RegressionPlan:
         )
         if fit.scaling.name != "none":
             planner.say("units")
-    scatter = planner.scatter(trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.16)
+    scatter = planner.scatter(trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.12)
     window = Window.around(points, 0.1, at_least=fit.axis_reach)
-    return RegressionPlan(planner.frame(), Descent.of(planner), scatter, slow, slices, closer, equation, window)
+    notes = [planner.script("regression.note_slice"), *planner.notes()] if fit.size > 2 else None
+    return RegressionPlan(planner.frame(notes), Descent.of(planner), scatter, slow, slices, closer, equation, window)
+
+
+def _seems_finished(run: Run, step: int) -> bool:
+    """Whether the loss has all but stopped falling, though it is still well above its lowest."""
+    losses = run.trajectory.losses
+    slowed = 0 <= losses[step - 1] - losses[step] < 0.06 * (losses[0] - losses[step])
+    return bool(slowed and losses[step] > 1.1 * run.fit.optimum.loss)
 
 
 def _closer_slices(run: Run, step: int, wide: Window) -> tuple[Window, ...] | None:

@@ -5,17 +5,29 @@ from dataclasses import dataclass, replace
 from gdcore import Trajectory
 from gdplan.geometry.landscape import Landscape
 from gdplan.plan import Plan, Planner
+from gdplan.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Emblem:
+    """A descent and its ground, to be drawn without axes."""
+
+    landscape: Landscape
+    trajectory: Trajectory
+
+    @classmethod
+    def of(cls, run: Run) -> "Emblem":
+        return cls(replace(Landscape.of(run, 3.0, 0.3), levels=None), run.trajectory)
 
 
 @dataclass(frozen=True, eq=False)
 class TitlePlan(Plan):
-    landscape: Landscape
-    trajectory: Trajectory
+    emblem: Emblem
 
 
 def plan(planner: Planner) -> TitlePlan:
-    run = planner.run
     planner.say("welcome")
     planner.label("subject")
-    landscape = replace(Landscape.of(run.typical, 3.0, 0.3), levels=None)
-    return TitlePlan(planner.frame((), title_id="heading"), landscape, run.typical.trajectory)
+    if planner.run.whole.objective.size > 2:
+        planner.label("slice")
+    return TitlePlan(planner.frame((), title_id="heading"), Emblem.of(planner.run.typical))

@@ -18,12 +18,12 @@ LAYERS = (3, 6, 7, 6, 2)
 
 
 class NetworkSketch(Part):
-    """`wave` is the layer that the gradient has reached, on its way back from the output."""
+    """`signal` is how far a row has come toward the output, and `wave` how far the gradient has yet to go back."""
 
     def __init__(self, room: Box, way_name: Phrase) -> None:
         super().__init__()
-        self.wave = wave = Dial(len(LAYERS))
-        area = room.inset(60, 20, 60, 130)
+        self.signal, self.wave = Dial(), Dial(1)
+        area = room.inset(60, 0, 60, 100)
         layers = [
             np.array(
                 [
@@ -36,10 +36,11 @@ class NetworkSketch(Part):
         links = [np.array([(one, two) for one in before for two in after]) for before, after in pairwise(layers)]
 
         def draw_wave() -> Iterator[Mark]:
-            index, share = divmod(wave(), 1)
-            if index < len(links) and wave():
-                ends = links[int(index)]
-                yield Dots(ends[:, 0] + share * (ends[:, 1] - ends[:, 0]), 4.5, Role.LOSS)
+            for reached, ink in ((self.signal(), Role.PREDICTION), (self.wave(), Role.LOSS)):
+                if 0 < reached < 1:
+                    index, share = divmod(reached * len(links), 1)
+                    ends = links[int(index)]
+                    yield Dots(ends[:, 0] + share * (ends[:, 1] - ends[:, 0]), 5, ink)
 
         way = np.array([area.at(1, 1), area.at(0, 1)]) + np.array([0, 30])
         name = label(text(way_name, BODY + 4), way.mean(axis=0) + np.array([0, 50]), ink=Role.LOSS)

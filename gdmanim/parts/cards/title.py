@@ -1,44 +1,72 @@
-"""What the opening card shows: a title, and a descent among bare contours."""
+"""What the opening card shows: a title, and a descent on bare ground."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from gdcore import Window
+from gdcore.arrays import Array
 from gdcore.landscape.field import Field
 from gdmanim.engine.box import Box
-from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Vignette, label
+from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Shapes, Vignette, label, runs
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import paragraph, text
 from gdmanim.parts.maps.path import spaced
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.route import Route
+from gdplan.geometry.route import Route, height_at
 from gdplan.language.phrases import Phrase
-from gdplan.look import Role, Theme, ramp_colours
+from gdplan.look import Role, Theme, mix, ramp_colours
 
 
 class Backdrop(Part):
+    """Contours with the path across them; for one parameter, the curve with the ball on it."""
+
     def __init__(self, picture: Box, landscape: Landscape, playhead: Playhead, theme: Theme) -> None:
-        self.window = window = landscape.window(picture.width / picture.height)
-        field = Field.sample(landscape.objective, window, 121)
+        self.picture, self.playhead, trajectory = picture, playhead, playhead.trajectory
+        lone = landscape.objective.size == 1
+        #: Over the parameters, and as drawn.
+        self.window = landscape.core if lone else landscape.window(picture.width / picture.height)
+        self.view = Window.around(landscape.profile().grid(2).reshape(-1, 2), 0.1) if lone else self.window
+        self.route = Route.of(trajectory, self.window)
+        ground = self._curve(landscape, theme) if lone else self._contours(landscape, theme)
+        super().__init__(
+            None, fixed(*ground, Vignette(picture.padded(4), 150), clip=picture), Part(self._draw_path, clip=picture)
+        )
+
+    def _pixels(self, points: Array, losses: Array | None = None) -> Array:
+        places = np.column_stack([points, losses]) if points.shape[1] == 1 and losses is not None else points
+        return self.picture.at(0, 1) + self.view.share(places) * (self.picture.width, -self.picture.height)
+
+    def _contours(self, landscape: Landscape, theme: Theme) -> Iterator[Mark]:
+        field = Field.sample(landscape.objective, self.window, 121)
         levels = landscape.levels_in(field, 13)
         shades = ramp_colours(theme.surface_ramp, np.linspace(0.3, 1, len(levels)))
-        route = Route.of(playhead.trajectory, window)
+        glow = theme.surface_ramp[3 if theme.is_light else 1]
+        for level in levels[:-2]:
+            yield Shapes([self._pixels(ring) for ring in field.region_below(level)], glow, holes=True, opacity=0.05)
+        for level, shade in zip(levels, shades, strict=True):
+            ink = mix(tuple(shade), theme[Role.INK], 0.25 if theme.is_light else 0.0)
+            yield Lines([self._pixels(line) for line in field.contour(level)], ink, 3.5)
 
-        def pixels(points: np.ndarray) -> np.ndarray:
-            return picture.at(0, 1) + window.share(points) * (picture.width, -picture.height)
+    def _curve(self, landscape: Landscape, theme: Theme) -> Iterator[Mark]:
+        points = np.linspace(*self.view.span(0), 400)[:, None]
+        pixels = self._pixels(points, landscape.objective.value(points))
+        paths, floor = runs(pixels, np.isfinite(pixels[:, 1])), self.picture.bottom
+        under = [np.vstack([path, (path[-1, 0], floor), (path[0, 0], floor)]) for path in paths]
+        yield Shapes(under, theme.surface_ramp[2], opacity=0.2)
+        yield Lines(paths, theme.surface_ramp[-1 if theme.is_light else 3], 7, tag="ground")
 
-        def draw_path() -> Iterator[Mark]:
-            trail = pixels(np.vstack([route.points[: route.count_until(playhead())], playhead.params]))
-            yield Lines([trail], Role.INK, 5, halo=2)
-            yield Dots(spaced(pixels(playhead.trajectory.params[: playhead.step + 1]), 18), 7, Role.INK)
-            yield Ball(trail[-1], 20, opacity=float(picture.padded(-20).holds(trail[-1])))
-
-        contours = [
-            Lines([pixels(line) for line in field.contour(level)], tuple(shade), 3.5)
-            for level, shade in zip(levels, shades, strict=True)
-        ]
-        super().__init__(None, fixed(*contours, Vignette(picture.padded(4), 170)), Part(draw_path, clip=picture))
+    def _draw_path(self) -> Iterator[Mark]:
+        route, trajectory, now = self.route, self.playhead.trajectory, self.playhead()
+        passed, stops = route.count_until(now), slice(int(min(now, route.steps[-1])) + 1)
+        trail = self._pixels(route.points[:passed], route.losses[:passed])
+        if now <= route.steps[-1]:
+            trail = np.vstack([trail, self._pixels(self.playhead.params[None], height_at(trajectory, np.array([now])))])
+        yield Lines([trail], Role.INK, 5, halo=2)
+        yield Dots(spaced(self._pixels(trajectory.params[stops], trajectory.losses[stops]), 18), 7, Role.INK)
+        if now <= route.steps[-1] and self.picture.padded(-20).holds(trail[-1]):
+            yield Ball(trail[-1], 20, tag="ball")
 
 
 def title_block(room: Box, heading: Phrase, about: Phrase) -> Part:
@@ -46,7 +74,9 @@ def title_block(room: Box, heading: Phrase, about: Phrase) -> Part:
         title = text(heading, size, bold=True, width=room.width)
         if title.ink.height < 0.42 * room.height and title.ink.width <= room.width:
             break
-    subject = paragraph(about, (44, 36), room.width, 5)
+    lines = -(-text(about, 44).width // room.width)
+    even = min(room.width, text(about, 44).width / lines + 110)  # so that no word is left alone on the last line
+    subject = paragraph(about, (44, 36), even, 5)
     top = room.centre[1] - (title.ink.height + subject.ink.height + 48) / 2
     first = label(title, (room.left, top), 0, 0)
     return fixed(first, label(subject, (room.left, first.box.bottom + 48), 0, 0, Role.MUTED))

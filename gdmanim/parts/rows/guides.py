@@ -1,15 +1,18 @@
 """What is drawn on the data to explain a line: its intercept, its slope, one prediction, the squares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gdcore.arrays import Array
-from gdmanim.engine.dial import Dial, phase
-from gdmanim.engine.layout import BODY, SMALL
-from gdmanim.engine.marks import Dots, Lines, Mark, Shapes, circle, label
-from gdmanim.engine.part import Part
+from gdmanim.engine.dial import Dial, phase, smooth
+from gdmanim.engine.layout import BODY
+from gdmanim.engine.marks import Dots, Label, Lines, Mark, Shapes, circle, label
+from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
+from gdmanim.parts.placing import along, beside
+from gdmanim.parts.rows.cuboid import SQUARE
 from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
@@ -59,13 +62,76 @@ def slope_guide(plot: RowsPlot, name: Phrase) -> Part:
     return Part(draw).hidden()
 
 
-class RowGuide(Part):
-    """From a row's x up to the line and across to its prediction; then the miss."""
+def glowing_fit(plot: RowsPlot) -> Part:
+    """The whole fit picked out, or the dots where they stand for it. Hidden at first."""
 
-    def __init__(self, plot: RowsPlot, row: int) -> None:
+    def draw() -> Iterator[Mark]:
+        yield Lines(plot.fit_paths(plot.params()), Role.PREDICTION, 30, opacity=0.3)
+        if not plot.scatter.rows_stand_still:
+            dots = plot.dot_pixels(plot.scatter.rows)
+            yield Lines(np.stack([dots, dots], axis=1), Role.PREDICTION, 30, opacity=0.3)
+
+    plot.behind.add(glow := Part(draw, clip=plot.axes.box).hidden())
+    return glow
+
+
+def glow_at(centre: Array) -> Part:
+    """The same light, on a point. Hidden at first."""
+    return fixed(Lines([circle(centre, 29)], Role.PREDICTION, 16, opacity=0.45)).hidden()
+
+
+def question_mark(plot: RowsPlot, params: Array) -> Part:
+    """By the fit of these parameters. Hidden at first."""
+    box, spots = plot.axes.box, along(plot.fit_paths(params))
+    spots = spots[box.holds(spots)]
+    anchor = spots[len(spots) // 6] if len(spots) else box.centre
+    busy = np.vstack([spots, plot.busy_pixels(params)])
+    mark = beside(text(words("?"), 96, bold=True), anchor, box, distance=36, points=busy, ink=Role.PREDICTION)
+    return fixed(mark).hidden()
+
+
+def row_ring(plot: RowsPlot, row: Callable[[], int]) -> Part:
+    def draw() -> Iterator[Mark]:
+        (centre,) = plot.actual_pixels(np.array([row()]))
+        yield Dots(centre, plot.radius, Role.INK, opacity=float(row() not in plot.scatter.rows))
+        yield Lines([circle(centre, plot.radius + 13)], Role.INK, 4, halo=2, tag="ring")
+
+    return Part(draw).hidden()
+
+
+class RowGuide(Part):
+    """From a row's x up to the fit and across to its prediction; then the miss.
+
+    `names` are written at the prediction, the actual value and the error, as the fit of `params` has them.
+    """
+
+    def __init__(self, plot: RowsPlot, row: int, names: Sequence[Phrase] = (), params: Array | None = None) -> None:
         super().__init__(self._draw, clip=plot.axes.box.padded(16))
         self.plot, self.rows = plot, np.array([row])
         self.reached, self.missed = Dial(), Dial()
+        self.names: list[Label] = []
+        if names and params is not None:
+            self._place(names, params)
+            self.add(Part(self._draw_names))
+
+    def _place(self, names: Sequence[Phrase], params: Array) -> None:
+        plot, box = self.plot, self.plot.axes.box
+        ends = plot.predicted_pixels(params, self.rows)[0], plot.actual_pixels(self.rows)[0]
+        predicted, actual = np.clip(ends, box[:2], box[2:])
+        down = 1 if predicted[1] >= actual[1] else -1
+        busy = np.vstack([plot.dot_pixels(plot.scatter.rows), along([*plot.fit_paths(params), np.array(ends)])])
+        places = (predicted, (0, down)), (actual, (0, -down)), ((predicted + actual) / 2, (1, 0))
+        for name, (anchor, prefer) in zip(names, places, strict=True):
+            taken = [mark.box.padded(6) for mark in (*plot.written, *self.names)]
+            # Few enough of the rows that the label stays near what it names.
+            near = busy if len(plot.scatter.rows) < 80 else along([np.array(ends)])
+            self.names.append(
+                beside(text(name, BODY), anchor, box, distance=32, prefer=prefer, points=near, boxes=taken)
+            )
+
+    def _draw_names(self) -> Iterator[Mark]:
+        shares = phase(self.reached(), 0.5, 1), phase(self.missed(), 0, 0.5), phase(self.missed(), 0.5, 1)
+        return (replace(mark, opacity=share) for mark, share in zip(self.names, shares, strict=True))
 
     def _draw(self) -> Iterator[Mark]:
         plot, box, reached = self.plot, self.plot.axes.box, self.reached()
@@ -73,63 +139,72 @@ class RowGuide(Part):
             return
         (actual,), (predicted,) = (plot.actual_pixels(self.rows), plot.predicted_pixels(plot.params(), self.rows))
         if plot.scatter.kind == "boundary":
-            yield Lines([circle(actual, 19)], Role.PREDICTION, 4, halo=1.5, opacity=reached)
+            yield Lines([circle(actual, 22)], Role.PREDICTION, 5, halo=1.5, opacity=reached)
             return
-        foot, side = np.array([predicted[0], box.bottom]), np.array([box.left, predicted[1]])
+        foot, side = plot.foot_pixels(self.rows)[0], np.array([box.left, predicted[1]])
         up, across = phase(reached, 0, 0.5), phase(reached, 0.5, 1)
         legs = [np.array([foot, foot + up * (predicted - foot)])]
-        legs += [np.array([predicted, predicted + across * (side - predicted)])] * (across > 0)
+        if across and plot.scatter.kind != "plane":
+            legs.append(np.array([predicted, predicted + across * (side - predicted)]))
         yield Lines(legs, Role.PREDICTION, 2.5, dash=(6, 9), opacity=1 - 0.5 * self.missed())
         if missed := self.missed():
             yield Lines([np.array([actual, actual + missed * (predicted - actual)])], Role.ERROR, 7, halo=1.5)
-            yield Lines([circle(actual, 17)], Role.INK, 3, opacity=missed)
             yield Dots(actual, 8, Role.INK)
+        ringed = 1.0 if plot.scatter.kind != "predicted" else missed  # whose row is the dot at its prediction
+        yield Lines([circle(actual, 19)], Role.INK, 3, opacity=min(ringed, 2 * up))
         yield Dots(predicted, 11, Role.PREDICTION, Role.BACKGROUND, opacity=across)
 
 
 class ErrorSquares(Part):
     """A square on each error: the first row's as `grown` reaches 1, the rest as it reaches 2.
 
-    `mean` is the square of their mean area, over all rows, where it has a name.
+    As `averaged` turns, they gather into one square with the mean area of all rows', which `mean_name` names.
     """
 
     def __init__(self, plot: RowsPlot, rows: np.ndarray, mean_name: Phrase | None) -> None:
         super().__init__(self._draw, clip=plot.axes.box)
         self.plot, self.rows, self.mean_name = plot, rows, mean_name
         self.grown, self.averaged = Dial(), Dial()
-        self.mean = Part(self._draw_mean, clip=plot.axes.box)
         plot.behind.add(self)
-        plot.add(self.mean)
-        busy = np.vstack(
-            [plot.actual_pixels(plot.scatter.rows), plot.predicted_pixels(plot.params(), plot.scatter.rows)]
-        )
-        corners = plot.axes.box.padded(-30).corners
-        self.corner = corners[np.linalg.norm(busy[:, None] - corners, axis=2).min(axis=0).argmax()]
+        self.mean = Part(self._draw_mean, clip=plot.axes.box)
+        plot.over.add(self.mean)
+
+    def _mean_square(self) -> Array:
+        """In the corner where it covers fewest rows."""
+        plot, window, room = self.plot, self.plot.axes.window, self.plot.axes.box.padded(-16)
+        top = np.append(window.low[:-1], window.high[-1])
+        unit = np.ptp(plot.axes.pixels([window.low, top])[:, 1]) / window.size[-1]
+        side = unit * np.sqrt(np.mean(plot.fit.errors(plot.params()) ** 2))
+        busy = plot.busy_pixels(plot.params())
+        corners = [room.at(*corner) - side * corner for corner in SQUARE]
+        origin = min(corners, key=lambda each: ((busy > each - 20) & (busy < each + side + 20)).all(axis=1).sum())
+        return np.asarray(origin + side * SQUARE[[0, 1, 2, 3, 0]])
 
     def _draw(self) -> Iterator[Mark]:
-        if not self.grown():
+        plot, gathered = self.plot, self.averaged() if self.mean_name else 0.0
+        if not self.grown() or gathered == 1:
             return
-        plot = self.plot
-        actual, predicted = plot.actual_pixels(self.rows), plot.predicted_pixels(plot.params(), self.rows)
-        inward = np.where(actual[:, :1] < plot.axes.box.centre[0], 1, -1) * (1, 0)
-        grown = np.clip(self.grown() - (np.arange(len(self.rows)) > 0), 0, 1)[:, None]
-        side = grown * np.abs(actual - predicted)[:, 1:] * inward
-        outlines = np.stack([actual, predicted, predicted + side, actual + side, actual], axis=1)
-        yield Shapes(outlines[:1], Role.ERROR, opacity=0.4 * (1 - self.averaged()))
-        for outline in outlines:
-            yield Shapes([outline], Role.ERROR, opacity=0.07)
-        yield Lines(outlines, Role.ERROR, 1.5, opacity=0.55, tag="squares")
+        rows = self.rows if self.grown() > 1 else self.rows[:1]
+        actual, predicted = plot.actual_pixels(rows), plot.predicted_pixels(plot.params(), rows)
+        height = np.abs(actual - predicted)[:, 1]
+        width = np.clip(self.grown() - (np.arange(len(rows)) > 0), 0, 1) * height
+        left = np.where(actual[:, 0] < plot.axes.box.centre[0], actual[:, 0], actual[:, 0] - width)
+        corners, sides = np.column_stack([left, np.minimum(actual, predicted)[:, 1]]), np.column_stack([width, height])
+        outlines = corners[:, None] + sides[:, None] * SQUARE[[0, 1, 2, 3, 0]]
+        if gathered:
+            outlines += smooth(phase(gathered, 0, 0.8)) * (self._mean_square() - outlines)
+        left_over = 1 - phase(gathered, 0.7, 1)
+        yield Shapes(outlines[:1], Role.ERROR, opacity=0.35 * (1 - gathered))
+        yield Shapes(outlines, Role.ERROR, opacity=0.15 * left_over)
+        yield Lines(outlines, Role.ERROR, 2.5, opacity=0.8 * left_over, tag="squares")
 
     def _draw_mean(self) -> Iterator[Mark]:
-        if self.mean_name and (averaged := self.averaged()):
-            plot, box = self.plot, self.plot.axes.box
-            errors = plot.fit.errors(plot.params())
-            side = averaged * np.sqrt(np.mean(errors**2)) * box.height / plot.axes.window.size[1]
-            inward = np.sign(box.centre - self.corner)
-            outline = self.corner + side * inward * np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
-            yield Shapes([outline], Role.LOSS, opacity=0.35, tag="mean-square")
-            yield Lines([outline], Role.LOSS, 4)
-            beside = self.corner + inward * (side + 16 if side < box.width / 2 else 16, 24)
-            yield label(
-                text(self.mean_name, SMALL), beside, (1 - inward[0]) / 2, 0.5, Role.LOSS, plate=True, opacity=averaged
-            )
+        if self.mean_name and (shown := phase(self.averaged(), 0.65, 1) * self.shown()):
+            outline, box, name = self._mean_square(), self.plot.axes.box, text(self.mean_name, BODY)
+            yield Shapes([outline], Role.LOSS, opacity=0.3 * shown, tag="mean-square")
+            yield Lines([outline], Role.LOSS, 4, opacity=shown)
+            centre, side = np.clip(outline[:4], box[:2], box[2:]).mean(axis=0), np.ptp(outline[:, 0])
+            if side < name.width + 30:
+                centre[0] += np.sign(box.centre[0] - centre[0]) * ((side + name.width) / 2 + 22)
+            centre[1] = np.clip(centre[1], box.top + 36, box.bottom - 36)
+            yield label(name, centre, ink=Role.LOSS, plate=True, opacity=shown)

@@ -1,14 +1,18 @@
 """Other fits beside the present one: those that came before, and those that it is heading for."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gdcore import Window
-from gdmanim.engine.layout import SMALL
-from gdmanim.engine.marks import Lines, Mark
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Label, Lines, Mark
 from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.typeset import shortened
+from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.placing import along, beside, leader
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.plot import RowsPlot
@@ -59,3 +63,49 @@ def target_fits(data: RowsPlot, labels: Mapping[str, Phrase]) -> Part:
         taken.append(mark.box.padded(10))
     data.over.add(targets)
     return targets
+
+
+class Candidates(Part):
+    """Other fits, dashed. Each is named by its question until `answered` turns, and then by its answer.
+
+    The first is the one that wins.
+    """
+
+    def __init__(self, data: RowsPlot, fits: Array, questions: Sequence[Phrase], answers: Sequence[Phrase]) -> None:
+        super().__init__()
+        self.answered, box = Dial(), data.axes.box
+        paths = [data.fit_paths(params) for params in fits]
+        rows, own = data.dot_pixels(data.scatter.rows), data.fit_paths(fits.mean(axis=0))
+        busy = np.vstack([rows, along([*own, *(path for each in paths for path in each)])])
+        taken = [mark.box.padded(10) for mark in data.written]
+        for index, (question, answer) in enumerate(zip(questions, answers, strict=True)):
+            spots = along(paths[index])
+            spots = spots[box.holds(spots)]
+            if len(spots):  # where it has come furthest from the present fit
+                others = along(own or [box.centre[None]], 30)
+                apart = np.linalg.norm(spots[:, None] - others, axis=2).min(axis=1)
+                anchor = spots[np.argmax(apart >= 0.75 * apart.max())]
+            else:
+                anchor = box.at(0, 0) + np.array([0, 50 + 70 * int(fits[index].sum() < fits.sum() / 2)])
+            longer = max(text(question, BODY), text(answer, BODY), key=lambda each: each.width)
+            mark = beside(longer, anchor, box, points=busy if len(spots) else None, boxes=taken, prefer=(1, 0))
+            taken.append(mark.box.padded(10))
+            self.add(
+                self._candidate(index, paths[index], mark, anchor if len(spots) else None, (question, answer), box)
+            )
+        self.hidden()
+
+    def _candidate(
+        self, index: int, paths: list[Array], mark: Label, anchor: Array | None, names: Sequence[Phrase], box: Box
+    ) -> Part:
+        def strength() -> float:
+            return 1 - 0.45 * self.answered() if index else 1.0
+
+        def draw_name() -> Iterator[Mark]:
+            if anchor is not None:
+                yield leader(mark, anchor)
+            name = text(names[round(self.answered())], BODY)
+            yield replace(mark, text=name, opacity=abs(1 - 2 * self.answered()), tag="candidate-name")
+
+        line = Part(lambda: [Lines(paths, Role.INK, 3.5, dash=(14, 12), opacity=strength(), tag="candidate")], clip=box)
+        return Part(None, line, Part(draw_name))

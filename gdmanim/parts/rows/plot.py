@@ -60,6 +60,11 @@ class RowsPlot(Part):
     def dot_pixels(self, rows: np.ndarray) -> Array:
         return self.actual_pixels(rows)
 
+    def foot_pixels(self, rows: np.ndarray) -> Array:
+        """Straight under the rows, on the floor."""
+        floor = np.full(len(rows), self.axes.window.low[-1])
+        return self.axes.pixels(np.column_stack([self._across(rows, self.params), floor]))
+
     def busy_pixels(self, params: Array) -> Array:
         """What a label should not cover while these parameters are shown."""
         return np.vstack([self.actual_pixels(self.scatter.rows), self.predicted_pixels(params, self.scatter.rows)])

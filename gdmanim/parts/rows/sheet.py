@@ -64,7 +64,7 @@ class PlanePlot(RowsPlot):
 
     def _draw_dots(self, ink: Role = Role.INK) -> Iterator[Mark]:
         rows = self.scatter.rows
-        feet = self.axes.pixels(np.column_stack([self.fit.data.x[rows], np.full(len(rows), self.axes.window.low[2])]))
+        feet = self.foot_pixels(rows)
         angles = np.linspace(0, 2 * np.pi, 10, endpoint=False)
         shadow = self.radius * np.column_stack([np.cos(angles), 0.42 * np.sin(angles)])
         yield Shapes(feet[:, None] + shadow, Role.RULE, opacity=0.55)

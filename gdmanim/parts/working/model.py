@@ -1,79 +1,157 @@
 """What is written beside the data while the model, its errors and its loss are introduced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from manim import Animation
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial
-from gdmanim.engine.layout import BODY
-from gdmanim.engine.marks import label
-from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.typeset import fitting_size, maths, shortened, text
-from gdmanim.parts.writing.blocks import formula_lines, words_at
-from gdmanim.parts.writing.flow import flow, placed
-from gdmanim.parts.writing.morph import Derivation
-from gdmanim.parts.writing.readouts import fit_readouts, readouts
+from gdmanim.engine.dial import Dial, linear, phase, smooth, together
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Card, Label, Mark, label
+from gdmanim.engine.part import Part
+from gdmanim.engine.typeset import digits, fitting_size, paragraph, shortened, text
+from gdmanim.parts.writing.flow import extent, flow
 from gdmanim.parts.writing.table import NumberTable
+from gdplan.language.numerals import NumberStyle, parsed
+from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
 from gdplan.plans.model import ModelPlan
 
+LARGE, WORKED, APART, CLOSE = 68, 50, 64, 26
+DIMMED = 0.72
+
+
+class Block(NamedTuple):
+    gap: float  # over it
+    height: float
+    draw: Callable[[float], Iterator[Mark]]  # from its top
+
 
 class ModelWorking(Part):
-    """All but the table is hidden at first. The loss leaves out any penalty until `penalised` is turned."""
+    """A column of blocks, which stays centred as they come and go."""
 
     def __init__(self, room: Box, plan: ModelPlan, params: Callable[[], Array]) -> None:
-        super().__init__()
-        self.plan, self.room, self.penalised = plan, room, Dial()
-        fit = plan.scatter.fit
-        model_room, numbers_room, working_room, loss_room = room.rows(0.17, 0.17, 0.38, 0.28, gap=14)
-        self.table = self._table(room)
-        self.rescaling = formula_lines(room, plan.rescaling, 64).hidden()
-        self.model = formula_lines(model_room, [plan.model], 68).hidden()
-        self.sigmoid = formula_lines(working_room, [plan.sigmoid] if plan.sigmoid else [], 48).hidden()
+        super().__init__(self._draw)
+        self.room, self.plan, self.params = room, plan, params
+        labels, formulas = plan.frame.labels, plan.formulas
+        self.blocks = {
+            "terms": self._words(plan.terms, APART, BODY + 4, Role.INK),
+            "rescaling": self._formulas(formulas["rescaling"], WORKED + 8, APART),
+            "rescaled": self._formulas(formulas["rescaled"], WORKED, APART),
+            "model": self._formulas(formulas["model"], LARGE, APART, labels["prediction"]),
+            "asides": self._formulas(formulas["asides"], WORKED - 6, CLOSE + 14),
+            "predicted": self._formulas(formulas["predicted"], WORKED, CLOSE),
+            "error": self._formulas(formulas["error"], LARGE, APART, labels["error"]),
+            "missed": self._formulas(formulas["missed"], WORKED, CLOSE),
+            "balance": Block(APART, 300, self._draw_balance),
+            "cost": self._formulas(formulas["cost"], WORKED + 8, APART, labels["cost"]),
+            "some_squares": self._words([labels["some_squares"]] if "some_squares" in labels else []),
+            "loss": self._formulas(formulas["loss"], LARGE, APART, labels["total"]),
+            "total": self._formulas(formulas["total"], WORKED + 8, CLOSE),
+            "penalised": self._formulas(formulas["penalised"], LARGE, APART, labels["total"]),
+            "penalised_total": self._formulas(formulas["penalised_total"], WORKED + 8, CLOSE),
+            "sum": self._words([labels["sum"]]),
+        }
+        self.present = [Dial() for _ in self.blocks]
+        self.lit = [Dial(1) for _ in self.blocks]
 
-        def loss_now() -> float:
-            left_out = fit.penalty.value(params()) if self.penalised() < 1 else 0
-            return float(fit.value(params()) - left_out)
+    def show(self, *names: str, dimmed: Sequence[str] = (), seconds: float = 0.9) -> Animation:
+        """All others leave."""
+        moves = []
+        for name, present, lit in zip(self.blocks, self.present, self.lit, strict=True):
+            moves.append(present.to(name in (*names, *dimmed), seconds, linear))
+            if name in (*names, *dimmed):
+                moves.append(lit.to(DIMMED if name in dimmed else 1, seconds))
+        return together(*moves)
 
-        *parameters, loss = fit_readouts(plan.frame.labels, plan.styles, params, loss_now)
-        self.numbers = readouts(numbers_room.padded(-40, -8), parameters, BODY).hidden()
-        *self.predictions, self.error = self._working(working_room)
-        middle = Box.union([working_room, loss_room]).inset(bottom=220).centre
-        size = fitting_size(plan.costs, room.width, 68)
-        self.cost = Derivation([label(maths(each, size, room.width), middle) for each in plan.costs])
-        self.cost_name = self._note("cost", middle + np.array([0, 90]))
-        self.sum_note = self._note("sum", middle + np.array([0, 120]))
-        self.squares_note = self._note("some_squares", room.at(0.5, 1) - np.array([0, 22]))
-        total_room = loss_room._replace(top=loss_room.bottom - 150, bottom=loss_room.bottom - 90)
-        self.total = readouts(total_room.padded(-40, 0), [loss], BODY + 6).hidden()
-        self.add(self.table, self.model, self.numbers, *self.predictions, self.error, self.cost, self.cost_name)
-        self.add(self.sum_note, self.total, self.squares_note, self.rescaling, self.sigmoid)
+    def _draw(self) -> Iterator[Mark]:
+        shares = [smooth(phase(present(), 0.2, 0.8)) for present in self.present]
+        blocks = list(self.blocks.values())
+        height = sum(share * (block.gap + block.height) for share, block in zip(shares, blocks, strict=True))
+        top = self.room.centre[1] - (height + APART) / 2
+        for block, share, present, lit in zip(blocks, shares, self.present, self.lit, strict=True):
+            if opacity := phase(present(), 0.62, 1) * lit():
+                yield from (replace(mark, opacity=mark.opacity * opacity) for mark in block.draw(top + block.gap))
+            top += share * (block.gap + block.height)
 
-    def _note(self, name: str, centre: Array) -> Part:
-        """Empty where the plan has no such label."""
-        return words_at(self.plan.frame.labels.get(name, ()), centre, self.room.width + 40, ink=Role.MUTED).hidden()
+    def _block(self, marks: Sequence[Label], gap: float, heading: Phrase = ()) -> Block:
+        """`marks` start at (0, 0)."""
+        if not marks:
+            return Block(0, 0, lambda _: iter(()))
+        if heading:
+            name = label(shortened(heading, BODY, self.room.width), (0, 0), 0, 0, Role.MUTED)
+            marks = [name, *(replace(mark, origin=mark.origin + np.array([0, 52])) for mark in marks)]
 
-    def _table(self, room: Box) -> NumberTable:
-        plan = self.plan
-        names = [tuple(replace(span, is_name=True) for span in heading) for heading in plan.headings]
-        share = room.width / len(plan.headings) - 30
-        spare = sum(max(share - max(text(name, BODY).width, 170), 0) for name in plan.headings)
-        headings = [shortened(name, BODY, share + spare / (len(plan.headings) - 1)) for name in names]
-        return NumberTable(
-            room.inset(top=0.14 * room.height),
-            headings,
-            plan.table,
-            BODY,
-            more=len(plan.table) < plan.scatter.fit.data.rows,
-        )
+        def draw(top: float) -> Iterator[Mark]:
+            return (replace(mark, origin=mark.origin + np.array([self.room.left, top])) for mark in marks)
 
-    def _working(self, room: Box) -> list[Part]:
-        """The worked predictions, and the error that takes the place of all but the first."""
-        plan = self.plan
-        size = fitting_size([*plan.predictions, plan.error], room.width, 44)
-        lines = placed(flow(plan.predictions, room.width, size, room.width, 34), room.inset(top=40), 0.5, 0)
-        error = placed(flow([plan.error], room.width, size, 0), room._replace(top=lines[0].box.bottom + 56), 0.5, 0)
-        return [fixed(mark).hidden() for mark in (*lines, *error)]
+        return Block(gap, extent(marks).bottom, draw)
+
+    def _formulas(self, formulas: Sequence[Formula], size: int, gap: float, heading: Phrase = ()) -> Block:
+        width = self.room.width
+        marks = flow(formulas, width, fitting_size(formulas, width, size, 40), width, CLOSE) if formulas else []
+        return self._block(marks, gap, heading)
+
+    def _words(self, lines: Sequence[Phrase], gap: float = CLOSE, size: int = SMALL, ink: Role = Role.MUTED) -> Block:
+        marks = [
+            label(shortened(line, size, self.room.width), (0, 1.4 * size * index), 0, 0, ink)
+            for index, line in enumerate(lines)
+        ]
+        return self._block(marks, gap)
+
+    def _draw_balance(self, top: float) -> Iterator[Mark]:
+        """The errors of each sign, added up, as two bars."""
+        plan, room = self.plan, self.room
+        totals, before, after = map(self._totals, (self.params(), plan.guess, plan.balanced))
+        longest = max(np.abs([before, after]).max(), 1e-300)
+        style = NumberStyle.resolving(abs(after[0]) / 100, longest)
+        texts = [style(total) for total in totals]
+        texts.append(style(sum(map(parsed, texts))))
+        for index, name in enumerate(("too_high", "too_low", "errors_sum")):
+            line, number = top + 124 * index, digits(texts[index], BODY + (16 if index == 2 else 4))
+            words = text(plan.frame.labels[name], BODY)
+            if words.width + number.width + 20 > room.width:
+                words = text(plan.frame.labels[name], SMALL, width=room.width - number.width - 20)
+            yield label(words, (room.left, line + 14), 0)
+            yield label(number, (room.right, line + 14), 1, ink=Role.ERROR, tag="balance")
+            if index < 2 and (length := room.width * abs(totals[index]) / longest) > 8:
+                yield Card(Box(room.left, line + 48, room.left + length, line + 84), Role.ERROR, radius=4)
+
+    def _totals(self, params: Array | None) -> tuple[float, float]:
+        errors = self.plan.scatter.fit.errors(self.plan.guess if params is None else params)
+        return float(errors[errors > 0].sum()), float(errors[errors < 0].sum())
+
+
+def first_rows(room: Box, plan: ModelPlan, pointed: Callable[[], float]) -> Part:
+    """The top of the table, with a light on the row that is `pointed` at, if that is not below 0."""
+    for size in (BODY + 8, BODY, SMALL):
+        wanted = [text(name, size).width + 30 for name in plan.headings]
+        if sum(wanted) <= room.width:
+            break
+    least = [max(digits(row[column][0].text, size).width for row in plan.table) + 30 for column in range(len(wanted))]
+    cap = next(
+        (cap for cap in range(900, 90, -10) if np.maximum(np.minimum(wanted, cap), least).sum() <= room.width), 90
+    )
+    headings = [
+        paragraph(name, (size,), max(cap, width) - 29, 2, centred=True)
+        for name, width in zip(plan.headings, least, strict=True)
+    ]
+    headings = [
+        block if block.lines <= 2 and block.ink.width <= block.width else shortened(name, size, block.width)
+        for name, block in zip(plan.headings, headings, strict=True)
+    ]
+    more = len(plan.table) < plan.scatter.fit.rows
+    height = 2 * size * (len(plan.table) + 1.3 + more)
+    table = NumberTable(Box.centred(room.centre, room.width, height), headings, plan.table, size, 2 * size, more)
+    table.filled.value = len(table.cells)
+
+    def draw() -> Iterator[Mark]:
+        if pointed() >= 0:
+            middle = table.middle(int(pointed()))
+            yield Card(Box(table.span[0], middle - 0.85 * size, table.span[1], middle + 0.85 * size), Role.GRID)
+
+    return Part(None, Part(draw), table)
