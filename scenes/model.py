@@ -6,14 +6,13 @@ from manim import Animation
 from gdcore.arrays import Array
 from gdmanim import FitPlot
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
-from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import rooms_for
 from gdmanim.engine.view import View
 from gdmanim.parts.rows.guides import ErrorSquares, RowGuide, intercept_guide, row_ring, slope_guide
 from gdmanim.parts.rows.other_fits import Candidates
 from gdmanim.parts.working.model import ModelWorking, first_rows
-from gdmanim.readout import FitNumbers
+from gdmanim.readout import FitNumbers, Readout
 from gdplan.plans.model import ModelPlan
 
 DATA_SHARE = 0.64
@@ -67,40 +66,59 @@ class LineModel(LectureScene[ModelPlan]):
         self.beat("data", together(ring.appear(0.2), walk) if plotted else walk)
 
         beside_working(plotted or table)
-        self.beat("terms", together(ring.vanish(), work.show("terms")))
-        self.beat("rescale", together(ring.vanish(), work.show("terms", "rescaling"), plot.ruler.appear(0.9)))
+        self.beat("terms", together(ring.vanish(), work.write("terms")))
+        self.beat("rescale", together(ring.vanish(), work.write("terms", "rescaling"), plot.ruler.appear(0.9)))
         beside_working(data, with_numbers=True)
-        self.beat("line", together(ring.vanish(), work.show("terms", "model", "asides"), plot.line.appear(0.9)))
+        self.beat("line", together(ring.vanish(), work.write("terms", "model", "asides"), plot.line.appear(0.9)))
         self.beat("second", together(second_guide.appear(), swing(1)))
         self.beat("first", together(second_guide.vanish(), first_guide.appear(), swing(0)))
         self.beat(
             "predict",
-            together(first_guide.vanish(), work.show("rescaled", "model", "predicted"), guide.reached.to(1, 1.3)),
+            together(first_guide.vanish(), work.write("rescaled", "model", "predicted"), guide.reached.to(1, 1.3)),
         )
-        self.beat("error", together(work.show("error", "missed", dimmed=["model"]), guide.missed.to(1, 1.1)))
+        self.beat("error", together(work.write("error", "missed", dimmed=["model"]), guide.missed.to(1, 1.1)))
         self.beat(
-            "errors", together(guide.vanish(), work.show("error", dimmed=["model"]), plot.errors_grown.to(1, 1.2))
+            "errors", together(guide.vanish(), work.write("error", dimmed=["model"]), plot.errors_grown.to(1, 1.2))
         )
-        self.beat("cancel", work.show("balance", dimmed=["error"]), cancelled.to(1, 1.7), pause(0.6))
+        self.beat("cancel", work.write("balance", dimmed=["error"]), cancelled.to(1, 1.7), pause(0.6))
         self.beat(
             "costs",
-            together(work.show("cost", "some_squares", dimmed=["error"]), cancelled.to(0, 0.9)),
+            together(work.write("cost", "some_squares", dimmed=["error"]), cancelled.to(0, 0.9)),
             squares.grown.to(1, 0.8),
             pause(0.6),
             squares.grown.to(2, 0.9),
             pause(0.3),
         )
         self.beat(
-            "loss", together(work.show("loss", "total", "sum", dimmed=["error"]), squares.averaged.to(1, 1.8, linear))
+            "loss", together(work.write("loss", "total", "sum", dimmed=["error"]), squares.averaged.to(1, 1.8, linear))
         )
-        self.beat("penalty", work.show("penalised", "penalised_total", dimmed=["error"]))
+        self.beat("penalty", work.write("penalised", "penalised_total", dimmed=["error"]))
 
-        candidates: Part = Part()
-        answering = []
-        if nudges:
-            candidates = asked = data.attach(Candidates, nudges.fits, nudges.questions, nudges.answers)
-            answering = [together(asked.answered.to(1, 0.8), improved.to(1, 1.3)), pause(1.0), improved.to(0, 0.9)]
-        self.arrange(data, numbers=[*numbers.params, numbers.loss])
-        posed = together(squares.vanish(), candidates.appear(0.6))
+        self._nudge(data, column, improved, [*numbers.params, numbers.loss], squares.vanish())
+
+    def _nudge(
+        self, data: FitPlot, column: View[ModelWorking], improved: Dial, numbers: list[Readout], clearing: Animation
+    ) -> None:
+        """The two other fits are drawn among the data where they are paths, and else are listed beside it."""
+        nudges, work = self.plan.nudges, column.content
+        if not nudges:
+            self.arrange(data, numbers=numbers)
+            self.beat("better", clearing)
+            return
+        if data.content.one_x:
+            self.arrange(data, numbers=numbers)
+            candidates = data.attach(Candidates, nudges.fits, nudges.questions, nudges.answers)
+            posing, answering = candidates.appear(0.6), candidates.answered.to(1, 0.8)
+        else:
+            self.arrange(data, right=column, share=DATA_SHARE, numbers=numbers)
+            loss = ["penalised" if self.has("penalty") else "loss"]
+            posing, answering = work.write("questions", dimmed=loss), work.write("answers", dimmed=loss)
+        posed = together(clearing, posing)
         self.beat("ask_nudge", posed)
-        self.beat("better", *([] if self.has("ask_nudge") else [posed]), *answering)
+        self.beat(
+            "better",
+            *([] if self.has("ask_nudge") else [posed]),
+            together(answering, improved.to(1, 1.3)),
+            pause(1.0),
+            improved.to(0, 0.9),
+        )

@@ -2,14 +2,16 @@
 
 from gdcore import Outcome
 from gdmanim import FitPlot, LossCurve, LossHistory
+from gdmanim.engine.box import Box
 from gdmanim.engine.dial import pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import rooms_for
+from gdmanim.engine.view import View
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.guides import glow_at, glowing_fit, question_mark
-from gdmanim.parts.rows.other_fits import fan_of_fits, target_fits
+from gdmanim.parts.rows.other_fits import TargetFits, fan_of_fits
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.readout import DescentNumbers
 from gdplan.plans.regression import RegressionPlan
@@ -28,7 +30,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
         batches = trajectory.method.batches
         lit = data.attach(RowsPlot.light_up, lambda: batches.at(playhead.taking)).hidden() if batches else Part()
         equation = data.attach(RowsPlot.equation, plan.equation, trajectory.params[-1])
-        targets = data.attach(target_fits, self.labels)
+        targets = data.attach(TargetFits, self.labels, trajectory.params[plan.slow_until])
         glow, doubt = data.attach(glowing_fit), data.attach(question_mark, trajectory.params[plan.slow_until])
         data.content.errors_grown.value = 0
         for each in curves if diverges or plan.descent.outcome == Outcome.BOUNCING else ():
@@ -39,20 +41,24 @@ class RegressionFit(LectureScene[RegressionPlan]):
         self.beat("curve", glow.appear(0.6), pause(0.4), halo.appear(0.6))
         if others:
             halves = rooms_for(self.layout, data, {"right": curve, "share": 0.5, "numbers": numbers})
-            stacked = dict(zip(curves, halves[curve].rows(1, 1, gap=20), strict=True))
+            stacked: dict[View, Box] = dict(zip(curves, halves[curve].rows(1, 1, gap=20), strict=True))
             self.arrange(data, right=curve, share=0.5, numbers=numbers, rooms=stacked)
         tangents = (each.content.tangent_grown.to(1, 0.9) for each in curves)
         self.beat("tangents", together(glow.vanish(), halo.vanish(), *tangents))
         self.beat("steps", lit.appear(0.3), playhead.one_by_one(range(1, plan.slow_until + 1), 0.9))
         self.arrange(data, right=curve, share=0.5, numbers=numbers)
         self.beat("ask_done", doubt.appear())
-        self.beat("zoom", together(doubt.vanish(), targets.appear(), curve.content.axes.zoom_to(1, 1.8)))
-        self.beat("descent", targets.appear(0.3), playhead.fast_forward(plan.window, 5.0))
+        self.beat("zoom", together(doubt.vanish(), targets.best.appear(), curve.content.axes.zoom_to(1, 1.8)))
+        self.beat("descent", targets.best.appear(0.3), playhead.fast_forward(plan.window, 5.0))
         if not diverges and trajectory.steps:
             self.arrange(data, right=LossHistory(playhead, **self.inside()), numbers=numbers)
         clearing = data.content.errors.vanish() if diverges else fan.vanish(0.8)
         written = [] if self.has("units") else [equation.appear(0.8)]
-        self.beat("result", together(targets.appear(), lit.vanish(), clearing, *written), pause(1.0))
+        self.beat(
+            "result",
+            together(targets.best.appear(), targets.truth.appear(), lit.vanish(), clearing, *written),
+            pause(1.0),
+        )
         self.beat("units", equation.appear(0.8), pause(1.5))
 
     def _curve(self, playhead: Playhead, place: int) -> LossCurve:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Dataset
+from gdcore import Dataset, LineFit
 from gdcore.arrays import Array
 from gdcore.models.terms import term_values
 from gdplan.geometry.scatter import Scatter
 from gdplan.language import notation
 from gdplan.language.named_values import count
 from gdplan.language.numerals import column_of, exact, numeral, parsed, trimmed
-from gdplan.language.phrases import Formula, Phrase, column_name, number, words
+from gdplan.language.phrases import Formula, Phrase, column_name, number, plain, words
 from gdplan.language.styles import Styles
-from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.working.first_guess import WorkedRow, balanced_fit, two_nudges, worked_row
 
@@ -48,7 +48,8 @@ class ModelPlan(Plan):
 def plan(planner: Planner) -> ModelPlan:
     run, script = planner.run, planner.script
     model, fit, guess, styles = run.linear, run.fit, run.start, Styles.of(run)
-    scatter = planner.scatter(guess).with_fit_in_view(guess)
+    swings = _swings(fit, run.pair)
+    scatter = planner.scatter(guess + 0.6 * np.vstack([swings, -swings])).with_fit_in_view(guess)
     example, balanced, nudges = worked_row(scatter, guess), balanced_fit(fit, guess), _nudges(planner, styles)
     numbers = _numbers(planner, example)
     rescaled, lone = fit.scaling.name != "none", len(fit.model.terms) == 1
@@ -62,13 +63,13 @@ def plan(planner: Planner) -> ModelPlan:
     planner.say("line", blank)
     for beat, place in (("second", 1), ("first", 0))[2 - len(model.pair) :]:
         planner.say_exactly(beat, *model.what_it_does(script, place))
-    planner.say("predict", ("rescaled" if rescaled else "") if lone else "two", **numbers)
-    planner.say("error", **numbers)
-    planner.say("errors", blank, **numbers)
+    planner.say("predict", ("rescaled" if rescaled else "") if lone else "two", text="", **numbers)
+    planner.say("error", text="", **numbers)
+    planner.say("errors", blank, text="", **numbers)
     if balanced is not None:
         planner.say("cancel")
-    planner.say("costs", **numbers)
-    planner.say("loss", **numbers)
+    planner.say("costs", text="", **numbers)
+    planner.say("loss", text="", **numbers)
     if fit.penalty:
         planner.say("penalty", "both" if fit.ridge and fit.lasso else "" if fit.lasso else "ridge")
     if nudges:
@@ -88,7 +89,7 @@ def plan(planner: Planner) -> ModelPlan:
         scatter=scatter,
         styles=styles,
         guess=guess,
-        swings=_swings(scatter, run.pair),
+        swings=swings,
         balanced=balanced,
         nudges=nudges,
         headings=headings,
@@ -101,11 +102,10 @@ def plan(planner: Planner) -> ModelPlan:
     )
 
 
-def _swings(scatter: Scatter, pair: tuple[int, ...]) -> Array:
+def _swings(fit: LineFit, pair: tuple[int, ...]) -> Array:
     """Each moves the predictions by about a fifth of y's range, or the scores by 2."""
-    fit = scatter.fit
-    height = 2.0 if scatter.class_names else 0.2 * (float(np.ptp(fit.data.y)) or 1.0)
-    levers = np.quantile(np.abs(fit.inputs[scatter.rows][:, fit.model.moving]), 0.98, axis=0)
+    height = 2.0 if fit.loss.shape == "logistic" else 0.2 * (float(np.ptp(fit.data.y)) or 1.0)
+    levers = np.quantile(np.abs(fit.inputs[:: fit.rows // 1000 + 1, fit.model.moving]), 0.98, axis=0)
     return np.diag(height / np.where(levers > 0, levers, 1.0))[list(pair)]
 
 
@@ -124,9 +124,10 @@ def _nudges(planner: Planner, styles: Styles) -> Nudges | None:
 
 
 def _numbers(planner: Planner, example: WorkedRow) -> dict[str, Phrase]:
-    model, fit = planner.run.linear, planner.run.fit
-    roles = dict(zip(map(model.coefficient, model.pair), PARAMETER_ROLES, strict=False))
-    numbers = {f"c{index}_is": number(text, roles.get(index)) for index, text in enumerate(example.coefficients)}
+    fit, values = planner.run.fit, planner.script.values
+    numbers = {
+        f"c{index}_is": number(text, values[f"c{index}"][0].role) for index, text in enumerate(example.coefficients)
+    }
     numbers |= {f"t{index}_is": number(text) for index, text in enumerate(example.inputs)}
     return numbers | {
         "x_is": numbers["t0_is"],
@@ -169,7 +170,7 @@ def _formulas(
 
 
 def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula, ...]]:
-    """Of many terms, the first and the last. A lone one is also worked for the example."""
+    """Of many terms, the first and the last. One or two are also worked for the example."""
     fit, scaling = planner.run.fit, planner.run.fit.scaling
     if scaling.name == "none":
         return {"rescaling": (), "rescaled": ()}
@@ -179,19 +180,19 @@ def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula,
         template = f"{{t{index}}} = frac({top} - {{offset!}}, {{spread}}) {after}"
         return planner.formula(template, offset=number(offset), spread=number(spread), **own)
 
-    def reads_right(digits: int) -> bool:
-        offset, spread = (parsed(numeral(each[0], digits)) for each in (scaling.offset, scaling.spread))
-        shown = example.inputs[0]
-        return bool(abs((raw[0] - offset) / spread - parsed(shown)) <= 0.5 / 10 ** len(shown.partition(".")[2]))
+    def reads_right(index: int, digits: int) -> bool:
+        top, offset, spread = (parsed(numeral(each[index], digits)) for each in (raw, scaling.offset, scaling.spread))
+        shown = example.inputs[index]
+        return abs((top - offset) / spread - parsed(shown)) <= 0.5 / 10 ** len(shown.partition(".")[2])
 
     raw = term_values(fit.model.terms, fit.data.x[[example.row]])[0]
-    digits = next(filter(reads_right, range(4, 12)), 12)
-    ends = sorted({0, len(raw) - 1})
-    worked = line(0, "{raw}", "= {x_is}", digits, raw=number(column_of(raw[:1], 12)[0]), x_is=number(example.inputs[0]))
-    return {
-        "rescaling": tuple(line(index, f'attach({{t{index}}}, tr: "raw")', digits=digits) for index in ends),
-        "rescaled": (worked,) if len(raw) == 1 else (),
-    }
+    rules, worked = [], []
+    for index in sorted({0, len(raw) - 1}):
+        digits = next((digits for digits in range(4, 12) if reads_right(index, digits)), 12)
+        rules.append(line(index, f'attach({{t{index}}}, tr: "raw")', digits=digits))
+        own = {"raw": number(column_of(raw[[index]], digits)[0]), "x_is": number(example.inputs[index])}
+        worked.append(line(index, "{raw}", "= {x_is}", digits, **own))
+    return {"rescaling": tuple(rules), "rescaled": tuple(worked) if len(raw) <= 2 else ()}
 
 
 def _squared_rows(planner: Planner, scatter: Scatter, example: int) -> np.ndarray:
@@ -221,9 +222,13 @@ def _table(data: Dataset) -> tuple[tuple[Phrase, ...], tuple[tuple[Phrase, ...],
 
 
 def _terms(planner: Planner) -> tuple[Phrase, ...]:
-    """Of many, the first ones and the last."""
-    names, values = planner.run.fit.term_names, planner.script.values
-    lines = [values[f"t{index}"] + words(": ") + column_name(name) for index, name in enumerate(names)]
-    lines = lines if len(lines) <= MOST_TERMS else [*lines[: MOST_TERMS - 2], words("…"), lines[-1]]
-    lines.append(values["y"] + words(": ") + values["y_name"])
-    return tuple(lines) if planner.run.fit.degree > 1 or "unnamed" not in planner.run.kinds else ()
+    """The columns behind the letters. Of many, those that the formula writes out. A letter needs no explaining."""
+    run, values = planner.run, planner.script.values
+    names = run.fit.term_names
+    listed = range(len(names)) if len(names) <= MOST_TERMS else run.linear.written
+    pairs = [(f"t{index}", names[index]) if index is not None else None for index in listed if index != len(names)]
+    return tuple(
+        words("…") if pair is None else values[pair[0]] + words(": ") + column_name(pair[1])
+        for pair in (*pairs, ("y", run.fit.data.y_name))
+        if pair is None or plain(values[pair[0]]) != pair[1]
+    )

@@ -1,11 +1,19 @@
-"""What is drawn, against the loss worked out from the rows themselves."""
+"""The views of the data, and the scenes about them, against numbers worked out from the rows themselves."""
+
+import re
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from gdcore import Dataset, LineFit, descend
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.language.numerals import parsed
+from gdplan.language.phrases import plain
+from gdplan.standalone import defaults_for
+from gdplan.working.first_guess import worked_row
 
 POINTS = np.array([[0.2, 1.0], [0.9, 3.1], [1.1, 2.2], [2.4, 5.9], [3.8, 6.3]])
 LOPSIDED = {"points": POINTS.tolist(), "scale": "none"}
@@ -25,6 +33,13 @@ def shown(picture, name):
     return parsed(picture.one(f"readout-{name}").text.content)
 
 
+def beat_of(film, beat, lesson=None, **more):
+    """The plot as that beat lays it out, the beat's last picture, and the run."""
+    plots = []
+    played = film(f"regression:{beat}", lesson, watch=lambda film, _: plots.extend(film.find(RowsPlot)), **more)
+    return plots[-1], played.stills[beat], played.run.trajectory
+
+
 def test_the_line_its_points_on_the_curves_and_the_readouts_agree(film):
     steps = set()
 
@@ -33,7 +48,7 @@ def test_the_line_its_points_on_the_curves_and_the_readouts_agree(film):
             return
         (data,) = film.find(RowsPlot)
         params = np.polyfit(*values_at(data.axes, picture.one("line").paths[0]).T, 1)
-        for axis, plot in enumerate(film.find(SlicePlot)):
+        for axis, plot in enumerate(film.find(SlicePlot)[: 2 if picture.beat == "steps" else 1]):
             assert values_at(plot.axes, picture.one(f"point{axis}").centre) == pytest.approx(
                 [params[axis], mse(params)]
             )
@@ -54,17 +69,9 @@ def test_the_line_its_points_on_the_curves_and_the_readouts_agree(film):
     assert steps > {0, 1, 2, 3, 4}
 
 
-def test_the_squares_are_square_and_the_mean_square_has_their_mean_area(film):
-    still = film("model", **LOPSIDED).stills["loss"]
-    sides = np.ptp(still.one("squares").paths, axis=1)
-    assert sides[:, 0] == pytest.approx(sides[:, 1])
-    assert np.ptp(still.one("mean-square").outlines[0], axis=0).prod() == pytest.approx(sides.prod(axis=1).mean())
-
-
 def test_the_lit_rows_are_the_batch_that_made_the_step(film):
-    regression = film("regression:steps", batch_size=2, **LOPSIDED)
-    (data,), trajectory = regression.find(RowsPlot), regression.run.trajectory
-    x, y = values_at(data.axes, regression.stills["steps"].one("batch").centres).T
+    data, still, trajectory = beat_of(film, "steps", batch_size=2, **LOPSIDED)
+    x, y = values_at(data.axes, still.one("batch").centres).T
     errors = np.polyval(trajectory.params[3], x) - y
     step = -trajectory.lr * 2 * np.array([np.mean(errors * x), errors.mean()])
     assert trajectory.params[4] == pytest.approx(trajectory.params[3] + step)
@@ -76,3 +83,150 @@ def test_the_drawn_boundary_is_where_the_probability_is_one_half(film):
     ends = values_at(data.axes, regression.stills["result"].one("line").paths[0])
     *weights, intercept = regression.run.trajectory.params[-1]
     assert fit.scaling.apply(ends) @ weights + intercept == pytest.approx(0, abs=1e-9)
+
+
+CLOUD = np.random.RandomState(3).uniform(-2, 2, (40, 3)).round(2)
+X1, X2, X3 = CLOUD.T
+HEIGHTS = (3 * X1 - X2 + X1 * X2 + X3).round(2)
+CLASSES = 1.0 * (X1**2 + X2 + X3 > 1)
+
+
+def rows(y, columns, **more):
+    table = np.column_stack([CLOUD[:, :columns], y])
+    return {"points": table.tolist(), "scale": "none", **more}
+
+
+def terms(x1, x2):
+    return np.column_stack([x1, x2, x1**2, x1 * x2, x2**2, np.ones(len(x1))])
+
+
+def result(film, **lesson):
+    data, still, trajectory = beat_of(film, "result", **lesson)
+    return data, still, trajectory.params[-1]
+
+
+def test_a_polynomial_is_drawn_through_numpys(film):
+    data, still, _ = result(film, **rows(HEIGHTS, 1, degree=2))
+    x, y = values_at(data.axes, np.vstack(still.one("line").paths)).T
+    assert y == pytest.approx(np.polyval(np.polyfit(X1, HEIGHTS, 2), x), abs=0.02)
+
+
+def test_each_bar_in_a_cloud_stands_upright_from_its_row_to_the_sheet(film):
+    data, still, params = result(film, **rows(HEIGHTS, 2, degree=2))
+    bars = np.vstack([mark.outlines for mark in still.tagged("errors")])
+    drawn = np.column_stack([bars[:, :, 0].mean(axis=1), bars[:, :, 1].min(axis=1), bars[:, :, 1].max(axis=1)])
+    dots, sheet = (data.axes.pixels(np.column_stack([X1, X2, y])) for y in (HEIGHTS, terms(X1, X2) @ params))
+    wanted = np.column_stack([sheet[:, 0], np.sort([dots[:, 1], sheet[:, 1]], axis=0).T])
+    assert drawn[drawn[:, 0].argsort()] == pytest.approx(wanted[wanted[:, 0].argsort()])
+    assert data.axes.box.holds(
+        np.vstack([tile for mark in still.tagged("sheet") for tile in mark.outlines]).round()
+    ).all()
+
+
+def test_a_curved_boundary_parts_the_shaded_regions(film):
+    data, still, params = result(film, **rows(CLASSES, 2, degree=2, loss="logistic"))
+    x1, x2 = values_at(data.axes, np.vstack(still.one("line").paths)).T
+    assert terms(x1, x2) @ params == pytest.approx(0, abs=0.01)
+    for value in (0, 1):
+        outline = np.vstack([ring for mark in still.tagged(f"region{value}") for ring in mark.outlines])
+        assert ((2 * value - 1) * terms(*values_at(data.axes, outline).T) @ params > -0.01).all()
+    assert [name.text.content for name in still.tagged("class")] == ["y = 0", "y = 1"]
+
+
+def test_zeros_have_no_regions_and_predict_a_row_of_dots(film):
+    blank = film("regression:line", **rows(CLASSES, 2, loss="logistic", start="zeros")).stills["line"]
+    assert not blank.tagged("region0") + blank.tagged("region1") + list(blank.one("line").paths)
+    data, still, _ = beat_of(film, "line", **rows(HEIGHTS + 40, 3, start="zeros"))
+    dots = still.one("rows").centres
+    assert values_at(data.axes, dots) == pytest.approx(np.column_stack([HEIGHTS + 40, np.zeros(40)]))
+    assert data.axes.box.holds(dots).all()
+
+
+def test_rows_of_many_columns_stand_at_their_scores(film):
+    data, still, params = result(film, **rows(CLASSES, 3, loss="logistic"))
+    wanted = np.column_stack([CLOUD @ params[:3] + params[3], CLASSES])
+    assert values_at(data.axes, still.one("rows").centres) == pytest.approx(wanted)
+
+
+@pytest.fixture(scope="module")
+def model(film):
+    return film("model", start=[-0.5, 3], **LOPSIDED)
+
+
+def line_in(still):
+    """Its slope and intercept, on the scale of the dots beside it."""
+    dots = still.one("rows").centres
+    scales = [np.polyfit(dots[:, axis], POINTS[:, axis], 1) for axis in (0, 1)]
+    return np.polyfit(*(np.polyval(scale, still.one("line").paths[0][:, axis]) for axis, scale in enumerate(scales)), 1)
+
+
+def test_the_model_begins_and_ends_at_the_first_guess_and_its_errors_cancel_between(model):
+    for beat in ("line", "errors", "costs", "better"):
+        assert line_in(model.stills[beat]) == pytest.approx([-0.5, 3])
+    errors = np.polyval(line_in(model.stills["cancel"]), POINTS[:, 0]) - POINTS[:, 1]
+    shown = [parsed(mark.text.content) for mark in model.stills["cancel"].tagged("balance")]
+    assert shown == pytest.approx([errors[errors > 0].sum(), errors[errors < 0].sum(), 0], abs=0.006)
+
+
+def test_the_squares_are_square_and_the_mean_square_has_their_mean_area(model):
+    sides = np.ptp(model.stills["costs"].one("squares").paths, axis=1)
+    assert sides[:, 0] == pytest.approx(sides[:, 1])
+    mean = np.ptp(model.stills["loss"].one("mean-square").outlines[0], axis=0)
+    assert mean.prod() == pytest.approx(sides.prod(axis=1).mean())
+
+
+def test_the_question_hides_the_losses_that_the_answer_shows(model):
+    assert [name.text.content[-1] for name in model.stills["ask_nudge"].tagged("candidate-name")] == ["?", "?"]
+    names = [name.text.content for name in model.stills["better"].tagged("candidate-name")]
+    (raised, lower), (lowered, higher) = ([*map(parsed, re.findall(r"−?[\d.]+", name))] for name in names)
+    assert [lower, higher] == pytest.approx(mse([[raised, 3], [lowered, 3]]), abs=1e-3)
+    assert lowered < -0.5 < raised and lower < mse([-0.5, 3]) < higher
+    assert plain(model.plan.frame.beats["better"].sentence).startswith("Raising")
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=25)
+@given(st.integers(0, 999), st.integers(-5, 8), st.sampled_from(["none", "min-max", "standard"]))
+def test_the_worked_row_is_true_and_adds_up_as_written(seed, power, scale):
+    random = np.random.RandomState(seed)
+    x = random.uniform(1, 9, 12)
+    y = (x + random.normal(size=12)) * 10.0**power
+    run = descend(LineFit(Dataset.of(x, y), scale=scale), steps=1)
+    written = worked_row(defaults_for(run).scatter, run.params[0])
+    predicted, actual, error = map(parsed, (written.predicted, written.actual, written.error))
+    assert predicted - actual == pytest.approx(error, rel=2e-3)
+    assert np.dot(*([*map(parsed, each)] for each in (written.coefficients, written.inputs))) == pytest.approx(
+        predicted, abs=0.02 * abs(error)
+    )
+    assert actual == pytest.approx(y[written.row], abs=0.02 * abs(error))
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        rows(HEIGHTS, 2, degree=2),
+        rows(HEIGHTS, 3, resolution="480x360", ridge=0.1),
+        rows(CLASSES, 2, loss="logistic", batch_size=4, steps=30),
+        rows(CLASSES, 1, loss="logistic", degree=2, questions=False),
+        rows(HEIGHTS, 1, intercept=False),
+        {"function": "(w-3)^2"},
+    ],
+)
+def test_the_four_scenes_lay_out_for_each_kind_of_lesson(films, lesson):
+    scenes = ["title", "closing"] if "function" in lesson else ["title", "model", "regression", "closing"]
+    played = films(scene=scenes, **lesson)
+    assert [problem for each in played.values() for picture in each.pictures for problem in picture.problems] == []
+    assert played["title"].stills["welcome"].tagged("ball")
+
+
+def test_the_closing_card_admits_a_fit_that_was_not_reached_and_what_was_held(film):
+    assert (
+        film("closing:result", lr=0.4).stills["result"].one("equation").text.content.startswith("best fit, not reached")
+    )
+    notes = film("closing:result", "penguins", hold=["b"], scale="min-max").plan.frame.notes
+    assert [plain(note).split()[:2] for note in notes] == [["x", "rescaled"], ["intercept", "held"]]
+
+
+def test_early_years_have_no_comma(film):
+    still = film("closing:result", points=[[1200 + 150 * index, 3 + index % 3] for index in range(6)]).stills["result"]
+    ticks = [mark.text.content for mark in still.marks if getattr(mark, "kind", "") == "tick"]
+    assert "1400" in ticks and not any("," in tick for tick in ticks)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdcore.arrays import Array
+from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.marks import Dots, Label, Lines, Mark, Shapes, circle, label
@@ -19,47 +20,42 @@ from gdplan.look import Role
 
 
 def _on_line(plot: RowsPlot, scaled_x: float) -> Array:
-    scaling, (slope, intercept) = plot.fit.scaling, plot.params()
-    return plot.axes.pixels([scaling.offset[0] + scaling.spread[0] * scaled_x, slope * scaled_x + intercept])
+    x = plot.fit.scaling.offset + plot.fit.scaling.spread * scaled_x
+    return plot.axes.pixels(np.append(x, plot.fit.predict(plot.params(), x[None])))
 
 
 def intercept_guide(plot: RowsPlot, name: Phrase) -> Part:
-    """Where the line crosses x = 0, if that is in view."""
+    """Where a line crosses x = 0, if that is in view."""
     box = plot.axes.box
 
     def draw() -> Iterator[Mark]:
-        if plot.scatter.kind == "line" and box.padded(-8).holds(point := _on_line(plot, 0)):
+        if box.padded(-8).holds(point := _on_line(plot, 0)):
             yield Lines([np.array([[point[0], box.top], [point[0], box.bottom]])], Role.INTERCEPT, 2.5, dash=(6, 10))
-            yield Dots(point, 12, Role.INTERCEPT, Role.BACKGROUND)
-            yield label(text(name, BODY + 6), point + np.array([34, -44]), plate=True)
+            yield Dots(point, 12, Role.INTERCEPT, Role.BACKGROUND, tag="intercept")
+            yield label(text(name, BODY + 12), np.maximum(point + np.array([38, -48]), (0, box.top + 30)), plate=True)
 
-    return Part(draw).hidden()
+    return Part(draw if plot.scatter.kind == "line" else None).hidden()
 
 
 def slope_guide(plot: RowsPlot, name: Phrase) -> Part:
-    """One across and the slope up, if a run of 1 is in view and long enough to see."""
+    """One across a line and its slope up, if a run of 1 is in view and long enough to see."""
     box, inputs = plot.axes.box, plot.fit.inputs[:, 0]
     start = float(np.clip(np.round((inputs.min() + inputs.max()) / 2 - 0.5), inputs.min(), None))
 
     def draw() -> Iterator[Mark]:
         first, last = _on_line(plot, start), _on_line(plot, start + 1)
-        if (
-            plot.scatter.kind == "line"
-            and box.padded(-8, -56).holds(np.array([first, last])).all()
-            and last[0] - first[0] > 50
-        ):
-            corner = np.array([last[0], first[1]])
+        if box.holds(np.array([first, last])).all() and last[0] - first[0] > 50:
+            corner, below = np.array([last[0], first[1]]), 1 if last[1] < first[1] else -1
             yield Lines([np.array([first, corner])], Role.INK, 3, dash=(6, 9))
-            yield Lines([np.array([corner, last])], Role.SLOPE, 6, halo=1.5)
-            below = 1 if last[1] < first[1] else -1
-            yield label(
-                text(words("1"), BODY),
-                np.minimum((first + corner) / 2 + (0, 36 * below), (np.inf, box.bottom - 24)),
-                plate=True,
+            yield Lines([np.array([corner, last])], Role.SLOPE, 7, halo=1.5, tag="rise")
+            inner = box.padded(-26)
+            places = np.clip(
+                [(first + corner) / 2 + (0, 36 * below), (corner + last) / 2 + (40, 0)], inner[:2], inner[2:]
             )
-            yield label(text(name, BODY + 6), (corner + last) / 2 + (38, 0), plate=True)
+            yield label(text(words("1"), BODY), places[0], plate=True)
+            yield label(text(name, BODY + 12), places[1], plate=True)
 
-    return Part(draw).hidden()
+    return Part(draw if plot.scatter.kind == "line" else None).hidden()
 
 
 def glowing_fit(plot: RowsPlot) -> Part:
@@ -126,7 +122,7 @@ class RowGuide(Part):
             # Few enough of the rows that the label stays near what it names.
             near = busy if len(plot.scatter.rows) < 80 else along([np.array(ends)])
             self.names.append(
-                beside(text(name, BODY), anchor, box, distance=32, prefer=prefer, points=near, boxes=taken)
+                beside(text(name, BODY), anchor, box, distance=36, prefer=prefer, points=near, boxes=taken)
             )
 
     def _draw_names(self) -> Iterator[Mark]:
@@ -175,7 +171,7 @@ class ErrorSquares(Part):
         top = np.append(window.low[:-1], window.high[-1])
         unit = np.ptp(plot.axes.pixels([window.low, top])[:, 1]) / window.size[-1]
         side = unit * np.sqrt(np.mean(plot.fit.errors(plot.params()) ** 2))
-        busy = plot.busy_pixels(plot.params())
+        busy = np.vstack([plot.busy_pixels(plot.params()), along((mark.box.corners for mark in plot.written), 2)])
         corners = [room.at(*corner) - side * corner for corner in SQUARE]
         origin = min(corners, key=lambda each: ((busy > each - 20) & (busy < each + side + 20)).all(axis=1).sum())
         return np.asarray(origin + side * SQUARE[[0, 1, 2, 3, 0]])
@@ -207,4 +203,7 @@ class ErrorSquares(Part):
             if side < name.width + 30:
                 centre[0] += np.sign(box.centre[0] - centre[0]) * ((side + name.width) / 2 + 22)
             centre[1] = np.clip(centre[1], box.top + 36, box.bottom - 36)
+            for mark in self.plot.written:
+                if mark.box.overlaps(Box.centred(centre, name.width + 40, 70)):
+                    centre[1] = mark.box.bottom + 44
             yield label(name, centre, ink=Role.LOSS, plate=True, opacity=shown)

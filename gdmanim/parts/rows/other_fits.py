@@ -41,28 +41,42 @@ def fan_of_fits(data: RowsPlot, playhead: Playhead, window: Window, slow_until: 
     return fan
 
 
-def target_fits(data: RowsPlot, labels: Mapping[str, Phrase]) -> Part:
-    """The best fit, dashed, and the line that generated data came from, dotted. Hidden at first."""
-    optimum, truth = data.fit.optimum, data.scatter.truth
-    box = data.axes.box
-    lines = [("best", data.fit_paths(optimum.params), Role.INK, (14, 12), 0.85)] if optimum.exists else []
-    if truth:
-        lines.append(("truth", data.line_paths(truth), Role.MUTED, (1, 11), 0.3))
-    busy = np.vstack([data.actual_pixels(data.scatter.rows), along(path for each in lines for path in each[1])])
-    taken = [mark.box.padded(10) for mark in data.written]
-    targets = Part().hidden()
-    for name, paths, ink, dash, share in lines:
-        spots = along(paths)
-        if not len(spots := spots[box.holds(spots)]):
-            continue
-        anchor = spots[int(share * len(spots))]
-        words = shortened(labels[name], SMALL, box.width - 40)
-        mark = beside(words, anchor, box, distance=44, points=busy, boxes=taken, ink=ink)
-        targets.add(fixed(Lines(paths, ink, 4 if name == "truth" else 3, dash=dash, tag=name), clip=box))
-        targets.add(fixed(leader(mark, anchor), mark))
-        taken.append(mark.box.padded(10))
-    data.over.add(targets)
-    return targets
+class TargetFits(Part):
+    """The `best` fit, dashed, and the line that generated data came from, dotted: its `truth`. Hidden at first.
+
+    The best fit is named where it stands apart from that of `params`.
+    """
+
+    def __init__(self, data: RowsPlot, labels: Mapping[str, Phrase], params: Array) -> None:
+        super().__init__()
+        optimum, truth, box = data.fit.optimum, data.scatter.truth, data.axes.box
+        best = data.fit_paths(optimum.params) if optimum.exists else []
+        true, present = data.line_paths(truth) if truth else [], data.fit_paths(params)
+        busy = np.vstack([data.actual_pixels(data.scatter.rows), along([*best, *true, *present])])
+        taken = [mark.box.padded(10) for mark in data.written]
+
+        def named(line: Lines, share: float) -> Part:
+            if not len(spots := _in_view(line.paths, box)):
+                return Part()
+            anchor = spots[int(share * len(spots))]
+            words, away = shortened(labels[line.tag], SMALL, box.width - 40), anchor - _nearest(present, anchor)
+            mark = beside(words, anchor, box, distance=44, prefer=away, points=busy, boxes=taken, ink=line.ink)
+            taken.append(mark.box.padded(10))
+            return Part(None, fixed(line, clip=box), fixed(leader(mark, anchor), mark)).hidden()
+
+        self.best = named(Lines(best, Role.INK, 3, dash=(14, 12), tag="best"), 0.13)
+        self.truth = named(Lines(true, Role.MUTED, 4, dash=(1, 11), tag="truth"), 0.6)
+        data.over.add(self.add(self.best, self.truth))
+
+
+def _in_view(paths: Sequence[Array] | Array, box: Box) -> Array:
+    spots = along(paths)
+    return np.asarray(spots[box.holds(spots)])
+
+
+def _nearest(paths: Sequence[Array], point: Array) -> Array:
+    spots = along(paths, 30)
+    return np.asarray(spots[np.linalg.norm(spots - point, axis=1).argmin()]) if len(spots) else point
 
 
 class Candidates(Part):
@@ -79,8 +93,7 @@ class Candidates(Part):
         busy = np.vstack([rows, along([*own, *(path for each in paths for path in each)])])
         taken = [mark.box.padded(10) for mark in data.written]
         for index, (question, answer) in enumerate(zip(questions, answers, strict=True)):
-            spots = along(paths[index])
-            spots = spots[box.holds(spots)]
+            spots = _in_view(paths[index], box)
             if len(spots):  # where it has come furthest from the present fit
                 others = along(own or [box.centre[None]], 30)
                 apart = np.linalg.norm(spots[:, None] - others, axis=2).min(axis=1)

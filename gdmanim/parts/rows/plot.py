@@ -40,7 +40,7 @@ class RowsPlot(Part):
         box = self.axes.box
         self.large = box.height > 400
         self.radius = float(
-            np.clip(0.08 * np.sqrt(box.width * box.height / len(scatter.rows)), 4 if self.large else 2.6, 10)
+            np.clip(0.08 * np.sqrt(box.width * box.height / len(scatter.rows)), 4.8 if self.large else 2.6, 10)
         )
         self.errors_grown = Dial(1)
         self.behind, self.over = Part(), Part()

@@ -55,11 +55,13 @@ class ModelWorking(Part):
             "penalised": self._formulas(formulas["penalised"], LARGE, APART, labels["total"]),
             "penalised_total": self._formulas(formulas["penalised_total"], WORKED + 8, CLOSE),
             "sum": self._words([labels["sum"]]),
+            "questions": self._words(plan.nudges.questions if plan.nudges else (), APART, BODY + 6, Role.INK),
+            "answers": self._words(plan.nudges.answers if plan.nudges else (), APART, BODY + 6, Role.INK),
         }
         self.present = [Dial() for _ in self.blocks]
         self.lit = [Dial(1) for _ in self.blocks]
 
-    def show(self, *names: str, dimmed: Sequence[str] = (), seconds: float = 0.9) -> Animation:
+    def write(self, *names: str, dimmed: Sequence[str] = (), seconds: float = 0.9) -> Animation:
         """All others leave."""
         moves = []
         for name, present, lit in zip(self.blocks, self.present, self.lit, strict=True):
@@ -97,8 +99,10 @@ class ModelWorking(Part):
         return self._block(marks, gap, heading)
 
     def _words(self, lines: Sequence[Phrase], gap: float = CLOSE, size: int = SMALL, ink: Role = Role.MUTED) -> Block:
+        widest = max((text(line, size).width for line in lines), default=1.0)
+        size = int(np.clip(size * (self.room.width - 8) / widest, SMALL, size))
         marks = [
-            label(shortened(line, size, self.room.width), (0, 1.4 * size * index), 0, 0, ink)
+            label(shortened(line, size, self.room.width), (0, 1.5 * size * index), 0, 0, ink)
             for index, line in enumerate(lines)
         ]
         return self._block(marks, gap)
@@ -106,9 +110,8 @@ class ModelWorking(Part):
     def _draw_balance(self, top: float) -> Iterator[Mark]:
         """The errors of each sign, added up, as two bars."""
         plan, room = self.plan, self.room
-        totals, before, after = map(self._totals, (self.params(), plan.guess, plan.balanced))
-        longest = max(np.abs([before, after]).max(), 1e-300)
-        style = NumberStyle.resolving(abs(after[0]) / 100, longest)
+        totals, level = self._totals(self.params()), self._totals(plan.balanced)[0]
+        longest, style = max(totals[0], -totals[1], 1.25 * level), NumberStyle.resolving(level / 100, level)
         texts = [style(total) for total in totals]
         texts.append(style(sum(map(parsed, texts))))
         for index, name in enumerate(("too_high", "too_low", "errors_sum")):
