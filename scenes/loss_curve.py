@@ -11,8 +11,8 @@ from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.curves.curve_trace import CurveTrace
 from gdmanim.parts.curves.remarks import over_corner
 from gdmanim.plot import PlotView
-from gdmanim.readout import FitNumbers
-from gdplan.look import Theme
+from gdmanim.readout import FitNumbers, Readout
+from gdplan.look import Role, Theme
 from gdplan.plans.loss_curve import LossCurvePlan
 
 
@@ -45,14 +45,17 @@ class LossCurve(LectureScene[LossCurvePlan]):
             point[pair] = [value() for value in values]
             return point
 
-        def loss() -> float:
-            return plan.other_loss if trace.changed() > 0.5 else float(fit.value(params()))
+        def loss() -> str:
+            return plan.other_loss if trace.changed() > 0.5 else plan.styles.loss(float(fit.value(params())))
 
         data = FitPlot(plan.scatter, params, **self.inside())
         samples = np.tile(plan.guess, (2, 1))
         samples[:, pair] = np.transpose([each.window.span(0) for each in plan.curves])
-        readouts = FitNumbers(self.labels, plan.styles, params, loss, samples, fit.value(samples))
-        numbers = [*readouts.params, readouts.loss]
+        losses = [plan.other_loss, *map(plan.styles.loss, fit.value(samples))]
+        numbers = [
+            *FitNumbers(self.labels, plan.styles, params, float, samples, ()).params,
+            Readout(self.labels["total"], loss, Role.LOSS, losses),
+        ]
         shapes = first.attach(CurveTrace.offer_shapes)
         first.attach(CurveTrace.name_rows, self.labels["one_row"])
         trace.point.hidden()

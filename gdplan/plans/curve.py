@@ -7,7 +7,7 @@ import numpy as np
 from gdcore import Outcome, Window
 from gdcore.analysis.outcome import overshoots
 from gdplan.explainers.explainer import Definition
-from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.profile import profile_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
@@ -36,9 +36,8 @@ def plan(planner: Planner) -> CurvePlan:
         planner.say("rule")
         planner.say("descent", *run.journey)
     planner.say("result", *run.verdict)
-    landscape = Landscape.of(run, margin=0.12)
     subject = planner.subject(run.trajectory.params[:4])
-    window, path = landscape.profile(), run.trajectory
+    window, path = profile_of(run, climbing=run.outcome == Outcome.DIVERGED), run.trajectory
     stops = np.column_stack([path.params, path.losses])
     leaps = bool((overshoots(path, np.arange(min(path.steps, 6)))).any() or not window.holds(stops).all())
-    return CurvePlan(planner.frame(), Descent.of(planner), subject, landscape.core, window, leaps)
+    return CurvePlan(planner.frame(), Descent.of(planner), subject, Window.of(window.span(0)), window, leaps)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import Trajectory, Window
+from gdcore import LineFit, Trajectory, Window
 from gdcore.analysis.automatic import automatic_lr
+from gdcore.analysis.curvature import hessian_at
 from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array, round_within
 from gdcore.descent.method import Method
@@ -56,15 +57,15 @@ def plan(planner: Planner) -> DownhillPlan:
     def steps_at(rate: float, steps: int) -> Trajectory:
         return curve.lifted(Trajectory.of(curve, Method(), rate, np.array([valley.here]), steps))
 
-    rate = _gentle_rate(run, whole_way)
+    limit = _limit(fit)
+    rate = _gentle_rate(run, limit, whole_way)
     gentle = steps_at(rate, int(np.clip(4 * whole_way / rate, 6, 40)))
-    large = steps_at(_large_rate(fit.max_stable_lr, whole_way), 4)
+    large = steps_at(_large_rate(limit, whole_way), 4)
     windows = _windows(valley, steepness)
-    limit = fit.max_stable_lr
     tighter = None
-    if limit and large.lr > limit:
-        across = np.linspace(-1, 1, 81) * np.sqrt(2 * windows[0].size[1] / fit.curvature.highest)
-        heights = valley.loss_at(valley.bottom) + fit.curvature.highest / 2 * across**2
+    if large.lr > limit:
+        across = np.linspace(-1, 1, 81) * np.sqrt(limit * windows[0].size[1])
+        heights = valley.loss_at(valley.bottom) + across**2 / limit
         tighter = np.column_stack([valley.bottom + across, heights])
 
     values = {"w": valley.here, "lr": rate, "steepness": steepness, "next": gentle.params[1, axis]}
@@ -74,7 +75,7 @@ def plan(planner: Planner) -> DownhillPlan:
     stride = round_within(0.17 * windows[1].size[0], 0.05 * windows[1].size[0])
 
     moves = np.abs(np.diff(gentle.params[:, axis]))
-    planner.say("search", "exact" if limit and not fit.lasso else "")
+    planner.say("search", "exact" if fit.max_stable_lr and not fit.lasso else "")
     if is_nudged:
         planner.say("nudge")
     planner.say("hold")
@@ -86,7 +87,7 @@ def plan(planner: Planner) -> DownhillPlan:
         "large",
         "limited" if tighter is not None else "" if overshoots(large, 0) else "short",
         rate=number(exact(large.lr), Role.RATE),
-        limit=number(limit_among(limit or 1.0, [large.lr], round), Role.RATE),
+        limit=number(limit_among(limit, [large.lr], round) if limit < np.inf else "∞", Role.RATE),
     )
     (loss,), (slope,) = script.values["L"], script.values["w"]
     derivative = symbol(f"∂{loss.text}/∂{slope.text}", f"partial {loss.maths} slash partial {slope.maths}")
@@ -113,9 +114,16 @@ def plan(planner: Planner) -> DownhillPlan:
     )
 
 
-def _gentle_rate(run: Run, whole_way: float) -> float:
+def _limit(fit: LineFit) -> float:
+    """Above this rate, plain descent with every parameter moving cannot settle."""
+    if fit.max_stable_lr or fit.lasso or not (fit.smooth and fit.optimum.exists):
+        return fit.max_stable_lr or np.inf
+    greatest = float(np.linalg.eigvalsh(hessian_at(fit, fit.optimum.params, 1e-6 * fit.reach))[-1])
+    return 2 / greatest if greatest > 0 else np.inf
+
+
+def _gentle_rate(run: Run, limit: float, whole_way: float) -> float:
     """The lesson's own if it takes a few clear steps; else one that is also safe with every parameter moving."""
-    limit = run.fit.max_stable_lr or np.inf
     own = [run.trajectory.lr] if run.trajectory.method.optimiser.name == "gd" else []
     fitting = round_within(GENTLE * whole_way, 0.06 * whole_way)
     for rate in (*own, automatic_lr(run.fit, run.start), min(fitting, _near(limit))):
@@ -124,10 +132,10 @@ def _gentle_rate(run: Run, whole_way: float) -> float:
     return fitting
 
 
-def _large_rate(limit: float | None, whole_way: float) -> float:
+def _large_rate(limit: float, whole_way: float) -> float:
     """One that overshoots and, where there is such a rate, is safe with every parameter moving."""
     fitting = round_within(LARGE * whole_way, 0.06 * whole_way)
-    safe = min(fitting, _near(limit or np.inf))
+    safe = min(fitting, _near(limit))
     return safe if safe >= JUST_OVER * whole_way else fitting
 
 

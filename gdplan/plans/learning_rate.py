@@ -7,15 +7,18 @@ import numpy as np
 from gdcore import Trajectory, Window
 from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.profile import profile_of
+from gdplan.geometry.rings import ringed
 from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import NumberStyle, exact, numeral
 from gdplan.language.phrases import Formula, Phrase, number, symbol
 from gdplan.language.styles import Styles, limit_among
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
-from gdplan.working.rate_trials import FAILURES, is_fastest, kind_of, trials_for
+from gdplan.working.rate_trials import FAILURES, is_fastest, kind_of, trials_for, variant_of
 
 LIMITS = {"gd": "2", "momentum": "2(1 + beta)", "nesterov": "2(1 + beta) slash (1 + 2 beta)"}
+MAP_ASPECT, LEVELS = 1.5, 9
 ROUND = 1.5  # a bowl whose curvatures differ by less has no gentle direction to speak of
 
 
@@ -65,7 +68,7 @@ def plan(planner: Planner) -> LearningRatePlan:
             planner.ask("ask_larger", rate=rate, previous=rates[index - 1])
         planner.say(
             f"run{index + 1}",
-            _variant(trajectory, kind),
+            variant_of(trajectory, kind),
             text=f"run_{'fastest' if kind == 'overshooting' and index and is_fastest(trajectory, runs) else kind}",
             rate=rate,
             count=counted_steps(script, trajectory.steps),
@@ -76,26 +79,13 @@ def plan(planner: Planner) -> LearningRatePlan:
     if len(runs) > 1:
         planner.say("together")
     planner.label("axes")
-    landscape = Landscape.of(shown.typical, 3.0, 0.2)
+    landscape = Landscape.of(shown.typical)
     if run.objective.size > 1:
-        landscape = replace(landscape, levels=9).with_levels(1.5, 9)
+        kept = [trial.trajectory for trial, kind in zip(trials, kinds, strict=True) if kind not in FAILURES]
+        landscape = replace(ringed(shown.typical, MAP_ASPECT, kept), levels=LEVELS).with_levels(MAP_ASPECT, LEVELS)
     frame = planner.frame([*planner.notes(rows=False), *planner.scale_notes(landscape)])
-    profile = _profile(landscape, section) if run.objective.size == 1 else None
+    profile = profile_of(run.typical, climbing=True) if run.objective.size == 1 else None
     return LearningRatePlan(frame, landscape, profile, tuple(trials), asked, Styles.of(run).loss, section)
-
-
-def _profile(landscape: Landscape, section: Section | None) -> Window:
-    """A parabola gets walls high enough to see steps climb them."""
-    if section is None:
-        return landscape.profile()
-    core = Window.centred(landscape.objective.optimum.params, np.array([3.4 * abs(section.offset)]))
-    return replace(landscape, core=core, highest=float(landscape.objective.value(core.low))).profile()
-
-
-def _variant(trial: Trajectory, kind: str) -> str:
-    if kind == "diverged":
-        return "" if trial.steps > 2 and trial.losses[-1] > trial.losses[-2] else "flung"
-    return "" if trial.objective.certain else "unproved"
 
 
 def _section(planner: Planner, rates: list[float]) -> Section | None:

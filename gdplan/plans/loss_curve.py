@@ -9,6 +9,7 @@ from gdcore.arrays import Array
 from gdcore.landscape.field import loss_slice
 from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.valley import Valley
+from gdplan.language.numerals import numeral
 from gdplan.language.phrases import Phrase
 from gdplan.language.styles import Styles
 from gdplan.plan import Plan, Planner
@@ -34,7 +35,7 @@ class LossCurvePlan(Plan):
     guess: Array
     curves: tuple[Curve, ...]  # over each of the pair
     other: Curve | None  # the first, under another loss
-    other_loss: float  # at the guess
+    other_loss: str  # at the guess
 
 
 def plan(planner: Planner) -> LossCurvePlan:
@@ -51,7 +52,7 @@ def plan(planner: Planner) -> LossCurvePlan:
     planner.ask("ask_shape")
     planner.say("first", shapes[0])
     planner.say("rows", "parabola" if shapes[0] == "parabola" and not fit.penalty else "")
-    other, other_loss = None, 0.0
+    other, other_loss = None, ""
     if rival := model.rival_loss():
         planner.say("other", "" if not model.cost.squared else "blunt" if fit.rows > SHARP_UP_TO else "sharp")
         planner.say("back")
@@ -59,7 +60,7 @@ def plan(planner: Planner) -> LossCurvePlan:
         highest = loss_slice(changed, guess, run.pair[0], span)[:, 1].max()
         title = planner.script(f"loss-curve.label_{changed.loss.shape}")
         other = _curve(changed, valleys[0], Window.of(span, (0, 1.05 * highest)), title)
-        other_loss = float(changed.value(guess))
+        other_loss = numeral(float(changed.value(guess)))
     if len(valleys) > 1:
         planner.say("second", shapes[1])
     planner.label("first_held")
@@ -68,13 +69,20 @@ def plan(planner: Planner) -> LossCurvePlan:
     ends = [each.params_at(np.array(each.span_under(top))) for each in valleys]
     return LossCurvePlan(
         planner.frame(),
-        planner.scatter(np.vstack([guess, *ends]), 0.4),
+        planner.scatter(np.vstack([guess, *ends]), _room_for(fit, guess)),
         Styles.of(run),
         guess,
         curves,
         other,
         other_loss,
     )
+
+
+def _room_for(fit: LineFit, guess: Array) -> float:
+    """Beyond the rows, in ranges of y: a sweep from a guess that is out of view could not be followed."""
+    actual, predicted = fit.data.y, fit.predictions(guess)
+    beyond = max(actual.min() - predicted.min(), predicted.max() - actual.max())
+    return max(0.4, float(beyond / (np.ptp(actual) or abs(actual[0]) or 1.0)))
 
 
 def _curve(fit: LineFit, valley: Valley, window: Window, title: Phrase) -> Curve:

@@ -6,13 +6,14 @@ from gdcore import Outcome, Trajectory, outcome_of
 from gdcore.analysis.automatic import automatic_budget
 from gdcore.analysis.outcome import overshoots, steps_to_get_down
 from gdcore.analysis.trials import PATIENCE, ladder, round_up
-from gdcore.arrays import round_significant, round_within
+from gdcore.arrays import Array, Mask, round_significant, round_within
 from gdcore.descent.method import Method
 from gdplan.run import Run
 
 MOST_STEPS = 300
 #: Shares of the limit, each with the slack in which to find a round rate.
 SMALL, GOOD, BOLD, TOO_BOLD = (0.025, 0.008), (0.42, 0.06), (0.92, 0.025), (1.06, 0.02)
+FADED = 0.15  # of the longest step
 FAILURES = ("wild", "diverged", "undefined")
 _SELF_EXPLAINING = (
     Outcome.LOCAL,
@@ -53,26 +54,56 @@ def kind_of(trial: Trajectory, good_lr: float) -> str:
         return "good" if is_smooth else "overshooting"
     lowest = min(trial.objective.optimum.loss, trial.losses.min())
     heights = (trial.losses - lowest) / (trial.losses[0] - lowest or 1.0)
-    late = slice(-max(2, trial.steps // 8), None)
+    late = _late(trial)
     left, rises = heights[late].mean(), np.diff(heights) > 1e-3
-    moves = np.linalg.norm(np.diff(trial.params, axis=0), axis=1)
-    crosses = overshoots(trial, np.arange(trial.steps))
-    if not len(moves):
+    if not trial.steps:
         return "unfinished"
-    if left > 0.3 and rises[late].any() and crosses[late].any() and not trial.max_stable_lr and trial.lr > good_lr:
+    if (
+        left > 0.3
+        and rises[late].any()
+        and _swings(trial, 0)[late].any()
+        and not trial.max_stable_lr
+        and trial.lr > good_lr
+    ):
         return "wild"
     if outcome == Outcome.HOVERING and left < 0.3:
         return "close" if left < 0.01 and trial.lr <= good_lr else "hovering"
-    is_tiny = moves.max() < 0.12 * np.linalg.norm(trial.params[0] - trial.objective.optimum.params)
+    is_tiny = _moves(trial).max() < 0.12 * np.linalg.norm(trial.params[0] - trial.objective.optimum.params)
     if is_tiny and trial.lr < 0.5 * good_lr:
         return "small"
-    swings = crosses & (moves > 0.05 * moves.max())
+    # Only on a parabola is a swing that has shrunk a little sure to go on shrinking.
+    swings = _swings(trial, FADED if trial.max_stable_lr else 0.01)
     if swings[late].any() and (trial.method.is_plain or trial.lr > good_lr):
         return "bouncing"
     is_stable = trial.lr < (trial.max_stable_lr or np.inf)
     if swings.any() and not swings[late].any() and is_stable and left < 1 and (trial.lr > good_lr or rises.any()):
         return "overshooting"
     return "steady" if left < 1 and heights[-1] < heights[-2] and not rises.any() else "unfinished"
+
+
+def variant_of(trial: Trajectory, kind: str) -> str:
+    """Of that kind's sentence, where the usual one would claim too much."""
+    if kind == "diverged":
+        return "" if trial.steps > 2 and trial.losses[-1] > trial.losses[-2] else "flung"
+    if kind == "good":
+        return "other" if _swings(trial, 1e-6).any() else ""
+    if kind == "overshooting":
+        return "restless" if _swings(trial, FADED)[_late(trial)].any() else ""
+    return "" if trial.objective.certain else "unproved"
+
+
+def _late(trial: Trajectory) -> slice:
+    return slice(-max(2, (trial.steps + 1) // 8), None)
+
+
+def _moves(trial: Trajectory) -> Array:
+    return np.linalg.norm(np.diff(trial.params, axis=0), axis=1)
+
+
+def _swings(trial: Trajectory, least: float) -> Mask:
+    """Which steps overshoot, and are at least this share of the longest."""
+    moves = _moves(trial)
+    return overshoots(trial, np.arange(trial.steps)) & (moves > least * moves.max(initial=0))
 
 
 def is_fastest(trial: Trajectory, trials: list[Trajectory]) -> bool:
@@ -96,7 +127,7 @@ def _telling_rates(run: Run, budget: int) -> list[float]:
         for rate in sorted(ladder(60 * good, 9))
         if rate > 1.5 * good
     ]
-    failing = next((index for index, each in enumerate(larger) if each.stop == "diverged"), len(larger) - 1)
+    failing = next((index for index, each in enumerate(larger) if kind_of(each, good) in FAILURES), len(larger) - 1)
     zigzags = (each for each in larger[:failing] if overshoots(each, np.arange(min(4, each.steps))).any())
     middle = next(zigzags, larger[max(failing - 1, 0) // 2])
     return [round_significant(good / 15, 1), good, middle.lr, larger[failing].lr]

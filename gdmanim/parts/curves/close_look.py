@@ -68,14 +68,14 @@ def triangle(plot: SlicePlot, sides: Array, labels: Mapping[str, Phrase]) -> Par
     window = plot.axes.windows[1]
     ball, corner, end = plot.axes.pixels(window.centre + sides * np.array([[0, 0], [1, 0], [1, 1]]), window)
     falls = sides[1] < 0
-    ratio = text(labels["steepness"] + words(" = ") + labels["steepness_is"], TITLE)
+    ratio = text(labels["steepness"] + words(" = ") + labels["steepness_is"], TITLE, width=plot.axes.box.width / 2 - 60)
     return fixed(
         Lines([np.array([ball + np.array([20, 0]), corner])], plot.role, 5, tag="run"),
         Lines([np.array([corner, end])], Role.LOSS, 5, dash=(10, 11), tag="rise"),
         label(text(labels["run"], NUMBER), ((ball + corner) / 2) + (16, -40 if falls else 40), plate=True),
         label(text(labels["rise"], NUMBER), (corner + end) / 2 + np.array([24, -22]), 0, plate=True),
         label(text(labels["on_tangent"], SMALL), (corner + end) / 2 + np.array([24, 28]), 0, ink=Role.MUTED),
-        label(ratio, ball + np.array([-30, 130 if falls else -130]), 1, plate=True),
+        label(ratio, ball + np.array([-30, 130 if falls else -170]), 1, plate=True),
     ).hidden()
 
 

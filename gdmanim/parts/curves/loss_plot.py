@@ -104,9 +104,12 @@ class LossPlot(Part):
         return finish
 
     def _curve(self, playhead: Playhead, ink: Ink) -> Part:
+        changes = np.diff(self.pixels(playhead, playhead.trajectory.steps)[:, 1])
+        is_dense = np.count_nonzero(changes < -10) > self.axes.box.width / 12  # a bold zigzag would be a solid bar
+
         def draw() -> Iterator[Mark]:
             curve = self.pixels(playhead, playhead.step)
-            yield Lines([curve], ink, 4, tag="loss-curve")
+            yield Lines([curve], ink, 1.5 if is_dense else 4, tag="loss-curve")
             yield Dots(curve[-1], 7, ink, Role.BACKGROUND)
 
         return Part(draw, clip=self.axes.box.padded(8))
