@@ -1,6 +1,6 @@
 """What a picture needs to know of a trajectory that comes with no lesson."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -16,7 +16,6 @@ from gdplan.language.phrases import Phrase, words
 from gdplan.language.styles import Styles
 from gdplan.lesson.settings import Lesson
 from gdplan.plan import Planner
-from gdplan.plans import chain_rule
 from gdplan.plans.regression import slice_windows
 from gdplan.run import Run
 
@@ -84,16 +83,6 @@ class Defaults:
             rise = high - low or 1.0
             windows.append(Window.of(core.span(axis), (low - 0.06 * rise, high + 0.25 * rise)))
         return tuple(windows)
-
-    @cached_property
-    def chain(self) -> chain_rule.ChainRulePlan:
-        return chain_rule.plan(self.planner("chain-rule"))
-
-    @cached_property
-    def chain_at(self) -> Callable[[int], tuple[chain_rule.Quantity, ...]]:
-        """The chain's nodes at a step, for the row that its label names."""
-        planner, params = self.planner("chain-rule"), self.run.trajectory.params
-        return lru_cache(maxsize=1)(lambda step: chain_rule.quantities_at(planner, params[step], self.chain.row))
 
     @cached_property
     def scatter(self) -> Scatter:

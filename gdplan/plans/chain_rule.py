@@ -1,163 +1,145 @@
-"""The gradient, derived by the chain rule and then worked out on the lesson's rows."""
+"""The gradient: a nudge followed through one row, the chain rule, and then all the rows in numbers."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from gdcore.arrays import Array, magnitude
-from gdplan.explainers.chain import chain_of
-from gdplan.language import notation
-from gdplan.language.notation import partial
-from gdplan.language.numerals import exact, numeral
-from gdplan.language.phrases import Formula, Phrase, number
-from gdplan.look import Role
+from gdplan.explainers.chain import LinearChain, chain_of
+from gdplan.geometry.scatter import Scatter
+from gdplan.language.numerals import are_years, exact, parsed, scientific, to_decimals
+from gdplan.language.phrases import Formula, Phrase, column_name, number, plain
+from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.plan import Plan, Planner
-from gdplan.working.gradient_table import GradientTable, gradient_table
-from gdplan.working.rows import telling_rows
+from gdplan.working.derivation import GradientLines
+from gdplan.working.gradient_table import GradientTable, gradient_table, in_own_units
+from gdplan.working.ladder import Ladder
+from gdplan.working.nudges import row_to_follow
 
-TABLE_ROWS = 3
+MOST_LISTED = 7
 
 
 @dataclass(frozen=True)
-class Quantity:
+class Entry:
+    """One number of the gradient."""
+
+    symbol: Formula
     name: Phrase
-    definition: Formula
-    role: Role
-    value: str = ""
-    nudge: str = ""  # how far it moves when the first parameter is nudged
+    value: float
+    shown: Formula
+    place: int | None  # in the pair
+    after_gap: bool  # whether entries before it are left out
 
 
 @dataclass(frozen=True, eq=False)
 class ChainRulePlan(Plan):
-    """Each tuple of formulas after `links` is one line of working, as it grows and is tidied."""
-
-    nodes: tuple[Quantity, ...]
-    row: int  # that the nodes' values are for
-    second_node: Quantity
-    second_link: Formula
-    links: tuple[Formula, ...]  # between the nodes
-    outer: tuple[Formula, ...]
-    middle: tuple[Formula, ...]
-    inner: tuple[Formula, ...]
-    product: tuple[Formula, ...]
-    first_gradient: tuple[Formula, ...]
-    second_gradient: tuple[Formula, ...]
+    scatter: Scatter
+    start: Array
+    parameter: int  # the one that is nudged
+    row: int
+    ladder: Ladder
+    second: tuple[Phrase, Formula]  # the name and the symbol of the pair's second
+    lines: GradientLines
     table: GradientTable
-    results: tuple[Formula, ...]
+    nabla: Formula
+    entries: tuple[Entry, ...]
 
 
 def plan(planner: Planner) -> ChainRulePlan:
-    model, fit, start = planner.run.linear, planner.run.fit, planner.run.start
-    rows = telling_rows(model, start, TABLE_ROWS + (fit.rows == TABLE_ROWS + 1))
-    table, chain = gradient_table(planner, start, rows), chain_of(model).chain()
-    second, third = (link.symbol for link in chain.links)
-    # Of many weights, the derivation is for any one, j, and the worked example for one of them.
-    any_weight = len(model.weights) > 2
-    symbols, factors = ["{w}", "{b}"], [model.factor(each) for each in model.pair]
-    general = (["{w_j}", *symbols[1:]], ["{x_j}", *factors[1:]]) if any_weight else (symbols, factors)
-    first, its_factor, last = general[0][0], general[1][0], len(model.pair) - 1
+    run, values = planner.run, planner.script.values
+    chain, start = chain_of(run.linear), run.start
+    scatter = Scatter.of(
+        chain.view, run.fit, planner.script, start[None], room=0.7, headroom=0, recipe=run.linear.recipe
+    )
+    row = row_to_follow(chain, start, scatter.rows)
+    ladder, table = Ladder.of(planner, chain, start, row), gradient_table(planner, start, row)
+    _say(planner, chain, ladder, table, row)
+    return ChainRulePlan(
+        planner.frame(planner.notes()),
+        scatter,
+        start,
+        chain.parameter,
+        row,
+        ladder,
+        (values["intercept"], planner.formula("{b}")),
+        GradientLines.of(planner, chain, row, table),
+        table,
+        planner.formula("nabla {L} «equals:=»"),
+        _entries(planner, table),
+    )
 
-    planner.say("chain", "any" if any_weight else "")
-    planner.say("nudge", "any" if any_weight else "")
-    planner.say("outer", "half" if fit.loss.factor != 1 else "", delta=number(exact(fit.loss.delta)))
-    planner.say("inner")
+
+def _say(planner: Planner, chain: LinearChain, ladder: Ladder, table: GradientTable, row: int) -> None:
+    model, fit, nudges, start = chain.model, chain.fit, ladder.nudges, planner.run.start
+
+    def named(template: str) -> Phrase:
+        return planner.script.values.get(template.strip("{}"), number("1"))
+
+    x = nudges.derivatives[0]
+    own = {
+        "w": named(chain.symbol),
+        "x": named(chain.factor),
+        "x2": named(model.factor(model.pair[-1])),
+        "first": named(chain.quantities(row)[0].symbol),
+        "value": number(x.replace(",", "") if are_years(chain.inputs(np.arange(fit.rows))) else x),
+        "nudge": number(nudges.shown_changes[0][0], Role.SLOPE),
+        "moved": number(nudges.shown_changes[0][1], ladder.rungs[1].role),
+    }
+    any_weight = "any" if chain.any_weight else ""
+    planner.say("chain", any_weight)
+    planner.ask("ask_how_far", **own)
+    planner.say("nudge", any_weight, **own)
+    planner.say("ratios")
+    at_corner = fit.loss.shape == "absolute" and not nudges.values[2]
+    outer = "corner" if at_corner else "half" if fit.loss.factor != 1 else ""
+    planner.say("outer", outer, delta=number(exact(fit.loss.delta)))
+    planner.say("inner", **own)
     planner.say("multiply")
     planner.say("average", "penalised" if fit.penalty else "" if fit.loss.averaged else "sum")
-    inputs = {
-        name: planner.script.values.get(each.strip("{}"), number("1"))
-        for name, each in (("x", its_factor), ("x2", factors[-1]))
-    }
-    if last:
-        planner.say_exactly("second", "second" if model.is_intercept(model.pair[1]) else "second_two", inputs)
+    if len(model.pair) > 1:
+        planner.say_exactly("second", "second" if model.is_intercept(model.pair[1]) else "second_two", own)
     planner.say("row", "" if start.any() or fit.size < 3 else "zeros")
     planner.say("rows", gradient_w=table.gradient[0], gradient_b=table.gradient[-1])
+    planner.say("gradient", "" if fit.gradient(start).any() else "zero")
+
     planner.label("sum")
-    planner.label(
-        "one_row", value=table.rows[0][0], x=planner.script.values["y" if factors[0] == "1" else factors[0].strip("{}")]
-    )
-    planner.label("all_rows")
+    planner.label("uphill")
+    planner.label("error")
+    own["actual"] = number(nudges.actual)
+    planner.label("one_row", **own)
+    if fit.scaling.name != "none" and chain.parameter in model.weights:
+        index = model.coefficient(chain.parameter)
+        raw = number(in_own_units(model, index, [row])[0])
+        planner.label("one_row", "chain-rule.label_rescaled", name=column_name(fit.term_names[index]), raw=raw, **own)
 
-    factor, cost = "2" if fit.loss.pull_factor == 2 else "1", notation.row_cost(fit)
-    weight = notation.over_rows(fit, "«unit:1»", "«rows:{N}»") if fit.loss.averaged else ""
-    tidy_weight = notation.over_rows(fit, "«two:2»", "«rows:{N}»") if factor == "2" else weight
 
-    def product(place: int) -> str:
-        return f"{chain.outer} «dot:dot» {chain.middle} «dot2:dot» «input:{general[1][place]}»"
+def _entries(planner: Planner, table: GradientTable) -> tuple[Entry, ...]:
+    """All of a few; of many, the pair among the first and the last."""
+    model, gradient = planner.run.linear, planner.run.fit.gradient(planner.run.start)
+    listed = sorted(list(dict.fromkeys([*model.pair, len(gradient) - 1, *range(len(gradient))]))[:MOST_LISTED])
+    lead = plain(table.gradient[0])
+    decimals = len(lead.partition("×")[0].partition(".")[2])
 
-    def summed(place: int, symbol: str, before: str, terms: str) -> str:
-        penalty, total = model.penalty_derivative(model.pair[place], symbol), f"«bar:{before}» «sum:sum» {terms}"
-        return f"«loss:{partial('{L}', symbol)}» «equals:=» " + (
-            f"«penalty:lr(({total})) {penalty}»" if penalty else total
+    def shown(value: float) -> str:
+        """Like the pair's, unless that would leave nothing of it."""
+        if "×" in lead or abs(value) >= 1e9 or (value and not parsed(to_decimals(value, decimals))):
+            return scientific(value, 3) if abs(magnitude(value)) > 4 else to_decimals(value, -magnitude(value))
+        return to_decimals(value, decimals)
+
+    def entry(index: int) -> Entry:
+        place = model.pair.index(index) if index in model.pair else None
+        role = None if place is None else PARAMETER_ROLES[place]
+        value = float(gradient[index]) if abs(gradient[index]) > 1e-13 * np.abs(gradient).max() else 0.0
+        is_term = not model.is_intercept(index)
+        return Entry(
+            planner.formula("partial {L} slash partial {own}", own=model.symbol(index, role)),
+            column_name(model.fit.term_names[model.coefficient(index)])
+            if is_term
+            else planner.script.exactly("word.intercept"),
+            value,
+            planner.formula("{value}", value=number(shown(value)) if place is None else table.gradient[place]),
+            place,
+            after_gap=index > 0 and index - 1 not in listed,
         )
 
-    def tidy(place: int, symbol: str, input_: str) -> str:
-        return summed(place, symbol, tidy_weight, f"«pull:{model.cost.pull}» «dot2:dot» «input:{input_}»")
-
-    def gradient(place: int) -> tuple[Formula, ...]:
-        symbol, input_ = general[0][place], general[1][place]
-        return formulas(summed(place, symbol, weight, product(place)), tidy(place, symbol, input_))
-
-    def result(place: int) -> Formula:
-        scale, penalised = notation.over_rows(fit, factor, "{rows}"), model.penalty_derivative(model.pair[place], "")
-        working = f"«scale:{scale} times» «total:{{total!}}»" if scale else "«total:{total}»"
-        answer = f"«answer:{'+ {extra!}' if penalised else ''} = {{gradient}}»" if scale or penalised else ""
-        numbers = {"total": table.sums[place], "extra": table.penalties[place], "gradient": table.gradient[place]}
-        return planner.formula(f"{tidy(place, symbols[place], factors[place])} «is:=» {working} {answer}", **numbers)
-
-    def formulas(*templates: str) -> tuple[Formula, ...]:
-        return tuple(planner.formula(template) for template in templates)
-
-    def growing(left: str, *pieces: str) -> tuple[Formula, ...]:
-        return formulas(*(f"«left:{left} =» {' '.join(pieces[: count + 1])}" for count in range(len(pieces))))
-
-    chained = " dot ".join((partial(cost, third), partial(third, second), partial(second, first)))
-    score, worked_out = chain_of(model).score_derivative()
-    return ChainRulePlan(
-        planner.frame(planner.notes(rows=False)),
-        nodes=quantities_at(planner, start, rows[0]),
-        row=rows[0],
-        second_node=Quantity(planner.script.values["intercept"], planner.formula("{b}"), Role.INTERCEPT),
-        second_link=planner.formula(f"«input:{factors[last]}»"),
-        links=formulas(f"«input:{its_factor}»", chain.middle, chain.outer, f"inline({notation.over_rows(fit)} sum)"),
-        outer=growing(f"{partial('', third)} {chain.cost}", chain.outer),
-        middle=growing(partial(third, second), *chain.middle_working),
-        inner=growing(
-            partial(second, first),
-            f"«by:{partial('', first)} ({score})»",
-            f"«is:= {worked_out} =» «input:{its_factor}»",
-        ),
-        product=growing(partial(cost, first), f"«chained:{chained}»", f"«is:=» {product(0)}"),
-        first_gradient=gradient(0),
-        second_gradient=gradient(last),
-        table=table,
-        results=tuple(map(result, range(len(model.pair)))),
-    )
-
-
-def quantities_at(planner: Planner, start: Array, row: int) -> tuple[Quantity, ...]:
-    model, fit, script = planner.run.linear, planner.run.fit, planner.script
-    parameter, values, symbol = model.pair[0], script.values, "{w_j}" if len(model.weights) > 2 else "{w}"
-
-    def quantities(params: Array) -> Array:
-        cost = fit.loss.cost(fit.scores(params, slice(row, row + 1))[0], fit.data.y[row])
-        return np.array([params[parameter], *chain_of(model).chain_values(params, row), cost, fit.value(params)])
-
-    before = quantities(start)
-    changes = quantities(start + 10.0 ** magnitude(0.1 * fit.reach) * np.eye(fit.size)[parameter]) - before
-    cost, links = notation.row_cost(fit), chain_of(model).chain().links
-    described = (
-        (values["slope"] if symbol == "{w}" else script.word("any_weight", values["w"]), symbol, Role.SLOPE),
-        *((values.get(link.word) or script(f"word.{link.word}"), link.definition, link.role) for link in links),
-        (script.word(f"{fit.loss.shape}_error", values["e"]), cost, Role.ERROR),
-        (
-            values["loss"],
-            f"{{L}} = inline({notation.over_rows(fit)} sum) {cost} {'+ dots.c' if fit.penalty else ''}",
-            Role.LOSS,
-        ),
-    )
-    return tuple(
-        Quantity(
-            name, planner.formula(template), role, numeral(value), ("+" if change > 0 else "") + numeral(change, 3)
-        )
-        for (name, template, role), value, change in zip(described, before, changes, strict=True)
-    )
+    return tuple(map(entry, listed))

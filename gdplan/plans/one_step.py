@@ -1,26 +1,35 @@
 """The loop once in real numbers, then a table of the first steps."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from gdcore import InputError, Outcome
+from gdcore.arrays import Array, magnitude
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.named_values import count, counted_steps
-from gdplan.language.notation import partial
-from gdplan.language.numerals import NumberStyle, numeral
+from gdplan.language.notation import partial, update_rule
+from gdplan.language.numerals import numeral
 from gdplan.language.phrases import Formula, Phrase, number
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
-from gdplan.working.arithmetic import worked
-from gdplan.working.update_rules import rule_of, step_working
+from gdplan.working.arithmetic import column_style, worked
+from gdplan.working.update_rules import RULES, rule_of, step_working, target
 
 STAGES = ("predict", "measure", "gradient", "update")
 TABLE_STEPS = 6
 
 
-Working = dict[str, tuple[Formula, ...]]  # the lines of each stage
+@dataclass(frozen=True)
+class Line:
+    formula: Formula
+    is_rule: bool = False  # in symbols, for the numbers under it
+
+
+Working = dict[str, tuple[Line, ...]]  # the lines of each stage
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,86 +37,139 @@ class OneStepPlan(Plan):
     descent: Descent
     scatter: Scatter
     laps: tuple[Working, ...]  # the first step and, for a rule with a memory, the second
-    headings: tuple[Formula, ...]
+    headings: tuple[Formula, ...]  # after the step's: the pair, the loss, and the pair's derivatives
     table: tuple[tuple[Phrase, ...], ...]
+
+
+@dataclass(frozen=True)
+class _Decimals:
+    """Of the table's columns, which the working shares."""
+
+    params: Sequence[int]
+    gradients: Sequence[int]
 
 
 def plan(planner: Planner) -> OneStepPlan:
     run, descent = planner.run, Descent.of(planner)
-    trajectory, styles = run.trajectory, descent.styles
-    pair = list(run.pair)
-    size = np.abs(trajectory.gradients[0, pair]).max()
-    steepness = NumberStyle.resolving(size / 1000, size)
-    steps = range(min(TABLE_STEPS, trajectory.steps + 1))
-    table = tuple(
-        (
-            count(step),
-            *(
-                number(styles.params[place](trajectory.params[step, axis]), PARAMETER_ROLES[place])
-                for place, axis in enumerate(pair)
-            ),
-            number(styles.loss(trajectory.losses[step]), Role.LOSS),
-            *(number(steepness(value)) for value in trajectory.gradients[step, pair]),
-        )
-        for step in steps
-    )
+    trajectory, pair = run.trajectory, list(run.pair)
     if trajectory.stop == "diverged" and not trajectory.steps:
         raise InputError(
             f"At lr {trajectory.lr:g} the first step overflows, so there is no step to show. Use a smaller rate."
         )
-    for stage in STAGES:
-        planner.say(stage)
-        planner.label(stage)
-    batches = trajectory.method.batches
-    planner.say("epoch", batches=counted_steps(planner.script, batches.per_epoch if batches else 1))
+    steps = range(min(TABLE_STEPS, trajectory.steps + 1))
+    params, losses = trajectory.params[: len(steps), pair], trajectory.losses[: len(steps)]
+    gradients = np.array([[step_working(trajectory, step, axis)[0]["g"] for axis in pair] for step in steps])
+    sizes = [magnitude(each) for each in gradients[0]]
+    decimals = _Decimals(
+        [
+            _showing_change(column, style.decimals)
+            for column, style in zip(params.T, descent.styles.params, strict=True)
+        ],
+        [3 - (max(sizes) if max(sizes) - min(sizes) < 2 else size) for size in sizes],
+    )
+    columns = [
+        [count(step) for step in steps],
+        *map(_column, params.T, decimals.params, PARAMETER_ROLES),
+        _column(losses, _showing_change(losses, descent.styles.loss.decimals), Role.LOSS),
+        *map(_column, gradients.T, decimals.gradients, PARAMETER_ROLES),
+    ]
     remembers = trajectory.method.optimiser.name != "gd" and trajectory.steps > 1
+    loss_column = columns[1 + len(pair)]
+    _say(planner, losses, remembers, loss_column[0])
+    names = ("{w}", "{b}")[: len(pair)]
+    headings = (*names, "{L}", *(partial(_descended(planner), name) for name in names))
+    some = [planner.script("one-step.note_some")] if run.objective.size > len(pair) else []
+    return OneStepPlan(
+        planner.frame([*some, *planner.notes()]),
+        descent,
+        planner.scatter(trajectory.params[:3]),
+        tuple(_working(planner, step, decimals, loss_column[step]) for step in range(1 + remembers)),
+        tuple(map(planner.formula, headings)),
+        tuple(zip(*columns, strict=True)),
+    )
+
+
+def _say(planner: Planner, losses: Array, remembers: bool, first_loss: Phrase) -> None:
+    run, batches = planner.run, planner.run.trajectory.method.batches
+    # How it is descended decides what these sentences may claim, whatever the model.
+    descent = [kind for kind in run.kinds if kind in ("batches", "lasso", "adam", "adaptive", "velocity")]
+    for stage in STAGES:
+        planner.say(stage, *descent, start_loss=first_loss)
+        planner.label(stage)
+    planner.say("epoch", batches=counted_steps(planner.script, batches.per_epoch if batches else 1))
     if remembers:
         planner.say("again")
-    if len(steps) > 2 + remembers or run.outcome == Outcome.RESTING:
-        changes = np.diff(trajectory.losses[: len(steps)])
+    if len(losses) > 2 + remembers or run.outcome == Outcome.RESTING:
+        changes = np.diff(losses)
         trend = "" if (changes < 0).all() else "growing" if (changes > 0).all() else "uneven"
         planner.say("table", "resting" if run.outcome == Outcome.RESTING else trend)
-    of = '{L}_"batch"' if batches else "{L}"
-    names = ("{w}", "{b}")[: len(pair)]
-    headings = (*names, "{L}", *(partial(of, name) for name in names))
-    laps = tuple(_working(planner, descent, step, steepness) for step in range(1 + remembers))
-    scatter = planner.scatter(trajectory.params[:3])
-    return OneStepPlan(planner.frame(), descent, scatter, laps, tuple(map(planner.formula, headings)), table)
 
 
-def _working(planner: Planner, descent: Descent, step: int, steepness: NumberStyle) -> Working:
-    fit, trajectory, symbols = planner.run.fit, descent.trajectory, planner.script.values
+def _showing_change(column: Array, decimals: int) -> int:
+    """A readout's decimals, or as many more as it takes to see the first step, up to seven digits."""
+    change = column[min(1, len(column) - 1)] - column[0]
+    wanted = max(decimals, 1 - magnitude(change)) if change else decimals
+    return min(wanted, 6 - magnitude(np.abs(column[:2]).max()))
+
+
+def _column(values: Array, decimals: int, role: Role) -> list[Phrase]:
+    style = column_style(values.tolist(), decimals)
+    return [number(style(value), role) for value in values]
+
+
+def _descended(planner: Planner) -> str:
+    """What the rule takes the gradient of. Lasso's own term is not in it."""
+    marks = ["0"] * (planner.run.objective.shrinkage is not None) + ['"batch"'] * bool(
+        planner.run.trajectory.method.batches
+    )
+    return f"{{L}}_({' comma '.join(marks)})" if marks else "{L}"
+
+
+def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> Working:
+    model, trajectory, symbols = planner.run.linear, planner.run.trajectory, planner.script.values
     numbers = []
-    for axis, role, style in zip(planner.run.pair, PARAMETER_ROLES, descent.styles.params, strict=False):
-        decimals = style.decimals
-        shown = worked(
-            *step_working(trajectory, step, axis), {"w": decimals, "old_w": decimals, "g": steepness.decimals}
-        )
+    for place, axis in enumerate(model.pair):
+        own, role = decimals.params[place], PARAMETER_ROLES[place]
+        shown = worked(*step_working(trajectory, step, axis), {"w": own, "old_w": own, "g": decimals.gradients[place]})
         roles = {"lr": Role.RATE, "w": role, "old_w": role, "g": role}
         numbers.append({name: number(text, roles.get(name)) for name, text in shown.items()})
 
-    rule = rule_of(trajectory)
-    update = [
-        planner.formula(
-            f"{'{name}' if line.result == 'w' else line.result} <- {line.numbers} = {{{line.result}}}",
-            **numbers[axis],
-            name=symbols["wb"[axis]],
-        )
-        for axis in range(len(numbers) if len(rule) == 1 else 1)
-        for line in rule
-    ]
-    model, coefficients = planner.run.linear, fit.model.coefficients(trajectory.params[step])
+    rule, of, update = rule_of(trajectory), _descended(planner), []
+    is_plain = rule is RULES["gd"]
+    for place in range(len(numbers) if is_plain else 1):
+        for index, line in enumerate(rule):
+            left = "{name}" if line.result == "w" else line.result
+            if not place:
+                symbolic = update_rule("{w}").replace("{L}", of) if is_plain else f"{target(line)} <- {line.symbols}"
+                update.append(Line(planner.formula(symbolic), is_rule=True))
+            is_first_use = not any("g" in earlier.inputs for earlier in rule[:index])
+            arithmetic = re.sub(r"\{g!?\}", rf"«g{place}:\g<0>»", line.numbers) if is_first_use else line.numbers
+            update.append(
+                Line(
+                    planner.formula(
+                        f"{left} <- {arithmetic} = {{{line.result}}}", **numbers[place], name=symbols["wb"[place]]
+                    )
+                )
+            )
+
+    coefficients = model.model.coefficients(trajectory.params[step])
     current = {
         f"c{index}_is": number(numeral(value), symbols[f"c{index}"][0].role) for index, value in enumerate(coefficients)
     }
     current |= {f"c{model.coefficient(axis)}_is": each["old_w"] for axis, each in zip(model.pair, numbers, strict=True)}
-    loss = number(descent.styles.loss(trajectory.losses[step]), Role.LOSS)
-    # Lasso's own term is not in the gradient that its rule takes.
-    of = "{L}_0" if fit.lasso else '{L}_"batch"' if trajectory.method.batches else "{L}"
-    gradient = (f"{'g = ' * (len(rule) > 1)}{partial(of, '{w}')} = {{g}}", f"{partial(of, '{b}')} = {{g}}")
+    gradient = (
+        planner.formula(f"{'g = ' * (not is_plain and not place)}{partial(of, name)} = «g{place}:{{g}}»", g=each["g"])
+        for place, (name, each) in enumerate(zip(("{w}", "{b}"), numbers, strict=False))
+    )
     return {
-        "predict": (planner.formula(f"{{y_hat}} = {model.in_numbers('thin {t%d}')}", **current),),
-        "measure": (planner.formula(f"{{L}} = inline({model.loss()}) = {{value}}", value=loss),),
-        "gradient": tuple(planner.formula(line, g=each["g"]) for line, each in zip(gradient, numbers, strict=False)),
+        "predict": (
+            Line(planner.formula(f"{{y_hat}} = {model.prediction(model.score())}"), is_rule=True),
+            Line(planner.formula(f"{{y_hat}} = {model.in_numbers('thin {t%d}')}", **current)),
+        ),
+        "measure": (
+            Line(planner.formula(f"{{L}} = {model.loss()}"), is_rule=True),
+            Line(planner.formula("{L} = {value}", value=loss)),
+        ),
+        "gradient": tuple(map(Line, gradient)),
         "update": tuple(update),
     }

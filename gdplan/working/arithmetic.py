@@ -1,13 +1,17 @@
 """Rounding a worked example so that it adds up as shown."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
-from gdcore.arrays import magnitude
-from gdplan.language.numerals import numeral, parsed, scientific
+from gdcore.arrays import magnitude, round_significant
+from gdplan.language.numerals import SMALLEST_PLAIN, numeral, parsed, scientific, to_decimals
 
 MOST_DIGITS = 11
+LONGEST = 1e9  # in a column, before it takes powers of ten
 
 
 @dataclass(frozen=True)
@@ -32,29 +36,85 @@ def worked(
     precision = dict.fromkeys(values, 4)
     for name, places in (decimals or {}).items():
         precision[name] = min(max(magnitude(values[name]) + 1 + places, 2), 7) if abs(values[name]) < 1e7 else 4
+    return _refined(values, equations, precision, lambda name, value, digits: _written(value, digits))
+
+
+def briefly(values: Mapping[str, float], equations: Sequence[Equation], finer: Container[str] = ()) -> dict[str, str]:
+    """The same with three digits, or four for the `finer`. Equal values read alike, and a short one stays exact."""
+    alike = {name: next(each for each in values if math.isclose(values[each], values[name])) for name in values}
+    precision = {}
+    for name in sorted(values, key=lambda name: name in finer):
+        is_short = math.isclose(round_significant(values[name], 6), values[name], rel_tol=1e-11)
+        precision[alike[name]] = 6 if is_short else 4 if name in finer else 3
+    merged = [
+        Equation(alike[each.result], tuple(map(alike.__getitem__, each.inputs)), each.compute) for each in equations
+    ]
+    shown = _refined(
+        values, merged, precision, lambda name, value, digits: _written(round_significant(value, digits), digits)
+    )
+    return {name: shown[alike[name]] for name in values}
+
+
+def in_columns(values: Mapping[str, float], equations: Sequence[Equation], digits: Mapping[str, int]) -> dict[str, str]:
+    """The same for values named `column:row`, with one precision per column: `digits` of its largest, or three."""
+    columns = defaultdict(list)
+    for name, value in values.items():
+        columns[_column(name)].append(value)
+
+    @cache
+    def style(column: str, digits: int) -> Callable[[float], str]:
+        return column_style(columns[column], digits - 1 - magnitude(max(map(abs, columns[column]))))
+
+    precision = {column: digits.get(column, 3) for column in columns}
+    return _refined(
+        values, equations, precision, lambda name, value, digits: style(_column(name), digits)(value), _column
+    )
+
+
+def column_style(values: Sequence[float], decimals: int) -> Callable[[float], str]:
+    """One format for them all, without the decimals that none of them needs."""
+    largest = max(map(abs, values))
+    if largest >= LONGEST or 0 < largest < SMALLEST_PLAIN:
+        return partial(scientific, digits=min(max(magnitude(largest) + 1 + decimals, 3), MOST_DIGITS))
+    while decimals > 0 and all(round(value, decimals) == round(value, decimals - 1) for value in values):
+        decimals -= 1
+    return partial(to_decimals, decimals=decimals)
+
+
+def _column(name: str) -> str:
+    return name.partition(":")[0]
+
+
+def _refined(
+    values: Mapping[str, float],
+    equations: Sequence[Equation],
+    precision: dict[str, int],
+    write: Callable[[str, float, int], str],
+    group: Callable[[str], str] = str,
+) -> dict[str, str]:
+    """`precision` is the digits of each group of values. It grows until the equations hold as written."""
 
     def shown(name: str) -> str:
-        return _written(values[name], precision[name])
+        return write(name, values[name], precision[group(name)])
 
-    def miss(equation: Equation, made_exact: str | None = None) -> float:
+    def computed(equation: Equation, made_exact: str | None = None) -> float:
         inputs = (values[name] if name == made_exact else parsed(shown(name)) for name in equation.inputs)
-        return equation.compute(*inputs) - values[equation.result]
-
-    def holds(equation: Equation) -> bool:
-        computed = equation.compute(*(parsed(shown(name)) for name in equation.inputs))
-        return _written(computed, precision[equation.result]) == shown(equation.result)
+        return float(equation.compute(*inputs))
 
     def refine(equation: Equation) -> bool:
+        result, found = equation.result, computed(equation)
+        if math.isfinite(found) and write(result, found, precision[group(result)]) == shown(result):
+            return False
         rough = [
             name
             for name in equation.inputs
-            if precision[name] < MOST_DIGITS and shown(name) != _written(values[name], MOST_DIGITS)
+            if precision[group(name)] < MOST_DIGITS
+            and not math.isclose(parsed(shown(name)), values[name], rel_tol=10.0**-MOST_DIGITS)
         ]
-        if holds(equation) or not rough:
-            return False
-        precision[max(rough, key=lambda name: abs(miss(equation) - miss(equation, name)))] += 1
-        return True
+        if rough:
+            precision[group(max(rough, key=lambda name: abs(found - computed(equation, name))))] += 1
+        return bool(rough)
 
     while any(refine(equation) for equation in reversed(equations)):
         pass
-    return {name: shown(name) for name in values}
+    return {name: shown(name) for name in values if group(name) in precision}

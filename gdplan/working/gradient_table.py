@@ -2,19 +2,25 @@
 
 from dataclasses import dataclass
 
-from gdcore.arrays import Array
-from gdplan.language.phrases import Formula, Phrase, number
+from gdcore.arrays import Array, magnitude
+from gdcore.models.terms import term_values
+from gdplan.explainers.linear import LinearExplainer
+from gdplan.language.numerals import are_years, column_of
+from gdplan.language.phrases import Formula, Phrase, column_name, number
 from gdplan.look import PARAMETER_ROLES
 from gdplan.plan import Planner
-from gdplan.working.arithmetic import Equation, worked
+from gdplan.working.arithmetic import Equation, in_columns
 from gdplan.working.rows import ROLES, row_working
+
+TABLE_ROWS, CANDIDATES = 3, 20
 
 
 @dataclass(frozen=True)
 class GradientTable:
     """After `rows`, each tuple has an entry per parameter of the pair."""
 
-    headings: tuple[Formula, ...]
+    headings: tuple[Formula | Phrase, ...]
+    given: int  # how many of the columns are data
     has_more: bool
     rows: tuple[tuple[Phrase, ...], ...]
     summed: tuple[int, ...]  # which column is added up
@@ -23,37 +29,86 @@ class GradientTable:
     gradient: tuple[Phrase, ...]
 
 
-def gradient_table(planner: Planner, params: Array, rows: list[int]) -> GradientTable:
-    model, fit = planner.run.linear, planner.run.fit
-    has_more, scale = len(rows) < fit.rows, fit.row_weight * fit.loss.pull_factor
-    pull, places = "e" if fit.smooth else "pull", range(len(model.pair))
-    summed = [pull if model.is_intercept(model.pair[place]) else f"term{place}" for place in places]
-    values, equations = row_working(model, params, rows, terms=True)
-    for place, parameter in enumerate(model.pair):
-        gradient, extra = fit.gradient(params)[parameter], fit.penalty.gradient(params)[parameter]
-        total, penalty, result = f"sum{place}", f"penalty{place}", f"gradient{place}"
-        values |= {result: gradient, penalty: extra, total: (gradient - extra) / scale}
-        if not has_more:
-            equations.append(
-                Equation(total, tuple(f"{summed[place]}:{row}" for row in rows), lambda *terms: sum(terms))
-            )
-        equations.append(Equation(result, (total, penalty), lambda total, penalty: scale * total + penalty))
-    shown = worked(values, equations)
+def gradient_table(planner: Planner, params: Array, first: int) -> GradientTable:
+    """It begins with the row `first`, and goes on with those that keep its numbers short."""
+    model, fit, rows = planner.run.linear, planner.run.fit, [first]
+    gradient = fit.gradient(params)
+    while len(rows) < min(fit.rows, TABLE_ROWS + (fit.rows == TABLE_ROWS + 1)):
+        others = (row for row in range(min(fit.rows, CANDIDATES)) if row not in rows)
+        rows.append(min(others, key=lambda row: _dullness(model, params, gradient, [*rows, row])))
+    rows[1:] = sorted(rows[1:])
+    shown, weights = _shown(model, params, gradient, rows), _weights(model)
 
-    weights = {place: model.coefficient(each) for place, each in enumerate(model.pair) if not model.is_intercept(each)}
-    columns = {f"t{index}": f"{{t{index}}}" for index in weights.values()}
-    is_short = len(fit.model.terms) == 1
-    columns |= {"y": "{y}", "y_hat": f"{{y_hat}} = {model.prediction(model.score())}" if is_short else "{y_hat}"}
-    columns["e"] = "{e} = {y_hat} - {y}"
-    if "pull" in summed:
-        columns["pull"] = model.cost.pull
-    columns |= {f"term{place}": f"{model.cost.pull} dot {{t{index}}}" for place, index in weights.items()}
+    columns: dict[str, Formula | Phrase] = {}
+    if fit.scaling.name != "none" and len(weights) == 1:
+        (index,) = weights.values()
+        columns["raw"] = column_name(fit.term_names[index])
+        shown |= {f"raw:{row}": text for row, text in zip(rows, in_own_units(model, index, rows), strict=True)}
+    columns |= {f"t{index}": planner.formula(f"{{t{index}}}") for index in weights.values()}
+    columns["y"] = planner.formula("{y}")
+    given, summed = len(columns), _summed(model)
+    worked = {"y_hat": f"{{y_hat}} = {model.prediction(model.score())}" if len(fit.model.terms) == 1 else "{y_hat}"}
+    worked |= {"e": "{e} = {y_hat} - {y}"} | ({} if fit.smooth else {"pull": model.cost.pull})
+    worked |= {f"term{place}": f"{model.cost.pull} dot {{t{index}}}" for place, index in weights.items()}
+    columns |= {name: planner.formula(template) for name, template in worked.items()}
+    for name, values in (("y", fit.data.y), *((f"t{index}", fit.inputs[:, index]) for index in weights.values())):
+        if are_years(values):
+            shown |= {f"{name}:{row}": shown[f"{name}:{row}"].replace(",", "") for row in rows}
+    places = range(len(model.pair))
     return GradientTable(
-        headings=tuple(map(planner.formula, columns.values())),
-        has_more=has_more,
+        headings=tuple(columns.values()),
+        given=given,
+        has_more=len(rows) < fit.rows,
         rows=tuple(tuple(number(shown[f"{name}:{row}"], ROLES.get(name)) for name in columns) for row in rows),
         summed=tuple(map(list(columns).index, summed)),
-        sums=tuple(number(shown[f"sum{place}"], ROLES.get(summed[place])) for place in places),
+        sums=tuple(number(shown[f"{name}:sum"], ROLES.get(name)) for name in summed),
         penalties=tuple(number(shown[f"penalty{place}"]) for place in places),
-        gradient=tuple(number(shown[f"gradient{place}"], PARAMETER_ROLES[place]) for place in places),
+        gradient=tuple(number(shown[_result(model, gradient, place)], PARAMETER_ROLES[place]) for place in places),
     )
+
+
+def in_own_units(model: LinearExplainer, index: int, rows: list[int]) -> list[str]:
+    """One term of these rows, before any rescaling."""
+    values = term_values(model.model.terms, model.fit.data.x[rows])[:, index]
+    return column_of(values, 5)
+
+
+def _weights(model: LinearExplainer) -> dict[int, int]:
+    """The term of each weight in the pair, by its place."""
+    return {place: model.coefficient(each) for place, each in enumerate(model.pair) if not model.is_intercept(each)}
+
+
+def _summed(model: LinearExplainer) -> list[str]:
+    pull = "e" if model.fit.smooth else "pull"
+    return [f"term{place}" if place in _weights(model) else pull for place in range(len(model.pair))]
+
+
+def _dullness(model: LinearExplainer, params: Array, gradient: Array, rows: list[int]) -> tuple[int, int]:
+    """Rows teach less where an x is 0 or repeats, and then where their numbers are long."""
+    x = model.fit.inputs[rows, model.coefficient(model.pair[0])]
+    return -len(set(x.tolist()) - {0}), sum(map(len, _shown(model, params, gradient, rows).values()))
+
+
+def _result(model: LinearExplainer, gradient: Array, place: int) -> str:
+    """The pair's derivatives share a precision where they are of a size."""
+    sizes = [magnitude(gradient[each]) for each in model.pair]
+    return f"gradient:{place}" if max(sizes) - min(sizes) < 2 else f"gradient{place}"
+
+
+def _shown(model: LinearExplainer, params: Array, gradient: Array, rows: list[int]) -> dict[str, str]:
+    fit = model.fit
+    values, equations = row_working(model, params, rows, terms=True)
+    if len(fit.model.terms) > 1:  # the other terms are not in the table
+        equations = [each for each in equations if not each.result.startswith("y_hat")]
+    scale, extras = fit.row_weight * fit.loss.pull_factor, fit.penalty.gradient(params)
+    digits = dict.fromkeys(("y", "gradient", "gradient0", "gradient1", *_summed(model)), 4)
+    for place, (parameter, column) in enumerate(zip(model.pair, _summed(model), strict=True)):
+        total, penalty, result = f"{column}:sum", f"penalty{place}", _result(model, gradient, place)
+        whole, extra = float(gradient[parameter]), float(extras[parameter])
+        values |= {result: whole, penalty: extra, total: (whole - extra) / scale}
+        if len(rows) == fit.rows:
+            equations.append(Equation(total, tuple(f"{column}:{row}" for row in rows), lambda *terms: sum(terms)))
+        equations.append(Equation(result, (total, penalty), lambda total, penalty: scale * total + penalty))
+        # A sum of many rows is far larger than any of them, and must not cost them their digits.
+        digits[column] += max(0, magnitude(values[total]) - magnitude(values[f"{column}:{rows[0]}"]) - 1)
+    return in_columns(values, equations, digits)

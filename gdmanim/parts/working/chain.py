@@ -1,136 +1,147 @@
-"""The chain from a parameter to the loss: nodes, the links between them, and a nudge that travels."""
+"""The chain from a parameter to one row's cost: a card and a number line for each, and a nudge that travels."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, phase
-from gdmanim.engine.layout import BODY, SMALL
-from gdmanim.engine.marks import Arrows, Card, Dots, Label, Lines, Mark, label
+from gdmanim.engine.dial import Dial, phase, smooth
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Arrows, Card, Dots, Label, Mark, Shapes, label
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import digits, maths, shortened, text
+from gdmanim.engine.typeset import fitting_size, maths, shortened, text
+from gdmanim.parts.working.number_line import NumberLine
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role, Theme, mix
-from gdplan.plans.chain_rule import Quantity
+from gdplan.working.ladder import Ladder
 
-NODE_HEIGHT = 124
+GAP, PADDING = 44, 22
+LARGEST, NUMBERS = 54, 42  # font sizes
 
 
 class Chain(Part):
-    """`built` counts the nodes shown, `pulse` is the nudge's place, and `swapped` changes the first node.
+    """Cards at the left, number lines in the middle, and `aside` left free for what is written about the links.
 
-    It stands `drop` lower, alone on the stage, until it is `raised`.
+    `pulse` counts the quantities that the nudge has moved. It is made smaller by `shrunk` powers of ten, and the lines
+    are `zoomed` by as many. `swapped` puts `second` on the first card. `aside` has that `share` of the room,
+    and holds the `widest`.
     """
 
     def __init__(
         self,
         room: Box,
-        nodes: Sequence[Quantity],
-        other_first: Quantity,
-        links: Sequence[Formula],
+        ladder: Callable[[], Ladder],
         theme: Theme,
-        drop: float,
+        widest: Sequence[Formula],
+        second: tuple[Phrase, Formula] | None = None,
+        share: float = 0.39,
     ) -> None:
         super().__init__()
-        self.theme, self.drop, self.left = theme, drop, room.left
-        #: The nodes as they stand now, for the numbers under them.
-        self.numbers: Callable[[], Sequence[Quantity]] = lambda: nodes
-        #: Whether the brackets show before a nudge has reached them.
-        self.always_explained = False
-        self.numbers_lower = 0.0  # to clear a fraction that hangs under its link
-        self.built, self.pulse = Dial(1), Dial(-1)
-        self.raised, self.swapped, self.values_shown = Dial(), Dial(), Dial()
-        for size in range(50, SMALL - 1, -2):
-            widths = [max(maths(node.definition, size).width + 0.8 * size, 2.3 * size) for node in nodes]
-            gaps = [max(maths(link, size).width + 0.9 * size, 1.9 * size) for link in links]
-            if (spare := room.width - 50 - sum(widths) - sum(gaps)) >= 0:
-                break
-        self.size = size
-        lefts = room.left + 25 + np.cumsum([0, *np.add(widths[:-1], gaps) + spare / len(gaps)])
-        top = room.top + 58
-        self.boxes = [
-            Box(left, top, left + width, top + NODE_HEIGHT) for left, width in zip(lefts.tolist(), widths, strict=True)
+        self.ladder, self.theme, self.second = ladder, theme, second
+        self.pulse, self.shrunk, self.zoomed = Dial(), Dial(), Dial()
+        self.lit, self.asked, self.swapped = Dial(-1), Dial(), Dial()
+        rungs = ladder().rungs
+        self.size = fitting_size(
+            [rung.definition for rung in rungs], 0.19 * room.width, min(LARGEST, int(room.height / 14))
+        )
+        names = max(text(rung.name, SMALL).width for rung in rungs)
+        width = max(min(names, 0.2 * room.width), *(maths(rung.definition, self.size).width for rung in rungs))
+        height = 70 + 1.1 * self.size
+        middles = np.linspace(room.top + height / 2 + 4, room.bottom - height / 2 - 4, len(rungs))
+        self.cards = [
+            Box.centred((room.left + 4 + PADDING + width / 2, y), width + 2 * PADDING, height) for y in middles
         ]
-        self.add(*(self._node(index, node, other_first if index == 0 else None) for index, node in enumerate(nodes)))
-        self.add(Part(self._draw_pulse))
+        self.link_size = fitting_size(widest, share * room.width, min(LARGEST, int(room.height / 13)))
+        needed = max(share * room.width, *(maths(each, self.link_size).width for each in widest))
+        self.aside = room._replace(left=room.right - needed)
+        self.track = room._replace(left=self.cards[0].right + GAP, right=self.aside.left - GAP)
+        places = range(len(rungs))
+        self.number_lines = Part(
+            None,
+            *(Part(partial(self._draw_funnel, place)) for place in places[1:]),
+            *(Part(partial(draw, place)) for draw in (self._draw_line, self._draw_nudge) for place in places),
+        )
+        self.add(*(Part(partial(self._draw_card, place)) for place in places), self.number_lines)
 
-    def explain_nudges(self, one_row: Phrase, all_rows: Phrase) -> None:
-        """Says whose changes the numbers under the nodes are."""
+    def line(self, place: int) -> NumberLine:
+        nudges, centre = self.ladder().nudges, np.array([self.track.centre[0], self.cards[place].centre[1] + 6])
+        return NumberLine(centre, self.track.width / 2, nudges.values[place], nudges.reaches[place])
 
-        def draw() -> Iterator[Mark]:
-            last = len(self.boxes) - 1
-            for name, first, final in ((one_row, 1, last - 1), (all_rows, last, last)):
-                opacity, down = phase(self.pulse(), first - 0.3, first) * self.values_shown(), 190.0
-                if self.always_explained:
-                    opacity, down = 1, 190 - 68 * (1 - phase(self.pulse(), -1, -0.3))
-                span = Box.union(map(self.box_of, (first, final))).moved(0, down + self.numbers_lower)
-                bracket = span._replace(top=span.bottom - 12).corners[[0, 3, 2, 1]]
-                yield Lines([bracket], Role.RULE, 2.5, opacity=opacity)
-                words = shortened(name, SMALL, span.width + 70)
-                yield label(words, span.at(0.5, 1) + np.array([0, 22]), 0.5, 0, Role.MUTED, opacity=opacity)
+    def on_link(self, link: int, formula: Formula, *, folded: bool = False) -> Label:
+        """Beside the number lines, or beside the cards once those have gone."""
+        size = fitting_size([formula], self.aside.width + 1, self.link_size)
+        left = self.cards[0].right + GAP / 2 if folded else self.aside.left
+        return label(maths(formula, size), (left, self._between(link)), 0, tag="link")
 
-        self.add(Part(draw))
+    def change_label(self, place: int, level: int = 0) -> Label:
+        rung = self.ladder().rungs[place]
+        fits = maths(rung.changes[level], SMALL).width <= self.track.width / 2 + 10
+        return self._over_line(place, (rung.changes if fits else rung.bare_changes)[level], self._side(place), "change")
 
-    def on_link(self, index: int, derivative: Formula) -> Label:
-        formula = maths(derivative, self.size)
-        middle = (self.boxes[index].at(1, 0.5) + self.boxes[index + 1].at(0, 0.5)) / 2
-        # A fraction would reach the nodes' names, so it hangs under the arrow.
-        above = formula.ink.height < 1.1 * self.size
-        return Label(formula, middle - formula.ink.at(0.5, above) + np.array([-4, -18 if above else 18]))
+    def _between(self, link: int) -> float:
+        return (self.cards[link].bottom + self.cards[link + 1].top) / 2
 
-    def box_of(self, index: int) -> Box:
-        return self.boxes[index].moved(0, self.drop * (1 - self.raised()))
+    def _side(self, place: int) -> int:
+        return -1 if self.ladder().nudges.changes[0, place] < 0 else 1
 
-    def _link(self, index: int, share: float) -> Array:
-        """A point on the way from this node to the next."""
-        start, end = self.box_of(index).padded(12).at(1, 0.5), self.box_of(index + 1).padded(12).at(0, 0.5)
-        return start + share * (end - start)
+    def _over_line(self, place: int, formula: Formula, side: int, tag: str) -> Label:
+        size = fitting_size([formula], self.track.width / 2 + 10, NUMBERS)
+        return label(maths(formula, size), self.line(place).centre + np.array([18 * side, -26]), side < 0, 1, tag=tag)
 
-    def _room(self, index: int) -> float:
-        """How wide a text centred on this node may be."""
-        centres = [box.centre[0] for box in self.boxes]
-        neighbours = [abs(centres[index] - centre) for centre in centres if centre != centres[index]]
-        return float(min(min(neighbours) * 1.15, 2 * (centres[index] - self.left) + 32))
+    def _tip(self, place: int) -> Array:
+        """Where the whole nudge ends."""
+        changes, shrunk = self.ladder().nudges.changes[:, place], self.shrunk()
+        return self.line(place).at(float(np.interp(shrunk, range(len(changes)), changes)), self.zoomed())
 
-    def _node(self, index: int, node: Quantity, other: Quantity | None) -> Part:
-        def face(shown: Quantity, opacity: float) -> Iterator[Mark]:
-            box, lit = self.box_of(index), max(0.0, 1 - 2 * abs(self.pulse() - index))
-            fill = mix(self.theme[Role.BACKGROUND], self.theme[shown.role], 0.08 + 0.2 * lit)
-            yield Card(box.padded(6 * lit), fill, shown.role, 3, 18, opacity=opacity)
-            yield label(maths(shown.definition, self.size), box.centre - (0, 0.08 * self.size), opacity=opacity)
-            size, unnamed = BODY if self.size > 44 else SMALL, tuple(span for span in shown.name if not span.is_name)
-            name = shortened(
-                shown.name if text(shown.name, size).width <= self._room(index) else unnamed, size, self._room(index)
+    def _draw_card(self, place: int) -> Iterator[Mark]:
+        box, rung, lit = self.cards[place], self.ladder().rungs[place], max(0.0, 1 - abs(self.lit() - place))
+        if place:
+            ends = np.array([self.cards[place - 1].padded(9).at(0.5, 1), box.padded(9).at(0.5, 0)])
+            yield Arrows(ends, Role.MUTED, 4.5, halo=0)
+        swapped = self.swapped() if not place else 0.0
+        colour = mix(self.theme[rung.role], self.theme[Role.INTERCEPT], swapped)
+        yield Card(box, mix(self.theme[Role.BACKGROUND], colour, 0.08 + 0.2 * lit), colour, 2.5 + 1.5 * lit, 18)
+        name, definition = self.second if self.second and swapped > 0.5 else (rung.name, rung.definition)
+        words = shortened(tuple(replace(span, role=None) for span in name), SMALL, box.width - PADDING)
+        opacity = abs(1 - 2 * swapped)
+        yield label(words, box.at(0.5, 0) + np.array([0, 17]), 0.5, 0, Role.MUTED, opacity=opacity)
+        yield label(maths(definition, self.size), box.inset(top=42).centre - (0, 2), opacity=opacity)
+
+    def _draw_line(self, place: int) -> Iterator[Mark]:
+        yield from self.line(place).marks(self.zoomed())
+        value = self._over_line(place, self.ladder().rungs[place].value, -self._side(place), "value")
+        yield replace(value, ink=Role.MUTED)
+
+    def _draw_nudge(self, place: int) -> Iterator[Mark]:
+        rung, start, pulse = self.ladder().rungs[place], self.line(place).centre, self.pulse()
+        grown = smooth(phase(pulse, place + 0.55 * bool(place), place + 1))
+        if place == 1 and (asked := self.asked() * (1 - phase(pulse, 1, 1.5))):
+            yield replace(self._over_line(place, rung.unknown, self._side(place), "unknown"), opacity=asked)
+        if grown:
+            tip, shrunk = start + grown * (self._tip(place) - start), self.shrunk()
+            yield Arrows(np.array([start, tip]), rung.role, 9, tag="nudge")
+            level = round(shrunk)
+            yield replace(self.change_label(place, level), opacity=grown * (1 - 2 * abs(shrunk - level)))
+        yield Dots(start, 9, rung.role, Role.BACKGROUND)
+
+    def _draw_funnel(self, place: int) -> Iterator[Mark]:
+        """From the nudge before to this one."""
+        if not (reached := phase(self.pulse(), place, place + 0.7)):
+            return
+        ladder, shares = self.ladder(), np.linspace(0, reached, 20)
+        start, end = self.line(place - 1).centre, self.line(place).centre
+        spine = start + np.outer(shares, end - start)
+        first, last = self._tip(place - 1)[0], self._tip(place)[0]
+        edge = np.column_stack([first + (last - first) * np.vectorize(smooth)(shares), spine[:, 1]])
+        yield Shapes([np.vstack([edge, spine[[-1, 0]]])], ladder.rungs[place].role, opacity=0.15)
+        if zoom := ladder.links[place - 1].zoom:
+            words = text(zoom, SMALL)
+            middle = np.array([start[0], self._between(place - 1)])
+            # Where the nudge turns round, its funnel is narrowest in the middle, and both sides are free.
+            side = -self._side(place) if words.width + 20 < self.track.width / 2 else 0
+            yield label(
+                words, middle + np.array([30 * side, 0]), (1 - side) / 2, ink=Role.MUTED, opacity=phase(reached, 0.5, 1)
             )
-            yield label(name, box.at(0.5, 0) - (0, 22), 0.5, 1, opacity=opacity)
-
-        def draw() -> Iterator[Mark]:
-            arrived, swapped = phase(self.built(), index + 0.4, index + 1), self.swapped() if other else 0.0
-            if index and (reach := phase(self.built(), index, index + 0.6)):
-                yield Arrows(
-                    np.array([self._link(index - 1, 0), self._link(index - 1, reach)]), Role.MUTED, 4.5, halo=0
-                )
-            yield from face(node, arrived * (1 - phase(swapped, 0, 0.5)))
-            if other:
-                yield from face(other, phase(swapped, 0.5, 1))
-            foot, shown = self.box_of(index).moved(0, self.numbers_lower).at(0.5, 1), self.values_shown()
-            now = self.numbers()[index]
-            for content, down, ink, opacity in (
-                (now.value, 56, Role.MUTED, shown),
-                (now.nudge, 124, node.role, shown * phase(self.pulse(), index - 0.3, index)),
-            ):
-                size = int(
-                    np.clip(self.size * 0.8 * self._room(index) / digits(content, self.size).width, SMALL, self.size)
-                )
-                yield label(digits(content, size), foot + np.array([0, down]), ink=ink, opacity=opacity)
-
-        return Part(draw)
-
-    def _draw_pulse(self) -> Iterator[Mark]:
-        link, share = divmod(self.pulse(), 1)
-        if 0 <= link < len(self.boxes) - 1 and 0.15 < share < 0.85:
-            centre = self._link(int(link), phase(share, 0.15, 0.85))
-            yield Dots(centre, 22, Role.INK, opacity=0.22)
-            yield Dots(centre, 11, Role.INK)

@@ -1,87 +1,136 @@
-"""The working of the chain rule: each link, their product, and the sums over the rows."""
+"""The working of the chain rule: each link's ratio and derivative, their product, and the sums over the rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 
 from gdmanim.engine.box import Box
-from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.layout import BODY, GUTTER, SMALL
 from gdmanim.engine.marks import Label, Mark, label
-from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import fitting_size, maths, text
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import fitting_size, maths, shortened, text
 from gdmanim.parts.working.chain import Chain
+from gdmanim.parts.working.gradient_list import GradientList
 from gdmanim.parts.writing.morph import Derivation, terms_of
 from gdmanim.parts.writing.table import NumberTable
 from gdplan.language.phrases import Formula
 from gdplan.look import Role
 from gdplan.plans.chain_rule import ChainRulePlan
+from gdplan.working.nudges import LEVELS
 
-LARGE = 70
+LARGE = 88
+#: The lines of a link, after its ratio at each level.
+EVALUATED, FOLDED, SWAPPED = range(LEVELS, LEVELS + 3)
 
 
 class GradientWorking(Part):
-    """Every line is hidden at first. `on_chain` holds the derivatives that have settled on the chain's links."""
+    """Nothing shows at first. `first` and `second` are the derivatives by the pair, and `derivatives` lists them."""
 
     def __init__(self, body: Box, chain: Chain, plan: ChainRulePlan) -> None:
         super().__init__()
-        self.body, self.plan, self.labels = body, plan, plan.frame.labels
-        _, upper, lower = body.rows(0.33, 0.335, 0.335)
-        links = [chain.on_link(index, link) for index, link in enumerate(plan.links)]
-        second_link = chain.on_link(0, plan.second_link)
-        self.table, sums, self.totals = self._table(body.inset(top=0.49 * body.height))
+        self.plan, lines = plan, plan.lines
+        self.links = [self._link(chain, place) for place in range(len(plan.ladder.links))]
+        self.trail = self._trail(chain)
+        on_links = {name: term for link in self.links for name, term in terms_of(link.lines[FOLDED]).items()}
+        on_links.pop("is")
+        room = body._replace(left=max(link.lines[FOLDED].box.right for link in self.links) + 1.5 * GUTTER)
+        size = fitting_size([lines.chained, lines.loss, lines.summed, *lines.tidy], room.width, LARGE)
 
-        self.outer = Derivation(self._growing(plan.outer, upper))
-        self.middle = Derivation(self._growing(plan.middle, upper))
-        self.inner = Derivation(self._growing(plan.inner, lower))
-        self.outer_link = Derivation([links[2]], {0: terms_of(self.outer.lines[-1])})
-        self.middle_link = Derivation([links[1]], {0: terms_of(self.middle.lines[-1])})
-        self.input_link = Derivation([links[0], second_link], {0: terms_of(self.inner.lines[-1])})
-        self.sum_link = Derivation([links[3]])
-        on_links = {name: term for link in links for name, term in terms_of(link).items()}
-        self.product = Derivation(self._growing(plan.product, upper), {1: on_links})
-        first, second = self._gradient_lines(lower, upper)
-        self.first = Derivation(first, {0: terms_of(self.product.lines[-1]), 4: {"total": sums[0]}})
-        self.second = Derivation(second, {0: on_links | terms_of(second_link), 3: {"total": sums[1]}})
-        self.on_chain = Part(None, self.outer_link, self.middle_link, self.input_link, self.sum_link)
-        self.add(self.on_chain, self.outer, self.middle, self.inner, self.product, self.first, self.second)
-        self.add(self.table.hidden(), self.totals.hidden())
+        def column_of_equals(*formulas: Formula) -> float:
+            texts = [maths(each, size) for each in formulas]
+            befores = [each.terms["equals"].ink.left for each in texts]
+            width = max(befores) + max(each.width - before for each, before in zip(texts, befores, strict=True))
+            return max(room.left, room.centre[0] - width / 2) + max(befores)
 
-    def _growing(self, formulas: Sequence[Formula], room: Box) -> list[Label]:
-        """Lines that grow to the right, so that what they share stands still."""
-        texts = [maths(each, fitting_size(formulas, room.width, LARGE)) for each in formulas]
-        left = room.centre[0] - max(each.width for each in texts) / 2
-        return [label(each, (left, room.centre[1]), 0) for each in texts]
+        def placed(formula: Formula, equals: float, down: float) -> Label:
+            line = maths(formula, size)
+            return label(line, (equals - line.terms["equals"].ink.left, room.at(0, down)[1]), 0)
 
-    def _gradient_lines(self, lower: Box, upper: Box) -> tuple[list[Label], list[Label]]:
-        """Each derivative as it is summed, tidied, moved up out of the way, and finally worked out."""
-        plan, body = self.plan, self.body
-        size = fitting_size([*plan.first_gradient, *plan.second_gradient], body.width, LARGE)
-        left = body.centre[0] - maths(plan.first_gradient[0], size).width / 2
-        first, second = (
-            [label(maths(each, size), (left, lower.centre[1]), 0) for each in lines]
-            for lines in (plan.first_gradient, plan.second_gradient)
-        )
-        first.append(label(first[-1].text, (left, upper.centre[1]), 0))
-        size = fitting_size(plan.results, body.width, 52)
-        left = body.centre[0] - max(maths(each, size).width for each in plan.results) / 2
-        rooms = body.inset(bottom=0.56 * body.height).rows(1, 1)
-        for lines, tidy, result, room in zip(
-            (first, second), (plan.first_gradient[-1], plan.second_gradient[-1]), plan.results, rooms, strict=True
-        ):
-            lines += [label(maths(each, size), (left, room.centre[1]), 0) for each in (tidy, result)]
-        return first, second
+        upper, lower = 0.29, 0.71
+        early, late = column_of_equals(lines.chained), column_of_equals(lines.loss, lines.summed, *lines.tidy)
+        self.chained = Derivation([placed(lines.chained, early, upper)], {0: on_links})
+        self.loss = Derivation([placed(lines.loss, late, upper)])
+        has_two = len(lines.tidy) > 1
+        table_room, results_room = body.rows(*((0.53, 0.47) if has_two else (0.68, 0.32)), gap=24)
+        self.table, sums, self.totals = self._table(table_room)
+        worked = self._results(results_room)
 
-    def _table(self, room: Box) -> tuple[NumberTable, list[Label], Part]:
+        first = [
+            placed(lines.product, early, lower),
+            *(placed(each, late, lower) for each in (lines.summed, lines.tidy[0])),
+        ]
+        first += [placed(lines.tidy[0], late, upper)] if has_two else []
+        self.first = Derivation([*first, *worked[0]], {0: on_links, len(first) + 1: sums[0]})
+        self.derivatives = [self.first]
+        if has_two:
+            second = [replace(first[-1], kind="moving"), placed(lines.tidy[1], late, lower), *worked[1]]
+            other_input = {"input": terms_of(self.links[0].lines[SWAPPED])["input"]}
+            self.derivatives.append(Derivation(second, {1: other_input, 3: sums[1]}))
+        answers = [terms_of(each[-1])["answer"] for each in worked]
+        self.vector = GradientList(body, plan, answers)
+        self.add(*self.links, self.trail, self.chained, self.loss, self.table.hidden(), self.totals.hidden())
+        self.add(*self.derivatives, self.vector)
+
+    def _link(self, chain: Chain, place: int) -> Derivation:
+        link = self.plan.ladder.links[place]
+        lines = [chain.on_link(place, each) for each in (*link.ratios, link.evaluated)]
+        folded = (link.derivative, *([] if place else [self.plan.lines.second_link]))
+        lines += [chain.on_link(place, each, folded=True) for each in folded]
+        amounts = {
+            name: terms_of(chain.change_label(place + after))["amount"] for after, name in enumerate(("run", "rise"))
+        }
+        return Derivation(lines, {0: amounts})
+
+    def _trail(self, chain: Chain) -> Part:
+        """The last link's ratios so far, which show where they are heading."""
+        trails = self.plan.ladder.trails
+        size = fitting_size(trails, chain.aside.width, BODY + 4)
+        corner = chain.aside.left, chain.line(len(self.links)).centre[1] + 6
+
+        def draw() -> Iterator[Mark]:
+            if (level := int(chain.shrunk())) and maths(trails[-1], size).width <= chain.aside.width + 20:
+                yield label(maths(trails[level], size), corner, 0, ink=Role.MUTED, tag="trail")
+
+        return Part(draw)
+
+    def _results(self, room: Box) -> list[tuple[Label, Label]]:
+        """Each of the pair's derivatives as a formula alone, and worked out."""
+        lines = self.plan.lines
+        size = fitting_size(lines.results, room.width, 58)
+        lefts = [
+            room.centre[0] - max(maths(each, size).width for each in some) / 2 for some in (lines.named, lines.results)
+        ]
+        return [
+            (label(maths(named, size), (lefts[0], y), 0), label(maths(result, size), (lefts[1], y), 0))
+            for named, result, row in zip(lines.named, lines.results, room.rows(*[1] * len(lines.named)), strict=True)
+            for y in [row.centre[1]]
+        ]
+
+    def _table(self, room: Box) -> tuple[NumberTable, list[dict[str, Label]], Part]:
+        """It fills with the data first, and then row by row."""
         worked = self.plan.table
         columns = range(len(worked.headings))
         totals = [dict(zip(worked.summed, worked.sums, strict=True)).get(column, ()) for column in columns]
         rows = [*worked.rows, *[[()] * len(columns)] * worked.has_more, totals]
-        size = BODY + 4 if room.width > 1500 and len(columns) < 7 else SMALL
-        table = NumberTable(room, [maths(heading, size + 6) for heading in worked.headings], rows, size)
+        for size in (BODY + 6, BODY, SMALL):
+            headings = [
+                maths(each, size + 8) if isinstance(each, Formula) else shortened(each, SMALL, 0.2 * room.width)
+                for each in worked.headings
+            ]
+            table = NumberTable(room, headings, rows, size)
+            if table.gap >= 50 and table.line_height >= 1.3 * size:
+                break
+        table.cells = dict(sorted(table.cells.items(), key=lambda cell: cell[0][1] >= worked.given))
         last = len(rows) - 1
+        if worked.has_more:
+            table.add(fixed(table.dots_in(last - 1)))
 
         def extras() -> Iterator[Mark]:
             yield table.rule_above(last)
-            yield label(text(self.labels["sum"], size), (table.span[0] + 16, table.middle(last)), 0, ink=Role.MUTED)
-            if worked.has_more:
-                yield table.dots_in(last - 1)
+            name = text(self.plan.frame.labels["sum"], size)
+            yield label(name, (table.span[0] + 16, table.middle(last)), 0, ink=Role.MUTED)
 
-        return table, [table.cells[last, column] for column in worked.summed], Part(extras)
+        sums = [
+            {"total" if "total" in result.terms else "answer": replace(table.cells[last, column], tag="")}
+            for column, result in zip(worked.summed, self.plan.lines.results, strict=True)
+        ]
+        return table, sums, Part(extras)

@@ -16,7 +16,7 @@ from gdplan.look import Role, Theme, mix
 from gdplan.plans.one_step import STAGES
 
 STAGE_ROLES = (Role.PREDICTION, Role.LOSS, Role.INK, Role.RATE)
-PADDING, WAY_BACK = 12, 50
+PADDING, WAY_BACK = 12, 30
 
 
 class _Loop(Part):
@@ -43,22 +43,31 @@ class _Loop(Part):
         return Part(draw)
 
 
-class LoopColumn(_Loop):
-    """A card at the left of each room. `beside` is what they leave of the rooms."""
+class LoopRow(_Loop):
+    """Along the top of the room, of which it leaves `under`. The way back lights up as it is `returning`."""
 
-    def __init__(self, rooms: Sequence[Box], labels: Mapping[str, Phrase], theme: Theme) -> None:
-        super().__init__(labels, theme, 200, 0.3 * rooms[0].width)
-        width = self.card_width
-        cards = [Box.centred(room.at(0, 0.5) + np.array([width / 2, 0]), width, 84) for room in rooms]
-        self.beside = [room.inset(left=width + 50) for room in rooms]
-        down = np.array([[one.padded(10).at(0.5, 1), two.padded(10).at(0.5, 0)] for one, two in pairwise(cards)])
-        start, end = cards[-1].at(0, 0.5) - (8, 0), cards[0].at(0, 0.5) - (8, 0)
-        out = np.array([WAY_BACK - 12, 0])
-        self.way_back = fixed(
-            Lines([np.array([start, start - out, end - out])], Role.INK, 4),
-            Arrows(np.array([end - out, end]), Role.INK, 4, halo=0),
-        ).hidden()
-        self.add(fixed(Arrows(down, Role.MUTED, 4, halo=0)), self.way_back, *map(self._card, range(4), cards))
+    def __init__(self, room: Box, labels: Mapping[str, Phrase], theme: Theme) -> None:
+        super().__init__(labels, theme, 0.15 * room.width, room.width / 4 - 60)
+        self.returning = Dial()
+        height = 66 if all(name.lines == 1 for name in self.names) else 96
+        width, middle = self.card_width, room.top + WAY_BACK + height / 2
+        cards = [
+            Box.centred((x, middle), width, height)
+            for x in np.linspace(room.left + width / 2 + 3, room.right - width / 2 - 3, len(STAGES))
+        ]
+        self.under = room._replace(top=cards[0].bottom + 36)
+        onward = np.array([[one.padded(14).at(1, 0.5), two.padded(14).at(0, 0.5)] for one, two in pairwise(cards)])
+        start, end = cards[-1].at(0.5, 0) - (0, 8), cards[0].at(0.5, 0) - (0, 6)
+        turns = np.array([[start[0], room.top - 4], [end[0], room.top - 4]])
+
+        def draw_way_back() -> Iterator[Mark]:
+            share = self.returning()
+            yield Lines([np.vstack([start, turns])], Role.RULE, 3)
+            if share:
+                yield Lines([np.array([start, turns[0], turns[0] + share * (turns[1] - turns[0])])], Role.INK, 4.5)
+            yield Arrows(np.array([turns[1], end]), Role.INK if share == 1 else Role.RULE, 4.5, halo=0)
+
+        self.add(fixed(Arrows(onward, Role.MUTED, 4, halo=0)), Part(draw_way_back), *map(self._card, range(4), cards))
 
 
 class LoopRing(_Loop):

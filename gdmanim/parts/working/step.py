@@ -1,32 +1,75 @@
 """One step worked out in numbers, and a table of the first few."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import BODY, SMALL
-from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.marks import Dots, Label, Mark
+from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import fitting_size, maths, text
-from gdmanim.parts.writing.flow import flow, placed
+from gdmanim.parts.rows.plot import RowsPlot
+from gdmanim.parts.writing.flow import extent, placed
+from gdmanim.parts.writing.morph import page_of
 from gdmanim.parts.writing.table import NumberTable
-from gdplan.plans.one_step import STAGES, OneStepPlan, Working
+from gdplan.look import Role
+from gdplan.plans.one_step import Line, OneStepPlan
+
+LARGEST, RULE_SIZE = 92, 0.8  # a font size, and the share of it that a rule in symbols has
 
 
-def lap_lines(working: Working, rooms: Sequence[Box]) -> list[Part]:
-    """The arithmetic of each stage, hidden, in that stage's room."""
-    size = fitting_size([line for stage in STAGES for line in working[stage]], rooms[0].width, 52)
-    blocks = (
-        flow(working[stage], room.width, size, 1.2 * size if stage == "gradient" else room.width, 0.55 * size)
-        for room, stage in zip(rooms, STAGES, strict=True)
-    )
-    return [fixed(*placed(marks, room, 0)).hidden() for marks, room in zip(blocks, rooms, strict=True)]
+class Predictions(Part):
+    """A dot for each row's prediction, from left to right as far as they have `reached`."""
+
+    def __init__(self, plot: RowsPlot) -> None:
+        super().__init__(self._draw, clip=plot.axes.box.padded(10))
+        self.plot, self.reached = plot, Dial()
+
+    def _draw(self) -> Iterator[Mark]:
+        plot, box = self.plot, self.plot.axes.box
+        if plot.scatter.kind != "boundary":  # which has no axis for them
+            dots = plot.predicted_pixels(plot.params(), plot.scatter.rows)
+            yield Dots(
+                dots[dots[:, 0] < box.left + self.reached() * box.width], plot.radius, Role.PREDICTION, Role.BACKGROUND
+            )
+
+
+def working_page(lines: Sequence[Line], room: Box, name: str) -> Label:
+    """One stage's arithmetic, as large as the room allows."""
+    size = fitting_size([line.formula for line in lines if not line.is_rule], room.width, LARGEST)
+    marks = _stacked(lines, size, room.width)
+    while extent(marks).height > room.height and size > SMALL:
+        size = max(SMALL, int(size * room.height / extent(marks).height))
+        marks = _stacked(lines, size, room.width)
+    return page_of(placed(marks, room), name)
+
+
+def _stacked(lines: Sequence[Line], size: int, width: float) -> list[Label]:
+    """A rule stands closer to its own numbers than to those before it."""
+    marks, top = [], 0.0
+    for line in lines:
+        own = max(SMALL, int(RULE_SIZE * size)) if line.is_rule else size
+        written = maths(line.formula, fitting_size([line.formula], width, own, min(own, 44)), width)
+        marks.append(Label(written, np.array([0, top - written.ink.top]), Role.INK))
+        top += written.ink.height + size * (0.55 if line.is_rule and len(lines) > 3 else 0.95)
+    return marks
 
 
 def steps_table(room: Box, plan: OneStepPlan) -> NumberTable:
-    # Where the numbers are too long for the stage, the gradient's columns give way.
-    for columns, size in ((6, BODY + 8), (6, BODY), (6, SMALL), (4, BODY), (4, SMALL)):
-        headings = [text(plan.frame.labels["step"], size), *(maths(each, size + 4) for each in plan.headings)]
+    """Where the numbers are too long for the room, the gradient's columns give way."""
+    every = len(plan.table[0])
+    for columns, size in (
+        (every, BODY + 10),
+        (every, BODY + 4),
+        (every, SMALL),
+        (every // 2 + 1, BODY),
+        (every // 2 + 1, SMALL),
+    ):
+        headings = [text(plan.frame.labels["step"], size), *(maths(each, size + 6) for each in plan.headings)]
         table = NumberTable(
-            room, headings[:columns], [row[:columns] for row in plan.table], size, line_height=2.1 * size
+            room, headings[:columns], [row[:columns] for row in plan.table], size, line_height=2.2 * size
         )
         if table.gap >= (40 if size > SMALL else 18):
             break

@@ -1,7 +1,9 @@
 """Formulas whose terms move from one line to the next."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from manim import Animation
@@ -9,28 +11,50 @@ from manim import Animation
 from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.marks import Label, Mark
 from gdmanim.engine.part import Part
+from gdmanim.engine.typeset import Glyph, Text
 
 
 def terms_of(line: Label) -> dict[str, Label]:
     return {name: replace(line, text=term, kind="moving") for name, term in line.text.terms.items()}
 
 
+def page_of(lines: Sequence[Label], name: str) -> Label:
+    """Several lines as one, for a derivation. What is in no term goes by `name`."""
+    origin = lines[0].origin
+    glyphs = tuple(
+        replace(glyph.moved(*(line.origin - origin).tolist()), term=glyph.term or name)
+        for line in lines
+        for glyph in line.text.glyphs
+    )
+    return Label(Text(glyphs, min(line.text.size for line in lines), max(line.text.width for line in lines)), origin)
+
+
 def flying(source: Label, target: Label, share: float) -> Iterator[Mark]:
-    """A term on its way. Where it changes shape, the old one fades into the new."""
+    """A term on its way, to its new size too. Where it changes shape, the old one fades into the new."""
     start, end = source.box, target.box
     centre = start.centre + share * (end.centre - start.centre)
-    same = [glyph.outline for glyph in source.text.glyphs] == [glyph.outline for glyph in target.text.glyphs]
-    alike = len(source.text.glyphs) == len(target.text.glyphs) == 1
-    growth = start.height / end.height if alike and end.height else 1.0
-    size = growth + share * (1 - growth)
-    arriving = replace(target, origin=centre - size * target.text.ink.centre, scale=size, kind="moving")
-    if same and abs(start.width - end.width) < 2:
-        yield arriving
+    alike = len(source.text.glyphs) == len(target.text.glyphs) and start.width > 0 < end.width
+    ratio = (
+        end.width / start.width
+        if alike and np.isclose(start.height * end.width, end.height * start.width, 0.05)
+        else 1.0
+    )
+    size = 1 + share * (ratio - 1)
+
+    def at(term: Label, scale: float, opacity: float) -> Label:
+        return replace(term, origin=centre - scale * term.text.ink.centre, scale=scale, kind="moving", opacity=opacity)
+
+    if _shape(source.text.glyphs) == _shape(target.text.glyphs) and abs(ratio * start.width - end.width) < 2:
+        yield at(target, size / ratio, 1)
     else:
-        yield replace(
-            source, origin=centre - source.text.ink.centre, kind="moving", opacity=1 - phase(share, 0.35, 0.75)
-        )
-        yield replace(arriving, opacity=phase(share, 0.25, 0.65))
+        yield at(source, size, 1 - phase(share, 0.3, 0.6))
+        yield at(target, size / ratio, phase(share, 0.4, 0.7))
+
+
+@lru_cache(maxsize=256)
+def _shape(glyphs: tuple[Glyph, ...]) -> list[str]:
+    """The strokes of each outline without their numbers, which are the same at any size."""
+    return [re.sub("[^A-Za-z]", "", glyph.outline) for glyph in glyphs]
 
 
 class Derivation(Part):
@@ -56,15 +80,20 @@ class Derivation(Part):
         after = terms_of(self.lines[index + 1])
         sources = {**before, **self.arrivals.get(index + 1, {})}
         arriving = [name for name in after if name in self.arrivals.get(index + 1, {})]
+        arriving.sort(key=lambda name: -abs(after[name].box.left - sources[name].box.left))
         for name, term in before.items():
             if name not in after:
                 yield replace(term, opacity=1 - phase(share, 0, 0.4))
         for name, term in after.items():
             if name in sources:
-                # Terms from elsewhere set off one after another, so that they do not pile up.
-                delay = 0.35 * arriving.index(name) / len(arriving) if name in arriving else 0.0
+                # Terms from elsewhere set off one after another, the farthest first, so that none overtakes.
+                delay = 0.45 * arriving.index(name) / max(len(arriving) - 1, 1) if name in arriving else 0.0
                 yield from flying(
-                    sources[name], term, smooth(phase(share, delay, delay + 0.65) if name in arriving else share)
+                    sources[name],
+                    term,
+                    smooth(
+                        phase(share, delay, delay + (0.55 if len(arriving) > 1 else 1)) if name in arriving else share
+                    ),
                 )
             else:
                 yield replace(term, opacity=phase(share, 0.55, 1) if sources else smooth(share))
