@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from gdcore.arrays import Array, magnitude
+from gdcore.arrays import Array
 from gdplan.explainers.chain import LinearChain, chain_of
 from gdplan.geometry.scatter import Scatter
-from gdplan.language.numerals import are_years, exact, parsed, scientific, to_decimals
+from gdplan.language.numerals import exact, numeral, parsed, to_decimals
 from gdplan.language.phrases import Formula, Phrase, column_name, number, plain
-from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.look import PARAMETER_ROLES
 from gdplan.plan import Plan, Planner
+from gdplan.working.arithmetic import LONGEST
 from gdplan.working.derivation import GradientLines
-from gdplan.working.gradient_table import GradientTable, gradient_table, in_own_units
+from gdplan.working.gradient_table import GradientTable, cleaned_gradient, gradient_table, in_own_units, raw_name
 from gdplan.working.ladder import Ladder
 from gdplan.working.nudges import row_to_follow
 
@@ -75,61 +74,53 @@ def _say(planner: Planner, chain: LinearChain, ladder: Ladder, table: GradientTa
     def named(template: str) -> Phrase:
         return planner.script.values.get(template.strip("{}"), number("1"))
 
-    x = nudges.derivatives[0]
-    own = {
-        "w": named(chain.symbol),
-        "x": named(chain.factor),
-        "x2": named(model.factor(model.pair[-1])),
-        "first": named(chain.quantities(row)[0].symbol),
-        "value": number(x.replace(",", "") if are_years(chain.inputs(np.arange(fit.rows))) else x),
-        "nudge": number(nudges.shown_changes[0][0], Role.SLOPE),
-        "moved": number(nudges.shown_changes[0][1], ladder.rungs[1].role),
-    }
-    any_weight = "any" if chain.any_weight else ""
+    w, x, first = named(chain.symbol), named(chain.factor), named(chain.quantities(row)[0].symbol)
+    value, any_weight = number(nudges.derivatives[0]), "any" if chain.any_weight else ""
+    nudge, moved = (number(nudges.shown_changes[0][place], ladder.rungs[place].role) for place in (0, 1))
+    shifts = "intercept" if model.is_intercept(chain.parameter) else ""
     planner.say("chain", any_weight)
-    planner.ask("ask_how_far", **own)
-    planner.say("nudge", any_weight, **own)
+    planner.ask("ask_how_far", shifts, w=w, x=x, first=first, value=value, nudge=nudge)
+    planner.say("nudge", shifts, w=w, x=x, first=first, nudge=nudge, moved=moved)
     planner.say("ratios")
     at_corner = fit.loss.shape == "absolute" and not nudges.values[2]
     outer = "corner" if at_corner else "half" if fit.loss.factor != 1 else ""
     planner.say("outer", outer, delta=number(exact(fit.loss.delta)))
-    planner.say("inner", **own)
+    planner.say("inner", x=x)
     planner.say("multiply")
     planner.say("average", "penalised" if fit.penalty else "" if fit.loss.averaged else "sum")
     if len(model.pair) > 1:
-        planner.say_exactly("second", "second" if model.is_intercept(model.pair[1]) else "second_two", own)
-    planner.say("row", "" if start.any() or fit.size < 3 else "zeros")
+        second = "second" if model.is_intercept(model.pair[1]) else "second_two"
+        planner.say_exactly("second", second, {"x": x, "x2": named(model.factor(model.pair[1]))})
+    planner.say("row", "" if fit.size < 3 or start.any() or fit.scores(start).any() else "zeros")
     planner.say("rows", gradient_w=table.gradient[0], gradient_b=table.gradient[-1])
-    planner.say("gradient", "" if fit.gradient(start).any() else "zero")
+    planner.say("gradient", "" if cleaned_gradient(model, start).any() else "zero")
 
-    planner.label("sum")
-    planner.label("uphill")
-    planner.label("error")
-    own["actual"] = number(nudges.actual)
-    planner.label("one_row", **own)
+    for name in ("sum", "uphill", "error"):
+        planner.label(name)
+    index, actual = model.coefficient(chain.parameter), number(nudges.actual)
     if fit.scaling.name != "none" and chain.parameter in model.weights:
-        index = model.coefficient(chain.parameter)
-        raw = number(in_own_units(model, index, [row])[0])
-        planner.label("one_row", "chain-rule.label_rescaled", name=column_name(fit.term_names[index]), raw=raw, **own)
+        term, raw = raw_name(planner, index), number(in_own_units(model, index, [row])[0])
+        planner.label("one_row", "chain-rule.label_rescaled", term=term, raw=raw, x=x, value=value, actual=actual)
+    else:
+        planner.labels["one_row"] = planner.script("chain-rule.label_one_row", shifts, x=x, value=value, actual=actual)
 
 
 def _entries(planner: Planner, table: GradientTable) -> tuple[Entry, ...]:
     """All of a few; of many, the pair among the first and the last."""
-    model, gradient = planner.run.linear, planner.run.fit.gradient(planner.run.start)
+    model, gradient = planner.run.linear, cleaned_gradient(planner.run.linear, planner.run.start)
     listed = sorted(list(dict.fromkeys([*model.pair, len(gradient) - 1, *range(len(gradient))]))[:MOST_LISTED])
-    lead = plain(table.gradient[0])
-    decimals = len(lead.partition("×")[0].partition(".")[2])
+    decimals = max(len(plain(each).partition("×")[0].partition(".")[2]) for each in table.gradient)
+    is_plain = not any("×" in plain(each) for each in table.gradient)
 
     def shown(value: float) -> str:
         """Like the pair's, unless that would leave nothing of it."""
-        if "×" in lead or abs(value) >= 1e9 or (value and not parsed(to_decimals(value, decimals))):
-            return scientific(value, 3) if abs(magnitude(value)) > 4 else to_decimals(value, -magnitude(value))
-        return to_decimals(value, decimals)
+        alike = to_decimals(value, decimals)
+        return alike if is_plain and abs(value) < LONGEST and (parsed(alike) or not value) else numeral(value, 3)
 
     def entry(index: int) -> Entry:
         place = model.pair.index(index) if index in model.pair else None
         role = None if place is None else PARAMETER_ROLES[place]
-        value = float(gradient[index]) if abs(gradient[index]) > 1e-13 * np.abs(gradient).max() else 0.0
+        value = float(gradient[index])
         is_term = not model.is_intercept(index)
         return Entry(
             planner.formula("partial {L} slash partial {own}", own=model.symbol(index, role)),

@@ -16,7 +16,7 @@ from gdplan.language.phrases import Formula, Phrase, number
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
-from gdplan.working.arithmetic import column_style, worked
+from gdplan.working.arithmetic import column_style, shared_decimals, worked
 from gdplan.working.update_rules import RULES, rule_of, step_working, target
 
 STAGES = ("predict", "measure", "gradient", "update")
@@ -59,13 +59,12 @@ def plan(planner: Planner) -> OneStepPlan:
     steps = range(min(TABLE_STEPS, trajectory.steps + 1))
     params, losses = trajectory.params[: len(steps), pair], trajectory.losses[: len(steps)]
     gradients = np.array([[step_working(trajectory, step, axis)[0]["g"] for axis in pair] for step in steps])
-    sizes = [magnitude(each) for each in gradients[0]]
     decimals = _Decimals(
         [
             _showing_change(column, style.decimals)
             for column, style in zip(params.T, descent.styles.params, strict=True)
         ],
-        [3 - (max(sizes) if max(sizes) - min(sizes) < 2 else size) for size in sizes],
+        shared_decimals(gradients[0].tolist()),
     )
     columns = [
         [count(step) for step in steps],

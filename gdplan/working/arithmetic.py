@@ -40,19 +40,21 @@ def worked(
 
 
 def briefly(values: Mapping[str, float], equations: Sequence[Equation], finer: Container[str] = ()) -> dict[str, str]:
-    """The same with three digits, or four for the `finer`. Equal values read alike, and a short one stays exact."""
-    alike = {name: next(each for each in values if math.isclose(values[each], values[name])) for name in values}
+    """The same with three digits, or four for the `finer`, and a short value stays exact.
+
+    Values that differ only by a power of ten keep the same digits.
+    """
+
+    def group(name: str) -> str:
+        return f"{abs(values[name]):.9e}".partition("e")[0]
+
+    def write(name: str, value: float, digits: int) -> str:
+        return _written(round_significant(value, digits), digits)
+
     precision = {}
     for name in sorted(values, key=lambda name: name in finer):
-        is_short = math.isclose(round_significant(values[name], 6), values[name], rel_tol=1e-11)
-        precision[alike[name]] = 6 if is_short else 4 if name in finer else 3
-    merged = [
-        Equation(alike[each.result], tuple(map(alike.__getitem__, each.inputs)), each.compute) for each in equations
-    ]
-    shown = _refined(
-        values, merged, precision, lambda name, value, digits: _written(round_significant(value, digits), digits)
-    )
-    return {name: shown[alike[name]] for name in values}
+        precision[group(name)] = 6 if group(name).endswith("0000") else 4 if name in finer else 3
+    return _refined(values, equations, precision, write, group)
 
 
 def in_columns(values: Mapping[str, float], equations: Sequence[Equation], digits: Mapping[str, int]) -> dict[str, str]:
@@ -79,6 +81,14 @@ def column_style(values: Sequence[float], decimals: int) -> Callable[[float], st
     while decimals > 0 and all(round(value, decimals) == round(value, decimals - 1) for value in values):
         decimals -= 1
     return partial(to_decimals, decimals=decimals)
+
+
+def shared_decimals(values: Sequence[float]) -> list[int]:
+    """For each of a gradient's numbers: four digits of the largest and three of the rest, alike where that is short."""
+    sizes = [magnitude(value) for value in values if value] or [0]
+    if max(sizes) - min(sizes) > 3:
+        return [3 - magnitude(value) for value in values]
+    return [max(3 - max(sizes), 2 - min(sizes))] * len(values)
 
 
 def _column(name: str) -> str:
@@ -117,4 +127,4 @@ def _refined(
 
     while any(refine(equation) for equation in reversed(equations)):
         pass
-    return {name: shown(name) for name in values if group(name) in precision}
+    return {name: shown(name) for name in values}

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gdcore.arrays import Array, magnitude
 from gdcore.models.terms import term_values
 from gdplan.explainers.linear import LinearExplainer
@@ -9,7 +11,7 @@ from gdplan.language.numerals import are_years, column_of
 from gdplan.language.phrases import Formula, Phrase, column_name, number
 from gdplan.look import PARAMETER_ROLES
 from gdplan.plan import Planner
-from gdplan.working.arithmetic import Equation, in_columns
+from gdplan.working.arithmetic import Equation, in_columns, shared_decimals
 from gdplan.working.rows import ROLES, row_working
 
 TABLE_ROWS, CANDIDATES = 3, 20
@@ -32,7 +34,7 @@ class GradientTable:
 def gradient_table(planner: Planner, params: Array, first: int) -> GradientTable:
     """It begins with the row `first`, and goes on with those that keep its numbers short."""
     model, fit, rows = planner.run.linear, planner.run.fit, [first]
-    gradient = fit.gradient(params)
+    gradient = cleaned_gradient(model, params)
     while len(rows) < min(fit.rows, TABLE_ROWS + (fit.rows == TABLE_ROWS + 1)):
         others = (row for row in range(min(fit.rows, CANDIDATES)) if row not in rows)
         rows.append(min(others, key=lambda row: _dullness(model, params, gradient, [*rows, row])))
@@ -42,7 +44,7 @@ def gradient_table(planner: Planner, params: Array, first: int) -> GradientTable
     columns: dict[str, Formula | Phrase] = {}
     if fit.scaling.name != "none" and len(weights) == 1:
         (index,) = weights.values()
-        columns["raw"] = column_name(fit.term_names[index])
+        columns["raw"] = raw_name(planner, index)
         shown |= {f"raw:{row}": text for row, text in zip(rows, in_own_units(model, index, rows), strict=True)}
     columns |= {f"t{index}": planner.formula(f"{{t{index}}}") for index in weights.values()}
     columns["y"] = planner.formula("{y}")
@@ -63,8 +65,24 @@ def gradient_table(planner: Planner, params: Array, first: int) -> GradientTable
         summed=tuple(map(list(columns).index, summed)),
         sums=tuple(number(shown[f"{name}:sum"], ROLES.get(name)) for name in summed),
         penalties=tuple(number(shown[f"penalty{place}"]) for place in places),
-        gradient=tuple(number(shown[_result(model, gradient, place)], PARAMETER_ROLES[place]) for place in places),
+        gradient=tuple(number(shown[f"gradient{place}"], PARAMETER_ROLES[place]) for place in places),
     )
+
+
+def cleaned_gradient(model: LinearExplainer, params: Array) -> Array:
+    """With zero for what is only the rounding error of a sum whose terms cancel."""
+    fit = model.fit
+    gradient, rows = fit.gradient(params), slice(1000)
+    pulls = np.abs(fit.loss.pull(np.abs(fit.predictions(params, rows)) + np.abs(fit.data.y[rows])))
+    terms = (pulls @ np.abs(fit.inputs[rows][:, fit.model.moving])) * fit.rows * fit.row_weight / len(pulls)
+    return np.where(np.abs(gradient) > 1e-12 * terms, gradient, 0.0)
+
+
+def raw_name(planner: Planner, index: int) -> Phrase:
+    """Of a term before rescaling. One that has no name but x must not read like its rescaled self."""
+    fit = planner.run.fit
+    term = column_name(fit.term_names[index])
+    return planner.script("chain-rule.label_raw", term=term) if fit.data.x_names[0] in ("x", "x₁") else term
 
 
 def in_own_units(model: LinearExplainer, index: int, rows: list[int]) -> list[str]:
@@ -89,21 +107,17 @@ def _dullness(model: LinearExplainer, params: Array, gradient: Array, rows: list
     return -len(set(x.tolist()) - {0}), sum(map(len, _shown(model, params, gradient, rows).values()))
 
 
-def _result(model: LinearExplainer, gradient: Array, place: int) -> str:
-    """The pair's derivatives share a precision where they are of a size."""
-    sizes = [magnitude(gradient[each]) for each in model.pair]
-    return f"gradient:{place}" if max(sizes) - min(sizes) < 2 else f"gradient{place}"
-
-
 def _shown(model: LinearExplainer, params: Array, gradient: Array, rows: list[int]) -> dict[str, str]:
     fit = model.fit
     values, equations = row_working(model, params, rows, terms=True)
     if len(fit.model.terms) > 1:  # the other terms are not in the table
         equations = [each for each in equations if not each.result.startswith("y_hat")]
     scale, extras = fit.row_weight * fit.loss.pull_factor, fit.penalty.gradient(params)
-    digits = dict.fromkeys(("y", "gradient", "gradient0", "gradient1", *_summed(model)), 4)
+    digits = dict.fromkeys(("y", *_summed(model)), 4)
+    decimals = shared_decimals(gradient[list(model.pair)].tolist())
     for place, (parameter, column) in enumerate(zip(model.pair, _summed(model), strict=True)):
-        total, penalty, result = f"{column}:sum", f"penalty{place}", _result(model, gradient, place)
+        total, penalty, result = f"{column}:sum", f"penalty{place}", f"gradient{place}"
+        digits[result] = magnitude(gradient[parameter]) + 1 + decimals[place]
         whole, extra = float(gradient[parameter]), float(extras[parameter])
         values |= {result: whole, penalty: extra, total: (whole - extra) / scale}
         if len(rows) == fit.rows:

@@ -53,6 +53,9 @@ class Nudges:
         ]
         shown = briefly(named, equations, finer={"y", "slope0:2", *(f"ratio{level}:2" for level in range(levels))})
 
+        if are_years(chain.inputs(np.arange(len(ys)))):
+            shown["slope0:0"] = shown["slope0:0"].replace(",", "")
+
         def line(name: str) -> tuple[str, ...]:
             return tuple(text for key, text in shown.items() if key.startswith(f"{name}:"))
 

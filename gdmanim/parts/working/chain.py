@@ -72,7 +72,9 @@ class Chain(Part):
 
     def on_link(self, link: int, formula: Formula, *, folded: bool = False) -> Label:
         """Beside the number lines, or beside the cards once those have gone."""
-        size = fitting_size([formula], self.aside.width + 1, self.link_size)
+        derivatives = [each.derivative for each in self.ladder().links]
+        largest = fitting_size(derivatives, 0.55 * self.aside.width, self.link_size) if folded else self.link_size
+        size = fitting_size([formula], self.aside.width + 1, largest)
         left = self.cards[0].right + GAP / 2 if folded else self.aside.left
         return label(maths(formula, size), (left, self._between(link)), 0, tag="link")
 

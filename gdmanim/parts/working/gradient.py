@@ -22,6 +22,24 @@ LARGE = 88
 EVALUATED, FOLDED, SWAPPED = range(LEVELS, LEVELS + 3)
 
 
+class _Aligned:
+    """Sets lines with their equals signs in one column, as large as `formulas` allow. A wider line gives way."""
+
+    def __init__(self, room: Box, *formulas: Formula) -> None:
+        befores = [maths(each, LARGE).terms["equals"].ink.left for each in formulas]
+        width = max(befores) + max(
+            maths(each, LARGE).width - before for each, before in zip(formulas, befores, strict=True)
+        )
+        self.room, self.size = room, max(SMALL, min(LARGE, int(LARGE * room.width / width)))
+        self.equals = room.centre[0] + (max(befores) - width / 2) * self.size / LARGE
+
+    def __call__(self, formula: Formula, y: float) -> Label:
+        room = self.room
+        line = maths(formula, fitting_size([formula], room.width, self.size), room.width)
+        left = max(room.left, min(self.equals - line.terms["equals"].ink.left, room.right - line.width))
+        return label(line, (left, y), 0)
+
+
 class GradientWorking(Part):
     """Nothing shows at first. `first` and `second` are the derivatives by the pair, and `derivatives` lists them."""
 
@@ -33,36 +51,21 @@ class GradientWorking(Part):
         on_links = {name: term for link in self.links for name, term in terms_of(link.lines[FOLDED]).items()}
         on_links.pop("is")
         room = body._replace(left=max(link.lines[FOLDED].box.right for link in self.links) + 1.5 * GUTTER)
-        size = fitting_size([lines.chained, lines.loss, lines.summed, *lines.tidy], room.width, LARGE)
-
-        def column_of_equals(*formulas: Formula) -> float:
-            texts = [maths(each, size) for each in formulas]
-            befores = [each.terms["equals"].ink.left for each in texts]
-            width = max(befores) + max(each.width - before for each, before in zip(texts, befores, strict=True))
-            return max(room.left, room.centre[0] - width / 2) + max(befores)
-
-        def placed(formula: Formula, equals: float, down: float) -> Label:
-            line = maths(formula, size)
-            return label(line, (equals - line.terms["equals"].ink.left, room.at(0, down)[1]), 0)
-
-        upper, lower = 0.29, 0.71
-        early, late = column_of_equals(lines.chained), column_of_equals(lines.loss, lines.summed, *lines.tidy)
-        self.chained = Derivation([placed(lines.chained, early, upper)], {0: on_links})
-        self.loss = Derivation([placed(lines.loss, late, upper)])
+        upper, lower = (room.at(0, down)[1] for down in (0.29, 0.71))
+        early, late = _Aligned(room, lines.chained, lines.product), _Aligned(room, lines.loss, *lines.tidy)
+        self.chained = Derivation([early(lines.chained, upper)], {0: on_links})
+        self.loss = Derivation([late(lines.loss, upper)])
         has_two = len(lines.tidy) > 1
         table_room, results_room = body.rows(*((0.53, 0.47) if has_two else (0.68, 0.32)), gap=24)
         self.table, sums, self.totals = self._table(table_room)
         worked = self._results(results_room)
 
-        first = [
-            placed(lines.product, early, lower),
-            *(placed(each, late, lower) for each in (lines.summed, lines.tidy[0])),
-        ]
-        first += [placed(lines.tidy[0], late, upper)] if has_two else []
+        first = [early(lines.product, lower), late(lines.summed, lower), late(lines.tidy[0], lower)]
+        first += [late(lines.tidy[0], upper)] if has_two else []
         self.first = Derivation([*first, *worked[0]], {0: on_links, len(first) + 1: sums[0]})
         self.derivatives = [self.first]
         if has_two:
-            second = [replace(first[-1], kind="moving"), placed(lines.tidy[1], late, lower), *worked[1]]
+            second = [replace(first[-1], kind="moving"), late(lines.tidy[1], lower), *worked[1]]
             other_input = {"input": terms_of(self.links[0].lines[SWAPPED])["input"]}
             self.derivatives.append(Derivation(second, {1: other_input, 3: sums[1]}))
         answers = [terms_of(each[-1])["answer"] for each in worked]

@@ -41,11 +41,11 @@ class GradientList(Part):
             return [maths(plan.nabla, size).width, next(columns) + 0.7 * size, 1.6 * size, next(columns) + 0.7 * size]
 
         size = int(min(84, 0.55 * self.pitch))
-        size = max(SMALL, min(size, int(size * room.width / (sum(widths(size)) + 0.3 * size))))
+        size = max(SMALL, min(size, int(size * room.width / (sum(widths(size)) + 0.4 * size))))
         name, of_symbols, equals, of_values = widths(size)
-        left = room.centre[0] - (sum(widths(size)) + 0.3 * size) / 2
+        left = room.centre[0] - (sum(widths(size)) + 0.4 * size) / 2
         top, bottom = self.middles[0] - 0.45 * self.pitch, self.middles[-1] + 0.45 * self.pitch
-        first = Box(left + name + 0.3 * size, top, left + name + 0.3 * size + of_symbols, bottom)
+        first = Box(left + name + 0.4 * size, top, left + name + 0.4 * size + of_symbols, bottom)
         second = Box(first.right + equals, top, first.right + equals + of_values, bottom)
         nabla = label(maths(plan.nabla, size), (left, room.centre[1]), 0)
         sign = nabla.text.terms["equals"]
