@@ -53,7 +53,7 @@ def briefly(values: Mapping[str, float], equations: Sequence[Equation], finer: C
 
     precision = {}
     for name in sorted(values, key=lambda name: name in finer):
-        precision[group(name)] = 6 if group(name).endswith("0000") else 4 if name in finer else 3
+        precision[group(name)] = 5 if group(name).endswith("00000") else 4 if name in finer else 3
     return _refined(values, equations, precision, write, group)
 
 

@@ -65,7 +65,7 @@ def gradient_table(planner: Planner, params: Array, first: int) -> GradientTable
         summed=tuple(map(list(columns).index, summed)),
         sums=tuple(number(shown[f"{name}:sum"], ROLES.get(name)) for name in summed),
         penalties=tuple(number(shown[f"penalty{place}"]) for place in places),
-        gradient=tuple(number(shown[f"gradient{place}"], PARAMETER_ROLES[place]) for place in places),
+        gradient=tuple(number(shown[f"derivative{place}"], PARAMETER_ROLES[place]) for place in places),
     )
 
 
@@ -114,10 +114,13 @@ def _shown(model: LinearExplainer, params: Array, gradient: Array, rows: list[in
         equations = [each for each in equations if not each.result.startswith("y_hat")]
     scale, extras = fit.row_weight * fit.loss.pull_factor, fit.penalty.gradient(params)
     digits = dict.fromkeys(("y", *_summed(model)), 4)
-    decimals = shared_decimals(gradient[list(model.pair)].tolist())
+    pair = gradient[list(model.pair)]
+    decimals = shared_decimals(pair.tolist())
+    results = [f"gradient{decimals.index(each)}:{place}" for place, each in enumerate(decimals)]  # a column, if alike
     for place, (parameter, column) in enumerate(zip(model.pair, _summed(model), strict=True)):
-        total, penalty, result = f"{column}:sum", f"penalty{place}", f"gradient{place}"
-        digits[result] = magnitude(gradient[parameter]) + 1 + decimals[place]
+        total, penalty, result = f"{column}:sum", f"penalty{place}", results[place]
+        largest = np.abs(pair[np.equal(decimals, decimals[place])]).max()
+        digits[result.partition(":")[0]] = magnitude(largest) + 1 + decimals[place]
         whole, extra = float(gradient[parameter]), float(extras[parameter])
         values |= {result: whole, penalty: extra, total: (whole - extra) / scale}
         if len(rows) == fit.rows:
@@ -125,4 +128,5 @@ def _shown(model: LinearExplainer, params: Array, gradient: Array, rows: list[in
         equations.append(Equation(result, (total, penalty), lambda total, penalty: scale * total + penalty))
         # A sum of many rows is far larger than any of them, and must not cost them their digits.
         digits[column] += max(0, magnitude(values[total]) - magnitude(values[f"{column}:{rows[0]}"]) - 1)
-    return in_columns(values, equations, digits)
+    shown = in_columns(values, equations, digits)
+    return shown | {f"derivative{place}": shown[result] for place, result in enumerate(results)}

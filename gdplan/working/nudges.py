@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore.arrays import Array
-from gdplan.explainers.chain import LinearChain
+from gdplan.explainers.chain import SMALLEST, LinearChain
 from gdplan.language.numerals import are_years
 from gdplan.working.arithmetic import Equation, briefly
 
@@ -53,6 +53,9 @@ class Nudges:
         ]
         shown = briefly(named, equations, finer={"y", "slope0:2", *(f"ratio{level}:2" for level in range(levels))})
 
+        # Far out on a sigmoid, a derivative is beyond what a float can hold.
+        shown |= {name: "0" for name, value in named.items() if abs(value) < 2 * SMALLEST}
+        shown |= {name: "∞" if value > 0 else "−∞" for name, value in named.items() if abs(value) > 0.5 / SMALLEST}
         if are_years(chain.inputs(np.arange(len(ys)))):
             shown["slope0:0"] = shown["slope0:0"].replace(",", "")
 

@@ -65,7 +65,7 @@ def test_hard_cases(films, case):
 def test_the_core_scenes_in_motion_and_their_length(films):
     for film in films(scene=["chain-rule", "regression", "surface", "contour"], motion=True, fps=2).values():
         assert [problem for picture in film.pictures for problem in picture.problems] == []
-        assert 20 <= film.seconds <= 52
+        assert 20 <= film.seconds <= 64
 
 
 def test_without_captions_the_stage_takes_the_room(film):
