@@ -1,73 +1,104 @@
-"""Several optimisers from one start, on the map or on the surface."""
+"""Several optimisers from one start: on the map, on the surface or, with one parameter, on the loss curve."""
 
-import numpy as np
+from collections.abc import Sequence
 
-from gdcore.optimisers import OPTIMISERS
-from gdmanim import ContourMap, LossHistory, LossSurface, View
-from gdmanim.engine.dial import Dial, pause
+from manim import Animation
+
+from gdcore import Window
+from gdmanim import ContourMap, LossCurve, LossHistory, LossSurface, View
+from gdmanim.engine.dial import in_turn, pause, together
+from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.curves.loss_plot import LossPlot
-from gdmanim.parts.maps.runners import ARROWED_STEPS, MapRunners, roster
-from gdmanim.parts.panel import Inset
+from gdmanim.parts.maps.entrant import Entrant
+from gdmanim.parts.maps.runners import CurveRunners, MapRunners
 from gdmanim.parts.placing import PassingNames
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.writing.readouts import readouts
+from gdmanim.readout import Readout
+from gdmanim.surface.path import SurfacePath
+from gdmanim.surface.stage import Stage3D
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.pacing import Sweep
 from gdplan.geometry.relief import Relief
 from gdplan.language.numerals import to_decimals
 from gdplan.look import Role
-from gdplan.plans.race import FINISH, RacePlan
+from gdplan.plans.race import RacePlan
+from gdplan.plans.race_result import FINISH
 
-ROW = 44
+DIMMED, RACE_SECONDS = 0.42, 10.0
 
 
 class Race(LectureScene[RacePlan]):
     def construct(self) -> None:
-        plan, panel, clock = self.plan, self.layout.panel, Dial()
+        plan = self.plan
         self.inks = self.look.theme.series[: len(plan.trials)]
-        self.playheads = [Playhead(trial.trajectory, clock) for trial in plan.trials]
+        self.playheads = playheads = [Playhead(trial.trajectory) for trial in plan.trials]
         self.names = [trial.name for trial in plan.trials]
-        course = self._on_surface(plan.course) if isinstance(plan.course, Relief) else self._on_map(plan.course)
-        longest = max(self.playheads, key=lambda each: each.trajectory.steps)
-        if plan.formula:
-            self.add(formula := Inset(panel, plan.formula, lambda: longest.params))
-            panel = panel._replace(top=formula.room.bottom + 10)
-        table = panel._replace(bottom=panel.top + ROW * (len(plan.trials) + 1))
-        *rows, last = table.rows(*[1] * (len(plan.trials) + 1))
-        count = readouts(last, [(self.labels["step"], Role.INK, lambda: to_decimals(longest.step, 0))])
-        history_room = panel._replace(top=table.bottom + 40)
-        history = LossHistory(self.playheads, color=self.inks[0], names=(), **self.inside(history_room))
-        if plan.winner is not None:
+        course, lanes = self._course(plan.course)
+        history = LossHistory(playheads, color=self.inks[0], names=(), **self.inside())
+        if plan.result.finished:
             history.attach(LossPlot.mark_finish, FINISH, self.labels["finish"])
-        self.add(course, roster(rows, self.names, [trial.rate for trial in plan.trials], self.inks), count, history)
-
+        longest = max(playheads, key=lambda each: each.trajectory.steps)
         steps = longest.trajectory.steps
-        slow = min(ARROWED_STEPS, steps)
-        sweep = Sweep.of([each.trajectory for each in self.playheads], self.window, slow, steps)
+        count = Readout(self.labels["step"], lambda: to_decimals(longest.step, 0), Role.INK, [to_decimals(steps, 0)])
+        entrants = [Entrant(trial, ink) for trial, ink in zip(plan.trials, self.inks, strict=True)]
+        numbers = [count.hidden(), *entrants]
+
+        def spotlight(chosen: Sequence[int]) -> Animation:
+            return together(
+                *(
+                    part.shown.to(1 if index in chosen else DIMMED, 0.4)
+                    for index, pair in enumerate(zip(lanes, entrants, strict=True))
+                    for part in (pair[0], pair[1].content)
+                )
+            )
+
+        self.arrange(course, numbers=numbers)
         self.beat("start", pause(0.5))
-        # The slow steps are shared among the sentences about the optimisers.
-        about = [name for name in plan.frame.beats if name in OPTIMISERS]
-        stops = np.linspace(0, slow, len(about) + 2).round().astype(int).tolist()
-        for name, first, last in zip(["opening", *about], stops, stops[1:], strict=False):
-            self.beat(name, *(move for step in range(first, last) for move in (clock.to(step + 1, 0.9), pause(0.3))))
-        self.beat("descent", clock.along(sweep.step_at, sweep.seconds(10)))
-        self.beat("result", pause(1.5))
+        self.beat("opening", together(*(each.to(1, 1.2) for each in playheads)))
+        pace = min(0.7, 2.6 / plan.solo_steps)
+        for beat, chosen in plan.solos.items():
+            solos = (playheads[index].one_by_one(range(2, plan.solo_steps + 1), pace, 0.95) for index in chosen)
+            self.beat(beat, spotlight(chosen), together(*solos))
+        self.arrange(course, right=history, share=0.62, numbers=numbers)
+        everyone = together(spotlight(range(len(lanes))), count.appear())
+        rest = RACE_SECONDS if plan.pause_at == steps else RACE_SECONDS / 2
+        self.beat("descent", everyone, self._run(plan.solo_steps, plan.pause_at, rest))
+        self.beat("ask_winner", pause(0.3))
+        endings = together(*(each.ended.to(1, 0.6) for each in entrants))
+        self.beat("result", self._run(plan.pause_at, steps, rest), endings, pause(1.0))
 
-    def _on_map(self, landscape: Landscape) -> View:
-        chart = ContourMap(landscape, **self.inside(self.layout.stage))
-        chart.attach(MapRunners, self.playheads, self.names, self.plan.winner)
+    def _run(self, first: int, last: int, seconds: float) -> Animation:
+        if last <= first:
+            return in_turn()
+        sweep = Sweep.of([each.trajectory for each in self.playheads], self.window, first, last)
+        return together(*(each.along(sweep.step_at, sweep.seconds(seconds)) for each in self.playheads))
+
+    def _course(self, course: Landscape | Relief | Window) -> tuple[View, Sequence[Part]]:
+        """The picture, and each runner's part of it."""
+        if isinstance(course, Relief):
+            return self._on_surface(course)
+        if isinstance(course, Window):
+            self.window = Window.of(course.span(0))
+            still = Playhead(self.playheads[0].trajectory)
+            curve = LossCurve(still, windows=[course], tangent=False, **self.inside())
+            curve.content.point.hidden()
+            return curve, curve.attach(lambda plot: CurveRunners(plot.axes, self.playheads, self.inks)).children
+        chart = ContourMap(course, **self.inside())
         self.window = chart.content.axes.window
-        return chart
+        return chart, chart.attach(MapRunners, self.playheads, self.names, self.plan.result.leader).lanes
 
-    def _on_surface(self, relief: Relief) -> View:
-        self.window, room = relief.terrain.window, self.layout.stage
-        surface = LossSurface(self.playheads[0].trajectory, ball=False, relief=relief, **self.inside(room))
-        paths = [surface.add_runner(*each) for each in zip(self.playheads, self.inks, strict=True)]
-        ways = [
-            (each.route.steps[each.route.inside], each.stage.pixels(each.places)[each.route.inside]) for each in paths
-        ]
-        surface.attach(
-            lambda stage: PassingNames(self.names, self.playheads, ways, self.inks, room, stage.label_boxes())
-        )
-        return surface
+    def _on_surface(self, relief: Relief) -> tuple[View, Sequence[Part]]:
+        self.window = relief.terrain.window
+        surface = LossSurface(self.playheads[0].trajectory, ball=False, relief=relief, **self.inside())
+        lanes = [surface.add_runner(*each) for each in zip(self.playheads, self.inks, strict=True)]
+
+        def names(stage: Stage3D) -> Part:
+            paths = [each for each in stage.attached if isinstance(each, SurfacePath)]
+            ways = [
+                (each.route.steps[each.route.inside], stage.pixels(each.places)[each.route.inside]) for each in paths
+            ]
+            return PassingNames(self.names, self.playheads, ways, self.inks, stage.room, stage.label_boxes())
+
+        surface.attach(names)
+        return surface, lanes

@@ -1,35 +1,49 @@
 """The raw valley turns into a round bowl as x is standardised."""
 
+from manim import Animation
+
 from gdmanim import ContourMap
-from gdmanim.engine.dial import in_turn, pause
-from gdmanim.engine.layout import BODY
+from gdmanim.engine.dial import in_turn, pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.maps.chart import banner
+from gdmanim.parts.maps.chart import banner, corner_heading
 from gdmanim.parts.maps.morph import MapMorph
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.writing.blocks import words_at
+from gdmanim.readout import Readout
+from gdplan.language.numerals import to_decimals
+from gdplan.look import Role
 from gdplan.plans.scaling import SIDES, ScalingPlan
 
 
 class Scaling(LectureScene[ScalingPlan]):
     def construct(self) -> None:
-        plan, rooms = self.plan, self.layout.body.columns(1, 1, gap=70)
-        charts, sides, runs = [], [], []
-        for side, room, landscape, trajectory in zip(SIDES, rooms, plan.landscapes, plan.trajectories, strict=True):
-            playhead, slow = Playhead(trajectory), min(3, trajectory.steps)
-            chart = ContourMap(playhead, landscape=landscape, name_levels=False, **self.inside(room.inset(top=64)))
-            verdict = chart.attach(banner, self.labels[f"{side}_steps"]).hidden()
-            corner = room.left, room.top + 8
-            heading = words_at(self.labels[side], corner, room.width, size=BODY + 2, anchor=(0, 0), bold=True)
-            rest = playhead.fast_forward(chart.content.axes.window, 4.0, slow)
-            runs.append(in_turn(playhead.one_by_one(range(1, slow + 1), 0.5), rest, verdict.appear()))
-            charts.append(chart.content)
-            sides.append(Part(None, heading).add(chart))
-        (raw, scaled), morph = sides, MapMorph(*charts)
-        self.add(raw, morph, scaled.hidden())
+        playheads = [Playhead(each) for each in self.plan.trajectories]
+        (raw, raw_verdict), (scaled, scaled_verdict) = map(self._map, range(2), playheads)
+        raw_count, scaled_count = map(self._count, playheads)
 
+        self.arrange(raw, numbers=[raw_count.hidden()])
+        morph = MapMorph(raw.content, scaled.place(raw.room).content)
+        self.add(morph.set_z_index(1))
         self.beat("valley", pause(1.0))
-        self.beat("standardise", morph.appear(0.2), morph.morphed.to(1, 3.6), scaled.appear(0.7), morph.vanish(0.1))
-        self.beat("raw", runs[0])
-        self.beat("scaled", runs[1], pause(1.0))
+        self.beat("raw", raw_count.appear(0.3), self._run(raw, playheads[0]), raw_verdict.appear())
+        swap = self.rearrange(scaled, numbers=[scaled_count])
+        self.beat("standardise", morph.appear(0.4), together(morph.morphed.to(1, 3.0), swap), morph.vanish(0.5))
+        self.beat("ask_steps", pause(0.3))
+        self.beat("scaled", self._run(scaled, playheads[1]), scaled_verdict.appear())
+        self.arrange(scaled, left=raw, share=0.5)
+        self.beat("compare", pause(1.0))
+
+    def _map(self, index: int, playhead: Playhead) -> tuple[ContourMap, Part]:
+        """The map, and the count of steps that it ends on."""
+        chart = ContourMap(playhead, landscape=self.plan.landscapes[index], name_levels=False, **self.inside())
+        chart.attach(corner_heading, self.labels[SIDES[index]])
+        return chart, chart.attach(banner, self.labels[f"{SIDES[index]}_steps"]).hidden()
+
+    def _count(self, playhead: Playhead) -> Readout:
+        widest = to_decimals(max(each.steps for each in self.plan.trajectories), 0)
+        return Readout(self.labels["step"], lambda: to_decimals(playhead.step, 0), Role.INK, [widest])
+
+    def _run(self, chart: ContourMap, playhead: Playhead) -> Animation:
+        slow = min(3, playhead.trajectory.steps)
+        rest = playhead.fast_forward(chart.content.axes.window, 4.0, slow)
+        return in_turn(playhead.one_by_one(range(1, slow + 1), 0.5), rest)

@@ -100,7 +100,7 @@ def _gathered_levels(objective: Problem, field: Field, count: int) -> Array:
     floor, power, losses = objective.optimum.loss, 2.0 if objective.max_stable_lr else 1.4, field.losses
     edge = min(losses[[0, -1]].min(), losses[:, [0, -1]].min())
     closed, furthest = (max(loss - floor, 0.0) ** (1 / power) for loss in (edge, field.span[1]))
-    bends = np.linspace(0.01, 5, 60)[:, None]
+    bends = np.linspace(0.01, 3.6, 60)[:, None]  # any more, and the innermost ring is thinner than the grid
     choices = furthest * np.sinh(bends * np.linspace(0, 1, count + 2)) / np.sinh(bends)
     radii = choices[np.abs(choices[:, round(0.35 * count)] - 0.85 * closed).argmin()]
     levels = floor + radii**power

@@ -1,38 +1,50 @@
 """Several optimisers from one start."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Outcome, Trajectory, outcome_of
+from gdcore import Outcome, Trajectory, Window, outcome_of
 from gdcore.analysis.automatic import automatic_lr
-from gdcore.analysis.outcome import steps_to_get_down
 from gdcore.analysis.trials import fastest_lr, round_up
 from gdcore.descent.descending import method_for
 from gdcore.optimisers import optimiser_named
-from gdplan.explainers.explainer import Definition
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.relief import Relief, relief_of
-from gdplan.language.named_values import counted_steps
+from gdplan.geometry.rings import ringed
+from gdplan.language.named_values import count, counted_steps
 from gdplan.language.numerals import exact
-from gdplan.language.phrases import number, words
+from gdplan.language.phrases import Phrase, number, words
+from gdplan.language.script import Script
 from gdplan.lesson.setting_types import Contender
 from gdplan.plan import Plan, Planner
-from gdplan.plans.learning_rate import Trial
+from gdplan.plans.race_result import FINISH, Result, finish_of, result_of, rows_seen, unequal_work
 from gdplan.plans.surface import label_heights
 from gdplan.run import Run
 
 USUAL = ("gd", "momentum", "rmsprop", "adam")
-FINISH = 1e-4  # of the way from the lowest loss to the first
 LONGEST, TUNING_EFFORT = 1000, 3e6
+ASPECT = 1.7  # between the map's two shapes: alone, and beside the losses
+FEWEST_SOLO_STEPS, MOST_SOLO_STEPS = 4, 10
+
+
+@dataclass(frozen=True, eq=False)
+class Runner:
+    trajectory: Trajectory
+    name: Phrase
+    rate: Phrase
+    ending: Phrase  # how it did
 
 
 @dataclass(frozen=True, eq=False)
 class RacePlan(Plan):
-    trials: tuple[Trial, ...]
-    course: Landscape | Relief
-    formula: Definition | None
-    winner: int | None
+    trials: tuple[Runner, ...]
+    course: Landscape | Relief | Window  # of one parameter, the window of its loss curve
+    result: Result
+    solos: Mapping[str, list[int]]  # by beat: the runners that show their first steps in it
+    solo_steps: int
+    pause_at: int  # the step at which the race stops for its question; else its last
 
 
 def plan(planner: Planner) -> RacePlan:
@@ -42,12 +54,12 @@ def plan(planner: Planner) -> RacePlan:
     contenders = run.lesson.contender or [Contender.model_validate({"optimizer": name}) for name in usual]
     budget = min(run.trajectory.budget, LONGEST, max(60, round_up(TUNING_EFFORT / run.objective.effort)))
     runs = [_run(run, contender, budget) for contender in contenders]
-    finishes = [steps_to_get_down(each, FINISH) if run.objective.optimum.exists else np.inf for each in runs]
+    finishes = [finish_of(each) for each in runs]
     if 1.5 * max(finishes) + 5 < budget:  # no need to watch them all lie still
         budget = round_up(1.3 * max(finishes) + 1)
         runs = [Trajectory.of(each.objective, each.method, each.lr, run.start, budget) for each in runs]
 
-    trials: list[Trial] = []
+    trials: list[Runner] = []
     for contender, trajectory in zip(contenders, runs, strict=True):
         name = words(contender.name) if contender.name else script(f"optimizer.{contender.optimizer}")
         if not contender.name and contender.batch_size:
@@ -56,28 +68,58 @@ def plan(planner: Planner) -> RacePlan:
             name = script("race.label_momentum", name=name, value=number(exact(contender.momentum)))
         if any(name == earlier.name for earlier in trials):
             name = script("race.label_numbered", name=name, number=number(str(len(trials) + 1)))
-        trials.append(
-            Trial(shown.seen(trajectory), name, script("learning-rate.label_rate", rate=number(exact(trajectory.lr))))
-        )
+        rate = script("learning-rate.label_rate", rate=number(exact(trajectory.lr)))
+        trials.append(Runner(shown.seen(trajectory), name, rate, _ending(script, trajectory, runs) or rate))
 
+    result, last = result_of(runs, budget), max(each.steps for each in runs)
+    soonest = min(finishes)
+    solo_steps = max(1, min(int(np.clip(min(soonest, last) / 4, FEWEST_SOLO_STEPS, MOST_SOLO_STEPS)), last))
+    solos = {
+        name: [index for index, each in enumerate(contenders) if each.optimizer == name]
+        for name in dict.fromkeys(each.optimizer for each in contenders)
+    }
     tuned = [contender.lr is None for contender in contenders]
     planner.say("start", "tuned" if all(tuned) else "mixed" if any(tuned) else "", count=counted_steps(script, budget))
     planner.say("opening")
-    for optimiser in dict.fromkeys(each.optimizer for each in contenders):
+    for optimiser in solos:
         planner.say(optimiser, text=f"about_{optimiser}")
     planner.say("descent")
-    _say_result(planner, trials, finishes, budget)
+    if result.variant == "first" and soonest > solo_steps + 3:
+        planner.ask("ask_winner")
+    pause_at = int(solo_steps + (soonest - solo_steps) / 2) if "ask_winner" in planner.beats else last
+    name, steps = trials[result.leader].name, counted_steps(script, result.steps)
+    planner.say("result", result.variant, name=name, count=steps, work=_rows(script, result.rows))
     planner.label("finish")
-    subject = run.explainer.subject(script, run.start[None])
-    formula = subject if isinstance(subject, Definition) else None
-    winner = finishes.index(min(finishes)) if min(finishes) < np.inf else None
-    paths, notes = [trial.trajectory for trial in trials], planner.notes(rows=False)
-    if run.lesson.race_on == "surface" and len(shown.pair) == 2:
-        relief = relief_of(shown.typical, paths)
+
+    course, notes = _course(planner, [trial.trajectory for trial in trials])
+    frame = planner.frame([*planner.notes(rows=False), *notes])
+    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, pause_at)
+
+
+def _course(planner: Planner, paths: Sequence[Trajectory]) -> tuple[Landscape | Relief | Window, list[Phrase]]:
+    """And what it must admit."""
+    run = planner.run
+    if len(run.pair) == 1:
+        return Landscape.of(run.typical, margin=0.3, others=paths).profile(), []
+    if run.lesson.race_on == "surface":
+        relief = relief_of(run.typical, paths)
         label_heights(planner, relief.terrain)
-        return RacePlan(planner.frame(notes), tuple(trials), relief, formula, winner)
-    landscape = Landscape.of(shown.typical, others=paths)
-    return RacePlan(planner.frame([*notes, *planner.scale_notes(landscape)]), tuple(trials), landscape, formula, winner)
+        return relief, []
+    landscape = ringed(run.typical, ASPECT, paths).with_levels(ASPECT, 11)
+    return landscape, planner.scale_notes(landscape)
+
+
+def _ending(script: Script, run: Trajectory, runs: Sequence[Trajectory]) -> Phrase:
+    """Empty where there is no finish to tell of."""
+    if outcome_of(run) == Outcome.DIVERGED:
+        return script("race.label_diverged")
+    if (finish := finish_of(run)) < np.inf:
+        return _rows(script, rows_seen(run, int(finish))) if unequal_work(runs) else counted_steps(script, int(finish))
+    return script("race.label_unfinished") if min(map(finish_of, runs)) < np.inf else ()
+
+
+def _rows(script: Script, rows: int) -> Phrase:
+    return script("word.one_row" if rows == 1 else "word.rows", count=count(rows))
 
 
 def _run(run: Run, contender: Contender, budget: int) -> Trajectory:
@@ -89,34 +131,3 @@ def _run(run: Run, contender: Contender, budget: int) -> Trajectory:
     if not run.objective.optimum.exists:  # the fastest fall is then simply the largest rate
         return Trajectory.of(run.objective, method, usual, run.start, budget)
     return fastest_lr(run.objective, method, run.start, budget, usual, FINISH)
-
-
-def _say_result(planner: Planner, trials: list[Trial], finishes: list[float], budget: int) -> None:
-    best, script = min(finishes), planner.script
-    if best < np.inf:
-        variant = "tie" if finishes.count(best) > 1 else "first"
-        planner.say("result", variant, name=trials[finishes.index(best)].name, count=counted_steps(script, int(best)))
-        return
-    home = planner.run.objective.home
-    exits = [
-        int(np.argmin(home.holds(trial.trajectory.params)))
-        if home
-        and outcome_of(trial.trajectory.whole) == Outcome.ENDLESS
-        and not home.holds(trial.trajectory.params).all()
-        else np.inf
-        for trial in trials
-    ]
-    if min(exits) < np.inf and exits.count(min(exits)) == 1:
-        planner.say(
-            "result", "away", name=trials[exits.index(min(exits))].name, count=counted_steps(script, int(min(exits)))
-        )
-    elif still_in := [trial for trial in trials if trial.trajectory.stop != "diverged"]:
-        lowest = min(still_in, key=lambda trial: trial.trajectory.losses[-1])
-        last = [trial.trajectory.losses[-1] for trial in still_in]
-        variant = "none" if min(last) >= lowest.trajectory.losses[0] else "level" if last.count(min(last)) > 1 else ""
-        variant = variant or ("others_out" if len(still_in) < len(trials) else "")
-        planner.say("result", variant, name=lowest.name, count=counted_steps(script, budget))
-    else:
-        longest = max(max(trial.trajectory.steps for trial in trials), 1)
-        blew_up = all(outcome_of(trial.trajectory.whole) == Outcome.DIVERGED for trial in trials)
-        planner.say("result", "diverged" if blew_up else "gone", count=counted_steps(script, longest))

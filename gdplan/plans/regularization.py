@@ -8,8 +8,9 @@ from gdcore import InputError, Window
 from gdcore.arrays import Array, magnitude, round_significant
 from gdplan.geometry.landscape import Landscape
 from gdplan.language.numerals import NumberStyle
-from gdplan.language.phrases import Formula
+from gdplan.language.phrases import Formula, number
 from gdplan.language.styles import Styles
+from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.plan import Plan, Planner
 
 KINDS = ("ridge", "lasso")
@@ -20,10 +21,16 @@ STOPS = 100
 class Shrinking:
     """The optimum at each of a rising series of λ."""
 
+    kind: str
     formula: Formula
     strengths: Array
     optima: Array
     style: NumberStyle
+
+    @property
+    def opening(self) -> float:
+        """The share of the series that shows the touch, and not yet a weight at zero."""
+        return min(0.3, 0.6 * float(np.append(self.optima.all(axis=1), False).argmin()) / len(self.optima))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,27 +59,36 @@ def plan(planner: Planner) -> RegularizationPlan:
     # At the optimum 2λw = −∇L: this is the λ at which ridge has shrunk the weights to about a third.
     ridge_end = float(np.linalg.norm(fit.gradient(best / 3)) / (2 * np.linalg.norm(best / 3)))
     penalties = ("({w}^2 + {b}^2)", "(abs({w}) + abs({b}))")
-    paths = []
+    paths, styles = [], Styles.between(fit, np.zeros(2))
     for kind, end, penalty in zip(KINDS, (ridge_end, lasso_end), penalties, strict=True):
         style = NumberStyle(2 - magnitude(end))
         strengths = np.round(round_significant(end, 2) * np.linspace(0, 1, STOPS) ** 1.5, style.decimals)
         optima = np.array([fit.optimum_with(**{kind: strength}) if strength else best for strength in strengths])
-        paths.append(Shrinking(planner.formula(f"{{L}}_0 + lambda {penalty}"), strengths, optima, style))
+        if len(zeroed := np.flatnonzero(~optima.all(axis=1))) and zeroed[-1]:  # a weight can come back from zero
+            strengths, optima = strengths[: zeroed[-1] + 1], optima[: zeroed[-1] + 1]
+        paths.append(Shrinking(kind, planner.formula(f"{{L}}_0 + lambda {penalty}"), strengths, optima, style))
         planner.label(kind)
+        first, second = (
+            number(each(value), role)
+            for each, value, role in zip(styles.params, optima[-1], PARAMETER_ROLES, strict=True)
+        )
+        strength = number(style(strengths[-1]), Role.RATE)
+        planner.label(f"{kind}_end", "regularization.label_end", value=strength, first=first, second=second)
 
     zeros = paths[1].optima[-1] == 0
+    dense = paths[0].optima[-1].all()
     for beat in ("penalty", "circle", "ridge", "diamond"):
-        planner.say(beat)
-    planner.say(
-        "lasso", "both" if zeros.all() else "", name=planner.script.values["slope" if zeros[0] else "intercept"]
-    )
-    planner.label("strength")
+        planner.say(beat, "" if dense else "zero")
+    planner.ask("ask_corner")
+    name = planner.script.values["slope" if zeros[0] else "intercept"]
+    planner.say("lasso", "both" if zeros.all() else "" if zeros.any() else "neither", name=name)
+    planner.say("compare", "" if dense and zeros.any() else "alike")
+    for label in ("strength", "strength_axis", "weight"):
+        planner.label(label)
     radius = float(np.abs(best).sum())
     core = Window.around(
         np.vstack([0.9 * radius * np.vstack([np.eye(2), -np.eye(2)]), 1.35 * best, radius * np.diag(np.sign(best))]),
-        0.04,
+        0.1,
     )
-    landscape = Landscape(fit, core, np.ones(2), float(fit.value(np.zeros(2))), 8)
-    return RegularizationPlan(
-        planner.frame(planner.notes(rows=False)), landscape, Styles.between(fit, np.zeros(2)), tuple(paths)
-    )
+    landscape = Landscape(fit, core, np.ones(2), float(fit.value(np.zeros(2))), 8).with_levels(1.5, 8)
+    return RegularizationPlan(planner.frame(planner.notes(rows=False)), landscape, styles, tuple(paths))

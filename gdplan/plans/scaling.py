@@ -1,21 +1,24 @@
 """The raw valley turns into a round bowl as x is standardised."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from gdcore import InputError, LineFit, Trajectory
 from gdcore.analysis.automatic import automatic_lr, automatic_start
 from gdcore.analysis.outcome import steps_to_get_down
+from gdcore.arrays import round_significant
 from gdcore.descent.method import Method
 from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.rings import ringed
 from gdplan.language.named_values import counted_steps
-from gdplan.language.numerals import exact, numeral
+from gdplan.language.numerals import exact
 from gdplan.language.phrases import number
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 
 LONGEST, EFFORT = 20_000, 2e7
+ASPECT = 1.7  # between a map's two shapes: alone, and beside the other
 SIDES = ("raw", "scaled")
 
 
@@ -46,22 +49,25 @@ def plan(planner: Planner) -> ScalingPlan:
 
     runs, counts = zip(*(_descent(fit, each) for fit, each in zip((raw, scaled), starts, strict=True)), strict=True)
     plain = lesson.model_copy(update={"window": None, "levels": None})
-    landscapes = tuple(replace(Landscape.of(Run(plain, each), 15.0, 0.25), levels=8) for each in runs)
+    landscapes = tuple(ringed(Run(plain, each), ASPECT, narrow=12).with_levels(ASPECT, 11) for each in runs)
     stretches = [np.sqrt(fit.curvature.condition) for fit in (raw, scaled)]
     helps = stretches[0] > 1.5 * stretches[1]
     planner.say(
         "valley",
         "round" if not helps else "" if landscapes[0].one_scale else "stretched",
-        ratio=number(numeral(stretches[0], 2)),
+        ratio=number(exact(round_significant(stretches[0], 2))),
     )
-    planner.say("standardise", "" if stretches[1] < 1.1 else "rounder" if helps else "same")
     for side, trajectory, steps in zip(SIDES, runs, counts, strict=True):
+        if side == "scaled":
+            planner.say("standardise", "same" if not helps else "" if stretches[1] < 1.1 else "rounder")
+            planner.ask("ask_steps")
         count = counted_steps(script, trajectory.steps)
         planner.say(side, "" if steps < np.inf else "unfinished", count=count)
         planner.label(side, rate=number(exact(trajectory.lr)))
         planner.label(
             f"{side}_steps", "scaling.label_steps" if steps < np.inf else "scaling.label_unfinished", count=count
         )
+    planner.say("compare")
     notes = [] if all(each.one_scale for each in landscapes) else [script("scaling.note_scales")]
     return ScalingPlan(planner.frame([*notes, *([script("scaling.note_held")] if held else [])]), landscapes, runs)
 

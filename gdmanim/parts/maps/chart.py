@@ -242,7 +242,15 @@ def scale_remark(chart: MapChart, one_scale: Phrase, two_scales: Phrase) -> Part
     return Part(draw)
 
 
-def banner(chart: MapChart, phrase: Phrase) -> Part:
+def corner_heading(chart: MapChart, phrase: Phrase) -> Part:
+    """A heading in the map's upper right corner."""
+    box = chart.axes.box
+    return words_at(
+        phrase, (box.right - 26, box.top + 40), box.width - 60, size=BODY, anchor=(1, 0.5), bold=True, plate=True
+    )
+
+
+def banner(chart: MapChart, phrase: Phrase, size: int = BODY + 8) -> Part:
     """A verdict across the foot of the map."""
     box = chart.axes.box
-    return words_at(phrase, box.at(0.5, 1) - (0, 44), box.width - 60, size=BODY + 8, bold=True, plate=True)
+    return words_at(phrase, box.at(0.5, 1) - (0, 44), box.width - 60, size=size, bold=True, plate=True)

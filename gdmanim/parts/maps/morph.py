@@ -14,21 +14,20 @@ from gdmanim.parts.maps.chart import Contours, MapChart, band_marks
 
 
 class MapMorph(Part):
-    """A copy of the first map that slides across as `morphed` is turned, while its heights blend into the other's."""
+    """Lies over the first map, and blends into the second as `morphed` is turned."""
 
     def __init__(self, first: MapChart, second: MapChart) -> None:
         super().__init__(self._draw, shown=False)
-        self.first, self.second, self.morphed = first, second, Dial()
+        self.charts, self.morphed = [first, second], Dial()
 
     def _draw(self) -> Iterator[Mark]:
-        first, second, share = self.first, self.second, self.morphed()
-        slid, blended = np.clip([share / 0.3, (share - 0.25) / 0.75], 0, 1).tolist()
-        box = Box(*(np.array(first.axes.box) + slid * np.subtract(second.axes.box, first.axes.box)).tolist())
+        (first, second), blended = self.charts, self.morphed()
+        box = Box(*(np.array(first.axes.box) + blended * np.subtract(second.axes.box, first.axes.box)).tolist())
         heights, levels = [], []
         for chart in (first, second):
             field = chart.whole.field
             low, high = field.span
-            heights.append((field.losses - low) / (high - low))
+            heights.append((field.losses[::2, ::2] - low) / (high - low))
             known = (chart.whole.levels - low) / (high - low)
             levels.append(np.interp(np.linspace(0, 1, len(second.whole.levels)), np.linspace(0, 1, len(known)), known))
         mixed = Field(Window.of((0, 1), (0, 1)), heights[0] + blended**2 * (heights[1] - heights[0]))
