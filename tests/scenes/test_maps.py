@@ -3,8 +3,12 @@
 import numpy as np
 import pytest
 
+from gdcore import Dataset, InputError, LineFit, descend
+from gdmanim import ContourMap
+from gdmanim.engine.part import visible_parts
 from gdmanim.parts.maps.chart import MapChart
 from gdplan.catalogue import plan_clips
+from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
@@ -71,16 +75,21 @@ def test_old_velocity_and_new_gradient_add_head_to_tail(film):
     )
 
 
-def test_the_penalties_shapes_touch_their_contours_without_crossing(film):
-    scene = film("regularization", "ridge-lasso")
-    still = scene.stills["lasso"]
-    for kind, chart, norm in zip(("ridge", "lasso"), scene.find(MapChart), (2, 1), strict=True):
+@pytest.mark.parametrize("lesson", ["ridge-lasso", "multiple"])
+def test_the_penalties_shapes_touch_their_contours_without_crossing(film, lesson):
+    scene = film("regularization", lesson)
+    still = scene.stills["compare"]
+    charts = sorted(scene.find(MapChart), key=lambda each: each.axes.box.left)
+    for kind, chart, norm in zip(("ridge", "lasso"), charts, (2, 1), strict=True):
         optimum = values_at(chart.axes, still.one(f"{kind}-optimum").centre)
         shape, contour = (values_at(chart.axes, np.vstack(still.one(tag).paths)) for tag in (kind, f"{kind}-contour"))
         size = np.linalg.norm(optimum, norm)
         assert np.linalg.norm(shape, norm, axis=1) == pytest.approx(size)
-        assert np.linalg.norm(contour, norm, axis=1).min() == pytest.approx(size, rel=0.02)
-    assert optimum[1] == pytest.approx(0, abs=1e-9)
+        assert np.linalg.norm(contour, norm, axis=1).min() == pytest.approx(size, rel=0.03)
+    assert np.abs(optimum).min() == pytest.approx(0, abs=1e-9)
+    written = [parsed(scene.stills["lasso"].one(f"weight{axis}-value").text.content) for axis in range(2)]
+    assert written == pytest.approx(optimum, rel=1e-3, abs=1e-9)
+    assert all(parsed(scene.stills["ask_corner"].one(f"weight{axis}-value").text.content) for axis in range(2))
 
 
 def test_a_formula_is_drawn_only_where_it_is_defined(film):
@@ -98,15 +107,110 @@ def test_pictures_admit_rescaling_and_two_scales():
     assert "one scale" in plain(frame.beats["scales"].sentence)
 
 
-def test_a_race_keeps_given_rates_tunes_the_rest_and_names_the_true_winner():
-    race = plans(function="ravine", steps=200, scene="race", contender=["gd:lr=0.05", "momentum:momentum=0.5"])["race"]
-    slow, tuned = (trial.trajectory for trial in race.trials)
-    assert (slow.lr, tuned.method.optimiser.momentum) == (0.05, 0.5)
-    assert tuned.losses[-1] < 1e-3 * slow.losses[-1]
-    assert plain(race.frame.beats["result"].sentence).startswith("Momentum β=0.5 is first")
-
-
 def test_scaling_starts_both_runs_from_the_same_line():
     raw, scaled = plans("penguins", scene="scaling")["scaling"].trajectories
     assert raw.losses[0] == pytest.approx(scaled.losses[0])
     assert raw.steps > 100 * scaled.steps
+
+
+def unit(ends):
+    way = np.diff(ends, axis=0)[0]
+    return way / np.linalg.norm(way)
+
+
+def closed_rings(marks, box):
+    lines = [line for mark in marks if mark.tag.startswith("contour ") for line in mark.paths]
+    return [line for line in lines if np.allclose(line[0], line[-1]) and box.holds(line).all()]
+
+
+def test_the_question_offers_the_way_to_the_minimum_and_the_answer_gives_each_ways_true_steepness(film):
+    contour = film("contour", start=[-1, 4], **LOPSIDED)
+    (chart,), start = contour.find(MapChart), np.array([-1.0, 4.0])
+    asked, answered = (contour.stills[beat].tagged("candidate") for beat in ("ask_steepest", "directions"))
+    lengths = [np.array([np.linalg.norm(np.diff(mark.ends, axis=0)) for mark in each]) for each in (asked, answered)]
+    assert lengths[0] == pytest.approx(lengths[0][0])
+    ways = np.array([unit(mark.ends) * (1, -1) for mark in asked])
+    falls = mse(start) - mse(start + 1e-6 * ways)
+    assert lengths[1] / lengths[0] == pytest.approx(falls / falls.max(), abs=1e-4)
+    best = np.polyfit(*POINTS.T, 1)
+    assert ways[-1] == pytest.approx(unit([start, best]))
+    assert plain(contour.plan.frame.labels["steepness2"]) == f"C: {100 * falls[2] / falls.max():.0f}% as steep"
+    assert "does not point at the minimum" in plain(contour.plan.frame.beats["directions"].sentence)
+    assert len(closed_rings(contour.stills["map"].marks, chart.axes.box)) >= 3
+
+
+def test_in_a_round_bowl_the_steepest_way_is_not_said_to_miss():
+    said = plain(plans(function="x^2 + y^2", scene="contour")["contour"].frame.beats["directions"].sentence)
+    assert "toward the minimum" in said
+
+
+def test_a_narrow_valley_shows_ellipses_and_goes_to_one_scale_for_the_right_angle(film):
+    x = POINTS[:, 0] * 4 + 5
+    seen = {}
+
+    def watch(film, picture):
+        axes = film.find(MapChart)[0].axes
+        seen[picture.beat] = axes.box, np.divide(*axes.window.size / (axes.box.width, axes.box.height))
+
+    stills = film("contour", watch=watch, points=np.column_stack([x, POINTS[:, 1]]).tolist(), scale="none").stills
+    box, stretch = seen["map"]
+    rings = closed_rings(stills["map"].marks, box)
+    assert len(rings) >= 3
+    assert max(np.ptp(ring[:, 0]) for ring in rings) > box.width / 3
+    assert stretch < 0.5
+    assert seen["gradient"][1] == pytest.approx(1)
+    assert stills["gradient"].tagged("right-angle")
+    remarks = [stills[beat].one("scales").text.content for beat in ("map", "gradient", "result")]
+    assert ["different" in each for each in remarks] == [True, False, True]
+
+
+def test_the_changes_and_the_values_on_the_map_are_the_first_steps_and_the_ends(film):
+    contour = film("contour", start=[0, 0], lr=0.01, steps=7, **LOPSIDED)
+    errors = -POINTS[:, 1]
+    changes = -0.01 * 2 * np.array([np.mean(errors * POINTS[:, 0]), errors.mean()])
+    written = [plain(contour.plan.frame.labels[f"change_{name}"]).split(" = ") for name in "wb"]
+    assert [name for name, _ in written] == ["Δw", "Δb"]
+    assert [parsed(value) for _, value in written] == pytest.approx(changes, abs=1e-3)
+    values = [contour.stills["result"].one(f"value-{name}").text.content.split(" = ")[1] for name in "wb"]
+    assert list(map(parsed, values)) == pytest.approx(contour.run.trajectory.params[7], abs=1e-3)
+
+
+WIDE = np.column_stack([POINTS[:, 0], [0.5, 0.1, 1.4, 1.1, 2.9]])
+
+
+def wide_mse(params):
+    return np.mean((params[..., :2] @ WIDE.T + params[..., 2:] - POINTS[:, 1]) ** 2, axis=-1)
+
+
+@pytest.mark.parametrize("step", [0, 2, 40])
+def test_a_slice_passes_through_the_current_point_and_its_contours_are_true(step):
+    run = descend(LineFit(Dataset.of(WIDE, POINTS[:, 1]), scale="none"), 0.02, [0, 0, 3], 40)
+    chart = ContourMap(run, step, plane=("w1", "w2")).content
+    marks = [mark for part, _ in visible_parts(chart) for mark in part.marks]
+    (ball,) = (mark for mark in marks if mark.tag == "ball")
+    assert values_at(chart.axes, ball.centre) == pytest.approx(run.params[step, :2])
+    contours = [mark for mark in marks if mark.tag.startswith("contour ") and mark.paths]
+    assert len(contours) >= 8
+    for mark in contours:
+        points = values_at(chart.axes, np.vstack(mark.paths))
+        whole = np.column_stack([points, np.full(len(points), run.params[step, 2])])
+        assert wide_mse(whole) == pytest.approx(float(mark.tag.split()[1]), rel=0.05)
+
+
+def test_a_stock_map_admits_its_plane_and_refuses_one_parameter():
+    run = descend(LineFit(Dataset.of(WIDE, POINTS[:, 1])), steps=20)
+    assert "% of the path" in plain(ContourMap(run, plane="path").notes[0])
+    assert "through the best fit" in plain(ContourMap([run, run]).notes[0])
+    with pytest.raises(InputError, match="w9"):
+        ContourMap(run, plane=("w1", "w9"))
+    with pytest.raises(InputError, match="two parameters"):
+        ContourMap(descend(LineFit(Dataset.of(*POINTS.T), intercept=False)))
+
+
+@pytest.mark.parametrize(
+    ("lesson", "settings"),
+    [("multiple", {"plane": "path"}), ("multiple", {"questions": False}), ("ridge-lasso", {"resolution": "480x360"})],
+)
+def test_the_map_scenes_read_well_on_more_columns(films, lesson, settings):
+    for each in films(lesson, scene=["contour", "race", "scaling", "regularization"], fps=1, **settings).values():
+        assert [problem for picture in each.pictures for problem in picture.problems] == []

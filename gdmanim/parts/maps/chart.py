@@ -13,8 +13,8 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.dial import phase
 from gdmanim.engine.layout import BODY, SMALL, TICK
 from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, Shapes, label, runs
-from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import digits, shortened
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import digits, paragraph, shortened
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.placing import along
 from gdmanim.parts.playhead import Playhead
@@ -97,13 +97,13 @@ class MapChart(Part):
         super().__init__()
         self.theme, self.views, self.minima = theme, list(views), landscape.objective.lowest_points
         # The plot's shape depends on its tick labels, and they on the window: settle the labels' room first.
-        aspect, gutter = room.width / room.height, 0.0
-        for _ in range(2):
-            windows = [landscape.widened(view or landscape.core, aspect) for view in views]
-            trial = Axes(room, windows, *titles)
-            aspect, gutter = trial.box.width / trial.box.height, max(gutter, trial.gutter)
-        box = Axes(room, windows, *titles, gutter=gutter).box
-        windows = [landscape.widened(view or landscape.core, box.width / box.height) for view in views]
+        gutter, windows = 16.0, [landscape.core]
+        while True:
+            box = Axes(room, windows, *titles, gutter=gutter).box
+            windows = [landscape.widened(view or landscape.core, box.width / box.height) for view in views]
+            if (needed := Axes(room, windows, *titles).gutter) <= gutter:
+                break
+            gutter = needed
         self.axes = Axes(room, windows, *titles, grid=False, gutter=gutter)
 
         whole = windows[views.index(None)]
@@ -253,4 +253,6 @@ def corner_heading(chart: MapChart, phrase: Phrase) -> Part:
 def banner(chart: MapChart, phrase: Phrase, size: int = BODY + 8) -> Part:
     """A verdict across the foot of the map."""
     box = chart.axes.box
-    return words_at(phrase, box.at(0.5, 1) - (0, 44), box.width - 60, size=size, bold=True, plate=True)
+    block = paragraph(phrase, (size, SMALL), box.width - 60, 2, centred=True)
+    origin = box.at(0.5, 1) - (block.width / 2, 26 + block.ink.bottom)
+    return fixed(Label(block, origin, plate=True))
