@@ -81,6 +81,20 @@ def write_rows(name: str, rows: int) -> None:
     np.savetxt(WORK / name, table, ("%.4f", "%.4f", "%d"), ",", header="x,y,high", comments="")
 
 
+def write_columns(name: str, sharpness: float | None) -> None:
+    """100,000 rows by 50 columns. With a `sharpness`, y is two classes, which overlap less the higher it is."""
+    import numpy as np
+
+    random = np.random.default_rng(50)
+    x = random.normal(size=(100_000, 50))
+    score, noise = x @ random.normal(size=50), random.logistic(size=len(x))
+    y = score + noise if sharpness is None else sharpness * score + noise > 0
+    header = ",".join([*(f"x{column}" for column in range(50)), "y"])
+    np.savetxt(
+        WORK / name, np.column_stack([x * random.uniform(1, 50, 50), y]), "%.5g", ",", header=header, comments=""
+    )
+
+
 def peers() -> Iterator[Row]:
     yield "Scene", "Moving + still", "gdlecture", "Stock Manim", "matplotlib", "Against the faster"
     for scene, stock in PEERS.items():
@@ -126,6 +140,22 @@ def targets() -> Iterator[Row]:
     yield row("`trace` of 1,000,000 rows, 1,000 steps", ours("trace --data million.csv --x x --y y --steps 1000"))
 
 
+def columns() -> Iterator[Row]:
+    yield "`trace` of 100,000 rows by 50 columns, 1,000 steps", "Time", "Peak memory", "Target"
+    for name, sharpness, flags, target in (
+        ("`mse`", None, "", "3 s"),
+        ("`mse`, `--json`", None, "--json", "3 s"),
+        ("`mse` with `lasso`", None, "--lasso 0.1", ""),
+        ("`mse` in batches of 32", None, "--batch-size 32", ""),
+        ("`mae`", None, "--loss mae", ""),
+        ("`huber`", None, "--loss huber", ""),
+        ("`logistic`, `--json`", 0.2, "--loss logistic --json", "10 s"),
+        ("`logistic`, classes far apart", 20, "--loss logistic", "10 s"),
+    ):
+        apart(write_columns, "columns.csv", sharpness)
+        yield row(name, ours(f"trace --data columns.csv --x all --y y --steps 1000 {flags}"), target)
+
+
 def rest() -> Iterator[Row]:
     yield "What", "Time", "Peak memory", "Against playing time"
 
@@ -164,7 +194,7 @@ def row(name: str, timing: Timing, also: str = "") -> Row:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (peers, mobject, targets, rest)}
+    sections = {section.__name__: section for section in (peers, mobject, targets, columns, rest)}
     WORK.mkdir()
     try:
         ours("render --scene surface:rise --quality draft")  # compiles the rasteriser

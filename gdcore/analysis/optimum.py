@@ -51,15 +51,26 @@ def _split(columns: Array, root: Array, y: Array, offset: Array | float, best: A
     if (signs * scores > 0).all():
         return "perfect"
     # Newton's method settles at a true minimum, unless it is running off along a direction that only sure rows feel.
-    unsure = columns[np.abs(scores + offset) < 12]
-    if len(unsure) >= columns.shape[1] and np.linalg.svd(unsure @ np.linalg.inv(root), compute_uv=False)[-1] > 1e-6:
+    to_basis = np.linalg.inv(root)
+    _, felt, ways = np.linalg.svd(triangular_root(columns, 1.0 * (np.abs(scores + offset) < 12)) @ to_basis)
+    if felt[-1] > 1e-6:
         return None
+    if len(y) > ROWS_AT_ONCE:  # only those directions need trying
+        to_basis = to_basis @ ways[felt <= 1e-6].T
+    sides = columns @ to_basis * (signs * np.sqrt(len(y)))[:, None]
+    return _split_by_programme(np.unique(np.where(np.abs(sides) > 1e-9, sides, 0), axis=0))
+
+
+def _split_by_programme(sides: Array) -> Split | None:
+    """A direction puts a row on its right side where `sides @ direction` is positive."""
     from scipy.optimize import linprog
 
-    sides = np.unique(columns @ np.linalg.inv(root) * signs[:, None] * np.sqrt(len(y)), axis=0)
-    return (
-        "touching" if -linprog(-sides.mean(axis=0), -sides, np.zeros(len(sides)), bounds=(-1, 1)).fun > 1e-7 else None
-    )
+    none = np.zeros(len(sides))
+    if -linprog(-sides.mean(axis=0), -sides, none, bounds=(-1, 1)).fun <= 1e-7:
+        return None
+    widest_margin = np.append(np.zeros(sides.shape[1]), -1)
+    margin = -linprog(widest_margin, np.column_stack([-sides, none + 1]), none, bounds=(-1, 1)).fun
+    return "perfect" if margin > 1e-7 else "touching"
 
 
 def _robust(columns: Array, root: Array, y: Array, loss: Loss) -> Array:
@@ -98,7 +109,7 @@ def _least_absolute(columns: Array, y: Array) -> Array:
         errors = y - columns @ reweighted_coefficients(
             columns, y, 0.0, loss_named("mae"), Penalty(none, none), rounds=15
         )
-    order = np.argsort(np.abs(errors))
+    order = np.argsort(np.abs(errors) / np.maximum(np.einsum("ij,ij->i", columns, columns), 1e-300) ** 0.5)
     while True:
         near, sides = order[:count], np.sign(errors)
         sides[near] = 0
@@ -109,7 +120,7 @@ def _least_absolute(columns: Array, y: Array) -> Array:
                 return best
         if count >= len(y):
             raise ArithmeticError(dual.message)
-        count *= 4
+        count *= 2
 
 
 def _least_huber(columns: Array, y: Array, delta: float, start: Array) -> Array:

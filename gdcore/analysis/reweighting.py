@@ -42,7 +42,8 @@ def reweighted_coefficients(
         allowed = before + 1e-15 * abs(before)
         share = next((share for share in 0.5 ** np.arange(40) if total(best + share * move) <= allowed), 0.0)
         best = np.where(np.abs(best + share * move) <= 1e-14 * np.abs(best), 0.0, best + share * move)
-        if np.abs(share * move).max() <= 1e-11 * np.abs(best).max():
+        level = loss.shape == "logistic" and total(best) >= before * (1 - 1e-15)  # also where it would run off for ever
+        if level or np.abs(share * move).max() <= 1e-11 * np.abs(best).max():
             break
     coefficients = best / size
     if centre.any():

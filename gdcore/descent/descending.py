@@ -102,5 +102,6 @@ def _check(
     if steps and steps > most:
         raise InputError(f"With this loss and this many rows and parameters, the limit is {most:,} steps.")
     with np.errstate(all="ignore"):
-        if not np.abs(np.hstack([start, *problem.value_and_gradient(start)])).max() < 1e200:
+        size = np.abs(np.hstack(problem.value_and_gradient(start))).max()
+        if not (size < 1e200 and np.abs(start).max() < 1e140):
             raise InputError("The loss at the start is undefined, or too large to compute. Start elsewhere.")

@@ -9,7 +9,7 @@ from gdcore.descent.method import Method
 from gdcore.objective import Objective
 
 Stop = Literal["converged", "max_steps", "diverged"]
-OVERFLOWING = 1e290
+OVERFLOWING, FURTHEST = 1e290, 1e150  # a loss or a gradient; a parameter, which must bear squaring
 
 
 def iterate(
@@ -29,7 +29,7 @@ def iterate(
     with np.errstate(all="ignore"):
         for step in range(budget + 1):
             loss, gradient = objective.value_and_gradient(point, method.batches.at(step) if method.batches else None)
-            if not abs(loss) + _total(gradient) + _total(point) < OVERFLOWING:
+            if not (abs(loss) + _total(gradient) < OVERFLOWING and _total(point) < FURTHEST):
                 stop = "diverged"
                 break
             params[step], losses[step], gradients[step], count = point, loss, gradient, step + 1

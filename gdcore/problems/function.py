@@ -57,6 +57,7 @@ class Function(Formula, Problem):
         self.local_minima = self._minima_in(home)
         if window is None and given is not None and not Window.centred(home.centre, 0.94 * home.size).holds(given):
             home = Window.around([home.low, home.high, given - 0.1 * home.size, given + 0.1 * home.size])
+            home = Window.centred(home.centre, np.maximum(home.size, home.size.max() / 8))  # never a sliver
             self.local_minima = self._with(*self._minima_in(home))
         self.home, self.reach = home, float(home.size.min() / 4)
         if given is None and built_in and home.holds(built_in.start):

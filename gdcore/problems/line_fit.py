@@ -23,6 +23,7 @@ from gdcore.models.scaling import READABLE_CONDITION, Line, Scaling, scalings_to
 from gdcore.models.terms import term_name, term_values, terms_up_to
 from gdcore.problems.problem import Optimum, Problem
 
+JITTER = 0.02  # of a plainly bad loss: how far above the lowest an automatic rate lets batches hover
 ROUNDING = 1e-13  # of y's size: anything smaller is the arithmetic's own noise
 
 
@@ -149,12 +150,15 @@ class LineFit(Fit[LinearModel], Problem):
         return self.ending_at(point).optimum if self.optimum.exists else None
 
     def steady_lr(self, batch_size: int) -> float:
-        if self.loss.shape != "squared":
-            return np.inf
         lengths = np.einsum("ij,ij->i", self._columns, self._columns)  # a row's own curvature goes with this
-        return float(
-            1 / (self.loss.pull_factor * self.loss.row_weight(batch_size) * (lengths @ lengths) / lengths.sum())
-        )
+        weight, limits = self.loss.pull_factor * self.loss.row_weight(batch_size), [np.inf]
+        if self.loss.shape == "squared":
+            limits.append(lengths.sum() / (weight * (lengths @ lengths)))
+        if self.size > 2:  # each parameter adds its own jitter, which together must stay low in the valley
+            noise = self.loss.pull_factor * self.loss.pull(self.errors(self.optimum.params)) ** 2 @ lengths
+            wall = self.curvature.highest * self.reach**2 / 2
+            limits.append(4 * JITTER * wall / (weight * self.row_weight * noise or 1e-200))
+        return float(min(limits))
 
     def other_names(self) -> dict[str, int]:
         moving = self.model.moving.tolist()

@@ -72,7 +72,7 @@ class Problem(Objective):
         return np.minimum(share * np.maximum(np.abs(best), least), 5e-3 * unit)
 
     def steady_lr(self, batch_size: int) -> float:
-        """Above this, the steps that single batches give can feed on each other."""
+        """Above this, the steps that single batches give can feed on each other, or stray far from the bottom."""
         return np.inf
 
     def minimum_near(self, point: Array) -> Optimum | None:

@@ -34,6 +34,8 @@ def _fit(lesson: Lesson) -> LineFit:
 
 def _function(formula: str, lesson: Lesson) -> Function:
     """Its window grows to hold its start, so it is told the start."""
+    if lesson.hold:
+        raise InputError("hold applies to a fit of data. In a formula, write the number in the variable's place.")
     window, start = Window.of(*lesson.window) if lesson.window else None, lesson.start
     if isinstance(start, str):
         return Function(formula, window, start_point(Function(formula, window), start, lesson.seed))

@@ -66,6 +66,16 @@ def test_a_polynomial_without_one_best_fit_or_past_a_limit_is_refused(x, degree,
         LineFit(Dataset.of(x, np.sin(np.arange(len(x)))), degree=degree)
 
 
+@pytest.mark.parametrize("rows", [200, 6000])
+def test_a_rare_word_that_has_one_class_leaves_no_best_fit(rows):
+    random = np.random.default_rng(rows)
+    x, y = np.column_stack([random.normal(size=rows), np.arange(rows) < 4]), 1.0 * (random.random(rows) < 0.5)
+    y[:4] = 1
+    assert LineFit(Dataset.of(x, y), "logistic").split == "touching"
+    y[0] = 0
+    assert LineFit(Dataset.of(x, y), "logistic").split is None
+
+
 def from_zeros(data, loss, lr, steps):
     return descend(LineFit(data, loss, "standard"), lr, "zeros", steps)
 

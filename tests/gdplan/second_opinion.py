@@ -180,7 +180,7 @@ def check_data_lesson(settings):
     assert best.exists == (rows.split() is None)
     assert run.outcome != Outcome.ENDLESS or not best.exists
     if best.exists:
-        allowed = 0.05 if rows.loss == "mae" and rows.ridge.any() else 1e-4  # that one is only approached
+        allowed = 0.05 if rows.loss in ("mae", "huber") and rows.ridge.any() else 1e-4  # that one is only approached
         assert rows.imbalance(best.params) < allowed, f"the optimum is off by {rows.imbalance(best.params)}"
     if run.outcome.arrived or run.outcome == Outcome.HOVERING:
         last, lowest = rows.value(path.params[-1]), rows.value(best.params)

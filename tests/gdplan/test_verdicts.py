@@ -94,6 +94,7 @@ def test_a_run_that_is_nearly_there_is_still_moving(real_data):
         ({"function": "log(x^2+y^2)"}, "thrown", "not coming down"),
         ({"function": "x^2-y^2", "start": "0,0"}, "stalled", "at lr 0.1:"),
         ({"function": "x^2+y^2", "start": "0,0"}, "resting", "at lr 0.1:"),
+        ({"function": "x^2+y^2", "start": "1e6,3"}, "converged", "Minimum:  x = 0, y = 0"),
         ({"function": "x^2 + y"}, "endless", "no minimum to reach"),
         ({"function": "exp(x) + y^2"}, "endless", "no minimum in sight"),
         ({"batch_size": 3, "start": "511,974.4"}, "hovering", "Hovering"),
@@ -103,6 +104,19 @@ def test_verdicts(settings, outcome, words):
     run = ready(**settings)
     assert (run.outcome, words in printed(run), "diverge" in printed(run)) == (outcome, True, False)
     assert "×10¹." not in spoken(run)
+
+
+def test_a_formula_has_nothing_to_hold():
+    with pytest.raises(InputError, match="hold applies"):
+        ready(function="bowl", hold="x")
+
+
+def test_automatic_batches_on_many_columns_come_down():
+    rows = np.random.default_rng(0).normal(size=(2000, 31))
+    rows[:, -1] = rows[:, -1] + rows[:, 0] > 0
+    run = run_of({"points": rows.tolist(), "loss": "logistic", "batch_size": 8, "steps": 600})
+    lowest = run.objective.optimum.loss
+    assert run.trajectory.losses[-100:].mean() - lowest < 0.15 * (np.log(2) - lowest)
 
 
 def test_a_race_in_which_all_diverge_has_no_winner():
@@ -194,6 +208,7 @@ def test_the_resolved_lesson_repeats_a_run_with_held_parameters(loss, settings):
         {"tolerance": 1e308},
         {"loss": "huber", "huber_delta": 1e-300},
         {"function": "bowl", "lr": 1e308},
+        {"function": "|x| + |y|", "lr": 1e250},
         {"function": "1e90*x^2 + 1e-90*y^2"},
     ],
 )
