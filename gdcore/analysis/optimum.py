@@ -52,7 +52,7 @@ def _split(columns: Array, root: Array, y: Array, offset: Array | float, best: A
         return "perfect"
     # Newton's method settles at a true minimum, unless it is running off along a direction that only sure rows feel.
     to_basis = np.linalg.inv(root)
-    _, felt, ways = np.linalg.svd(triangular_root(columns, 1.0 * (np.abs(scores + offset) < 12)) @ to_basis)
+    _, felt, ways = np.linalg.svd(triangular_root(columns, np.where(np.abs(scores + offset) < 12, 1.0, 0.0)) @ to_basis)
     if felt[-1] > 1e-6:
         return None
     if len(y) > ROWS_AT_ONCE:  # only those directions need trying

@@ -229,6 +229,7 @@ class LineFit(Fit[LinearModel], Problem):
             bad_score = float(np.clip(0.9 * self.scores(self.optimum.params).std(), 2.0, 6.0))
         else:
             bad_score = 2 * (float(y.std() if np.ptp(y) else abs(y[0])) or 1.0)
+            bad_score = max(bad_score, 1e-4 * float(np.abs(self._offset).max()))  # a held value can dwarf y
             bent = np.sqrt(self.loss.pull_factor * self.loss.pull(np.array(bad_score)) / bad_score) * root
         self.curvature = self._curvature_with(bent)
         self.reach = float(bad_score * np.sqrt(self.rows) / np.linalg.norm(root, 2))

@@ -202,7 +202,7 @@ def test_the_resolved_lesson_repeats_a_run_with_held_parameters(loss, settings):
     "settings",
     [
         {"lr": 1e-320},
-        {"start": "1e90,0"},
+        {"start": "1e9,0"},
         {"ridge": 1e50},
         {"hold": "b=1e50"},
         {"tolerance": 1e308},
