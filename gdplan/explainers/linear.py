@@ -136,7 +136,7 @@ class LinearExplainer(Explainer):
         if (coordinates or held) and fit.scaling.name != "none":  # a held value is one for the rescaled inputs
             notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}"))
         if len(held) > 2:
-            notes.append(script("note.held_many", count=number(str(len(held)))))
+            notes.append(script("note.several_held", count=number(str(len(held)))))
         for index in held if len(held) <= 2 else ():
             text_id = "note.held" if index < len(self.model.terms) else "note.held_intercept"
             notes.append(
