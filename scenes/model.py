@@ -58,7 +58,7 @@ class LineModel(LectureScene[ModelPlan]):
         else:
             self.arrange(table)
         plot, work = data.content, column.content
-        plot.errors_grown.value = 0
+        plot.errors_grown.value, plot.opened.value = 0, float(plan.scatter.opening is not None)
         plot.ruler.hidden()
         plot.line.shown.value = float(not plotted)
         shown_rows = min(len(plan.table), 4)
@@ -69,7 +69,15 @@ class LineModel(LectureScene[ModelPlan]):
         self.beat("terms", together(ring.vanish(), work.write("terms")))
         self.beat("rescale", together(ring.vanish(), work.write("terms", "rescaling"), plot.ruler.appear(0.9)))
         beside_working(data, with_numbers=True)
-        self.beat("line", together(ring.vanish(), work.write("terms", "model", "asides"), plot.line.appear(0.9)))
+        self.beat(
+            "line",
+            together(
+                ring.vanish(),
+                work.write("terms", "model", "asides"),
+                plot.line.appear(0.9),
+                plot.opened.to(0, 1.6 if plan.scatter.opening else 0),
+            ),
+        )
         self.beat("second", together(second_guide.appear(), swing(1)))
         self.beat("first", together(second_guide.vanish(), first_guide.appear(), swing(0)))
         self.beat(
@@ -80,10 +88,19 @@ class LineModel(LectureScene[ModelPlan]):
         self.beat(
             "errors", together(guide.vanish(), work.write("error", dimmed=["model"]), plot.errors_grown.to(1, 1.2))
         )
-        self.beat("cancel", work.write("balance", dimmed=["error"]), cancelled.to(1, 1.7), pause(0.6))
+        closer = float(plan.cancels_unseen)
+        self.beat(
+            "cancel",
+            work.write("balance", dimmed=["error"]),
+            cancelled.to(1, 1.7),
+            plot.opened.to(closer, 1.4 * closer),
+            pause(0.6),
+        )
         self.beat(
             "costs",
-            together(work.write("cost", "some_squares", dimmed=["error"]), cancelled.to(0, 0.9)),
+            together(
+                work.write("cost", "some_squares", dimmed=["error"]), cancelled.to(0, 0.9), plot.opened.to(0, 0.9)
+            ),
             squares.grown.to(1, 0.8),
             pause(0.6),
             squares.grown.to(2, 0.9),

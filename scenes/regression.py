@@ -32,7 +32,10 @@ class RegressionFit(LectureScene[RegressionPlan]):
         equation = data.attach(RowsPlot.equation, plan.equation, trajectory.params[-1])
         targets = data.attach(TargetFits, self.labels, trajectory.params[plan.slow_until])
         glow, doubt = data.attach(glowing_fit), data.attach(question_mark, trajectory.params[plan.slow_until])
-        data.content.errors_grown.value = 0
+        opened = data.content.opened
+        data.content.errors_grown.value, opened.value = 0, float(plan.scatter.opening is not None)
+        # The rows are seen closer as soon as the fit is among them.
+        closest = 0 if plan.scatter.shows(trajectory.params[plan.slow_until]) else opened.value
         for each in curves if diverges or plan.descent.outcome == Outcome.BOUNCING else ():
             each.attach(SlicePlot.leave_trail, playhead, ghosts=diverges)
         halo = curve.attach(lambda plot: glow_at(plot.pixel_of(trajectory.params[0])))
@@ -48,14 +51,21 @@ class RegressionFit(LectureScene[RegressionPlan]):
         self.beat("steps", lit.appear(0.3), playhead.one_by_one(range(1, plan.slow_until + 1), 0.9))
         self.arrange(data, right=curve, share=0.5, numbers=numbers)
         self.beat("ask_done", doubt.appear())
-        self.beat("zoom", together(doubt.vanish(), targets.best.appear(), curve.content.axes.zoom_to(1, 1.8)))
-        self.beat("descent", targets.best.appear(0.3), playhead.fast_forward(plan.window, 5.0))
+        self.beat(
+            "zoom",
+            doubt.vanish(0.2),
+            together(opened.to(closest, 1.8), targets.best.appear(), curve.content.axes.zoom_to(1, 1.8)),
+        )
+        self.beat(
+            "descent", together(opened.to(closest, 1.2), targets.best.appear(), playhead.fast_forward(plan.window, 5.2))
+        )
         if not diverges and trajectory.steps:
             self.arrange(data, right=LossHistory(playhead, **self.inside()), numbers=numbers)
         clearing = data.content.errors.vanish() if diverges else fan.vanish(0.8)
         written = [] if self.has("units") else [equation.appear(0.8)]
         self.beat(
             "result",
+            *([opened.to(0, 1.2)] if closest else []),
             together(targets.best.appear(), targets.truth.appear(), lit.vanish(), clearing, *written),
             pause(1.0),
         )
@@ -67,6 +77,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
             playhead,
             parameter=plan.descent.styles.axes[place],
             windows=[each[place] for each in (plan.slices, plan.closer_slices) if each],
+            place=place,
             tangent=False,
             x_label=self.labels[("first", "second")[place]],
             **self.inside(),

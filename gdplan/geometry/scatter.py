@@ -13,6 +13,7 @@ from gdplan.language.script import Script
 from gdplan.lesson.setting_types import Generate
 
 MOST_ROWS_DRAWN = 500
+LEAST_ZOOM = 1.3
 MOST_WIDENING = 8  # times the height of the window: beyond it, the rows would be a smear
 #: For a number to predict: a line or a polynomial through one x; a plane through a cloud over two; predicted against
 #: actual for more. For two classes: a curve through one x; the boundary between two; the class against its score.
@@ -42,6 +43,7 @@ class Scatter:
     diagonal_name: Phrase
     class_names: tuple[Phrase, ...]  # of 0 and 1, where y has classes
     truth: Line | None  # the line that generated data was scattered around
+    opening: Window | None = None  # where a picture begins, if it then zooms to `window`
 
     @classmethod
     def of(
@@ -78,9 +80,25 @@ class Scatter:
         """Whether a dot's place is the row's alone, whatever the fit."""
         return self.kind not in ("predicted", "scores")
 
-    def with_fit_in_view(self, params: Array) -> "Scatter":
+    @property
+    def windows(self) -> list[Window]:
+        return [self.window, self.opening] if self.opening else [self.window]
+
+    def zoomed_from(self, first: "Scatter") -> "Scatter":
+        """Where a zoom would gain little, or the axes cannot make one, the taller of the two stands throughout."""
+        lower, taller = sorted((self, first), key=lambda each: each.window.size[-1])
+        if self.kind in ("plane", *CLASS_KINDS) or taller.window.size[-1] < LEAST_ZOOM * lower.window.size[-1]:
+            return taller
+        return replace(self, opening=first.window)
+
+    def shows(self, params: Array) -> bool:
+        """Whether most of these parameters' predictions are in the window."""
+        (low, high), predicted = self.window.span(-1), self.fit.predictions(params, self.rows)
+        return bool(np.mean((low <= predicted) & (predicted <= high)) > 0.7)
+
+    def with_fit_in_view(self, params: Array, most: float = MOST_WIDENING) -> "Scatter":
         """Where the fit of these parameters misses the window, the window reaches out to it."""
-        if self.kind in CLASS_KINDS:
+        if self.kind in CLASS_KINDS or self.opening:
             return self
         window, (low, high) = self.window, self.window.span(-1)
         if self.kind == "line":
@@ -91,7 +109,7 @@ class Scatter:
             return self
         reached = min(low, heights.mean()), max(high, heights.mean())
         height = reached[1] - reached[0]
-        if height > MOST_WIDENING * (high - low):
+        if height > most * (high - low):
             return self
         ground = map(window.span, range(len(window.low) - 1))
         return replace(self, window=Window.of(*ground, (reached[0] - 0.07 * height, reached[1] + 0.07 * height)))

@@ -16,7 +16,7 @@ from gdplan.language.phrases import Formula, Phrase, column_name, number, plain,
 from gdplan.language.styles import Styles
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
-from gdplan.working.first_guess import WorkedRow, balanced_fit, two_nudges, worked_row
+from gdplan.working.first_guess import WorkedRow, balanced_fit, like_column, two_nudges, worked_row
 
 MOST_SQUARES, TABLE_ROWS, TABLE_COLUMNS, MOST_TERMS = 8, 6, 4, 5
 
@@ -35,6 +35,7 @@ class ModelPlan(Plan):
     guess: Array
     swings: Array  # a move of each of the pair, to show what it does
     balanced: Array | None  # a fit whose errors cancel
+    cancels_unseen: bool  # whether those are too short to see, until the picture zooms back to its opening
     nudges: Nudges | None
     headings: tuple[Phrase, ...]
     table: tuple[tuple[Phrase, ...], ...]
@@ -48,8 +49,10 @@ class ModelPlan(Plan):
 def plan(planner: Planner) -> ModelPlan:
     run, script = planner.run, planner.script
     model, fit, guess, styles = run.linear, run.fit, run.start, Styles.of(run)
-    swings = _swings(fit, run.pair)
-    scatter = planner.scatter(guess + 0.6 * np.vstack([swings, -swings])).with_fit_in_view(guess)
+    swings = _swings(fit, guess, run.pair)
+    scatter = planner.scatter(guess + 0.6 * np.vstack([swings, -swings])).with_fit_in_view(guess, np.inf)
+    if scatter.rows_stand_still:
+        scatter = scatter.zoomed_from(planner.scatter(fit.optimum.params))
     example, balanced, nudges = worked_row(scatter, guess), balanced_fit(fit, guess), _nudges(planner, styles)
     numbers = _numbers(planner, example)
     rescaled, lone = fit.scaling.name != "none", len(fit.model.terms) == 1
@@ -91,6 +94,7 @@ def plan(planner: Planner) -> ModelPlan:
         guess=guess,
         swings=swings,
         balanced=balanced,
+        cancels_unseen=bool(scatter.opening and scatter.window.size[-1] > 3 * scatter.opening.size[-1]),
         nudges=nudges,
         headings=headings,
         table=table,
@@ -102,9 +106,10 @@ def plan(planner: Planner) -> ModelPlan:
     )
 
 
-def _swings(fit: LineFit, pair: tuple[int, ...]) -> Array:
-    """Each moves the predictions by about a fifth of y's range, or the scores by 2."""
-    height = 2.0 if fit.loss.shape == "logistic" else 0.2 * (float(np.ptp(fit.data.y)) or 1.0)
+def _swings(fit: LineFit, guess: Array, pair: tuple[int, ...]) -> Array:
+    """Each moves the predictions by about a fifth of the picture's height, or the scores by 2."""
+    extent = max(float(np.ptp(fit.data.y)), 0.6 * float(np.abs(fit.errors(guess)).mean())) or 1.0
+    height = 2.0 if fit.loss.shape == "logistic" else 0.2 * extent
     levers = np.quantile(np.abs(fit.inputs[:: fit.rows // 1000 + 1, fit.model.moving]), 0.98, axis=0)
     return np.diag(height / np.where(levers > 0, levers, 1.0))[list(pair)]
 
@@ -131,7 +136,7 @@ def _numbers(planner: Planner, example: WorkedRow) -> dict[str, Phrase]:
     numbers |= {f"t{index}_is": number(text) for index, text in enumerate(example.inputs)}
     return numbers | {
         "x_is": numbers["t0_is"],
-        "raw_is": number(column_of(fit.data.x[example.row, :1])[0]),
+        "raw_is": number(like_column(numeral(fit.data.x[example.row, 0], 6), fit.data.x[:, 0])),
         "y_hat_is": number(example.predicted, Role.PREDICTION),
         "y_is": number(example.actual),
         "e_is": number(example.error, Role.ERROR),
@@ -175,8 +180,11 @@ def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula,
     if scaling.name == "none":
         return {"rescaling": (), "rescaled": ()}
 
+    def own_units(values: Array, index: int, digits: int) -> str:
+        return like_column(numeral(values[index], digits), term_values(fit.model.terms, fit.data.x[:200])[:, index])
+
     def line(index: int, top: str, after: str = "", digits: int = 4, **own: Phrase) -> Formula:
-        offset, spread = column_of(scaling.offset[[index]], digits)[0], numeral(scaling.spread[index], digits)
+        offset, spread = own_units(scaling.offset, index, digits), numeral(scaling.spread[index], digits)
         template = f"{{t{index}}} = frac({top} - {{offset!}}, {{spread}}) {after}"
         return planner.formula(template, offset=number(offset), spread=number(spread), **own)
 
@@ -190,7 +198,7 @@ def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula,
     for index in sorted({0, len(raw) - 1}):
         digits = next((digits for digits in range(4, 12) if reads_right(index, digits)), 12)
         rules.append(line(index, f'attach({{t{index}}}, tr: "raw")', digits=digits))
-        own = {"raw": number(column_of(raw[[index]], digits)[0]), "x_is": number(example.inputs[index])}
+        own = {"raw": number(own_units(raw, index, digits)), "x_is": number(example.inputs[index])}
         worked.append(line(index, "{raw}", "= {x_is}", digits, **own))
     return {"rescaling": tuple(rules), "rescaled": tuple(worked) if len(raw) <= 2 else ()}
 
@@ -214,11 +222,17 @@ def _squared_rows(planner: Planner, scatter: Scatter, example: int) -> np.ndarra
 def _table(data: Dataset) -> tuple[tuple[Phrase, ...], tuple[tuple[Phrase, ...], ...]]:
     """The first rows. Of many columns, the first ones."""
     top = slice(TABLE_ROWS)
-    columns = [(column_name(name), column_of(values)) for name, values in zip(data.x_names, data.x[top].T, strict=True)]
+    columns = [(column_name(name), _cells(values)) for name, values in zip(data.x_names, data.x[top].T, strict=True)]
     if data.columns > TABLE_COLUMNS:
         columns[TABLE_COLUMNS - 1 :] = [(words("…"), ["…"] * len(data.y[top]))]
-    columns.append((column_name(data.y_name), column_of(data.y[top])))
+    columns.append((column_name(data.y_name), _cells(data.y[top])))
     return tuple(name for name, _ in columns), tuple(zip(*(map(number, cells) for _, cells in columns), strict=True))
+
+
+def _cells(values: Array) -> list[str]:
+    """A power of ten leaves room for fewer digits."""
+    cells = column_of(values)
+    return column_of(values, 3) if any("×" in cell for cell in cells) else cells
 
 
 def _terms(planner: Planner) -> tuple[Phrase, ...]:

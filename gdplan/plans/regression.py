@@ -72,6 +72,9 @@ def plan(planner: Planner) -> RegressionPlan:
         if fit.scaling.name != "none":
             planner.say("units")
     scatter = planner.scatter(trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.12)
+    scatter = scatter.with_fit_in_view(run.start, np.inf)
+    if (close := planner.scatter(trajectory.params[-1], headroom=0.12)).shows(trajectory.params[-1]):
+        scatter = close.zoomed_from(scatter)
     window = Window.around(points, 0.1, at_least=fit.axis_reach)
     notes = [planner.script("regression.note_slice"), *planner.notes()] if fit.size > 2 else None
     return RegressionPlan(planner.frame(notes), Descent.of(planner), scatter, slow, slices, closer, equation, window)

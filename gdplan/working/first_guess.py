@@ -8,7 +8,7 @@ from gdcore import LineFit
 from gdcore.arrays import Array, round_significant
 from gdcore.landscape.field import trough
 from gdplan.geometry.scatter import Scatter
-from gdplan.language.numerals import NumberStyle, column_of, numeral, parsed
+from gdplan.language.numerals import NumberStyle, are_years, numeral, parsed, to_decimals
 
 MOST_TRIED, MOST_DIGITS = 80, 12
 
@@ -31,32 +31,51 @@ def worked_row(scatter: Scatter, params: Array) -> WorkedRow:
     errors, predicted = np.abs(fit.errors(params, rows)), fit.predictions(params, rows)
     low, high = scatter.window.span(-1) if fit.loss.shape != "logistic" else (0.002, 0.998)
     seen = (low < predicted) & (predicted < high)
-    x = np.abs(fit.inputs[rows, 0])
-    doubts = 4 * ~seen + 2 * (errors < np.quantile(errors[seen] if seen.any() else errors, 0.55))
-    doubts += (x < 0.15 * x.max()) | (x == 1) | (x > 0.85 * x.max())
-    clearest = rows[doubts == doubts.min()][:MOST_TRIED].tolist()
-    size = float(max(np.abs(fit.data.y[clearest]).max(), np.abs(fit.predictions(params, np.array(clearest))).max()))
+    across = _across(scatter)
+    off_centre = np.abs((across - across.min()) / (np.ptp(across) or 1.0) - 0.58)
+    doubts = 4 * ~seen + 2 * (errors < np.quantile(errors[seen] if seen.any() else errors, 0.4)) + (off_centre > 0.28)
+    order = np.argsort(off_centre)
+    clearest = rows[order[doubts[order] == doubts.min()][:MOST_TRIED]]
+    size = float(max(np.abs(fit.data.y[clearest]).max(), np.abs(fit.predictions(params, clearest)).max()))
     detail = max(float(np.median(errors[doubts == doubts.min()])) / 30, size / 1e5)
-    for finer in range(4):
-        style = NumberStyle.resolving(detail / 10**finer, size)
+    styles = [NumberStyle.resolving(detail / 10**finer, size) for finer in range(5)]
+
+    def in_full(style: NumberStyle) -> list[int]:
+        return [row for row in clearest.tolist() if parsed(style(fit.data.y[row])) == fit.data.y[row]]
+
+    # One more digit is worth it where the row's own value then needs no rounding.
+    for style in styles[1:] if in_full(styles[1]) and not in_full(styles[0]) else styles:
+        tried = in_full(style) or clearest.tolist()
         for digits in range(2, MOST_DIGITS):
-            for row in clearest:
+            for row in tried:
                 written = _written(fit, params, row, style, digits)
                 if _adds_up(fit, written, style):
                     return written
     return written
 
 
+def like_column(text: str, column: Array) -> str:
+    """A year has no comma."""
+    return text.replace(",", "") if are_years(column[:200]) else text
+
+
+def _across(scatter: Scatter) -> Array:
+    data = scatter.fit.data
+    return data.y[scatter.rows] if scatter.kind == "predicted" else data.x[scatter.rows, 0]
+
+
 def _written(fit: LineFit, params: Array, row: int, style: NumberStyle, digits: int) -> WorkedRow:
     predicted, actual = float(fit.predictions(params, slice(row, row + 1))[0]), float(fit.data.y[row])
-    inputs = fit.inputs[row]
-    raw = fit.scaling.name == "none"
+    if fit.scaling.name == "none":
+        inputs = [like_column(numeral(column[row], max(digits, 6)), column) for column in fit.inputs.T]
+    else:
+        inputs = [to_decimals(value, digits) for value in fit.inputs[row]]
     return WorkedRow(
         row,
         [numeral(value, max(digits, 6)) for value in fit.model.coefficients(params)],
-        [column_of(each, max(digits, 6))[0] if raw else numeral(each[0], digits) for each in inputs[:, None]],
-        style(predicted),
-        numeral(actual) if fit.loss.shape == "logistic" else style(actual),
+        inputs,
+        like_column(style(predicted), fit.data.y),
+        numeral(actual) if fit.loss.shape == "logistic" else like_column(style(actual), fit.data.y),
         style(predicted - actual),
     )
 
@@ -64,7 +83,9 @@ def _written(fit: LineFit, params: Array, row: int, style: NumberStyle, digits: 
 def _adds_up(fit: LineFit, written: WorkedRow, style: NumberStyle) -> bool:
     score = np.dot([*map(parsed, written.coefficients)], [*map(parsed, written.inputs)])
     error = parsed(written.predicted) - parsed(written.actual)
-    return style(float(fit.loss.prediction(score))) == written.predicted and style(error) == written.error
+    return (
+        parsed(style(float(fit.loss.prediction(score)))) == parsed(written.predicted) and style(error) == written.error
+    )
 
 
 def balanced_fit(fit: LineFit, params: Array) -> Array | None:
@@ -80,11 +101,12 @@ def balanced_fit(fit: LineFit, params: Array) -> Array | None:
 
 def two_nudges(fit: LineFit, params: Array, axis: int) -> Array | None:
     """One parameter moved by a round amount each way: first the way that lowers the loss. None if neither would."""
-    reach = 4 * float(fit.axis_reach[axis] + abs(params[axis] - fit.optimum.params[axis]))
+    to_bottom = abs(fit.gradient(params)[axis]) / fit.curvature.along_axes[axis]  # of a parabola
+    reach = 4 * float(fit.axis_reach[axis] + max(to_bottom, abs(params[axis] - fit.optimum.params[axis])))
     way = trough(fit, params, axis, reach) - params[axis]
     if abs(way) < 1e-3 * reach:
         return None
     nudge = round_significant(0.55 * float(np.clip(way, -reach / 4, reach / 4)), 1) * np.eye(fit.size)[axis]
     nudged = np.array([params + nudge, params - nudge])
     (better, worse), now = fit.value(nudged), fit.value(params)
-    return nudged if better < 0.995 * now and now < worse else None
+    return nudged if better < 0.999 * now and now < worse else None

@@ -226,6 +226,13 @@ def test_the_closing_card_admits_a_fit_that_was_not_reached_and_what_was_held(fi
     assert [plain(note).split()[:2] for note in notes] == [["x", "rescaled"], ["intercept", "held"]]
 
 
+@pytest.mark.parametrize(("scene", "far", "near"), [("model", "line", "data"), ("regression", "line", "result")])
+def test_a_far_first_guess_is_in_view_and_the_rows_are_also_seen_from_close_by(film, scene, far, near):
+    stills = film(scene, points=(POINTS + np.array([0, 1000])).tolist(), scale="none", start=[0, 0]).stills
+    assert len(stills[far].one("line").paths) == 1 and not stills[far].tagged("line-beyond")
+    assert np.ptp(stills[far].one("rows").centres[:, 1]) < 10 < 400 < np.ptp(stills[near].one("rows").centres[:, 1])
+
+
 def test_early_years_have_no_comma(film):
     still = film("closing:result", points=[[1200 + 150 * index, 3 + index % 3] for index in range(6)]).stills["result"]
     ticks = [mark.text.content for mark in still.marks if getattr(mark, "kind", "") == "tick"]

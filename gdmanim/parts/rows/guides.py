@@ -78,12 +78,16 @@ def glow_at(centre: Array) -> Part:
 
 def question_mark(plot: RowsPlot, params: Array) -> Part:
     """By the fit of these parameters. Hidden at first."""
-    box, spots = plot.axes.box, along(plot.fit_paths(params))
-    spots = spots[box.holds(spots)]
-    anchor = spots[len(spots) // 6] if len(spots) else box.centre
-    busy = np.vstack([spots, plot.busy_pixels(params)])
-    mark = beside(text(words("?"), 96, bold=True), anchor, box, distance=36, points=busy, ink=Role.PREDICTION)
-    return fixed(mark).hidden()
+
+    def draw() -> Iterator[Mark]:
+        box, spots = plot.axes.box, along(plot.fit_paths(params))
+        spots = spots[box.holds(spots)]
+        anchor = spots[len(spots) // 6] if len(spots) else box.centre
+        busy, taken = np.vstack([spots, plot.busy_pixels(params)]), [mark.box for mark in plot.written]
+        mark = text(words("?"), 96, bold=True)
+        yield beside(mark, anchor, box, distance=36, points=busy, boxes=taken, ink=Role.PREDICTION)
+
+    return Part(draw).hidden()
 
 
 def row_ring(plot: RowsPlot, row: Callable[[], int]) -> Part:

@@ -1,6 +1,7 @@
 """The plot for each kind of `Scatter`."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,8 +9,8 @@ from gdcore.arrays import Array
 from gdcore.models.scaling import Line
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import SMALL
-from gdmanim.engine.marks import Lines, Mark, runs
-from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.marks import Label, Lines, Mark, runs
+from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Ticks
 from gdmanim.parts.placing import along, beside, leader
@@ -81,12 +82,21 @@ class PredictedPlot(RowsPlot):
     def _layers(self) -> list[Part]:
         name, box = text(self.scatter.diagonal_name, SMALL), self.axes.box
         if name.width < 0.6 * box.width and box.height > 150:
-            diagonal = along(self._diagonal())
-            anchor = diagonal[int(0.8 * len(diagonal))]
-            busy = np.vstack([diagonal, self.busy_pixels(self.fit.optimum.params)])
+            anchor = self._named_spot()
+            busy = np.vstack([along(self._diagonal()), self.busy_pixels(self.fit.optimum.params)])
             self.written.append(beside(name, anchor, box, distance=36, prefer=(-1, -1), points=busy))
-            self.line.add(fixed(leader(self.written[-1], anchor), self.written[-1]))
+            offset = self.written[-1].origin - anchor
+            self.line.add(Part(lambda: self._name_diagonal(self.written[0], offset)))
         return super()._layers()
+
+    def _named_spot(self) -> Array:
+        return self.axes.pixels(np.full(2, self.axes.window.low[0] + 0.8 * self.axes.window.size[0]))
+
+    def _name_diagonal(self, name: Label, offset: Array) -> Iterator[Mark]:
+        """It follows the diagonal through a zoom."""
+        anchor, highest = self._named_spot(), self.axes.box.top + 40
+        name = replace(name, origin=np.maximum(anchor + offset, (-np.inf, min(highest, name.origin[1]))))
+        yield from (leader(name, anchor), name)
 
     def _diagonal(self) -> list[Array]:
         return self.line_paths(Line(np.ones(1), 0.0))

@@ -1,7 +1,8 @@
 """Other fits beside the present one: those that came before, and those that it is heading for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Label, Lines, Mark
-from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.placing import along, beside, leader
 from gdmanim.parts.playhead import Playhead
@@ -29,11 +30,14 @@ def fan_of_fits(data: RowsPlot, playhead: Playhead, window: Window, slow_until: 
     sweep = Sweep.of([trajectory], window, slow_until, trajectory.steps)
     later = [round(sweep.step_at(share)) for share in np.linspace(0, 0.8, FAN_LINES - slow_until)]
     steps = np.unique([*range(slow_until), *later])
-    lines = [data.fit_paths(trajectory.params[step]) for step in steps if data.scatter.kind != "plane"]
+
+    @lru_cache(maxsize=1)
+    def lines(opened: float) -> list[list[Array]]:
+        return [data.fit_paths(trajectory.params[step]) for step in steps if data.scatter.kind != "plane"]
 
     def draw() -> Iterator[Mark]:
         now = np.interp(playhead(), steps, range(len(steps)))
-        for index, line in enumerate(lines):
+        for index, line in enumerate(lines(data.opened())):
             if steps[index] < playhead():
                 yield Lines(line, Role.PREDICTION, 2.5, opacity=0.12 + 0.4 * 0.75 ** (now - index), tag="fan")
 
@@ -50,22 +54,29 @@ class TargetFits(Part):
     def __init__(self, data: RowsPlot, labels: Mapping[str, Phrase], params: Array) -> None:
         super().__init__()
         optimum, truth, box = data.fit.optimum, data.scatter.truth, data.axes.box
-        best = data.fit_paths(optimum.params) if optimum.exists else []
-        true, present = data.line_paths(truth) if truth else [], data.fit_paths(params)
-        busy = np.vstack([data.actual_pixels(data.scatter.rows), along([*best, *true, *present])])
+
+        def best() -> list[Array]:
+            return data.fit_paths(optimum.params) if optimum.exists else []
+
+        def true() -> list[Array]:
+            return data.line_paths(truth) if truth else []
+
+        present = data.fit_paths(params)
+        busy = np.vstack([data.actual_pixels(data.scatter.rows), along([*best(), *true(), *present])])
         taken = [mark.box.padded(10) for mark in data.written]
 
-        def named(line: Lines, share: float) -> Part:
+        def named(line: Lines, paths: Callable[[], list[Array]], share: float) -> Part:
             if not len(spots := _in_view(line.paths, box)):
                 return Part()
             anchor = spots[int(share * len(spots))]
             words, away = shortened(labels[line.tag], SMALL, box.width - 40), anchor - _nearest(present, anchor)
             mark = beside(words, anchor, box, distance=44, prefer=away, points=busy, boxes=taken, ink=line.ink)
             taken.append(mark.box.padded(10))
-            return Part(None, fixed(line, clip=box), fixed(leader(mark, anchor), mark)).hidden()
+            name = Part(lambda: [replace(each, opacity=data.settled()) for each in (leader(mark, anchor), mark)])
+            return Part(None, Part(lambda: [replace(line, paths=paths())], clip=box), name).hidden()
 
-        self.best = named(Lines(best, Role.INK, 3, dash=(14, 12), tag="best"), 0.13)
-        self.truth = named(Lines(true, Role.MUTED, 4, dash=(1, 11), tag="truth"), 0.6)
+        self.best = named(Lines(best(), Role.INK, 3, dash=(14, 12), tag="best"), best, 0.13)
+        self.truth = named(Lines(true(), Role.MUTED, 4, dash=(1, 11), tag="truth"), true, 0.6)
         data.over.add(self.add(self.best, self.truth))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from gdcore.arrays import Array
 from gdcore.models.scaling import Line
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial
+from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import BODY, SMALL, TICK
 from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark, Shapes, label
 from gdmanim.engine.part import Part, fixed
@@ -36,6 +36,8 @@ class RowsPlot(Part):
         rescaled = len(self.fit.model.terms) == 1 and self.fit.scaling.name != "none"
         self.has_ruler = ruler and rescaled and room.height > 500
         self.axes = self._axes(room)
+        #: 1 in the scatter's opening window, and 0 in its own, for which labels are placed.
+        self.opened = self.axes.view if isinstance(self.axes, Axes) and scatter.opening else Dial()
         self.ruler = Part(self._draw_ruler if self.has_ruler else None)
         box = self.axes.box
         self.large = box.height > 400
@@ -82,6 +84,10 @@ class RowsPlot(Part):
             return []
         return [self.axes.pixels(np.column_stack([span, slope * span + line.intercept]))] if span[0] < span[1] else []
 
+    def settled(self) -> float:
+        """1 in the window for which labels are placed, and 0 once a zoom has left it."""
+        return 1 - phase(self.opened(), 0, 0.05) if self.scatter.opening else 1.0
+
     def equation(self, phrase: Phrase | None, params: Array) -> Part:
         """The fit written out, hidden at first, in the corner where it covers least."""
         if phrase is None:
@@ -121,9 +127,7 @@ class RowsPlot(Part):
     def _axes(self, room: Box) -> Axes | Cuboid:
         scatter, years = self.scatter, are_years(self._across(self.scatter.rows, self.params))
         titles = scatter.x_title, scatter.y_title
-        axes = Axes(
-            room, [scatter.window], *titles, y_ticks=self._y_ticks(room), above=self._above(room), whole_x=years
-        )
+        axes = Axes(room, scatter.windows, *titles, y_ticks=self._y_ticks(room), above=self._above(room), whole_x=years)
         if years:
             axes.x_ticks = list(map(as_years, axes.x_ticks))
         return axes
@@ -136,7 +140,8 @@ class RowsPlot(Part):
 
     def _y_ticks(self, room: Box) -> list[Ticks] | None:
         if are_years(self._up()):
-            return [as_years(ticks(*self.scatter.window.span(1), max(3, min(8, int(room.height / 110))), whole=True))]
+            most = max(3, min(8, int(room.height / 110)))
+            return [as_years(ticks(*window.span(1), most, whole=True)) for window in self.scatter.windows]
         return None
 
     def _draw_ruler(self) -> Iterator[Mark]:
