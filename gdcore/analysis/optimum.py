@@ -104,14 +104,14 @@ def _least_absolute(columns: Array, y: Array) -> Array:
     """
     from scipy.optimize import linprog
 
-    none, errors, count = np.zeros(columns.shape[1]), y, ROWS_AT_ONCE
-    if len(y) > count:
-        errors = y - columns @ reweighted_coefficients(
-            columns, y, 0.0, loss_named("mae"), Penalty(none, none), rounds=15
-        )
-    order = np.argsort(np.abs(errors) / np.maximum(np.einsum("ij,ij->i", columns, columns), 1e-300) ** 0.5)
+    none, errors, count, rounds = np.zeros(columns.shape[1]), y, ROWS_AT_ONCE, 15
+    lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", columns, columns), 1e-300))
     while True:
-        near, sides = order[:count], np.sign(errors)
+        if len(y) > count:
+            errors = y - columns @ reweighted_coefficients(
+                columns, y, 0.0, loss_named("mae"), Penalty(none, none), rounds
+            )
+        near, sides = np.argsort(np.abs(errors) / lengths)[:count], np.sign(errors)
         sides[near] = 0
         dual = linprog(-y[near], A_eq=columns[near].T, b_eq=-sides @ columns, bounds=(-1, 1), method="highs-ipm")
         if dual.success:
@@ -120,7 +120,7 @@ def _least_absolute(columns: Array, y: Array) -> Array:
                 return best
         if count >= len(y):
             raise ArithmeticError(dual.message)
-        count *= 2
+        count, rounds = 3 * count, 3 * rounds
 
 
 def _least_huber(columns: Array, y: Array, delta: float, start: Array) -> Array:
