@@ -1,6 +1,7 @@
 """The chain rule, from a parameter to the loss."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Unpack
 
@@ -11,12 +12,13 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.layout import SMALL, joined_notes
 from gdmanim.engine.marks import Mark, label
 from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.typeset import digits, maths, text
+from gdmanim.engine.typeset import maths, text
 from gdmanim.engine.view import Placing, View
 from gdmanim.parts.working.chain import Chain
 from gdmanim.plot import Descent, Step, playhead_of
 from gdplan.explainers.chain import chain_of
 from gdplan.language.numerals import numeral
+from gdplan.language.phrases import formula, number
 from gdplan.look import Role, Theme
 from gdplan.plans import chain_rule
 from gdplan.standalone import defaults_for
@@ -52,18 +54,19 @@ class ChainDiagram(View[Chain]):
         widest = [link.evaluated for link in plan.ladder.links]
         chain = Chain(upper, lambda: ladder_at(playhead.step), theme, widest, share=0.27)
         chain.pulse.value = len(chain.cards)
-        formula = maths(plan.lines.named[0], 46)
-        total = label(formula, (chain.track.centre[0] - (formula.width + 200) / 2, upper.bottom + FOOT / 2), 0)
+        middle, name = upper.bottom + FOOT / 2, text(plan.frame.labels["all_rows"], SMALL)
+        whose = label(name, (chain.cards[0].centre[0], middle), ink=Role.MUTED)
+        total = label(maths(plan.lines.named[0], 46), (chain.track.left, middle), 0)
 
         def draw() -> Iterator[Mark]:
             for place, link in enumerate(chain.ladder().links):
                 yield chain.on_link(place, link.evaluated)
-            trajectory, middle = playhead.trajectory, upper.bottom + FOOT / 2
-            value = trajectory.objective.gradient(trajectory.params[playhead.step])[plan.parameter]
-            yield label(digits("=", 42), (total.box.right + 18, middle), 0)
-            yield label(digits(numeral(value), 42), (total.box.right + 62, middle), 0, ink=Role.SLOPE, tag="gradient")
+            trajectory = playhead.trajectory
+            value = numeral(trajectory.objective.gradient(trajectory.params[playhead.step])[plan.parameter])
+            written = maths(formula("= {value}", {"value": number(value, Role.SLOPE)}), 46)
+            yield label(replace(written, content=value), (total.box.right + 16, middle), 0, tag="gradient")
 
-        return chain.add(fixed(total, note), Part(draw))
+        return chain.add(fixed(whose, total, note), Part(draw))
 
     def nudge(self, seconds: float = 3.4) -> Animation:
         """Sends the nudge down the chain afresh."""

@@ -36,6 +36,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
         words = paragraph(self.labels["one_row"], (SMALL + 4, SMALL), aside.width, 2, centred=True)
         under = aside._replace(top=aside.bottom - words.ink.height - 8)
         data = FitPlot(plan.scatter, lambda: plan.start + tilt() * nudge, errors=False, **self.inside())
+        data.ruler = False  # the words under it say how this row is rescaled
         caption = View(lambda room, _: fixed(label(words, room.at(0.5, 0), 0.5, 0)), room=under)
         self.arrange(None, rooms={data: aside._replace(bottom=under.top - 26), caption: under})
         data.attach(one_row, plan.row, plan.start, self.labels)
@@ -112,7 +113,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
             together(
                 cleared,
                 vector.gathered.to(1, 1.2),
-                in_turn(pause(0.7), together(vector.frame.appear(), vector.picture.appear())),
+                in_turn(pause(0.45), together(vector.frame.appear(), vector.picture.appear())),
             ),
             vector.grown.to(1, 1.8, linear),
         )

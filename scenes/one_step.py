@@ -7,7 +7,7 @@ from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.layout import GUTTER
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.rows.plot import RowsPlot
+from gdmanim.parts.rows.plot import MOST_LIT, RowsPlot
 from gdmanim.parts.working.loop import LoopRow
 from gdmanim.parts.working.step import Predictions, steps_table, working_page
 from gdmanim.parts.writing.morph import Derivation
@@ -23,9 +23,11 @@ class OneStep(LectureScene[OneStepPlan]):
         large, narrow = loop.under.columns(0.58, 0.42, gap=GUTTER + 16)
         small, wide = loop.under.columns(0.34, 0.66, gap=GUTTER + 16)
         data = FitPlot(plan.scatter, lambda: playhead.params, errors=False, **self.inside())
+        data.ruler = small.width > 560  # its title shares a line with the y axis's
         self.arrange(None, rooms={data: large}, numbers=numbers)
-        predictions = data.attach(Predictions)
-        if batches := playhead.trajectory.method.batches:
+        batches = playhead.trajectory.method.batches
+        predictions = data.attach(Predictions, batches.at(0)[:MOST_LIT] if batches else plan.scatter.rows)
+        if batches:
             data.attach(RowsPlot.light_up, lambda: batches.at(playhead.step))
 
         pages = [(plan.laps[0][stage], narrow) for stage in STAGES[:2]]
@@ -38,23 +40,18 @@ class OneStep(LectureScene[OneStepPlan]):
         def turn_to(stage: int, page: int) -> Animation:
             return together(loop.current.to(stage, 0.5), working.to(page, 1.1))
 
-        self.beat("predict", predictions.reached.to(1, 2.0, linear))
-        self.beat("measure", together(turn_to(1, 1), data.content.errors.appear(1.0), predictions.vanish(1.0)))
-        self.arrange(None, rooms={data: small}, numbers=numbers)
-        self.beat("gradient", turn_to(2, 2))
-        self.beat("update", turn_to(3, 3), pause(1.8), playhead.to(min(1, playhead.trajectory.steps), 1.2))
-        self.beat("epoch", loop.returning.to(1, 1.2), loop.current.to(4, 0.4))
+        self.beat("predict", predictions.reached.to(1, 1.2, linear))
+        self.beat("measure", together(turn_to(1, 1), data.content.errors.appear(0.7), predictions.vanish(0.7)))
+        self.beat("gradient", together(self.rearrange(None, rooms={data: small}, numbers=numbers), turn_to(2, 2)))
+        self.beat("update", turn_to(3, 3), pause(1.8), playhead.to(min(1, playhead.trajectory.steps), 0.9))
+        self.beat("epoch", loop.returning.to(1, 0.9), loop.current.to(4, 0.4))
         self.beat(
             "again", loop.current.to(5, 0.4), turn_to(6, 4), pause(0.9), turn_to(7, 5), pause(2.5), playhead.to(2, 1.0)
         )
-        moved, lap = playhead.step, 4 * len(plan.laps)
+        moved = playhead.step
         table.filled.value = table.cells_through(moved)
         rows = [
-            together(
-                loop.current.to(lap + 4 * (step - moved) - 1, 0.8, linear),
-                playhead.to(step, 0.4),
-                in_turn(pause(0.4), table.filled.to(table.cells_through(step), 0.4, linear)),
-            )
+            in_turn(playhead.to(step, 0.35), table.filled.to(table.cells_through(step), 0.2, linear), pause(0.3))
             for step in range(moved + 1, len(plan.table))
         ]
         self.beat("table", working.vanish(0.3), table.appear(0.4), pause(0.4), *rows)

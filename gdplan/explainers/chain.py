@@ -131,7 +131,8 @@ class LogisticChain(LinearChain):
     def clear(self, params: Array, rows: np.ndarray) -> np.ndarray:
         """Far out on the sigmoid, nothing would be seen to move."""
         distance = np.abs(self.fit.scores(params, rows))
-        return np.asarray(distance <= distance.min() + 1.5)
+        errors = np.where(distance <= distance.min() + 1.5, np.abs(self.fit.errors(params, rows)), -1)
+        return np.asarray(errors >= 0.6 * errors.max())
 
     def _cost(self, score: float, row: int) -> float:
         return float(self.fit.loss.cost(np.array(score), self.fit.data.y[row]))

@@ -95,7 +95,7 @@ def _say(planner: Planner, chain: LinearChain, ladder: Ladder, table: GradientTa
     planner.say("rows", gradient_w=table.gradient[0], gradient_b=table.gradient[-1])
     planner.say("gradient", "" if cleaned_gradient(model, start).any() else "zero")
 
-    for name in ("sum", "uphill", "error"):
+    for name in ("sum", "uphill", "error", "all_rows"):
         planner.label(name)
     index, actual = model.coefficient(chain.parameter), number(nudges.actual)
     if fit.scaling.name != "none" and chain.parameter in model.weights:

@@ -1,6 +1,5 @@
 """The loop once in real numbers, then a table of the first steps."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from gdplan.geometry.scatter import Scatter
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.notation import partial, update_rule
 from gdplan.language.numerals import numeral
-from gdplan.language.phrases import Formula, Phrase, number
+from gdplan.language.phrases import Formula, Phrase, number, plain
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
@@ -124,6 +123,13 @@ def _descended(planner: Planner) -> str:
     return f"{{L}}_({' comma '.join(marks)})" if marks else "{L}"
 
 
+def _with_term(template: str, place: int, gradient: Phrase) -> str:
+    """The gradient's number as a term that can travel, inside any brackets that it needs."""
+    term = f"«g{place}:{{g}}»"
+    needs_brackets = any(sign in plain(gradient) for sign in "−×")
+    return template.replace("{g}", term).replace("{g!}", f"({term})" if needs_brackets else term)
+
+
 def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> Working:
     model, trajectory, symbols = planner.run.linear, planner.run.trajectory, planner.script.values
     numbers = []
@@ -142,7 +148,7 @@ def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> 
                 symbolic = update_rule("{w}").replace("{L}", of) if is_plain else f"{target(line)} <- {line.symbols}"
                 update.append(Line(planner.formula(symbolic), is_rule=True))
             is_first_use = not any("g" in earlier.inputs for earlier in rule[:index])
-            arithmetic = re.sub(r"\{g!?\}", rf"«g{place}:\g<0>»", line.numbers) if is_first_use else line.numbers
+            arithmetic = _with_term(line.numbers, place, numbers[place]["g"]) if is_first_use else line.numbers
             update.append(
                 Line(
                     planner.formula(

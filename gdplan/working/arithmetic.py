@@ -49,7 +49,7 @@ def briefly(values: Mapping[str, float], equations: Sequence[Equation], finer: C
         return f"{abs(values[name]):.9e}".partition("e")[0]
 
     def write(name: str, value: float, digits: int) -> str:
-        return _written(round_significant(value, digits), digits)
+        return numeral(round_significant(value, digits), digits)
 
     precision = {}
     for name in sorted(values, key=lambda name: name in finer):

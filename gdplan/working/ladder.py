@@ -58,7 +58,7 @@ class Ladder:
                 role,
                 planner.formula("{value}", value=number(nudges.shown_values[place])),
                 tuple(planner.formula(f"{symbol} «amount:{{amount}}»", amount=each) for each in amounts),
-                tuple(planner.formula("«amount:{amount}»", amount=each) for each in amounts),
+                tuple(planner.formula("«symbol:Delta» thin «amount:{amount}»", amount=each) for each in amounts),
                 planner.formula(f'{symbol} «amount:class("normal", "?")»'),
             )
 

@@ -96,7 +96,7 @@ def test_the_logistic_and_penalised_derivations():
     assert bare(logistic.lines.tidy[0]) == "frac(partialL,partialw)=frac(1,N)sumedotx"
     ridge = plans("four-points", ridge=1.5, scene="chain-rule")["chain-rule"]
     assert bare(ridge.lines.tidy[0]).endswith("+2lambdaw")
-    assert [plain(part) for part in ridge.table.gradient] == ["29.5", "7"]
+    assert [plain(part) for part in ridge.table.gradient] == ["29.5", "7.0"]
 
 
 @pytest.mark.parametrize("loss", COSTS)
@@ -204,6 +204,7 @@ def test_many_parameters_are_not_said_to_take_a_plain_step_under_another_rule():
         LOPSIDED | {"start": [0.5], "intercept": False, "loss": "huber", "notation": "theta"},
         {"points": POINTS.tolist(), "hold": ["w"], "optimizer": "nesterov", "resolution": "840x360"},
         {"points": POINTS.tolist(), "degree": 3, "loss": "half-sse", "optimizer": "adam", "batch_size": 2},
+        {"points": [[1, 0], [2, 1], [3, 0], [9, 1]], "loss": "logistic", "scale": "min-max", "resolution": "480x360"},
     ],
 )
 def test_nothing_overlaps_in_motion(films, chosen):

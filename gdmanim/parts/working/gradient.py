@@ -98,7 +98,7 @@ class GradientWorking(Part):
     def _results(self, room: Box) -> list[tuple[Label, Label]]:
         """Each of the pair's derivatives as a formula alone, and worked out."""
         lines = self.plan.lines
-        size = fitting_size(lines.results, room.width, 58)
+        size = fitting_size(lines.results, room.width, 58 if len(lines.results) > 1 else 72)
         lefts = [
             room.centre[0] - max(maths(each, size).width for each in some) / 2 for some in (lines.named, lines.results)
         ]
@@ -114,13 +114,13 @@ class GradientWorking(Part):
         columns = range(len(worked.headings))
         totals = [dict(zip(worked.summed, worked.sums, strict=True)).get(column, ()) for column in columns]
         rows = [*worked.rows, *[[()] * len(columns)] * worked.has_more, totals]
-        for size in (BODY + 6, BODY, SMALL):
+        for size in (BODY + 18, BODY + 6, BODY, SMALL):
             headings = [
                 maths(each, size + 8) if isinstance(each, Formula) else shortened(each, SMALL, 0.2 * room.width)
                 for each in worked.headings
             ]
             table = NumberTable(room, headings, rows, size)
-            if table.gap >= 50 and table.line_height >= 1.3 * size:
+            if table.gap >= 50 and table.line_height >= 1.4 * size:
                 break
         table.cells = dict(sorted(table.cells.items(), key=lambda cell: cell[0][1] >= worked.given))
         last = len(rows) - 1

@@ -1,4 +1,4 @@
-"""The gradient as a list of numbers, beside what it looks like: an arrow for two, and a bar each for more."""
+"""The gradient as a list of numbers, beside what it looks like: one arrow for one or two, and one each for more."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ class GradientList(Part):
         self.pitch = min(190, (room.height - 30) / (slots[-1] + 0.5))
         self.middles = room.centre[1] + self.pitch * (slots - (slots[-1] + 0.5) / 2)
         self.frame = fixed(*self._write(written, plan)).hidden()
-        is_arrow = len(self.entries) == 2
+        is_arrow = len(self.entries) <= 2
         self.picture = Part(self._draw_arrow if is_arrow else self._draw_bars).hidden()
         self.add(self.frame, Part(self._draw_pair), self.picture)
 
@@ -84,17 +84,19 @@ class GradientList(Part):
     def _draw_arrow(self) -> Iterator[Mark]:
         """Its two parts head to tail, on one scale."""
         room, grown = self.room.padded(-30, -20).inset(left=20, right=20), self.grown()
-        way = np.array([self.entries[0].value, -self.entries[1].value])
+        has_two = len(self.entries) == 2
+        way = np.array([self.entries[0].value, -self.entries[1].value if has_two else 0.0])
         inner = room.padded(-70, -110)
         reach = way / (np.abs(way / (inner.width, inner.height)).max() or 1.0)
         tail = inner.centre - reach / 2
         room = Box.around([tail, tail + reach]).padded(190).within(room)
         across = np.array([[room.left, tail[1]], [room.right, tail[1]]])
         up = np.array([[tail[0], room.bottom], [tail[0], room.top]])
-        yield Arrows(np.array([across, up]), Role.RULE, 3, halo=0)
+        yield Arrows(np.array([across, up] if has_two else [across]), Role.RULE, 3, halo=0)
         below, right = (-1 if way[1] > 0 else 1), (-1 if way[0] > 0 else 1)
         yield label(text(self.labels["w"], BODY + 8), across[1] + np.array([-8, 38 * below]), 1)
-        yield label(text(self.labels["b"], BODY + 8), up[1] + np.array([22 * right, 16]), right < 0)
+        if has_two:
+            yield label(text(self.labels["b"], BODY + 8), up[1] + np.array([22 * right, 16]), right < 0)
         corner = tail + reach * (1, 0)
         legs = ((tail, corner), (corner, tail + reach))
         for place, (start, end) in enumerate(legs):

@@ -23,14 +23,14 @@ LARGEST, RULE_SIZE = 92, 0.8  # a font size, and the share of it that a rule in 
 class Predictions(Part):
     """A dot for each row's prediction, from left to right as far as they have `reached`."""
 
-    def __init__(self, plot: RowsPlot) -> None:
+    def __init__(self, plot: RowsPlot, rows: np.ndarray) -> None:
         super().__init__(self._draw, clip=plot.axes.box.padded(10))
-        self.plot, self.reached = plot, Dial()
+        self.plot, self.rows, self.reached = plot, rows, Dial()
 
     def _draw(self) -> Iterator[Mark]:
         plot, box = self.plot, self.plot.axes.box
         if plot.scatter.kind != "boundary":  # which has no axis for them
-            dots = plot.predicted_pixels(plot.params(), plot.scatter.rows)
+            dots = plot.predicted_pixels(plot.params(), self.rows)
             yield Dots(
                 dots[dots[:, 0] < box.left + self.reached() * box.width], plot.radius, Role.PREDICTION, Role.BACKGROUND
             )
