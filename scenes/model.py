@@ -65,6 +65,8 @@ class LineModel(LectureScene[ModelPlan]):
         walk = pointed.along(lambda share: min(share * shown_rows, shown_rows - 1), 0.6 * shown_rows)
         self.beat("data", together(ring.appear(0.2), walk) if plotted else walk)
 
+        # The column arrives with something in it.
+        work.begin_with("terms", *() if self.has("terms") else ["rescaling"] if self.has("rescale") else ["model"])
         beside_working(plotted or table)
         self.beat("terms", together(ring.vanish(), work.write("terms")))
         self.beat("rescale", together(ring.vanish(), work.write("terms", "rescaling"), plot.ruler.appear(0.9)))
@@ -101,17 +103,22 @@ class LineModel(LectureScene[ModelPlan]):
             together(
                 work.write("cost", "some_squares", dimmed=["error"]), cancelled.to(0, 0.9), plot.opened.to(0, 0.9)
             ),
-            squares.grown.to(1, 0.8),
+            together(squares.grown.to(1, 0.8), plot.errors.shown.to(0.4 if len(plan.squared_rows) else 1, 0.8)),
             pause(0.6),
             squares.grown.to(2, 0.9),
             pause(0.3),
         )
         self.beat(
-            "loss", together(work.write("loss", "total", "sum", dimmed=["error"]), squares.averaged.to(1, 1.8, linear))
+            "loss",
+            together(
+                work.write("loss", "total", "sum", dimmed=["error"]),
+                squares.averaged.to(1, 1.8, linear),
+                plot.errors.appear(1.8),
+            ),
         )
         self.beat("penalty", work.write("penalised", "penalised_total", dimmed=["error"]))
 
-        self._nudge(data, column, improved, [*numbers.params, numbers.loss], squares.vanish())
+        self._nudge(data, column, improved, [*numbers.params, numbers.loss], squares.vanish(0.3))
 
     def _nudge(
         self, data: FitPlot, column: View[ModelWorking], improved: Dial, numbers: list[Readout], clearing: Animation
@@ -119,18 +126,17 @@ class LineModel(LectureScene[ModelPlan]):
         """The two other fits are drawn among the data where they are paths, and else are listed beside it."""
         nudges, work = self.plan.nudges, column.content
         if not nudges:
-            self.arrange(data, numbers=numbers)
-            self.beat("better", clearing)
+            self.beat("better", clearing, self.rearrange(data, numbers=numbers))
             return
         if data.content.one_x:
-            self.arrange(data, numbers=numbers)
+            moving = self.rearrange(data, numbers=numbers)
             candidates = data.attach(Candidates, nudges.fits, nudges.questions, nudges.answers)
             posing, answering = candidates.appear(0.6), candidates.answered.to(1, 0.8)
         else:
-            self.arrange(data, right=column, share=DATA_SHARE, numbers=numbers)
+            moving = self.rearrange(data, right=column, share=DATA_SHARE, numbers=numbers)
             loss = ["penalised" if self.has("penalty") else "loss"]
             posing, answering = work.write("questions", dimmed=loss), work.write("answers", dimmed=loss)
-        posed = together(clearing, posing)
+        posed = in_turn(clearing, moving, posing)
         self.beat("ask_nudge", posed)
         self.beat(
             "better",

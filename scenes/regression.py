@@ -38,7 +38,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
         closest = 0 if plan.scatter.shows(trajectory.params[plan.slow_until]) else opened.value
         for each in curves if diverges or plan.descent.outcome == Outcome.BOUNCING else ():
             each.attach(SlicePlot.leave_trail, playhead, ghosts=diverges)
-        halo = curve.attach(lambda plot: glow_at(plot.pixel_of(trajectory.params[0])))
+        halo = curve.attach(lambda plot: glow_at(plot.behind, plot.pixel_of(trajectory.params[0])))
 
         self.beat("line", data.content.errors_grown.to(1, 1.2))
         self.beat("curve", glow.appear(0.6), pause(0.4), halo.appear(0.6))

@@ -35,9 +35,15 @@ def shown(picture, name):
 
 def beat_of(film, beat, lesson=None, **more):
     """The plot as that beat lays it out, the beat's last picture, and the run."""
-    plots = []
-    played = film(f"regression:{beat}", lesson, watch=lambda film, _: plots.extend(film.find(RowsPlot)), **more)
-    return plots[-1], played.stills[beat], played.run.trajectory
+    seen = []
+
+    def watch(film, _):
+        (plot,) = film.find(RowsPlot)
+        seen.append((plot, plot.opened.value))
+
+    played = film(f"regression:{beat}", lesson, watch=watch, **more)
+    plot, plot.opened.value = seen[-1]
+    return plot, played.stills[beat], played.run.trajectory
 
 
 def test_the_line_its_points_on_the_curves_and_the_readouts_agree(film):
@@ -231,6 +237,11 @@ def test_a_far_first_guess_is_in_view_and_the_rows_are_also_seen_from_close_by(f
     stills = film(scene, points=(POINTS + np.array([0, 1000])).tolist(), scale="none", start=[0, 0]).stills
     assert len(stills[far].one("line").paths) == 1 and not stills[far].tagged("line-beyond")
     assert np.ptp(stills[far].one("rows").centres[:, 1]) < 10 < 400 < np.ptp(stills[near].one("rows").centres[:, 1])
+
+
+def test_one_held_weight_of_many_is_named(film):
+    notes = film("closing:result", **rows(HEIGHTS, 3, hold={"w1": 2})).plan.frame.notes
+    assert list(map(plain, notes)) == ["w₁ held at 2"]
 
 
 def test_early_years_have_no_comma(film):

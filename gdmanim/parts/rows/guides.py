@@ -71,9 +71,10 @@ def glowing_fit(plot: RowsPlot) -> Part:
     return glow
 
 
-def glow_at(centre: Array) -> Part:
+def glow_at(behind: Part, centre: Array) -> Part:
     """The same light, on a point. Hidden at first."""
-    return fixed(Lines([circle(centre, 29)], Role.PREDICTION, 16, opacity=0.45)).hidden()
+    behind.add(glow := fixed(Dots(centre, 38, Role.PREDICTION, opacity=0.35)).hidden())
+    return glow
 
 
 def question_mark(plot: RowsPlot, params: Array) -> Part:

@@ -61,6 +61,10 @@ class ModelWorking(Part):
         self.present = [Dial() for _ in self.blocks]
         self.lit = [Dial(1) for _ in self.blocks]
 
+    def begin_with(self, *names: str) -> None:
+        for name, present in zip(self.blocks, self.present, strict=True):
+            present.value = float(name in names)
+
     def write(self, *names: str, dimmed: Sequence[str] = (), seconds: float = 0.9) -> Animation:
         """All others leave."""
         moves = []
