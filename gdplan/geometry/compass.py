@@ -17,7 +17,7 @@ class Compass:
     """Directions are unit vectors of the parameters, so they are true only where the axes share one scale."""
 
     downhill: Array
-    ways: Array  # to choose from, in order around the start; one is `downhill`
+    ways: Array  # to choose from, in order around the start; one is `downhill`, and the last may aim at the minimum
     miss: float | None  # the angle from `downhill` to the minimum, if that lies on this ground
 
     @classmethod
@@ -40,11 +40,6 @@ class Compass:
     def steepness(self) -> Array:
         """Of each way, as a share of the steepest."""
         return self.ways @ self.downhill
-
-    @property
-    def offers_minimum(self) -> bool:
-        """Whether the last way leads straight at the minimum."""
-        return self.miss is not None and APART < abs(self.miss) < np.pi / 2
 
     @property
     def verdict(self) -> str:

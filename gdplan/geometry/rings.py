@@ -31,7 +31,8 @@ def ringed(run: Run, aspect: float, others: Sequence[Trajectory] = (), narrow: f
         points = np.vstack([points, points_to_show(run.trajectory)])
     # Contours are whole within this share of the way to the start. Round ones are known by less.
     closed = 0.75 if curvature.condition > 4 else 0.5
-    ring = closed * extent * np.abs((points - best) / extent)[:, (extent / (units * (aspect, 1))).argmax()].max()
+    reaches = np.abs((points - best) / extent).max(axis=0)
+    ring = extent * max(closed * reaches[(extent / (units * (aspect, 1))).argmax()], 0.3 * reaches.max())
     held = Window.around(np.vstack([points, best - ring, best + ring]))
     room = 0.1 * held.grown_to(units * (aspect, 1)).size[1] * units / units[1]
     core = Window.around(np.vstack([held.low, held.high, points - room, points + room]), 0.02)

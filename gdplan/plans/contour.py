@@ -147,7 +147,9 @@ class _Tour:
         self.stops["components"] = [1]
         remembers = self.every == 1 and self.trajectory.steps > 2 and self.trajectory.update_at(1).carried.any()
         if remembers and self.whole.holds(params[:4]).all():
-            self.view = self.view if self.window.holds(params[:4]).all() else None
+            if not self.window.holds(params[:4]).all():
+                self.view, closer = None, self._close_up(Window.around(params[:4], 0.3))
+                self.view = closer if self._magnifies(closer, 1.4) else None
             self._say("memory")
             self.stops["memory"] = [2, 3]
 

@@ -9,6 +9,7 @@ from gdcore import Outcome, Trajectory, Window, outcome_of
 from gdcore.analysis.automatic import automatic_lr
 from gdcore.analysis.trials import fastest_lr, round_up
 from gdcore.descent.descending import method_for
+from gdcore.landscape.plane import Shadow
 from gdcore.optimisers import optimiser_named
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.relief import Relief, relief_of
@@ -92,7 +93,11 @@ def plan(planner: Planner) -> RacePlan:
     planner.label("finish")
 
     course, notes = _course(planner, [trial.trajectory for trial in trials])
-    frame = planner.frame([*planner.notes(rows=False), *notes])
+    admitted = planner.notes(rows=False)
+    if "path" in shown.kinds:  # the plane is that of the lesson's own path, which may be none of these
+        least = min(each.trajectory.share_held for each in trials if isinstance(each.trajectory, Shadow))
+        admitted[0] = script("race.note_paths", share=count(int(100 * least + 1e-6)))
+    frame = planner.frame([*admitted, *notes])
     return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, pause_at)
 
 

@@ -9,6 +9,7 @@ from gdcore import Outcome, Trajectory, outcome_of
 from gdcore.analysis.outcome import steps_to_get_down
 
 FINISH = 1e-4  # of the way from the lowest loss to the first
+STAY = 0.15  # of the race: for so long one that jitters must be below the line, or its last dip would count
 LEVEL = 1e-6  # of the way that the leader has come: losses closer than this are level
 
 
@@ -26,7 +27,12 @@ class Result:
 
 def finish_of(run: Trajectory) -> float:
     """The step from which it stays below the finish line."""
-    return steps_to_get_down(run, FINISH) if run.objective.optimum.exists else np.inf
+    step = steps_to_get_down(run, FINISH) if run.objective.optimum.exists else np.inf
+    if step == np.inf:
+        return step
+    excess = run.losses[: int(step) + 1] - run.objective.optimum.loss
+    jitters = run.method.batches is not None or (excess[:-1] <= FINISH * excess[0]).any()
+    return np.inf if jitters and step > (1 - STAY) * run.steps else step
 
 
 def unequal_work(runs: Sequence[Trajectory]) -> bool:

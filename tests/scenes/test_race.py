@@ -80,3 +80,12 @@ def test_with_one_parameter_the_balls_race_on_the_curve(film):
 
     scene = film("race", watch=watch, function="(w - 3)^2", start=[5], contender=["gd:lr=0.1", "gd:lr=0.3"])
     assert np.array([mark.centre for mark in scene.stills["opening"].tagged("ball")]) == pytest.approx(seen["opening"])
+
+
+def test_a_jittering_runner_does_not_finish_by_its_last_dip():
+    plan = race("gd:lr=0.1", "gd:lr=0.03,batch_size=2", steps=550)
+    jittering = plan.trials[1].trajectory
+    excess = jittering.losses - jittering.objective.optimum.loss
+    assert excess[-1] < 1e-4 * excess[0] < excess[-10:].max()
+    assert "Plain descent finishes on the fewest" in verdict(plan)
+    assert plain(plan.trials[1].ending) == "not there"

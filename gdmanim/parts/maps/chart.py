@@ -12,7 +12,7 @@ from gdcore.landscape.field import Field, spaced_levels
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import phase
 from gdmanim.engine.layout import BODY, SMALL, TICK
-from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, Shapes, label, runs
+from gdmanim.engine.marks import Card, Label, Lines, Mark, Shapes, label, runs
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, paragraph, shortened
 from gdmanim.parts.axes import Axes
@@ -220,13 +220,6 @@ class MapChart(Part):
             if self.axes.box.contains(mark.box):
                 yield Card(mark.box.padded(8, 6), fill, radius=8, opacity=opacity)
                 yield mark
-
-
-def after_title(chart: MapChart, phrase: Phrase, ink: Ink) -> Part:
-    """A remark in the row of the upper title."""
-    room = chart.axes.room
-    left = room.left + chart.axes.titles[0].text.width + 22
-    return words_at(phrase, (left, room.top), room.right + 22 - left, anchor=(0, 0), ink=ink)
 
 
 def scale_remark(chart: MapChart, one_scale: Phrase, two_scales: Phrase) -> Part:

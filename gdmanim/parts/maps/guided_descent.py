@@ -59,7 +59,7 @@ class GuidedDescent(Part):
         self.leaves = route.leaves
         self.ball, self.points_of_note = path.ball.hidden(), self.landmarks.marks_part.hidden()
         chart.under_names.add(self.first_contour, *self.contours)
-        self.add(self.start_values, self.end_values, self.points_of_note, path.trail, self.rose or Part())
+        self.add(self.start_values, self.end_values, path.trail, self.points_of_note, self.rose or Part())
         self.add(self.parts, self.memory, self.ball, self.landmarks)
         if not plan.landscape.one_scale:
             self.add(scale_remark(chart, labels["one_scale"], labels["two_scales"]))

@@ -18,7 +18,7 @@ from gdplan.geometry.route import Route
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
-SHORTEST_ARROW = 30  # pixels; a shorter step is a dot on the trail
+SHORTEST_ARROW = 30  # pixels; shorter steps merge into the trail
 MOST_ARROWS = 80
 
 
@@ -66,7 +66,8 @@ class MapPath(Part):
         self.axes, self.route, self.playhead, self.ink = axes, route, playhead, ink
         self.arrow_steps = arrow_steps[: MOST_ARROWS + 1].astype(float)
         length = np.linalg.norm(np.diff(axes.pixels(route.points[route.inside], axes.windows[0]), axis=0), axis=1).sum()
-        self.boldness = weight * float(np.interp(length, [2500, 9000], [7, 3]))  # a long zigzag would be a blot
+        boldest = 4 if playhead.trajectory.method.batches else 7  # a jitter or a long zigzag would be a blot
+        self.boldness = weight * float(np.interp(length, [2500, 9000], [boldest, 3]))
         self.trail = Part(self._draw_trail, clip=axes.box)
         self.ball = Part(self._draw_ball, clip=axes.box.padded(20))
         self.add(self.trail, self.ball)
@@ -89,13 +90,11 @@ class MapPath(Part):
         lengths = np.linalg.norm(np.diff(planned, axis=0), axis=1)
         ends = np.stack([planned[:-1], tips], axis=1)
         drawn = begun & (lengths >= SHORTEST_ARROW) & (np.abs(ends).max(axis=(1, 2), initial=0) < 5e4)
-        dotted = (self.arrow_steps[1:] <= reached) & (lengths < SHORTEST_ARROW) & (lengths > 9)
         # Bold where it stands for the path, and fine under the arrows, whose heads must show.
         arrowed = self.arrow_steps[int(np.logical_and.accumulate(lengths >= SHORTEST_ARROW).sum())]
         bold = np.append(self.route.steps[:count], reached) >= arrowed
         yield Lines(runs(trail, near), self.ink, min(3, self.boldness), halo=1, tag="trail")
         yield Lines(runs(trail, near & bold), self.ink, self.boldness)
-        yield Dots(tips[dotted], 0.5 * self.boldness + 2, self.ink)
         yield Arrows(ends[drawn], self.ink, max(self.boldness, 4.5 * self.weight), tag="arrows")
 
     def _draw_ball(self) -> Iterator[Mark]:
