@@ -108,21 +108,16 @@ class LearningRates(LectureScene[LearningRatePlan]):
     def _limit(self, section: Section) -> None:
         share = Dial(0.12)
         cut = View(lambda room, _: SectionPlot(room, section, self.labels, share), theme=self.look.theme)
-
-        def rate() -> str:
-            return section.plain_limit if share() == 1 else section.rate_style(share() * 2 / section.curvature)
-
-        numbers = [Readout(self.labels["eta"], rate, Role.RATE, [section.plain_limit])]
         clearing = together(
             self.headings[-1].vanish(),
             self.paths[-1].shown.to(GHOST, 0.4),
             *(path.vanish() for path in self.paths[:-1]),
         )
         if section.line is None:
-            opening = self.rearrange(cut, numbers=numbers)
+            opening = self.rearrange(cut)
         else:
             line = self.ground.attach(rate_paths.cut_line, section.line)
-            moving = self.rearrange(cut, left=self.ground, share=0.6, numbers=numbers)
+            moving = self.rearrange(cut, left=self.ground, share=0.6)
             opening = in_turn(together(clearing, line.appear(0.6)), moving)
         self.beat("curvature", opening, pause(0.5), share.to(0.8, 2.4), pause(0.8), share.to(section.beyond, 1.2))
         self.beat("limit", share.to(1, 1.0), cut.content.conclusion.appear(0.7))

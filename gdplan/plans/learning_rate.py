@@ -8,7 +8,6 @@ from gdcore import Trajectory, Window
 from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.profile import profile_of
-from gdplan.geometry.rings import ringed
 from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import NumberStyle, exact, numeral
 from gdplan.language.phrases import Formula, Phrase, number, symbol
@@ -79,13 +78,19 @@ def plan(planner: Planner) -> LearningRatePlan:
     if len(runs) > 1:
         planner.say("together")
     planner.label("axes")
-    landscape = Landscape.of(shown.typical)
+    landscape = Landscape.of(shown.typical, 3.0, 0.18, [each.trajectory for each in trials if _stays_near(each)])
     if run.objective.size > 1:
-        kept = [trial.trajectory for trial, kind in zip(trials, kinds, strict=True) if kind not in FAILURES]
-        landscape = replace(ringed(shown.typical, MAP_ASPECT, kept), levels=LEVELS).with_levels(MAP_ASPECT, LEVELS)
+        landscape = replace(landscape, levels=LEVELS).with_levels(MAP_ASPECT, LEVELS)
     frame = planner.frame([*planner.notes(rows=False), *planner.scale_notes(landscape)])
     profile = profile_of(run.typical, climbing=True) if run.objective.size == 1 else None
     return LearningRatePlan(frame, landscape, profile, tuple(trials), asked, Styles.of(run).loss, section)
+
+
+def _stays_near(trial: Trial) -> bool:
+    """Whether the map can hold it without the others shrinking to nothing."""
+    run = trial.trajectory
+    away = np.abs(run.params - run.objective.optimum.params).max(axis=1)
+    return run.stop != "diverged" and bool(away.max() <= 1.6 * away[0])
 
 
 def _section(planner: Planner, rates: list[float]) -> Section | None:
@@ -114,7 +119,7 @@ def _section(planner: Planner, rates: list[float]) -> Section | None:
         offset,
         bottom + np.outer([-1.45, 1.45], offset * steep) if problem.size == 2 else None,
         plain,
-        next((rate / plain_limit for rate in rates if 1.03 < rate / plain_limit < 1.085), 1.06),
+        next((rate / plain_limit for rate in rates if 1.03 < rate / plain_limit < 1.072), 1.06),
         NumberStyle.resolving(plain_limit / 100, plain_limit),
         planner.formula(rule, limit=number(bound, Role.RATE)),
     )

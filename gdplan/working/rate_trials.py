@@ -35,6 +35,7 @@ def trials_for(run: Run) -> list[Trajectory]:
     if limit and method.is_plain:
         rates = [share_of(limit, each) for each in (SMALL, GOOD, BOLD, TOO_BOLD)]
         budget = _steps_to_arrive(run, rates[1])
+        rates[0] = _crawling_rate(run, rates[0], budget)
     else:
         usual = automatic_budget(objective, run.start, method, run.good_lr)[0]
         budget = min(usual, PATIENCE if objective.effort < 3000 else MOST_STEPS)
@@ -119,6 +120,16 @@ def _steps_to_arrive(run: Run, rate: float) -> int:
     return MOST_STEPS if away[-1] else round_up(max(20, 2 + np.flatnonzero(np.append(True, away))[-1]))
 
 
+def _crawling_rate(run: Run, rate: float, budget: int) -> float:
+    """This one, or a smaller one if it would end too near the minimum to be seen to fall short."""
+    curvature, offset = run.objective.curvature, run.start - run.objective.optimum.params
+    parts = curvature.directions @ offset
+    for smaller in (rate, *ladder(0.8 * rate, 20)):
+        if np.linalg.norm(parts * (1 - smaller * curvature.values) ** budget) >= 0.25 * np.linalg.norm(parts):
+            return smaller
+    return rate
+
+
 def _telling_rates(run: Run, budget: int) -> list[float]:
     """Without a limit to go by: a small rate, the usual one, the first that zigzags and the first that fails."""
     good, objective, method = run.good_lr, run.objective, run.trajectory.method
@@ -128,6 +139,6 @@ def _telling_rates(run: Run, budget: int) -> list[float]:
         if rate > 1.5 * good
     ]
     failing = next((index for index, each in enumerate(larger) if kind_of(each, good) in FAILURES), len(larger) - 1)
-    zigzags = (each for each in larger[:failing] if overshoots(each, np.arange(min(4, each.steps))).any())
+    zigzags = (each for each in larger[:failing] if each.lr > 2.4 * good and _swings(each, 0)[:4].any())
     middle = next(zigzags, larger[max(failing - 1, 0) // 2])
     return [round_significant(good / 15, 1), good, middle.lr, larger[failing].lr]

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.marks import Arrows, Dots, Ink, Lines, Mark
+from gdmanim.engine.marks import FAR, Arrows, Dots, Ink, Lines, Mark
 from gdmanim.engine.part import Part
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead
@@ -17,24 +17,32 @@ SHORTEST_ARROW, SHORTEST_STAIR, SHORTEST_DOT = 70, 20, 9  # pixels
 
 
 def hop_marks(stops: Array, box: Box, ink: Ink, width: float = 5) -> Iterator[Mark]:
-    """Arrows from stop to stop, as far as the first that is out of view. Short hops leave only a dot."""
-    stops = stops[: 1 + int(np.logical_and.accumulate(box.holds(stops)).sum())].copy()
-    if len(stops) > 1:  # a leap far out of view keeps its direction
-        leap = stops[-1] - stops[-2]
-        stops[-1] = stops[-2] + leap * 4000 / max(4000, np.abs(leap).max())
-    ends = np.stack([stops[:-1], stops[1:]], axis=1)
-    lengths = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
+    """An arrow from each stop in view to the next. Short hops leave only a dot."""
+    seen = box.holds(stops[:-1])
+    tails, leaps = stops[:-1][seen], np.diff(stops, axis=0)[seen]
+    lengths = np.hypot(*leaps.T)
+    # A leap far out of view keeps its direction.
+    ends = np.stack([tails, tails + leaps * (4000 / np.maximum(lengths, 4000))[:, None]], axis=1)
     yield Arrows(ends[lengths >= SHORTEST_ARROW], ink, width, tag="hops")
-    yield Dots(stops[:-1][lengths >= SHORTEST_DOT], width + 1, ink, Role.BACKGROUND)
+    yield Dots(np.vstack([stops[:1], tails[lengths >= SHORTEST_DOT]]), width + 1, ink, Role.BACKGROUND)
 
 
 def hops_of(plot: SlicePlot, playhead: Playhead, ink: Ink = Role.INK) -> Part:
-    """The steps that have been completed."""
+    """The steps that have been completed, and a long one as it is being taken."""
+    box, width = plot.axes.box, 5 if plot.large else 3.5
 
     def draw() -> Iterator[Mark]:
-        yield from hop_marks(_stops(plot, playhead), plot.axes.box, ink, 5 if plot.large else 3.5)
+        yield from hop_marks(_stops(plot, playhead), box, ink, width)
 
-    plot.behind.add(hops := Part(draw, clip=plot.axes.box))
+    def draw_leap() -> Iterator[Mark]:
+        step, share = divmod(playhead(), 1)
+        if share and step < MOST_HOPS:
+            run, pair = playhead.trajectory, slice(int(step), int(step) + 2)
+            tail, tip = plot.axes.pixels(np.column_stack([run.params[pair, plot.axis], run.losses[pair]]))
+            if box.holds(tail) and SHORTEST_ARROW <= np.hypot(*(tip - tail)) < FAR:
+                yield Lines([np.array([tail, tail + share * (tip - tail)])], ink, width)
+
+    plot.behind.add(hops := Part(draw, Part(draw_leap, clip=box), clip=box))
     return hops
 
 

@@ -105,7 +105,8 @@ class LossPlot(Part):
 
     def _curve(self, playhead: Playhead, ink: Ink) -> Part:
         changes = np.diff(self.pixels(playhead, playhead.trajectory.steps)[:, 1])
-        is_dense = np.count_nonzero(changes < -10) > self.axes.box.width / 12  # a bold zigzag would be a solid bar
+        turns = np.count_nonzero((changes[:-1] < -8) & (changes[1:] > 0))
+        is_dense = turns > self.axes.box.width / 16  # a bold zigzag would be a solid bar
 
         def draw() -> Iterator[Mark]:
             curve = self.pixels(playhead, playhead.step)

@@ -8,18 +8,18 @@ from gdcore import Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
-from gdmanim.engine.layout import SMALL
+from gdmanim.engine.layout import SMALL, TITLE
 from gdmanim.engine.marks import Ball, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.typeset import text
+from gdmanim.engine.typeset import digits, text
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.curves.hops import hop_marks
 from gdmanim.parts.writing.blocks import formula_lines
-from gdplan.language.phrases import Phrase
+from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
 from gdplan.plans.learning_rate import Section
 
-STEPS, WIDTH, HEIGHT = 3, 1.55, 2.1  # the window, in the ball's distance from the bottom and in its height
+STEPS, WIDTH, HEIGHT = 3, 1.7, 2.6  # the window, in the ball's distance from the bottom and in its height
 
 
 class SectionPlot(Part):
@@ -49,10 +49,19 @@ class SectionPlot(Part):
         note = label(text(labels["level"], SMALL), level.mean(axis=0) - (0, 22), 0.5, 1, Role.MUTED)
         self.conclusion = Part(None, formula, fixed(note)).hidden()
         steps = Part(self._draw_steps, clip=box)
-        self.add(self.axes, fixed(*ground, clip=box), steps, fixed(name), self.conclusion)
+        self.rate_name = text(labels["eta"] + words(" ="), TITLE)
+        self.add(self.axes, fixed(*ground, clip=box), Part(self._draw_rate), steps, fixed(name), self.conclusion)
 
     def _on(self, curvature: float, across: Array) -> Array:
         return self.axes.pixels(np.column_stack([across, curvature / 2 * across**2]))
+
+    def _draw_rate(self) -> Iterator[Mark]:
+        section, share, box = self.section, self.share(), self.axes.box
+        value = section.plain_limit if share == 1 else section.rate_style(share * 2 / section.curvature)
+        left = max(box.centre[0] - 100, self.axes.titles[0].box.right + 30)
+        foot = self.axes.room.top + 28
+        yield label(self.rate_name, (left, foot), 0, 1)
+        yield label(digits(value, TITLE), (left + self.rate_name.width + 14, foot), 0, 1, Role.RATE, tag="rate")
 
     def _draw_steps(self) -> Iterator[Mark]:
         section = self.section
