@@ -15,7 +15,7 @@ from gdmanim.parts.curves.loss_plot import LossPlot
 from gdmanim.parts.curves.section_plot import SectionPlot
 from gdmanim.parts.maps.path import landmark_marks
 from gdmanim.parts.playhead import Playhead, Relay
-from gdmanim.parts.writing.blocks import words_at
+from gdmanim.parts.writing.blocks import formulas_in, words_at
 from gdmanim.readout import Readout
 from gdplan.language.numerals import to_decimals
 from gdplan.look import Colour, Role
@@ -57,7 +57,9 @@ class LearningRates(LectureScene[LearningRatePlan]):
             Readout(self.labels["step"], lambda: to_decimals(now.step, 0), Role.INK, [to_decimals(runs[0].budget, 0)]),
             Readout(self.labels["total"], lambda: plan.loss_style(now.trajectory.losses[now.step]), Role.LOSS, losses),
         ]
-        self.arrange(ground, numbers=numbers)
+        hero, aside = self._halves(numbers)
+        rule = View(lambda room, _: formulas_in(room, plan.rule, 64, 99), theme=self.look.theme)
+        self.arrange(None, numbers=numbers, rooms={ground: hero, rule: aside})
         self.paths = [ground.attach(rate_paths.path_of, *each) for each in zip(self.playheads, self.inks, strict=False)]
         self.headings = [
             ground.attach(rate_paths.heading, trial.rate, trial.name, ink)
@@ -71,7 +73,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
         stretch = Dial(0)
         arrow = ground.attach(rate_paths.first_step, runs[0], stretch)
         self.beat("start", pause(0.6), stretch.to(0.25, 0.7), pause(0.3), stretch.to(1, 1.2), stretch.to(0.5, 0.9))
-        self.arrange(None, numbers=numbers, rooms=dict(zip((ground, history), self._halves(numbers), strict=True)))
+        self.arrange(None, numbers=numbers, rooms={ground: hero, history: aside})
         for index, playhead in enumerate(self.playheads):
             rate, question, verdict = self.headings[index].children
             moves = [self._turn_to(index), together(rate.appear(0.3), curves[index].appear(0.3))]

@@ -57,24 +57,24 @@ class LossCurve(LectureScene[LossCurvePlan]):
             Readout(self.labels["total"], loss, Role.LOSS, losses),
         ]
         shapes = first.attach(CurveTrace.offer_shapes)
-        first.attach(CurveTrace.name_rows, self.labels["one_row"])
+        named = first.attach(CurveTrace.name_rows, self.labels["one_row"])
         trace.point.hidden()
 
         self.arrange(data, numbers=numbers)
-        self.arrange(first, left=data, share=0.58, numbers=numbers)
+        self.arrange(first, left=data, share=0.5, numbers=numbers)
         self.beat("point", trace.point.appear(0.6))
         self.beat("ask_shape", shapes.appear())
         self.beat("first", together(shapes.vanish(0.3), trace.located.to(0, 0.4), trace.sweep(3.6)))
-        self.beat("rows", trace.rows_drawn.to(1, 2.4), pause(0.7), trace.gathered.to(1, 1.5))
+        self.beat("rows", together(named.appear(), trace.take_apart()))
         self.beat("other", trace.change(to_other=True), pause(1.2))
-        self.beat("back", together(trace.change(to_other=False), trace.rows.vanish(1.2)))
+        self.beat("back", trace.rows.vanish(0.3), trace.change(to_other=False))
         if self.has("second"):
             second, again = curves[1], TracedCurve(plan, 0, values[0])
             second.content.located.value = again.content.located.value = 0
             again.content.joined.value = 1
             self.beat(
                 "second",
-                self.rearrange(second, left=data, share=0.58, numbers=numbers),
+                self.rearrange(second, left=data, share=0.5, numbers=numbers),
                 second.content.sweep(2.8),
                 self.rearrange(second, left=again, share=0.5, numbers=numbers),
             )

@@ -11,8 +11,9 @@ from gdplan.geometry.profile import profile_of
 from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import NumberStyle, exact, numeral
 from gdplan.language.phrases import Formula, Phrase, number, symbol
-from gdplan.language.styles import Styles, limit_among
+from gdplan.language.styles import limit_among
 from gdplan.look import Role
+from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 from gdplan.working.rate_trials import FAILURES, is_fastest, kind_of, trials_for, variant_of
 
@@ -48,6 +49,7 @@ class LearningRatePlan(Plan):
     profile: Window | None  # for one parameter, in place of a map
     trials: tuple[Trial, ...]
     asked: int  # the trial that the question is about
+    rule: tuple[Formula | Phrase, ...]
     loss_style: NumberStyle
     section: Section | None
 
@@ -83,7 +85,8 @@ def plan(planner: Planner) -> LearningRatePlan:
         landscape = replace(landscape, levels=LEVELS).with_levels(MAP_ASPECT, LEVELS)
     frame = planner.frame([*planner.notes(rows=False), *planner.scale_notes(landscape)])
     profile = profile_of(run.typical, climbing=True) if run.objective.size == 1 else None
-    return LearningRatePlan(frame, landscape, profile, tuple(trials), asked, Styles.of(run).loss, section)
+    descent = Descent.of(planner)
+    return LearningRatePlan(frame, landscape, profile, tuple(trials), asked, descent.rule, descent.styles.loss, section)
 
 
 def _stays_near(trial: Trial) -> bool:

@@ -71,7 +71,7 @@ def test_a_curve_is_broken_where_its_formula_has_no_value():
 
 def test_the_traced_curves_pass_through_the_first_guess_and_are_the_mean_of_the_rows(film):
     played = film("loss-curve", **LINE)
-    first = next(each for each in played.find(CurveTrace) if each.rows_drawn.value)
+    first = next(each for each in played.find(CurveTrace) if each.gathered.value)
     still = played.stills["rows"]
     w, loss = values_at(first.axes, still.one("traced").paths[0]).T
     assert loss == pytest.approx(mse(w, 2))

@@ -1,13 +1,14 @@
 """A loss curve, traced point by point, and the rows' own curves that it is made of."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from manim import Animation
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, in_turn, phase, together
+from gdmanim.engine.dial import Dial, in_turn, pause, phase, together
 from gdmanim.engine.layout import SMALL, TITLE
 from gdmanim.engine.marks import Ball, Card, Dots, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
@@ -27,13 +28,14 @@ class CurveTrace(Part):
         super().__init__()
         self.value, self.guess, self.curves = value, guess, (own, other or own)
         self.swept, self.joined, self.changed = Dial(), Dial(), Dial()
-        self.rows_drawn, self.gathered, self.located = Dial(), Dial(), Dial(1)
+        self.gathered, self.located = Dial(), Dial(1)
         gutter = max(Axes(room, [each.window], name, each.title).gutter for each in self.curves)
         self.axes, self.other_axes = (
             Axes(room, [each.window], name, each.title, gutter=gutter) for each in self.curves
         )
         box = self.axes.box
-        self.rows = Part(self._draw_rows, clip=box)
+        self.single_rows = [Part(partial(self._draw_row, row), clip=box).hidden() for row in range(len(own.rows))]
+        self.rows = Part(self._draw_merging, *self.single_rows, clip=box)
         self.point = Part(self._draw_point)
         self.add(self.axes, self.other_axes.hidden(), self.rows, Part(self._draw_curve, clip=box), self.point)
 
@@ -64,13 +66,15 @@ class CurveTrace(Part):
         return fixed(*marks).hidden()
 
     def name_rows(self, name: Phrase) -> Part:
-        def draw() -> Iterator[Mark]:
-            opacity = phase(self.rows_drawn(), 0, 0.1)
-            place = self.axes.box.at(0.5, 0) + np.array([0, 34])
-            yield label(text(name, SMALL), place, ink=Role.ERROR, plate=True, opacity=opacity)
-
-        self.rows.add(named := Part(draw))
+        place = self.axes.box.at(0.5, 0) + np.array([0, 34])
+        self.rows.add(named := fixed(label(text(name, SMALL), place, ink=Role.ERROR, plate=True)).hidden())
         return named
+
+    def take_apart(self) -> Animation:
+        """One row's curve alone, then the others, and then a copy of each merges into the loss."""
+        first, *others = self.single_rows
+        coming = (each.appear(0.15) for each in others)
+        return in_turn(first.appear(0.4), pause(0.9), *coming, pause(0.9), self.gathered.to(1, 1.3))
 
     def _ends(self) -> Array:
         """Of the stretch that is in view, the one nearer to the guess first."""
@@ -97,17 +101,13 @@ class CurveTrace(Part):
             passed = (shares >= 0) & (shares <= swept)
             yield Dots(curve[::DOT_EVERY][passed], 8, Role.LOSS, opacity=1 - self.joined())
 
-    def _draw_rows(self) -> Iterator[Mark]:
-        """A copy of each merges into the loss, and a faint one stays."""
-        if drawn := self.rows_drawn():
-            rows, gathered = self._pixels("rows"), self.gathered()
-            for index, row in enumerate(rows):
-                begins = 0.25 + 0.6 * index / len(rows) if index else 0  # the first stands alone for a moment
-                opacity = phase(drawn, begins, begins + 0.12) * (1 - 0.45 * gathered)
-                yield Lines([row], Role.ERROR, 3, opacity=opacity, tag="row-curve")
-            if 0 < gathered < 1:
-                merging = rows + gathered * (self._pixels("points") - rows)
-                yield Lines(merging, Role.ERROR, 3, opacity=1 - phase(gathered, 0.85, 1))
+    def _draw_row(self, index: int) -> Iterator[Mark]:
+        yield Lines([self._pixels("rows")[index]], Role.ERROR, 3, opacity=0.7, tag="row-curve")
+
+    def _draw_merging(self) -> Iterator[Mark]:
+        if 0 < (gathered := self.gathered()) < 1:
+            rows, whole = self._pixels("rows")[:, ::4], self._pixels("points")[::4]
+            yield Lines(rows + gathered * (whole - rows), Role.ERROR, 3, opacity=1 - phase(gathered, 0.85, 1))
 
     def _draw_point(self) -> Iterator[Mark]:
         ball, box = self._ball(), self.axes.box
