@@ -15,9 +15,10 @@ from gdmanim.parts.curves.loss_plot import LossPlot
 from gdmanim.parts.curves.section_plot import SectionPlot
 from gdmanim.parts.maps.path import landmark_marks
 from gdmanim.parts.playhead import Playhead, Relay
-from gdmanim.parts.writing.blocks import formulas_in, words_at
+from gdmanim.parts.writing.blocks import formula_lines, formulas_in, words_at
 from gdmanim.readout import Readout
 from gdplan.language.numerals import to_decimals
+from gdplan.language.phrases import Formula
 from gdplan.look import Colour, Role
 from gdplan.plans.learning_rate import LearningRatePlan, Section, Trial
 
@@ -58,7 +59,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
             Readout(self.labels["total"], lambda: plan.loss_style(now.trajectory.losses[now.step]), Role.LOSS, losses),
         ]
         hero, aside = self._halves(numbers)
-        rule = View(lambda room, _: formulas_in(room, plan.rule, 64, 99), theme=self.look.theme)
+        rule = View(lambda room, _: self._rule(room), theme=self.look.theme)
         self.arrange(None, numbers=numbers, rooms={ground: hero, rule: aside})
         self.paths = [ground.attach(rate_paths.path_of, *each) for each in zip(self.playheads, self.inks, strict=False)]
         self.headings = [
@@ -84,6 +85,11 @@ class LearningRates(LectureScene[LearningRatePlan]):
                 moves = [question.vanish(0.2)]
             steps = self._steps(playhead)
             self.beat(f"run{index + 1}", *moves, steps, together(verdict.appear(), tags[index].appear()))
+
+    def _rule(self, room: Box) -> Part:
+        pieces = self.plan.rule
+        formulas = [piece for piece in pieces if isinstance(piece, Formula)]
+        return formula_lines(room, formulas, 64) if len(formulas) == len(pieces) else formulas_in(room, pieces, 52, 99)
 
     def _halves(self, numbers: list[Readout]) -> list[Box]:
         """Unlike other asides, the history is as tall as the hero."""

@@ -17,12 +17,13 @@ SHORTEST_ARROW, SHORTEST_STAIR, SHORTEST_DOT = 70, 20, 9  # pixels
 
 
 def hop_marks(stops: Array, box: Box, ink: Ink, width: float = 5) -> Iterator[Mark]:
-    """An arrow from each stop in view to the next. Short hops leave only a dot."""
+    """An arrow from each stop in view to the next. Short hops leave a trail of dots."""
     seen = box.holds(stops[:-1])
     tails, leaps = stops[:-1][seen], np.diff(stops, axis=0)[seen]
     lengths = np.hypot(*leaps.T)
     # A leap far out of view keeps its direction.
     ends = np.stack([tails, tails + leaps * (4000 / np.maximum(lengths, 4000))[:, None]], axis=1)
+    yield Lines(ends[lengths < SHORTEST_ARROW], ink, width)
     yield Arrows(ends[lengths >= SHORTEST_ARROW], ink, width, tag="hops")
     yield Dots(np.vstack([stops[:1], tails[lengths >= SHORTEST_DOT]]), width + 1, ink, Role.BACKGROUND)
 

@@ -43,7 +43,7 @@ class SectionPlot(Part):
             if section.gentlest < 0.2 * section.curvature:  # else the two walls leave no room between them
                 place = box.right - 10, gentle[-1, 1] - 20
                 ground.append(label(text(labels["gentlest"], SMALL), place, 1, 1, Role.MUTED))
-        hollow = box.padded(-0.2 * box.width, -16)
+        hollow = box.padded(-0.2 * box.width, -34)
         name = label(text(labels["curvature"], SMALL), hollow.at(0.5, 0), 0.5, 0, plate=True)
         formula = formula_lines(hollow._replace(top=name.box.bottom + 30), [section.formula], 56, (0.5, 0))
         note = label(text(labels["level"], SMALL), level.mean(axis=0) - (0, 22), 0.5, 1, Role.MUTED)

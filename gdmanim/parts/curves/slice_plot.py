@@ -128,8 +128,8 @@ class SlicePlot(Part):
             )
             last = max(int(np.logical_and.accumulate(box.holds(stops)).sum()) - 1, 0)
             inside, outside = stops[last], stops[min(last + 1, len(stops) - 1)]
-            share = Window.of((box.left, box.right), (box.top, box.bottom)).share_inside(inside, outside)
-            yield from exit_marks(np.array([inside, inside + share * (outside - inside)]))
+            share = Window.of((box.left, box.right), (box.top + 16, box.bottom)).share_inside(inside, outside)
+            yield from exit_marks(np.array([inside, inside + max(share, 1e-6) * (outside - inside)]))
 
 
 def _unbroken(curve: Array, window: Window) -> list[Array]:
