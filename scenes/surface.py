@@ -2,82 +2,117 @@
 
 import math
 
+from manim import Animation
+
 from gdcore import Outcome
-from gdmanim import LossSurface
-from gdmanim.engine.dial import pause, together
+from gdmanim import Box, LossCurve, LossSurface, View
+from gdmanim.engine.dial import in_turn, pause, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.panel import Inset
 from gdmanim.parts.playhead import Playhead
-from gdmanim.surface.guides import Probe, rule_card, scrims, step_numbers
+from gdmanim.readout import DescentNumbers
+from gdmanim.surface.callouts import Hollows
+from gdmanim.surface.guides import Probe, Rooms, rule_card, scrims, subject_view
+from gdmanim.surface.other_ground import OtherGround
+from gdmanim.surface.sections import Sections, UprightCut
 from gdplan.plans.surface import SurfacePlan
 
 SLOW_STEPS = 4
 WORTH_CLOSING_IN = 1.35  # a magnification
-SEE_THROUGH = 0.3  # the surface's opacity while the floor under it is the point
 
 
 class SurfaceDescent(LectureScene[SurfacePlan]):
     def construct(self) -> None:
-        plan, labels, layout = self.plan, self.labels, self.layout
-        descent, run = plan.descent, plan.descent.trajectory
-        step = Playhead(run)
-        numbers = step_numbers(layout.panel, descent, labels, step)
-        rule = rule_card(layout.panel.inset(top=numbers.box.height + 40), descent, labels["rate"])
-        shade = scrims(layout)
+        plan, run = self.plan, self.plan.descent.trajectory
+        self.step = step = Playhead(run)
+        numbers = DescentNumbers(self.labels, plan.descent, step)
+        self.numbers = [numbers.step, *numbers.params] if plan.on_parameters else [numbers.step]
+        self.rooms = Rooms.of(self.layout, self.numbers)
+        self.surface = surface = LossSurface(step, relief=plan.relief, **self.inside(self.rooms.whole))
+        surface.keep_to(self.rooms.beside).unswept(plan.tour[0])
+        self.loss = surface.tag_ball(lambda: plan.descent.styles.loss(run.losses[step.step])).hidden()
+        self.alone: dict[View, Box] = {surface: self.rooms.whole}
+        self.shade = scrims(self.layout)
+        self.add(self.shade)
 
-        whole = layout.body._replace(left=layout.body.left - 30, right=numbers.box.left - 6)
-        surface = LossSurface(step, relief=plan.relief, **self.inside(whole))
-        surface.flat().keep_to(layout.stage)
-        sheet, path, minima = surface.content.surface, surface.path, surface.minima
-        probe = surface.attach(lambda stage: Probe(stage, plan.tour))
-        loss = surface.tag_ball(lambda: descent.styles.loss(run.losses[step.step]))
-        first_step, name = surface.mark_first_step(), surface.name_minimum()
-        data = Inset(
-            layout.panel.inset(top=230, bottom=190),
-            plan.subject,
-            lambda: run.objective.point(probe.params()),
-            run.whole.params[0],
+        self._sweep_out()
+        self._descend()
+        self._count_bottoms()
+
+    def _sweep_out(self) -> None:
+        plan, surface, rooms = self.plan, self.surface, self.rooms
+        first, second = (
+            LossCurve(plan.at_start, parameter=axis, windows=[section.window], tangent=False, **self.inside())
+            for axis, section in enumerate(plan.sections)
         )
-        surface.content.keep_clear.append((rule.box, rule))
-        for part in (data.fit, data.errors, path.ball, loss, first_step, minima, name):
-            part.hidden()
-        path.landed.value = 0
-        self.bring_to_back(surface, shade)
-        self.add(data, numbers, rule)
+        self.arrange(first, right=second, share=0.5, rooms=self.alone)
+        sections = surface.attach(Sections, plan.sections, [first.content.axes, second.content.axes], plan.tour[0])
+        probe = surface.attach(Probe, plan.tour)
+        data = subject_view(plan.subject, lambda: probe.among(plan.fits), **self.inside(rooms.aside))
+        with_data = {**self.alone, data: rooms.aside}
+        surface.path.ball.hidden(), surface.minima.hidden()
 
-        self.beat("floor", pause(0.8), together(probe.appear(), data.fit.appear()))
-        self.beat("rise", sheet.appear(0.6), surface.rise())
-        self.beat("lines", data.errors.appear(0.4), probe.tour())
+        self.beat(
+            "floor",
+            pause(0.3),
+            sections.appear(0.1),
+            together(
+                self.rearrange(None, rooms=self.alone),
+                sections.turned.to(1, 1.8),
+                in_turn(pause(1.1), surface.lay_floor(0.7)),
+            ),
+            probe.appear(0.01),
+            self.rearrange(None, rooms=with_data),
+        )
+        self.beat("rise", surface.sweep(2.2), surface.ground(0.3))
+        self.beat("lines", together(sections.vanish(0.4), probe.tour()))
         self.beat(
             "start",
-            together(data.vanish(), surface.move_into(whole)),
-            together(path.ball.appear(0.3), path.landed.to(1, 0.7, lambda share: share**2)),
-            together(probe.vanish(0.2), loss.appear(), numbers.appear()),
-        )
-        self.beat(
-            "rule",
-            rule.appear(),
-            pause(0.8),
-            together(sheet.shown.to(SEE_THROUGH, 0.5), first_step.appear()),
-            first_step.aimed.to(1, 0.9),
+            together(sections.vanish(0.4), probe.lifted.to(1, 0.4)),
+            together(probe.vanish(0.2), surface.path.ball.appear(0.01), self.loss.appear()),
+            self.rearrange(None, numbers=self.numbers, rooms=with_data),
         )
 
-        route = surface.route
-        slow = min(SLOW_STEPS, run.steps, math.ceil(route.steps[-1]))
-        rest_of_way = [step.fast_forward(plan.relief.terrain.window, 2.5 if route.leaves else 5.5, slow)]
-        arrives = descent.outcome not in (Outcome.DIVERGED, Outcome.LOCAL) and route.inside[-1] and not route.leaves
-        if (
-            arrives
-            and not plan.relief.terrain.keys
-            and len(minima.nearest)
-            and surface.aim(since=slow) > WORTH_CLOSING_IN
-        ):
-            rest_of_way += [surface.close_in(), shade.appear(1.2)]
-        turn = [surface.swing_to_side()] if descent.outcome == Outcome.DIVERGED else []
+    def _descend(self) -> None:
+        plan, surface, step, route = self.plan, self.surface, self.step, self.surface.route
+        arrow, self.name = surface.mark_first_step().hidden(), surface.name_minimum().hidden()
+        if self.has("rule") and plan.on_parameters:
+            rule = rule_card(self.rooms.aside, plan.descent, self.labels["rate"], self.look.theme)
+            self.arrange(None, numbers=self.numbers, rooms={**self.alone, rule: rule.room})
+        self.beat("rule", arrow.appear(0.1), arrow.aimed.to(1, 0.8))
+        self.beat("ask_steps", arrow.asked.to(1, 0.4))
+
+        slow = min(SLOW_STEPS, step.trajectory.steps, math.ceil(route.steps[-1]))
+        rest_of_way = [step.fast_forward(plan.relief.terrain.window, 2.5 if route.leaves else 3.8, slow)]
+        if plan.may_close_in and route.inside[-1] and not route.leaves and surface.aim(slow) > WORTH_CLOSING_IN:
+            rest_of_way += [surface.close_in(1.5), self.shade.appear(0.8)]
+        turn = [surface.swing_to_side(0.9)] if plan.descent.outcome == Outcome.DIVERGED else []
+        self.arrange(None, numbers=self.numbers, rooms=self.alone)
         self.beat(
             "descent",
-            together(rule.vanish(), first_step.vanish(), sheet.appear(0.4), *turn),
-            step.one_by_one(range(1, slow + 1), 1.3 if route.leaves else 0.95),
+            together(arrow.vanish(0.3), surface.move_into(self.rooms.whole, 0.8), *turn),
+            step.one_by_one(range(1, slow + 1), 1.1 if route.leaves else 0.6),
             together(*rest_of_way),
         )
-        self.beat("result", minima.appear(), name.appear())
+        widen = [] if self.has("descent") else [surface.move_into(self.rooms.whole, 0.8)]
+        self.beat("result", *widen, surface.minima.appear(), self.name.appear())
+
+    def _count_bottoms(self) -> None:
+        plan, surface = self.plan, self.surface
+        if plan.other_ground is None:
+            hollows = surface.attach(Hollows, plan.hollows).hidden()
+            self.beat("bottom", self._draw_back(1.2), hollows.appear())
+            return
+        other = OtherGround(plan.other_ground, self.labels, self.layout.body, self.look.theme)
+        cut = surface.attach(lambda stage: stage.lay(UprightCut(stage, surface.run.objective.optimum.params)))
+        self.beat(
+            "elsewhere", together(self.rearrange(other), self.shade.vanish(0.35)), other.roll(), other.names.appear()
+        )
+        self.beat(
+            "bottom",
+            together(self._draw_back(0), self.loss.vanish(0), cut.appear(0)),
+            self.rearrange(None, rooms=self.alone),
+            cut.turned.to(1, 2.0),
+        )
+
+    def _draw_back(self, seconds: float) -> Animation:
+        return together(self.surface.draw_back(seconds), self.shade.vanish(seconds))

@@ -1,4 +1,4 @@
-"""What points things out along a path on the surface: a label at the ball, the minimum, and a step on the floor."""
+"""What points things out along a path on the surface: a label at the ball, the minimum, and the first step."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -8,15 +8,15 @@ import numpy as np
 from gdcore import Trajectory, outcome_of
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, phase
+from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Arrows, Card, Dots, Lines, Mark, label, runs
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import digits, shortened
+from gdmanim.engine.typeset import digits, shortened, text
 from gdmanim.parts.placing import along, beside
 from gdmanim.surface.path import SurfacePath, path_on
 from gdmanim.surface.stage import Stage3D
-from gdplan.language.phrases import Phrase
+from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
 
 WAYS = [
@@ -74,8 +74,8 @@ class BallTag(Part):
         edge = centre + (nearest - centre) * min((self.path.radius() + 6) / gap, 1)
         yield Lines([np.array([edge, nearest])], Role.LOSS, 2.5)
         yield Card(box, Role.BACKGROUND, radius=12, opacity=0.92, tag="ball-tag")
-        inner, words = box.padded(-18, 0), self.parting_words if self.path.has_left else self.words
-        yield label(words, inner.at(0, 0.5), 0, ink=Role.LOSS, kind="moving")
+        inner, name = box.padded(-18, 0), self.parting_words if self.path.has_left else self.words
+        yield label(name, inner.at(0, 0.5), 0, ink=Role.LOSS, kind="moving")
         if not self.path.has_left:
             yield label(
                 digits(self.value(), BODY), inner.at(1, 0.5), 1, ink=Role.LOSS, kind="moving", tag="readout-loss"
@@ -99,17 +99,27 @@ class Minima(Part):
     def _draw(self) -> Iterator[Mark]:
         if self.since and self.path.step() < self.since:
             return
-        stage = self.path.stage
-        for place in self.places:
-            opacity = 0.5 if stage.hides(place[None])[0] else 1.0
-            ring = stage.disc(place, 1.6 * self.path.radius())
-            yield Lines([ring], Role.INK, 3.5, halo=1, opacity=opacity, tag="minimum")
-            yield Dots(stage.pixels(place), 3.5, Role.INK, opacity=opacity)
+        yield from _rings(self.path, self.places)
+
+
+class Hollows(Part):
+    """A ring on the ground at each of these points."""
+
+    def __init__(self, stage: Stage3D, points: Array) -> None:
+        super().__init__(lambda: _rings(path_on(stage), stage.ground.on_ground(points)))
+
+
+def _rings(path: SurfacePath, places: Array) -> Iterator[Mark]:
+    stage = path.stage
+    for place in places:
+        opacity = 0.5 if stage.hides(place[None])[0] else 1.0
+        yield Lines([stage.disc(place, 1.45 * path.radius())], Role.INK, 3.5, halo=1, opacity=opacity, tag="minimum")
+        yield Dots(stage.pixels(place), 3.5, Role.INK, opacity=opacity)
 
 
 def minimum_name(stage: Stage3D, name: Phrase) -> Part:
     """For the minimum that the path ends nearest to; clear of the path and the ball's label."""
-    path, words = path_on(stage), shortened(name, SMALL, 400)
+    path, written = path_on(stage), shortened(name, SMALL, 400)
     minima = next(part for part in stage.attached if isinstance(part, Minima))
 
     def draw() -> Iterator[Mark]:
@@ -118,29 +128,28 @@ def minimum_name(stage: Stage3D, name: Phrase) -> Part:
             if isinstance(tag, BallTag) and (layout := tag.layout()):
                 taken += [layout[1].padded(8), Box.around(layout[0]).padded(path.radius())]
         for pixel in stage.pixels(minima.nearest):
-            yield beside(words, pixel, stage.room, distance=70, prefer=(-1, 0.3), points=busy, boxes=taken)
+            yield beside(written, pixel, stage.room, distance=70, prefer=(-1, 0.3), points=busy, boxes=taken)
 
     return Part(draw)
 
 
-class FloorStep(Part):
-    """The first step as an arrow on the floor, tied to its two ends on the surface. It grows with `aimed`."""
+class FirstStep(Part):
+    """An arrow from the ball to where it will land, which grows with `aimed`. With `asked`, a question mark follows."""
 
     def __init__(self, path: SurfacePath) -> None:
         super().__init__(self._draw)
-        self.path, self.aimed = path, Dial()
+        self.path, self.aimed, self.asked = path, Dial(), Dial()
 
     def _draw(self) -> Iterator[Mark]:
-        path, lens = self.path, self.path.stage.lens
-        reached = min(1.0, path.route.steps[-1]) * self.aimed()
-        places = np.array([path.at(0), path.at(reached)])
-        feet = lens(places * (1, 1, 0))
-        yield Lines(np.stack([lens(places), feet], axis=1), Role.INK, 3, dash=(1, 10), opacity=0.8, tag="drop")
-        yield Lines(
-            [lens(np.array([path.at(step) for step in np.linspace(0, reached, 20)]))], Role.INK, 3.5, opacity=0.8
-        )
-        yield Dots(lens(places[1]), 6, Role.INK)
-        yield Dots(feet[0], 8, Role.LOSS, Role.BACKGROUND)
-        yield Arrows(
-            feet, Role.INK, 9, opacity=phase(float(np.linalg.norm(feet[1] - feet[0])), 6, 14), tag="step-arrow"
-        )
+        path, stage = self.path, self.path.stage
+        if not path.route.inside[0]:
+            return
+        tail, tip = path.centre(path.at(0)), stage.pixels(path.at(min(1.0, path.route.steps[-1])))
+        if np.linalg.norm(tip - stage.pixels(path.at(0))) > path.radius():  # a shorter one lies under the ball
+            yield Arrows(np.array([tail, tail + self.aimed() * (tip - tail)]), Role.INK, 9, tag="step-arrow")
+        way = stage.pixels(path.at(0.99 * min(1.0, path.route.steps[-1])))
+        way = (tip - way) / (np.linalg.norm(tip - way) or 1.0)
+        inner = stage.room.padded(-50)
+        place = np.clip(tip + 66 * way, inner[:2], inner[2:])
+        yield Dots(place, 38, Role.BACKGROUND, opacity=0.8 * self.asked())
+        yield label(text(words("?"), 58, bold=True), place, kind="moving", opacity=self.asked(), tag="question")

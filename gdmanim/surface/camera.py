@@ -16,9 +16,8 @@ from gdplan.geometry.relief import Relief
 from gdplan.geometry.terrain import LIFT
 from gdplan.geometry.viewpoint import Viewpoint
 
-LOWEST, OVER_FLOOR, CLOSE_RISE = np.radians([5, 54, 7])  # elevations
+LOWEST, CLOSE_RISE = np.radians([5, 7])  # elevations
 CLOSEST = 2.1
-CORNERS = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) / 2
 
 
 @dataclass
@@ -30,7 +29,7 @@ class Aims:
 
 
 class Rig(Part):
-    """`overhead` is −1 for a high view of the bare floor, 0 for the surface, and 1 for the map.
+    """`overhead` is 0 for the surface, and 1 for the map.
 
     `covered` tells how much of the picture the surface takes with its labels, through a given lens.
     """
@@ -95,8 +94,4 @@ class Rig(Part):
             lens = lens.kept_in(room, self.terrain.outline)
         if closeness:
             lens = lens.toward(self._close_up(lens, room), closeness, pivot)
-        if overhead < 0:
-            floor: Array = CORNERS * (*self.terrain.sides, 0) * 1.06
-            high = Lens.fitting(Viewpoint(viewpoint.azimuth, OVER_FLOOR), floor, room.inset(110, 10, 110, 50))
-            return lens.toward(high, -overhead, np.zeros(3))
         return lens.toward(Lens.of_map(self.terrain, *self.map), overhead, pivot) if overhead else lens

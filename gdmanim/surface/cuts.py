@@ -1,42 +1,53 @@
-"""From points to a surface to level cuts: what turns the surface into the contour map."""
+"""Points, water and level cuts: what turns the surface into the contour map."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gdcore import Problem
 from gdcore.arrays import Array
 from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Shapes, runs
 from gdmanim.engine.part import Part
-from gdmanim.surface.shading import tint_of
-from gdmanim.surface.stage import Stage3D
-from gdplan.look import Role, ramp_colours
+from gdmanim.surface.stage import FAINT, Stage3D
+from gdplan.look import Role
 
 GRID_DOTS = 21  # along each side
 
 
 class Samples(Part):
-    """A grid of points on the floor, which `coloured` tints by their loss, and which rise with the surface."""
+    """A grid of points on the surface."""
 
     def __init__(self, stage: Stage3D) -> None:
-        super().__init__(self._draw)
-        self.stage, self.coloured = stage, Dial()
-        terrain = stage.terrain
+        super().__init__(self._draw, shown=False)
+        self.stage, terrain = stage, stage.terrain
         places = terrain.on_ground(terrain.window.grid(2 * GRID_DOTS + 1)[1::2, 1::2].reshape(-1, 2))
-        self._places = places[np.isfinite(places[:, 2])]
-        self._shares = terrain.share_under(self._places)
-        self._colours = ramp_colours(stage.theme.surface_ramp, tint_of(terrain, self._shares)).tolist()
+        self._places = places[terrain.share_under(places) <= 1]
 
     def _draw(self) -> Iterator[Mark]:
-        stage, turns = self.stage, np.linspace(0, 0.8, len(self._places))
-        pixels, rim = stage.pixels(self._places), Role.RULE if stage.theme.is_light else None
-        # What lies above the rim fades as the rest rises.
-        beyond = 1 - phase(stage.risen(), 0, 0.12)
-        for index in np.argsort(self._places @ stage.lens.viewpoint.axes[2]).tolist():
-            lit = phase(self.coloured(), turns[index], turns[index] + 0.2)
-            ink = tuple(self._colours[index]) if lit else Role.RULE
-            radius, opacity = (3 + 7 * lit, 1.0) if self._shares[index] <= 1 else (3 + 3 * lit, beyond * (1 - lit / 2))
-            yield Dots(pixels[index], radius, ink, rim, opacity=opacity)
+        stage, places = self.stage, self._places
+        facing = np.array([stage.terrain.normal_under(place) @ (stage.lens.eye - place) > 0 for place in places], bool)
+        plain = facing & ~stage.terrain.hides(places, stage.lens.eye)
+        yield Dots(stage.pixels(places[plain]), 5, Role.INK, opacity=0.9)
+        yield Dots(stage.pixels(places[~plain]), 4, Role.INK, opacity=FAINT)
+
+
+class Walker:
+    """A point that goes along `points` of a landscape with `walked`."""
+
+    def __init__(self, points: Array, landscape: Problem) -> None:
+        self.points, self.landscape, self.walked = points, landscape, Dial()
+
+    def params(self) -> Array:
+        shares = np.linspace(0, 1, len(self.points))
+        return np.array([np.interp(self.walked(), shares, column) for column in self.points.T])
+
+    def fit(self) -> Array:
+        """All of the model's parameters there."""
+        return self.landscape.point(self.params())
+
+    def ball(self, stage: Stage3D, loss: float) -> Part:
+        return Part(lambda: [Ball(stage.pixels(stage.on_surface(self.params(), loss)), 19, tag="ball")], shown=False)
 
 
 class Water(Part):
@@ -58,10 +69,10 @@ class Water(Part):
 class Cuts(Part):
     """A line at each level. They appear with `made` and fall to the floor with `dropped`, lowest first.
 
-    The cut at `own` stands out, and carries a ball at `point`.
+    The cut at `own` stands out.
     """
 
-    def __init__(self, stage: Stage3D, levels: Sequence[float], own: float, point: Array) -> None:
+    def __init__(self, stage: Stage3D, levels: Sequence[float], own: float) -> None:
         super().__init__(self._draw)
         terrain = stage.terrain
         self.stage, self.own, self.made, self.dropped = stage, own, Dial(), Dial()
@@ -69,8 +80,6 @@ class Cuts(Part):
         self._lines = [
             [stage.on_surface(line, level) for line in terrain.field.contour(level)] for level in self.levels
         ]
-        self._ball = stage.on_surface(point, own)
-        self.add(Part(self._draw_ball))
 
     def _height(self, level: float) -> Array:
         turn = 0.55 * self.levels.index(level) / len(self.levels)
@@ -88,6 +97,3 @@ class Cuts(Part):
                     yield Lines(runs(pixels, stage.limits.holds(pixels)), ink, width, opacity=opacity, tag="cut")
                 else:
                     yield from stage.line_marks(places, ink, width, opacity, "cut")
-
-    def _draw_ball(self) -> Iterator[Mark]:
-        yield Ball(self.stage.pixels(self._ball * self._height(self.own)), 15)

@@ -30,9 +30,9 @@ class Floor:
         self._places = np.stack([*np.meshgrid(along, along, indexing="ij"), np.zeros((CELLS, CELLS))], axis=-1)
         self._grid_lines = np.array([line for axis in (0, 1) for line in self._lines_across(axis)])
 
-    def ground_marks(self, lens: Lens, room: Box, ground: Terrain, risen: float, presence: float) -> Iterator[Mark]:
+    def ground_marks(self, lens: Lens, room: Box, ground: Terrain, shaded: float, presence: float) -> Iterator[Mark]:
         theme, pixels = self.theme, lens(self._places)
-        glow, shadow = _glow(self._places, pixels, room), risen * self._shadow(ground) * _within(pixels, room)
+        glow, shadow = _glow(self._places, pixels, room), shaded * self._shadow(ground) * _within(pixels, room)
         if theme.is_light:
             pool = theme[Role.GRID], 0.5 * glow
             shade = mix(theme[Role.INK], theme.surface_ramp[-1], 0.4), 0.45 * shadow
@@ -80,7 +80,7 @@ class Floor:
             places[:, axis] = self._coordinates(axis, np.array(list(self.ticks[axis])))
             depth = 20.0
             for place, foot, content in zip(places, lens(places), self.ticks[axis].values(), strict=True):
-                if (near[axis] - place[axis]) / (near[axis] - far[axis]) < 0.03:  # at the corner, or past it
+                if not 0.03 < (near[axis] - place[axis]) / (near[axis] - far[axis]) <= 1:  # at the corner, or off it
                     continue
                 number = digits(content, TICK)
                 mark = Label(
@@ -123,6 +123,21 @@ class Floor:
         blur = np.exp(-0.5 * ((self._along[:, None] - self._along) / SOFTNESS) ** 2)
         blur /= blur.sum(axis=1, keepdims=True)
         return blur @ np.where(over_floor & (shares <= 1), 1 - 0.8 * shares.clip(0, 1), 0) @ blur.T
+
+
+def meeting_above(bottom: float, ends: Array, lens: Lens, outline: Array) -> Array:
+    """Where the axes would meet too low to be seen, the shorter moves in, and starts from under the surface."""
+    if lens(ends[0, 1])[1] <= bottom:
+        return ends
+    longer = int(np.linalg.norm(np.diff(lens(ends), axis=1), axis=-1).argmax())
+    ends, corners = ends.copy(), np.linspace(ends[longer, 1], ends[longer].mean(axis=0), 400)
+    corner = corners[min(int(np.sum(lens(corners)[:, 1] > bottom)), len(corners) - 1)]
+    ends[longer, 1], ends[1 - longer, :, longer] = corner, corner[longer]
+    places, surface = np.linspace(ends[1 - longer, 0], corner, 60), lens(outline)
+    across, down = (lens(places)[:, None] - surface).T
+    covered = np.flatnonzero(((np.abs(across) < 60) & (down < 40)).any(axis=0))
+    ends[1 - longer, 0] = places[min(covered[-1], 40)] if len(covered) else places[0]
+    return ends
 
 
 def _glow(places: Array, pixels: Array, room: Box) -> Array:

@@ -1,7 +1,8 @@
-"""What a lecture puts on and around the surface: a probe, the numbers, the rule, and shade for words."""
+"""What a lecture puts on and around the surface: a probe, the data, the rule, and shade for words."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Unpack
 
 import cairo
 import numpy as np
@@ -11,80 +12,95 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, in_turn, pause
 from gdmanim.engine.layout import BODY, Layout
-from gdmanim.engine.marks import Card, Dots, Lines, Mark, circle
+from gdmanim.engine.marks import Card, Dots, Lines, Mark
 from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.typeset import digits
-from gdmanim.parts.playhead import Playhead
+from gdmanim.engine.staging import rooms_for
+from gdmanim.engine.view import View, Wording
+from gdmanim.fit_plot import FitPlot
+from gdmanim.parts.writing.blocks import formulas_in
 from gdmanim.parts.writing.flow import extent, flow, placed
-from gdmanim.parts.writing.readouts import readouts
+from gdmanim.surface.path import path_on
 from gdmanim.surface.stage import Stage3D
-from gdplan.language.numerals import to_decimals
+from gdplan.explainers.explainer import Definition
+from gdplan.geometry.scatter import Scatter
 from gdplan.language.phrases import Phrase, words
-from gdplan.look import PARAMETER_ROLES, Role, Theme
+from gdplan.look import Role, Theme
 from gdplan.panel import Descent
 
-ROW = 56
+WIDEST_RULE = 500
+
+
+class Rooms(NamedTuple):
+    """The surface has the `whole` room, or keeps `beside` what stands `aside`."""
+
+    whole: Box
+    beside: Box
+    aside: Box
+
+    @classmethod
+    def of(cls, layout: Layout, numbers: Sequence[View]) -> "Rooms":
+        hero: View = View(room=layout.body)
+        body = rooms_for(layout, hero, {"numbers": numbers})[hero]
+        width = round(max(400, 0.245 * layout.frame.width))
+        aside = Box.centred((body.right - width / 2, body.centre[1]), width, min(1.15 * width, body.height))
+        whole = body.padded(30, 0)  # the tip of a rim needs less margin than text
+        return cls(whole, whole._replace(right=aside.left - 24), Box(*map(round, aside)))
 
 
 class Probe(Part):
-    """A point that walks between `stops`, on the surface and tied to its place on the floor."""
+    """The ball before its descent, which walks between `stops` over its place on the floor.
+
+    `lifted` takes it from the ground to the path's own start, which may lie above.
+    """
 
     def __init__(self, stage: Stage3D, stops: Array) -> None:
         super().__init__(self._draw, shown=False)
-        self.stage, self.stops, self.reached = stage, stops, Dial()
+        self.stage, self.stops, self.reached, self.lifted = stage, stops, Dial(), Dial()
 
-    def params(self) -> Array:
-        return np.array([np.interp(self.reached(), range(len(self.stops)), column) for column in self.stops.T])
+    def among(self, values: Array) -> Array:
+        """From a row for each stop, the row for where it has got to."""
+        return np.array([np.interp(self.reached(), range(len(values)), column) for column in values.T])
 
-    def tour(self, seconds: float = 1.6) -> Animation:
+    def tour(self, seconds: float = 1.0) -> Animation:
         stops = range(1, len(self.stops))
-        return in_turn(*(move for stop in stops for move in (self.reached.to(stop, seconds), pause(0.4))))
+        return in_turn(*(move for stop in stops for move in (pause(0.2), self.reached.to(stop, seconds))))
 
     def _draw(self) -> Iterator[Mark]:
-        place = np.nan_to_num(self.stage.ground.on_ground(self.params()))
-        centre, foot = self.stage.pixels(np.array([place, place * (1, 1, 0)]))
-        yield Lines([np.array([foot, centre])], Role.INK, 3, dash=(1, 10), opacity=0.7)
-        yield Dots(foot, 5, Role.INK, opacity=0.7)
-        yield Lines([circle(centre, 17)], Role.INK, 5, halo=2.5)
-        yield Dots(centre, 7, Role.INK, Role.BACKGROUND)
+        stage, path = self.stage, path_on(self.stage)
+        if not path.route.inside[0]:
+            return
+        place = np.nan_to_num(stage.ground.on_ground(self.among(self.stops)))
+        ends = stage.pixels(np.array([place * (1, 1, 0), place]))
+        yield Lines([ends], Role.INK, 3, dash=(1, 10), opacity=0.8)
+        yield Dots(ends[0], 6, Role.INK, opacity=0.8)
+        yield from path.ball_marks(place + self.lifted() * (path.places[0] - place), stage.swept() > 0)
 
 
-class Plate(Part):
-    """Words on a card, which can lie over the surface. Hidden at first."""
-
-    def __init__(self, box: Box, content: Part, edge: Role | None = None) -> None:
-        super().__init__(lambda: [Card(box, Role.BACKGROUND, edge, opacity=0.9)], content, shown=False)
-        self.box = box
-
-
-def step_numbers(room: Box, descent: Descent, labels: Mapping[str, Phrase], playhead: Playhead) -> Plate:
-    """The step and the two parameters, down the room's right side from its top."""
-    params, styles = descent.trajectory.params, descent.styles.params
-    rows: list[tuple[Phrase, Role, Callable[[], str]]] = [
-        (labels["step"], Role.INK, lambda: to_decimals(playhead.step, 0)),
-        (labels["w"], PARAMETER_ROLES[0], lambda: styles[0](params[playhead.step, 0])),
-        (labels["b"], PARAMETER_ROLES[1], lambda: styles[1](params[playhead.step, 1])),
-    ]
-    widest = max(
-        digits(styles[axis](extreme(params[:, axis])), BODY).width for axis in (0, 1) for extreme in (min, max)
+def subject_view(subject: Scatter | Definition, params: Callable[[], Array], **wording: Unpack[Wording]) -> View:
+    """The data with the fit of `params`, or a function's formula."""
+    if isinstance(subject, Scatter):
+        return FitPlot(subject, params, **wording)
+    return View(
+        lambda room, _: formulas_in(room, subject.pieces, 48, 0.25), room=wording["room"], theme=wording["theme"]
     )
-    box = Box(room.right - np.clip(widest + 80, 250, room.width), room.top, room.right, room.top + ROW * len(rows))
-    return Plate(box.padded(20, 8), readouts(box, rows, BODY))
 
 
-def rule_card(room: Box, descent: Descent, rate: Phrase) -> Plate:
-    """The update rule and its rate, one line under another in the room's top right corner."""
-    marks = flow([*descent.rule, (*rate, *words(f" = {descent.lr}"))], room.width, BODY + 6, room.width, leading=24)
-    marks = placed(marks, room, 1, 0)
-    return Plate(extent(marks).padded(20), fixed(*marks), Role.GRID)
+def rule_card(aside: Box, descent: Descent, rate: Phrase, theme: Theme) -> View:
+    """The update rule and its rate, one line under another. A long rule reaches out of its room, over the surface."""
+    pieces = [*descent.rule, (*rate, *words(f" = {descent.lr}"))]
+    size = BODY + 14 if len(pieces) <= 3 else BODY + 2
+    marks = flow(pieces, max(aside.width - 40, WIDEST_RULE), size, 1e4, leading=0.6 * size)
+    marks = placed(marks, aside.padded(-20), 0.5 if extent(marks).width < aside.width - 40 else 1)
+    box = Box(*map(round, extent(marks).padded(24)))
+    return View(lambda *_: fixed(Card(box, Role.BACKGROUND, Role.GRID), *marks), room=box, theme=theme)
 
 
 def scrims(layout: Layout) -> Part:
     """Keeps the heading and the caption readable while a close-up runs under them."""
-    edges = [(layout.body.top + 110, layout.body.top - 30)]
+    edges = [(layout.body.top + 90, layout.body.top - 30)]
     if layout.caption.height > 2 * BODY:
         edges.append((layout.caption.top - 70, layout.caption.top + 50))
-    return Part(None, *(fixed(Scrim(layout.frame, *each)) for each in edges), shown=False)
+    return Part(None, *(fixed(Scrim(layout.frame, *each)) for each in edges), shown=False).set_z_index(1)
 
 
 @dataclass(eq=False)
@@ -101,7 +117,7 @@ class Scrim(Mark):
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
         fade = cairo.LinearGradient(0, self.clear, 0, self.covered)
-        for stop, cover in ((0, 0), (0.25, 0.14), (0.7, 0.7), (1, 0.85)):
+        for stop, cover in ((0, 0), (0.25, 0.14), (0.7, 0.76), (1, 0.92)):
             fade.add_color_stop_rgba(stop, *theme[Role.BACKGROUND][::-1], cover)
         context.set_source(fade)
         context.paint()

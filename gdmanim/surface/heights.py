@@ -34,7 +34,9 @@ class Heights:
         top, numbers = self._on_rings(lens, ground) if self.terrain.is_closed else self._on_pole(lens)
         ink = self.title.ink
         inner = room.padded(-ink.width / 2 - 12, -ink.height / 2 - 12)
-        yield Label(self.title, np.clip(top - (0, 46), inner[:2], inner[2:]) - ink.centre, tag="height-name")
+        yield Label(
+            self.title, np.clip(top - (0, 32 + ink.height / 2), inner[:2], inner[2:]) - ink.centre, tag="height-name"
+        )
         yield from numbers
 
     def _rings_of(self, ground: Terrain) -> list[tuple[Array, str]]:

@@ -17,7 +17,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.view import Placing, View, Wording
 from gdmanim.parts.playhead import Playhead
 from gdmanim.plot import Descent, Step, Title, playhead_of, title_of
-from gdmanim.surface.callouts import BallTag, FloorStep, Minima, minimum_name
+from gdmanim.surface.callouts import BallTag, FirstStep, Minima, minimum_name
 from gdmanim.surface.camera import Aims
 from gdmanim.surface.path import SurfacePath, path_on
 from gdmanim.surface.stage import Stage3D
@@ -152,17 +152,25 @@ class LossSurface(View[Stage3D]):
     def name_minimum(self) -> Part:
         return self.attach(lambda stage: minimum_name(stage, self.labels["minimum"]))
 
-    def mark_first_step(self) -> FloorStep:
-        return self.attach(lambda stage: stage.lay(FloorStep(path_on(stage))))
+    def mark_first_step(self) -> FirstStep:
+        return self.attach(lambda stage: stage.lay(FirstStep(path_on(stage))))
 
-    def flat(self) -> Self:
-        """As a bare floor seen from high up, for `rise` to build on."""
+    def unswept(self, point: Array) -> Self:
+        """With nothing to see, for `lay_floor`, `sweep` and `ground` to build up from the curve through `point`."""
         stage = self.content
-        stage.risen.value, stage.rig.overhead.value, stage.surface.shown.value = 0, -1, 0
+        stage.swept.value = stage.grounded.value = stage.floor.shown.value = stage.axes.shown.value = 0
+        stage.swept_from.value = float(stage.terrain.window.share(point)[1])
         return self
 
-    def rise(self, seconds: float = 2.0) -> Animation:
-        return together(self.content.risen.to(1, seconds), self.content.rig.overhead.to(0, seconds))
+    def lay_floor(self, seconds: float = 0.7) -> Animation:
+        return together(self.content.floor.appear(seconds), self.content.axes.appear(seconds))
+
+    def sweep(self, seconds: float = 2.2) -> Animation:
+        return self.content.swept.to(1, seconds)
+
+    def ground(self, seconds: float = 0.4) -> Animation:
+        """Its shadow and its heights appear."""
+        return self.content.grounded.to(1, seconds)
 
     def keep_to(self, room: Box) -> Self:
         """Uses only that much of its room, until it is moved by `move_into`."""
@@ -184,6 +192,9 @@ class LossSurface(View[Stage3D]):
     def close_in(self, seconds: float = 1.8) -> Animation:
         """The surface runs on past its room."""
         return self.content.rig.closeness.to(1, seconds)
+
+    def draw_back(self, seconds: float = 1.2) -> Animation:
+        return self.content.rig.closeness.to(0, seconds)
 
     def swing_to_side(self, seconds: float = 1.4) -> Animation:
         """Until the first step is not seen end-on."""

@@ -15,7 +15,7 @@ from gdplan.geometry.route import Route
 from gdplan.geometry.terrain import Terrain
 from gdplan.look import BLACK, Role
 
-BALL_RADIUS, DROP_HEIGHT = 21.0, 130  # pixels
+BALL_RADIUS = 21.0  # pixels
 
 
 class SurfacePath(Part):
@@ -28,7 +28,6 @@ class SurfacePath(Part):
         super().__init__()
         self.stage, self.route, self.step, self.ink, self.hovers = stage, route, step, ink, hovers
         self.ball_ink = Role.LOSS if ink is Role.INK else ink
-        self.landed = Dial(1)
         self._places = lru_cache(maxsize=1)(self._places_on)
         self._hidden = lru_cache(maxsize=1)(lambda ground, viewpoint: stage.hides(self._places(ground)))
         self.trail, self.ball = Part(self._draw_trail), Part(self._draw_ball)
@@ -97,17 +96,19 @@ class SurfacePath(Part):
 
     def _draw_ball(self) -> Iterator[Mark]:
         stage, here = self.stage, self.here()
-        if here is None:
-            if self.has_left:
-                yield from exit_marks(stage.pixels(self.places[: self.route.last_inside + 1]), self.ball_ink)
-            return
-        radius, foot = self.radius(), here.copy()
+        if here is not None:
+            yield from self.ball_marks(here)
+        elif self.has_left:
+            yield from exit_marks(stage.pixels(self.places[: self.route.last_inside + 1]), self.ball_ink)
+
+    def ball_marks(self, here: Array, over_ground: bool = True) -> Iterator[Mark]:
+        stage, radius, foot = self.stage, self.radius(), here.copy()
         foot[2] = stage.terrain.height(stage.terrain.loss_at(stage.ground.share_under(here)))
-        centre = self.centre(here) - (0, DROP_HEIGHT * (1 - self.landed()))
-        hidden = not self.hovers and stage.hides(here[None])[0]
-        if np.isfinite(foot[2]) and not hidden:
+        centre = self.centre(here)
+        hidden = over_ground and not self.hovers and stage.hides(here[None])[0]
+        if over_ground and np.isfinite(foot[2]) and not hidden:
             shadow, middle = stage.disc(foot, 1.5 * radius), stage.pixels(foot)
-            darkness = (0.09 if stage.theme.is_light else 0.17) * self.landed()
+            darkness = 0.09 if stage.theme.is_light else 0.17
             # Down and to the right of a ball that rests there, even on a wall that leans over it.
             cast = np.array([0.3 * radius, 0.2 * radius + max(self.centre(foot)[1] - middle[1], 0)])
             for size in (1, 0.85, 0.7, 0.55):

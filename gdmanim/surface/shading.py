@@ -31,29 +31,29 @@ class Shading:
         )
         self.slopes, self.places = _rows(np.dstack([*terrain.slopes])[order]), _rows(terrain.places[order])
 
-    def sheet(self, lens: Lens, box: Box, levels: Array, *, risen: float, ruled: float, mapped: float) -> Sheet:
-        """`risen` is the share of its full height and `ruled` of its lines. At `mapped` = 1 its colours are a map's."""
-        seen = (lens.matrix[:, :3] * (1, 1, risen)) @ self.places + lens.matrix[:, 3:]
+    def sheet(self, lens: Lens, box: Box, levels: Array, *, ruled: float, mapped: float) -> Sheet:
+        """`ruled` is the strength of its level lines. At `mapped` = 1 its colours are a map's."""
+        seen = lens.matrix[:, :3] @ self.places + lens.matrix[:, 3:]
         vertices = np.vstack([seen[:2] / seen[2], self.shares.ravel()]).reshape(3, *self.shares.shape)
         eye = lens.eye[:2] / self.terrain.sides * (1, -1 if self.mirrored else 1)
         across, up = ((eye + 0.5) * (len(self.shares) - 1)).tolist()
-        colours = self._colours(lens, risen, mapped)
+        colours = self._colours(lens, mapped)
         return Sheet(vertices, colours, box, (across, up), self.mirrored, levels, (0.3 * ruled, 0.1 * ruled))
 
-    def _colours(self, lens: Lens, risen: float, mapped: float) -> np.ndarray:
-        axes, tilt = lens.viewpoint.axes, self.slopes * np.float32(risen)
+    def _colours(self, lens: Lens, mapped: float) -> np.ndarray:
+        axes, tilt = lens.viewpoint.axes, self.slopes
         steepness = tilt[0] ** 2 + tilt[1] ** 2
         halfway = (LAMP + np.array([0, 0, 1])) / np.linalg.norm(LAMP + np.array([0, 0, 1]))
         ways = np.array([LAMP @ axes, halfway @ axes], np.float32)
         to_lamp, to_glint = (ways[:, 2:] - RELIEF * (ways[:, :1] * tilt[0] + ways[:, 1:2] * tilt[1])) / np.sqrt(
             1 + RELIEF**2 * steepness
         )
-        sight = lens.eye.astype(np.float32)[:, None] - self.places * np.array([[1], [1], [risen]], np.float32)
+        sight = lens.eye.astype(np.float32)[:, None] - self.places
         facing = (sight[2] - sight[0] * tilt[0] - sight[1] * tilt[1]) / np.sqrt(
             (1 + steepness) * (sight[0] ** 2 + sight[1] ** 2 + sight[2] ** 2)
         )
         lit = np.clip(0.3 + 0.7 * to_lamp, 0, 1)
-        glint = np.maximum(to_glint, 0.5) ** 28 * np.float32(risen)
+        glint = np.maximum(to_glint, 0.5) ** 28
         grazing = np.maximum(1 - 2.2 * np.abs(facing), 0) ** 2
 
         colours = np.empty((2, 4, len(lit)), np.float32)

@@ -1,6 +1,6 @@
 """The marks that the rasteriser paints. It is imported on first use: numba would slow the start of every scene."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cairo
 import numpy as np
@@ -23,6 +23,20 @@ class Sheet(Mark):
     mirrored: bool = False
     levels: Array = field(default_factory=lambda: np.empty(0))
     line_opacity: tuple[float, float] = (0.0, 0.0)  # on top, and underneath
+
+    def between(self, low: float, high: float) -> "Sheet":
+        """The part between these shares of the second parameter's range."""
+        last, vertices = self.vertices.shape[2] - 1, self.vertices.copy()
+        first, end = last * np.array((1 - high, 1 - low) if self.mirrored else (low, high))
+        for cut, column in ((first, int(first)), (end, int(np.ceil(end)))):
+            cell = min(int(cut), last - 1)
+            near, far = self.vertices[..., cell], self.vertices[..., cell + 1]
+            vertices[..., column] = near + (cut - cell) * (far - near)
+        vertices[2, :, : int(first)] = vertices[2, :, int(np.ceil(end)) + 1 :] = np.nan
+        drawn = vertices[:2, vertices[2] <= 1.2].T
+        return replace(
+            self, vertices=vertices, box=Box.around(drawn).padded(24).within(self.box) if len(drawn) else self.box
+        )
 
     def bounds(self) -> Box | None:
         return self.box

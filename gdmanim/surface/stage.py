@@ -13,9 +13,10 @@ from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Ink, Label, Lines, Mark, circle, label, runs
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import name_within, shortened
+from gdmanim.engine.typeset import Text, name_within, shortened, text
+from gdmanim.parts.placing import along
 from gdmanim.surface.camera import Aims, Rig
-from gdmanim.surface.floor import Floor
+from gdmanim.surface.floor import Floor, meeting_above
 from gdmanim.surface.heights import Heights
 from gdmanim.surface.lens import Lens
 from gdmanim.surface.shading import Shading
@@ -28,6 +29,17 @@ MOST_RAYS, NOTE_PITCH = 400, 42
 FAINT = 0.3  # the opacity of whatever a hill hides
 ANYWHERE = Box(-1e4, -1e4, 1e4, 1e4)
 Laid = TypeVar("Laid", bound=Part)
+
+
+class _Moment(Dial):
+    """The step whose ground is shown. It stands still while the ground would shift by less than can be seen."""
+
+    def __init__(self, terrain: Terrain, step: Dial) -> None:
+        self.terrain, self.step = terrain, step
+
+    @property
+    def value(self) -> float:  # type: ignore[override]
+        return self.terrain.moment(self.step.value)
 
 
 class Stage3D(Part):
@@ -48,18 +60,23 @@ class Stage3D(Part):
         super().__init__()
         self.terrain = terrain = relief.terrain
         self.theme, self.step = theme, step
-        self.risen, self.ruled, self.labelled = Dial(1), Dial(1), Dial(1)  # its height, its level lines, its axes
-        #: Boxes that the axes' labels give way to, each while its part shows.
-        self.keep_clear: list[tuple[Box, Part]] = []
+        self._has_axes = bool(labels["height"])
+        self.ruled, self.grounded = Dial(1), Dial(1)  # its level lines; its shadow and its heights
+        self.labelled = Dial(float(self._has_axes))
+        #: How much of the surface there is, to both sides of a share of the second parameter's range.
+        self.swept, self.swept_from = Dial(1), Dial(0.5)
+        self._moment = _Moment(terrain, step)
+        #: Boxes that the axes' labels give way to, each while its view shows.
+        self.keep_clear: list[tuple[Box, Dial]] = []
         shares = terrain.share(relief.levels)
         self._levels = shares[(shares > 0) & (shares < 0.97)]
         self._held = terrain.place(held, 0.0)
-        self._titles = [name_within(labels[name], SMALL, 0.25 * room.width) for name in ("first", "second")]
+        self._titles = [_axis_name(labels[name], min(300, 0.25 * room.width)) for name in ("first", "second")]
         if "cut" in labels and not terrain.is_closed:  # a closed rim carries its own level
             notes = [*notes, labels["cut"]]
         self._notes = [shortened(note, SMALL, room.width - 20) for note in notes]
         self._floor = Floor(terrain, theme)
-        self._heights = Heights(relief, name_within(labels["height"], SMALL, 400))
+        self._heights = Heights(relief, _axis_name(labels["height"], 290))
         self._ground = lru_cache(maxsize=1)(terrain.at)
         self._shading = lru_cache(maxsize=1)(lambda ground: Shading(ground, theme))
         self.rig = Rig(relief, room, aims, self._covered)
@@ -88,8 +105,13 @@ class Stage3D(Part):
     @property
     def ground(self) -> Terrain:
         """The terrain as it stands now."""
-        keys = self.terrain.keys
-        return self._ground(min(self.step(), keys[-1][0])) if keys else self.terrain
+        return self._ground(self._moment()) if self.terrain.keys else self.terrain
+
+    @property
+    def band(self) -> tuple[float, float]:
+        """The shares of the second parameter's range between which the surface has been swept out."""
+        middle, swept = self.swept_from(), self.swept()
+        return middle * (1 - swept), middle + swept * (1 - middle)
 
     @property
     def limits(self) -> Box:
@@ -101,8 +123,7 @@ class Stage3D(Part):
         return self.terrain.place(points, self.terrain.height(losses))
 
     def pixels(self, places: Array) -> Array:
-        """Where places on the surface show, while it is rising too."""
-        return self.lens(places * (1, 1, self.risen()))
+        return self.lens(places)
 
     def hides(self, places: Array) -> Mask:
         """Where points of a line crowd together, one ray answers for them all."""
@@ -113,7 +134,7 @@ class Stage3D(Part):
 
     def line_marks(self, places: Array, ink: Ink, width: float, opacity: float = 1.0, tag: str = "") -> Iterator[Mark]:
         """A line on the surface, faint where a hill hides it."""
-        pixels, hidden = self.pixels(places), self.hides(places) & (self.risen() > 0.5)
+        pixels, hidden = self.pixels(places), self.hides(places)
         yield Lines(runs(pixels, np.convolve(hidden, [1, 1, 1])[1:-1] > 0), ink, width, opacity=FAINT * opacity)
         yield Lines(runs(pixels, ~hidden), ink, width, opacity=opacity, tag=tag)
 
@@ -131,32 +152,39 @@ class Stage3D(Part):
     def _covered(self, lens: Lens) -> Box:
         terrain = self.terrain
         boxes = [Box.around(lens(terrain.outline)).padded(6)]
+        if not self._has_axes:
+            return boxes[0]
         boxes += [
             mark.box.padded(14) for mark in self._heights.marks(lens, ANYWHERE, terrain) if isinstance(mark, Label)
         ]
         ends = self._floor.axis_ends(lens, terrain.outline, self._held)
         axes = self._floor.axis_marks(lens, ends, self._titles, ANYWHERE)
         boxes += [mark.box.padded(2) for mark in axes if isinstance(mark, Label) and mark.tag == "floor-name"]
-        # A bowl's axes may run out of the picture, and a sheet's stand at its edges.
-        if not terrain.is_closed:
+        boxes.append(Box.around(lens(ends[0, 1])).padded(10))  # where the axes meet
+        if not terrain.is_closed:  # a sheet's stand at its edges
             boxes.append(Box.around(lens(ends)).padded(30))
         return Box.union(boxes).inset(top=-NOTE_PITCH * len(self._notes))
 
     def _mapped(self) -> float:
-        return max(self.rig.overhead(), 0)
+        return self.rig.overhead()
 
     def _draw_floor(self) -> Iterator[Mark]:
         room = self.room.padded(16 + 700 * self.rig.closeness())
         presence = 1 - phase(self._mapped(), 0.1, 0.7)
         if presence:
-            yield from self._floor.ground_marks(self.lens, room, self.ground, self.risen(), presence)
+            yield from self._floor.ground_marks(self.lens, room, self.ground, self.grounded(), presence)
 
     def _draw_surface(self) -> Iterator[Mark]:
-        lens, ground, mapped, risen = self.lens, self.ground, self._mapped(), self.risen()
+        lens, ground, mapped, swept = self.lens, self.ground, self._mapped(), self.swept()
+        if not swept:
+            return
         box = Box.around(self.pixels(ground.outline)).padded(12).within(self.limits)
-        yield self._shading(ground).sheet(lens, box, self._levels, risen=risen, ruled=self.ruled(), mapped=mapped)
+        sheet = self._shading(ground).sheet(lens, box, self._levels, ruled=self.ruled(), mapped=mapped)
+        yield sheet if swept == 1 else sheet.between(*self.band)
         rim = mix(self.theme.surface_ramp[-1], self.theme[Role.INK], 0.45 if self.theme.is_light else 0.7)
-        for edge in ground.edges if mapped < 0.6 else ():
+        low, high = (np.array(self.band) - 0.5) * ground.sides[1] + (-1e-9, 1e-9)
+        edges = [part for edge in ground.edges for part in runs(edge, (low <= edge[:, 1]) & (edge[:, 1] <= high))]
+        for edge in edges if mapped < 0.6 else ():
             opacity = 1 - phase(mapped, 0.2, 0.6)
             if ground.is_closed:  # nothing stands higher than a rim
                 yield Lines([self.pixels(edge)], rim, 3, opacity=opacity, tag="rim")
@@ -171,22 +199,36 @@ class Stage3D(Part):
             yield label(self._heights.title, place, 0, plate=True, opacity=opacity, tag="height-name")
 
     def _draw_axes(self) -> Iterator[Mark]:
-        lens, room, risen = self.lens, self.room, self.risen()
+        lens, room = self.lens, self.room
         wide = self.labelled() * (1 - phase(self.rig.closeness(), 0, 0.1))
         solid = 1 - phase(self._mapped(), 0, 0.2)
         marks: list[Mark] = []
-        if heights := phase(risen, 0.8, 1) * solid * wide:
+        if heights := self.grounded() * solid * wide:
             marks += [replace(mark, opacity=heights) for mark in self._heights.marks(lens, room, self.ground)]
         for line, note in enumerate(self._notes):
             place = room.left, room.top + 8 + NOTE_PITCH * line
             marks.append(label(note, place, 0, 0, Role.MUTED, opacity=solid * wide))
         if wide * solid:
-            ends = self._floor.axis_ends(lens, self.terrain.outline * (1, 1, risen), self._held)
-            floor = self._floor.axis_marks(lens, ends, self._titles, room)
+            ends = self._floor.axis_ends(lens, self.terrain.outline, self._held)
+            ends = meeting_above(room.bottom - 6, ends, lens, self.terrain.outline)
+            floor = list(self._floor.axis_marks(lens, ends, self._titles, room))
+            # A height's number beside a floor's axis would read as one of that axis.
+            lines = along(mark.paths[0] for mark in floor if isinstance(mark, Lines) and mark.tag == "floor-axis")
+            marks = [mark for mark in marks if not _crossed(mark, lines)]
             marks += [replace(mark, opacity=mark.opacity * wide * solid) for mark in floor]
         # Names come first, so that it is numbers that give way.
         marks.sort(key=lambda mark: isinstance(mark, Label) and mark.kind == "tick")
-        yield from _uncrowded(marks, room, [(box, part.shown()) for box, part in self.keep_clear])
+        yield from _uncrowded(marks, room, [(box, shown()) for box, shown in self.keep_clear])
+
+
+def _crossed(mark: Mark, points: Array) -> bool:
+    return isinstance(mark, Label) and mark.tag == "height-tick" and bool(mark.box.padded(26).holds(points).any())
+
+
+def _axis_name(name: Phrase, width: float) -> Text:
+    """A long one takes two lines, which leaves the surface more room."""
+    block = text(name, SMALL, width=width, centred=True)
+    return block if block.lines <= 2 and block.ink.width <= width else name_within(name, SMALL, 1.3 * width)
 
 
 def _uncrowded(marks: Iterable[Mark], room: Box, taken: list[tuple[Box, float]]) -> Iterator[Mark]:

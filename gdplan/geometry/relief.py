@@ -9,6 +9,7 @@ from gdcore import Problem, Trajectory, Window
 from gdcore.arrays import Array, distances_along, round_within
 from gdcore.landscape.field import GRID_EFFORT, Field
 from gdcore.landscape.framing import points_to_show
+from gdplan.geometry.hem import hemmed
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route
 from gdplan.geometry.terrain import Terrain
@@ -56,14 +57,16 @@ def terrain_of(run: Run, grid: int, others: Sequence[Trajectory] = ()) -> Terrai
             return Terrain.of(Field.sample(objective, window, grid), rim, floor_shape(window), compressible=bool(home))
     aspect = float(np.clip(home.size[0] / home.size[1], 0.8, 1.35)) if home else 1.0
     field = Field.sample(objective, landscape.window(aspect), grid)
+    field, points = hemmed(objective, field) if np.isnan(field.losses).any() else (field, None)
     base, top = field.span
     # In a hairline ravine, go on up the walls until there is a surface to see.
     rise = max(HEADROOM * (landscape.highest - base), float(np.nanquantile(field.losses, 0.4)) - base)
     whole = Terrain.of(field, top + 1e-9 * (top - base), aspect, compressible=bool(home))
     # A sheet looks best with its four edges whole, unless its corners would dwarf the rest.
     if rise <= 0 or whole.share(base + rise) > 0.45:
-        return whole
-    return Terrain.of(field, round_within(base + rise, 0.12 * rise), aspect, compressible=bool(home))
+        return replace(whole, points=points)
+    cut = Terrain.of(field, round_within(base + rise, 0.12 * rise), aspect, compressible=bool(home))
+    return replace(cut, points=points)
 
 
 def floor_shape(window: Window) -> float:

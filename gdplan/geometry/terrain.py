@@ -13,12 +13,14 @@ from numpy.typing import ArrayLike
 from gdcore import Window
 from gdcore.arrays import Array, Mask, round_within
 from gdcore.landscape.field import Field
+from gdplan.geometry.hem import from_neighbours
 from gdplan.language.numerals import compact, exact, ticks
 
 LIFT = 0.035  # of the lowest point above the floor, so that its shadow shows
 TALL, NARROW = 0.32, 0.26  # a bowl's height; one narrower than this is shallower, or its walls would hide its bottom
 CLEARANCE = 0.006  # a point on the surface is not hidden by the surface at that point
 RAY_SAMPLES = np.linspace(0, 1, 32)[1:] ** 1.5
+LEAST_SHIFT = 0.004  # of the height: about a pixel
 HIGHEST_SHARE = 3.0  # what lies further above the rim is never drawn, and would reach the camera
 
 
@@ -37,6 +39,8 @@ class Terrain:
     keys: tuple[tuple[float, Field], ...] = ()
     #: What has been taken off each key's losses, where the ground would otherwise sink out of the picture.
     datums: tuple[float, ...] = ()
+    #: Where the field's points lie, if some have been moved onto the edge of a formula's domain.
+    points: Array | None = None
 
     @classmethod
     def of(cls, field: Field, ceiling: float, aspect: float = 1.0, compressible: bool = False) -> "Terrain":
@@ -62,6 +66,18 @@ class Terrain:
     def datum_at(self, step: float) -> float:
         """The loss that heights are measured from."""
         return float(np.interp(step, [key for key, _ in self.keys], self.datums)) if self.datums else 0.0
+
+    def moment(self, step: float) -> float:
+        """A step whose ground looks the same as this one's. Many steps share one."""
+        steps = [key for key, _ in self.keys]
+        shifted = LEAST_SHIFT * round(np.interp(step, steps, self._shifted) / LEAST_SHIFT)
+        return float(np.interp(shifted, self._shifted, steps))
+
+    @cached_property
+    def _shifted(self) -> Array:
+        """How far the ground has risen or sunk by each key, in shares."""
+        shares = np.minimum([self.share(field.losses) for _, field in self.keys], 1.05)
+        return np.append(0, np.cumsum(np.abs(np.diff(shares, axis=0)).max(axis=(1, 2)) + 1e-9))
 
     def at(self, step: float) -> "Terrain":
         """The ground as it stands at that step."""
@@ -138,12 +154,13 @@ class Terrain:
     @cached_property
     def places(self) -> Array:
         """The field's grid of places."""
-        return self.place(self.field.points, LIFT + self.tall * self.shares)
+        return self.place(self.field.points if self.points is None else self.points, LIFT + self.tall * self.shares)
 
     @cached_property
     def slopes(self) -> Array:
         """Two grids: the rise per world unit along each side."""
-        return np.array(np.gradient(self.tall * self.shares, *self.sides / (len(self.shares) - 1)))
+        slopes = np.gradient(self.tall * self.shares, *self.sides / (len(self.shares) - 1))
+        return np.array([from_neighbours(from_neighbours(slope)) for slope in slopes])
 
     @cached_property
     def edges(self) -> list[Array]:

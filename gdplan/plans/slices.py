@@ -6,7 +6,6 @@ import numpy as np
 
 from gdcore import Trajectory
 from gdcore.arrays import Array, distances_along, round_within
-from gdcore.landscape.field import Field
 from gdplan.explainers.explainer import Definition
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.relief import Relief, relief_of
@@ -34,22 +33,21 @@ class SlicesPlan(Plan):
 def plan(planner: Planner) -> SlicesPlan:
     run = planner.run
     landscape = map_of(run)
-    field = Field.sample(run.objective, landscape.window(1.0) if run.objective.home else landscape.core, 161)
-    low, high = field.span
     relief = relief_of(run)
-    terrain = relief.terrain
-    aim = float(terrain.loss_at(np.array(0.35 if run.objective.home else 0.2)))
+    terrain, field = relief.terrain, relief.terrain.field
+    low, high = field.span
+    aim = float(terrain.loss_at(np.array(0.35)))
     top = min(high, terrain.ceiling)
     levels = [level for level in landscape.levels_in(field, 0) if low < level < top]
     level = min(levels, key=lambda each: abs(each - aim), default=round_within((low + top) / 2, (top - low) / 4))
     line = max(field.contour(level), key=len)
     travelled = distances_along(field.window.share(line))
-    stops = np.linspace(0.08, 0.92, 200) * travelled[-1]
+    stops = np.linspace(0.15, 0.7, 200) * travelled[-1]
     walk = np.column_stack([np.interp(stops, travelled, column) for column in line.T])
 
     styles = Styles.between(run.objective, walk[0])
-    for beat in ("grid", "rise", "cut", "drop", "above", "walk"):
-        planner.say(beat, level=number(numeral(level, 6), Role.LOSS))
+    for beat in ("grid", "rise", "cut", "walk", "drop", "above"):
+        planner.say(beat, text="flood" if beat == "rise" else beat, level=number(numeral(level, 6), Role.LOSS))
     label_heights(planner, terrain)
     frame = planner.frame([*planner.notes(), *planner.scale_notes(landscape)])
     return SlicesPlan(frame, planner.subject(walk[::20]), styles, landscape, run.trajectory, relief, level, walk)

@@ -1,21 +1,27 @@
 """The ball on the 3D loss surface."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore import Outcome
+from gdcore import Outcome, Problem, Trajectory
 from gdcore.arrays import Array
 from gdcore.landscape.framing import landmarks
 from gdplan.explainers.explainer import ROWS, Definition
+from gdplan.geometry.hollows import Hollows
 from gdplan.geometry.landscape import level_names
 from gdplan.geometry.relief import Relief
 from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.sections import Section, sections_through, standing_at
 from gdplan.geometry.shifting import relief_under
 from gdplan.geometry.terrain import Terrain
 from gdplan.language.phrases import number
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
+from gdplan.run import Run
+
+SHORT_STRIDE = 0.035  # about the ball's own width
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +29,14 @@ class SurfacePlan(Plan):
     descent: Descent
     subject: Scatter | Definition
     relief: Relief
-    tour: Array  # the corners of a walk over the surface, ending at the start
+    at_start: Trajectory  # stands where the sections cross
+    sections: Sequence[Section]
+    tour: Array  # the corners of a walk over the surface, from the start and back to it
+    fits: Array  # the model's parameters at each
+    on_parameters: bool  # whether the floor's axes are two of the model's own
+    may_close_in: bool
+    hollows: Array  # where the ground has several
+    other_ground: Hollows | None  # where it has one
 
 
 def label_heights(planner: Planner, terrain: Terrain) -> None:
@@ -37,26 +50,63 @@ def label_heights(planner: Planner, terrain: Terrain) -> None:
 
 
 def plan(planner: Planner) -> SurfacePlan:
-    run = planner.run
-    relief, tour = relief_under(run), run.start[None]
+    run, relief = planner.run, relief_under(planner.run)
+    terrain, optimum = relief.terrain, run.objective.optimum
+    start = np.clip(run.start, terrain.window.low, terrain.window.high)
+    tour, fits = start[None], run.whole.start[None]
     planner.say("floor")
     planner.say("rise")
-    if ROWS in run.explainer.offers and run.whole is run:
-        best, window = run.objective.optimum.params, relief.terrain.window
-        across = best + 0.8 * (landmarks(run.objective, run.start)[1] - best)
-        tour = np.clip([across, best, run.start], window.low, window.high)
+    if ROWS in run.explainer.offers and run.whole is run and terrain.window.holds([run.start, optimum.params]).all():
+        across = optimum.params + 0.8 * (landmarks(run.objective, start)[1] - optimum.params)
+        fits = tour = np.clip([start, optimum.params, across, start], terrain.window.low, terrain.window.high)
         planner.say("lines")
     planner.say("start")
     if run.outcome != Outcome.RESTING and run.trajectory.steps:
-        stride = np.linalg.norm(np.diff(relief.terrain.window.share(run.trajectory.params[:2]), axis=0).clip(-1, 1))
-        planner.say("rule", "short" if stride < 0.035 else "")
+        planner.say("rule", "short" if _first_stride(run, relief) < SHORT_STRIDE else "")
+        shrink = run.journey == (Outcome.CONVERGED,) and not {"other", "limitless", "slice"} & set(run.kinds)
+        planner.ask("ask_steps", "length" if shrink else "")
         planner.say("descent", *run.journey)
     planner.say("result", *run.verdict)
-    label_heights(planner, relief.terrain)
+
+    hollows = np.reshape([each.params for each in run.objective.local_minima], (-1, 2))
+    hollows = hollows[terrain.window.holds(hollows)]
+    hollows = hollows[terrain.share_under(terrain.place(hollows, 0.0)) < 1]
+    came_down = run.outcome not in (Outcome.DIVERGED, Outcome.THROWN)
+    shape = _shape_of(run.whole.objective) if came_down and terrain.window.holds(optimum.params) else None
+    if shape:
+        planner.say("elsewhere")
+        planner.say("bottom", shape)
+        planner.label("elsewhere")
+    elif came_down and len(hollows) > 1:
+        planner.say("bottom", "several")
+    label_heights(planner, terrain)
     return SurfacePlan(
         planner.frame(planner.notes(moving=True)),
         Descent.of(planner),
-        planner.subject(tour) if run.whole is run else run.explainer.subject(planner.script, run.whole.start[None]),
+        run.explainer.subject(planner.script, fits),
         relief,
+        standing_at(start, run.trajectory),
+        sections_through(start, terrain),
         tour,
+        fits,
+        on_parameters="path" not in run.kinds,
+        may_close_in=run.outcome not in (Outcome.DIVERGED, Outcome.LOCAL) and optimum.exists and not terrain.keys,
+        hollows=hollows,
+        other_ground=Hollows.example() if shape else None,
     )
+
+
+def _first_stride(run: Run, relief: Relief) -> float:
+    """As the viewer sees it, in world units."""
+    terrain = relief.terrain.at(0)
+    ends = terrain.on_ground(np.clip(run.trajectory.params[:2], terrain.window.low, terrain.window.high))
+    return float(np.linalg.norm(np.diff(relief.viewpoint.see(ends), axis=0)))
+
+
+def _shape_of(problem: Problem) -> str | None:
+    """Of every upright cut, where that is the reason for its having one bottom."""
+    if not problem.optimum.exists:
+        return None
+    if problem.max_stable_lr and problem.shrinkage is None and (problem.convex or problem.curvature.condition < 1e9):
+        return "parabola"
+    return "convex" if problem.convex else None
