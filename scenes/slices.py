@@ -18,7 +18,7 @@ class Slices(LectureScene[SlicesPlan]):
         fit = FitNumbers(self.labels, plan.styles, walker.params, lambda: plan.level, plan.walk, [plan.level])
         numbers = [*fit.params, fit.loss]
         rooms = Rooms.of(self.layout, numbers)
-        data = subject_view(plan.subject, walker.fit, **self.inside(rooms.aside))
+        data = subject_view(plan.subject, plan.row_notes, walker.fit, **self.inside(rooms.aside))
         contours = ContourMap(plan.landscape, **self.inside())
         chart = contours.content
 

@@ -47,7 +47,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         self.arrange(first, right=second, share=0.5, rooms=self.alone)
         sections = surface.attach(Sections, plan.sections, [first.content.axes, second.content.axes], plan.tour[0])
         probe = surface.attach(Probe, plan.tour)
-        data = subject_view(plan.subject, lambda: probe.among(plan.fits), **self.inside(rooms.aside))
+        data = subject_view(plan.subject, plan.row_notes, lambda: probe.among(plan.fits), **self.inside(rooms.aside))
         with_data = {**self.alone, data: rooms.aside}
         surface.path.ball.hidden(), surface.minima.hidden()
 
@@ -75,26 +75,34 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
     def _descend(self) -> None:
         plan, surface, step, route = self.plan, self.surface, self.step, self.surface.route
         arrow, self.name = surface.mark_first_step().hidden(), surface.name_minimum().hidden()
-        if self.has("rule") and plan.on_parameters:
-            rule = rule_card(self.rooms.aside, plan.descent, self.labels["rate"], self.look.theme)
-            self.arrange(None, numbers=self.numbers, rooms={**self.alone, rule: rule.room})
-        self.beat("rule", arrow.appear(0.1), arrow.aimed.to(1, 0.8))
+        if self.has("rule"):
+            self.beat("rule", *self._bring_rule(), arrow.appear(0.1), arrow.aimed.to(1, 0.8))
         self.beat("ask_steps", arrow.asked.to(1, 0.4))
 
         slow = min(SLOW_STEPS, step.trajectory.steps, math.ceil(route.steps[-1]))
         rest_of_way = [step.fast_forward(plan.relief.terrain.window, 2.5 if route.leaves else 3.8, slow)]
         if plan.may_close_in and route.inside[-1] and not route.leaves and surface.aim(slow) > WORTH_CLOSING_IN:
             rest_of_way += [surface.close_in(1.5), self.shade.appear(0.8)]
-        turn = [surface.swing_to_side(0.9)] if plan.descent.outcome == Outcome.DIVERGED else []
         self.arrange(None, numbers=self.numbers, rooms=self.alone)
         self.beat(
             "descent",
-            together(arrow.vanish(0.3), surface.move_into(self.rooms.whole, 0.8), *turn),
+            together(arrow.vanish(0.3), surface.move_into(self.rooms.whole, 0.8)),
             step.one_by_one(range(1, slow + 1), 1.1 if route.leaves else 0.6),
             together(*rest_of_way),
         )
         widen = [] if self.has("descent") else [surface.move_into(self.rooms.whole, 0.8)]
         self.beat("result", *widen, surface.minima.appear(), self.name.appear())
+
+    def _bring_rule(self) -> list[Animation]:
+        plan, surface, beside = self.plan, self.surface, self.rooms.beside
+        turn = [surface.swing_to_side()] if plan.descent.outcome == Outcome.DIVERGED else []
+        if not plan.on_parameters:
+            return turn
+        rule = rule_card(self.rooms.aside, plan.descent, self.labels["rate"], self.look.theme)
+        if rule.room.left < beside.right:
+            turn.append(surface.move_into(beside._replace(right=rule.room.left - 16), 0.5))
+        change = self.rearrange(None, numbers=self.numbers, rooms={**self.alone, rule: rule.room})
+        return [together(change, *turn)]
 
     def _count_bottoms(self) -> None:
         plan, surface = self.plan, self.surface

@@ -25,7 +25,7 @@ AXIS_GAP = 0.03  # between an axis and the surface's silhouette, in world units
 class Floor:
     def __init__(self, terrain: Terrain, theme: Theme) -> None:
         self.terrain, self.theme = terrain, theme
-        self.ticks = [ticks(*terrain.window.span(axis), 7) for axis in (0, 1)]
+        self.ticks = [ticks(*terrain.window.span(axis), 9) for axis in (0, 1)]
         self._along = along = np.linspace(-REACH, REACH, CELLS)
         self._places = np.stack([*np.meshgrid(along, along, indexing="ij"), np.zeros((CELLS, CELLS))], axis=-1)
         self._grid_lines = np.array([line for axis in (0, 1) for line in self._lines_across(axis)])
@@ -136,7 +136,7 @@ def meeting_above(bottom: float, ends: Array, lens: Lens, outline: Array) -> Arr
     places, surface = np.linspace(ends[1 - longer, 0], corner, 60), lens(outline)
     across, down = (lens(places)[:, None] - surface).T
     covered = np.flatnonzero(((np.abs(across) < 60) & (down < 40)).any(axis=0))
-    ends[1 - longer, 0] = places[min(covered[-1], 40)] if len(covered) else places[0]
+    ends[1 - longer, 0] = places[min(covered[-1], 30)] if len(covered) else places[0]
     return ends
 
 

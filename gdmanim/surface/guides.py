@@ -12,7 +12,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, in_turn, pause
 from gdmanim.engine.layout import BODY, Layout
-from gdmanim.engine.marks import Card, Dots, Lines, Mark
+from gdmanim.engine.marks import Dots, Lines, Mark
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.staging import rooms_for
 from gdmanim.engine.view import View, Wording
@@ -27,7 +27,7 @@ from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role, Theme
 from gdplan.panel import Descent
 
-WIDEST_RULE = 500
+WIDEST_RULE, TALLEST_DATA = 500, 496  # a taller plot takes a second ruler, which a narrow one has no room for
 
 
 class Rooms(NamedTuple):
@@ -42,7 +42,7 @@ class Rooms(NamedTuple):
         hero: View = View(room=layout.body)
         body = rooms_for(layout, hero, {"numbers": numbers})[hero]
         width = round(max(400, 0.245 * layout.frame.width))
-        aside = Box.centred((body.right - width / 2, body.centre[1]), width, min(1.15 * width, body.height))
+        aside = Box.centred((body.right - width / 2, body.centre[1]), width, min(TALLEST_DATA, body.height))
         whole = body.padded(30, 0)  # the tip of a rim needs less margin than text
         return cls(whole, whole._replace(right=aside.left - 24), Box(*map(round, aside)))
 
@@ -76,23 +76,27 @@ class Probe(Part):
         yield from path.ball_marks(place + self.lifted() * (path.places[0] - place), stage.swept() > 0)
 
 
-def subject_view(subject: Scatter | Definition, params: Callable[[], Array], **wording: Unpack[Wording]) -> View:
+def subject_view(
+    subject: Scatter | Definition, notes: Sequence[Phrase], params: Callable[[], Array], **wording: Unpack[Wording]
+) -> View:
     """The data with the fit of `params`, or a function's formula."""
     if isinstance(subject, Scatter):
-        return FitPlot(subject, params, **wording)
+        plot = FitPlot(subject, params, **wording)
+        plot.notes = tuple(notes)
+        return plot
     return View(
         lambda room, _: formulas_in(room, subject.pieces, 48, 0.25), room=wording["room"], theme=wording["theme"]
     )
 
 
 def rule_card(aside: Box, descent: Descent, rate: Phrase, theme: Theme) -> View:
-    """The update rule and its rate, one line under another. A long rule reaches out of its room, over the surface."""
+    """The update rule and its rate, one line under another. A long rule reaches out of its room, to the left."""
     pieces = [*descent.rule, (*rate, *words(f" = {descent.lr}"))]
     size = BODY + 14 if len(pieces) <= 3 else BODY + 2
     marks = flow(pieces, max(aside.width - 40, WIDEST_RULE), size, 1e4, leading=0.6 * size)
     marks = placed(marks, aside.padded(-20), 0.5 if extent(marks).width < aside.width - 40 else 1)
-    box = Box(*map(round, extent(marks).padded(24)))
-    return View(lambda *_: fixed(Card(box, Role.BACKGROUND, Role.GRID), *marks), room=box, theme=theme)
+    box = Box(*map(round, extent(marks).padded(12)))
+    return View(lambda *_: fixed(*marks), room=box, theme=theme)
 
 
 def scrims(layout: Layout) -> Part:

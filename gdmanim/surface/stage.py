@@ -66,8 +66,6 @@ class Stage3D(Part):
         #: How much of the surface there is, to both sides of a share of the second parameter's range.
         self.swept, self.swept_from = Dial(1), Dial(0.5)
         self._moment = _Moment(terrain, step)
-        #: Boxes that the axes' labels give way to, each while its view shows.
-        self.keep_clear: list[tuple[Box, Dial]] = []
         shares = terrain.share(relief.levels)
         self._levels = shares[(shares > 0) & (shares < 0.97)]
         self._held = terrain.place(held, 0.0)
@@ -218,7 +216,7 @@ class Stage3D(Part):
             marks += [replace(mark, opacity=mark.opacity * wide * solid) for mark in floor]
         # Names come first, so that it is numbers that give way.
         marks.sort(key=lambda mark: isinstance(mark, Label) and mark.kind == "tick")
-        yield from _uncrowded(marks, room, [(box, shown()) for box, shown in self.keep_clear])
+        yield from _uncrowded(marks, room)
 
 
 def _crossed(mark: Mark, points: Array) -> bool:
@@ -231,8 +229,9 @@ def _axis_name(name: Phrase, width: float) -> Text:
     return block if block.lines <= 2 and block.ink.width <= width else name_within(name, SMALL, 1.3 * width)
 
 
-def _uncrowded(marks: Iterable[Mark], room: Box, taken: list[tuple[Box, float]]) -> Iterator[Mark]:
-    """A label gives way to the room's edge, and to each box before it as far as that shows."""
+def _uncrowded(marks: Iterable[Mark], room: Box) -> Iterator[Mark]:
+    """A label gives way to the room's edge, and to each label before it as far as that shows."""
+    taken: list[tuple[Box, float]] = []
     for mark in marks:
         if isinstance(mark, Label):
             if not room.padded(5).contains(mark.box):

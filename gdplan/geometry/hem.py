@@ -17,7 +17,7 @@ def hemmed(objective: Problem, field: Field) -> tuple[Field, Array]:
     outside = np.isnan(losses) & np.isfinite(anchors).all(axis=-1)
     inner, outer = anchors[outside], points[outside]
     # Toward a pole the ground has no edge, and is cut level.
-    floor, roof = low - 0.25 * (high - low) * objective.optimum.exists, high + 0.25 * (high - low)
+    floor, roof = low - 0.25 * (high - low), high + 0.25 * (high - low)
     for _ in range(24):
         middle = (inner + outer) / 2
         values = objective.value(middle)

@@ -159,7 +159,7 @@ class Terrain:
     @cached_property
     def slopes(self) -> Array:
         """Two grids: the rise per world unit along each side."""
-        slopes = np.gradient(self.tall * self.shares, *self.sides / (len(self.shares) - 1))
+        slopes = np.array(np.gradient(self.tall * self.shares, *self.sides / (len(self.shares) - 1)))
         return np.array([from_neighbours(from_neighbours(slope)) for slope in slopes])
 
     @cached_property

@@ -59,7 +59,7 @@ def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
         facing = np.minimum(normals @ viewpoint.axes[2], 0.45).mean()
         around = viewpoint.see(drawn) - seen[-1]
         ways = np.array([[0, -1], [0.4, -0.92], [-0.4, -0.92]])
-        clearance = min((around @ ways.T).max(axis=0).min() / size, 0.034)
+        clearance = min((around @ ways.T).max(axis=0).min() / size, 0.024)
         tilt = (outline[outline[:, 0].argmax(), 1] - outline[outline[:, 0].argmin(), 1]) / size
         depth = min(terrain.tall * np.cos(viewpoint.elevation) / size, 0.19)
         shape = 1.6 * width / size + 6 * depth + 36 * clearance
@@ -73,6 +73,6 @@ def swing_to_side(home: Viewpoint, way: Array) -> float:
     """The least turn after which a path that goes to and fro along `way` is not seen end-on."""
     choices = np.append(home.azimuth, np.radians(AZIMUTHS))
     swings = (choices - home.azimuth + np.pi) % (2 * np.pi) - np.pi
-    end_on = np.abs(np.sin(choices - np.arctan2(way[1], way[0]))) < 0.45
+    end_on = np.abs(np.sin(choices - np.arctan2(way[1], way[0]))) < 0.75
     other_corner = choices // (np.pi / 2) != home.azimuth // (np.pi / 2)
     return float(swings[np.argmin(np.abs(swings) + 10 * end_on + 0.5 * other_corner)])

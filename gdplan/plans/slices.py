@@ -1,6 +1,7 @@
 """Level cuts turn the surface into the contour map."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,17 +12,18 @@ from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.relief import Relief, relief_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.numerals import numeral
-from gdplan.language.phrases import number
+from gdplan.language.phrases import Phrase, number
 from gdplan.language.styles import Styles
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.plans.contour import map_of
-from gdplan.plans.surface import label_heights
+from gdplan.plans.surface import label_heights, row_notes
 
 
 @dataclass(frozen=True, eq=False)
 class SlicesPlan(Plan):
     subject: Scatter | Definition
+    row_notes: Sequence[Phrase]
     styles: Styles
     landscape: Landscape
     run: Trajectory
@@ -34,7 +36,7 @@ def plan(planner: Planner) -> SlicesPlan:
     run = planner.run
     landscape = map_of(run)
     relief = relief_of(run)
-    terrain, field = relief.terrain, relief.terrain.field
+    terrain, field = relief.terrain, replace(relief.terrain.field)  # one that has been contoured cannot be stored
     low, high = field.span
     aim = float(terrain.loss_at(np.array(0.35)))
     top = min(high, terrain.ceiling)
@@ -49,5 +51,7 @@ def plan(planner: Planner) -> SlicesPlan:
     for beat in ("grid", "rise", "cut", "walk", "drop", "above"):
         planner.say(beat, text="flood" if beat == "rise" else beat, level=number(numeral(level, 6), Role.LOSS))
     label_heights(planner, terrain)
-    frame = planner.frame([*planner.notes(), *planner.scale_notes(landscape)])
-    return SlicesPlan(frame, planner.subject(walk[::20]), styles, landscape, run.trajectory, relief, level, walk)
+    frame = planner.frame(planner.notes(rows=False))
+    return SlicesPlan(
+        frame, planner.subject(walk[::20]), row_notes(planner), styles, landscape, run.trajectory, relief, level, walk
+    )

@@ -16,7 +16,7 @@ from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.sections import Section, sections_through, standing_at
 from gdplan.geometry.shifting import relief_under
 from gdplan.geometry.terrain import Terrain
-from gdplan.language.phrases import number
+from gdplan.language.phrases import Phrase, number
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
@@ -28,6 +28,7 @@ SHORT_STRIDE = 0.035  # about the ball's own width
 class SurfacePlan(Plan):
     descent: Descent
     subject: Scatter | Definition
+    row_notes: Sequence[Phrase]
     relief: Relief
     at_start: Trajectory  # stands where the sections cross
     sections: Sequence[Section]
@@ -47,6 +48,11 @@ def label_heights(planner: Planner, terrain: Terrain) -> None:
         planner.label("height", "height.compressed" if terrain.knee else "label.loss")
     if terrain.is_cut:
         planner.label("cut", "height.cut", value=number(level_names(np.array([terrain.ceiling]))[0]))
+
+
+def row_notes(planner: Planner) -> list[Phrase]:
+    """What the data must admit while it is on. The heading has the rest."""
+    return [note for note in planner.notes() if note not in planner.notes(rows=False)]
 
 
 def plan(planner: Planner) -> SurfacePlan:
@@ -81,9 +87,10 @@ def plan(planner: Planner) -> SurfacePlan:
         planner.say("bottom", "several")
     label_heights(planner, terrain)
     return SurfacePlan(
-        planner.frame(planner.notes(moving=True)),
+        planner.frame(planner.notes(rows=False, moving=True)),
         Descent.of(planner),
         run.explainer.subject(planner.script, fits),
+        row_notes(planner),
         relief,
         standing_at(start, run.trajectory),
         sections_through(start, terrain),

@@ -73,6 +73,17 @@ def test_which_functions_have_a_rim(name, closed):
     assert terrain.window.holds(run.objective.lowest_points).all()
 
 
+def test_a_surface_ends_smoothly_at_the_edge_of_its_formulas_domain():
+    run = gdcore.descend(gdcore.Function("sqrt(1-x^2-y^2)"), steps=2)
+    terrain = terrain_of(defaults_for(run).run, 61)
+    defined = np.pad(np.isfinite(terrain.shares), 1)
+    edge = defined[1:-1, 1:-1] & ~(defined[2:, 1:-1] & defined[:-2, 1:-1] & defined[1:-1, 2:] & defined[1:-1, :-2])
+    edge[[0, -1]] = edge[:, [0, -1]] = False
+    points = terrain.window.centre + terrain.places[edge][:, :2] / terrain.sides * terrain.window.size
+    assert len(points) > 40
+    assert np.linalg.norm(points, axis=1) == pytest.approx(1, abs=1e-4)
+
+
 def test_the_ball_rests_on_the_painted_surface(run):
     step = ValueTracker(0)
     surface = LossSurface(run, step, room=FRAME)

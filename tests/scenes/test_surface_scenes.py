@@ -1,11 +1,17 @@
 """How the surface is staged."""
 
+import pickle
+
 import numpy as np
 import pytest
 
 from gdmanim import Box, LossSurface
 from gdmanim.parts.maps.chart import MapChart
+from gdplan.catalogue import plan_clips
 from gdplan.language.numerals import parsed
+from gdplan.language.phrases import plain
+from gdplan.lesson.reading import open_lesson
+from gdplan.run import Run
 
 
 def rim_of(picture):
@@ -15,15 +21,127 @@ def rim_of(picture):
 @pytest.mark.parametrize("size", ["640x360", "480x360", "840x360"])
 @pytest.mark.parametrize("lesson", [{}, {"scale": "standard"}, {"function": "himmelblau"}])
 def test_the_bowl_spans_most_of_the_frame_and_its_axes_are_labelled(film, lesson, size):
-    surface = film("surface:start", resolution=size, **lesson)
-    still = surface.stills["start"]
+    surface = film("surface:bottom", resolution=size, **lesson)
+    still = surface.stills["bottom"]
     assert rim_of(still).width >= 0.6 * surface.scene.layout.frame.width
     assert min(len(still.tagged(tag)) for tag in ("floor-tick-0", "floor-tick-1", "floor-name", "height-tick")) >= 2
     assert still.problems == []
+    first, second = (axis.paths[0][-1] for axis in still.tagged("floor-axis"))
+    assert first == pytest.approx(second, abs=4)
+
+
+def with_lens(film, beat, **settings):
+    """The film, and where losses over points show in that beat's last picture. Later beats move the camera."""
+    lenses = []
+    played = film(beat, watch=lambda film, _: lenses.append(film.find(LossSurface)[0].content.lens), **settings)
+    terrain = played.plan.relief.terrain
+    return played, lambda points, losses: lenses[-1](terrain.place(points, terrain.height(losses)))
+
+
+def plan_of(scene, lesson=None, **settings):
+    return plan_clips(Run.of(open_lesson(lesson, {"scene": scene, **settings}).lesson))[0].plan
+
+
+def test_beside_the_data_the_bowl_is_still_most_of_the_frame(film):
+    still = film("surface:start").stills["start"]
+    assert rim_of(still).width >= 0.6 * 1920
+    assert still.tagged("rows")
+
+
+def test_the_two_curves_go_from_their_plots_onto_the_surface(film):
+    x, y, start = np.array([0.0, 1, 2, 4]), np.array([1.0, 2, 5, 8]), (-1.0, 3.0)
+    played, seen = with_lens(
+        film, "surface:floor", motion=True, points=np.column_stack([x, y]).tolist(), scale="none", start=start
+    )
+    last = played.stills["floor"]
+    for axis, section in enumerate(played.plan.sections):
+        assert played.pictures[0].tagged(f"slice{axis}")
+        points = section.points[np.isfinite(section.losses)]
+        losses = np.mean((np.outer(points[:, 0], x) + points[:, 1:] - y) ** 2, axis=1)
+        assert (points[:, 1 - axis] == start[1 - axis]).all()
+        assert last.one(f"section{axis}").paths[0] == pytest.approx(seen(points, losses), abs=1)
+
+
+def test_the_surface_is_swept_out_as_far_as_its_moving_curves(film):
+    widths = []
+
+    def watch(film, picture):
+        if any(mark.paths for mark in picture.tagged("front")):
+            stage = film.find(LossSurface)[0].content
+            across, _, shares = stage.surface.marks[0].vertices
+            fronts = np.vstack([path for mark in picture.tagged("front") for path in mark.paths])
+            swept = across[shares <= 1]
+            widths.append(np.ptp(swept))
+            if stage.swept.value < 0.8:
+                assert [swept.min(), swept.max()] == pytest.approx([fronts[:, 0].min(), fronts[:, 0].max()], abs=12)
+
+    film("surface:rise", motion=True, watch=watch)
+    assert len(widths) > 3
+    assert widths == sorted(widths)
+
+
+def test_the_first_arrow_is_long_and_ends_where_the_ball_lands(film):
+    played, seen = with_lens(film, "surface:ask_steps")
+    run, still = played.run.trajectory, played.stills["ask_steps"]
+    tail, tip = still.one("step-arrow").ends
+    assert tip == pytest.approx(seen(run.params[1], run.losses[1]), abs=0.5)
+    assert np.linalg.norm(tip - tail) > 120
+    assert still.tagged("question")
+
+
+@pytest.mark.parametrize(
+    ("lesson", "reason", "compared"),
+    [
+        ({}, "parabola", True),
+        ({"function": "bowl"}, "parabola", True),
+        ({"loss": "mae"}, "only upward", True),
+        ({"lasso": 20}, "only upward", True),
+        ({"function": "himmelblau"}, "more than one bottom", False),
+        ({"function": "saddle"}, None, False),
+        ({"lr": 0.4}, None, False),
+    ],
+)
+def test_what_is_said_of_the_bottom_is_true_of_the_ground(lesson, reason, compared):
+    beats = plan_of("surface", **lesson).frame.beats
+    assert reason in plain(beats["bottom"].sentence) if reason else "bottom" not in beats
+    assert ("elsewhere" in beats) == compared
+
+
+@pytest.mark.parametrize("lesson", [{}, {"optimizer": "adam"}, {"lr": 0.4}, {"function": "himmelblau"}, {"steps": 3}])
+def test_it_asks_about_the_steps_length_only_where_it_answers_that(lesson):
+    beats = plan_of("surface", **lesson).frame.beats
+    assert ["shrink" in plain(beats[name].sentence) for name in ("ask_steps", "descent")] == [not lesson] * 2
+
+
+def test_other_ground_is_named_and_shows_none_of_the_lessons_numbers(film):
+    played = film("surface:elsewhere")
+    still, (lowest, local) = played.stills["elsewhere"], played.plan.other_ground.runs
+    assert "not our loss" in still.one("elsewhere").text.content
+    assert not [mark for mark in still.marks if mark.tag.startswith(("readout", "floor-tick", "height"))]
+    # The roots of 4x³ − 4x + 0.3.
+    assert [*lowest.params[-1], *local.params[-1]] == pytest.approx([-1.0356, 0, 0.9601, 0], abs=0.02)
+
+
+@pytest.mark.parametrize("lesson", [{}, {"function": "himmelblau"}])
+def test_the_slices_join_the_bowl_to_the_map(films, lesson):
+    played = films(scene=["surface:bottom", "slices"], **lesson)
+    bowl, slices = played["surface-bottom"].stills["bottom"], played["slices"].stills
+    assert rim_of(slices["grid"]) == pytest.approx(rim_of(bowl))
+    frames = []
+    films(scene="contour:map", motion=True, watch=lambda _, picture: frames.append(picture.pixels), **lesson)
+    body = np.s_[37:313]
+    assert np.abs(slices["above"].pixels[body].astype(int) - frames[0][body]).max() <= 2
+
+
+@pytest.mark.parametrize("scene", ["surface", "slices"])
+@pytest.mark.parametrize("plane", [None, "path"])
+def test_the_plans_of_many_parameters_can_be_stored(scene, plane):
+    plan = plan_of(scene, "multiple", plane=plane)
+    assert pickle.loads(pickle.dumps(plan)).relief.terrain.ceiling == plan.relief.terrain.ceiling
 
 
 def test_the_minimum_stands_clear_of_the_silhouette(film):
-    surface = film("surface:start")
+    surface = film("surface:bottom")
     stage, best = surface.find(LossSurface)[0].content, surface.run.objective.optimum
     across, down = stage.pixels(stage.on_surface(best.params, best.loss))
     x, y, shares = stage.surface.marks[0].vertices

@@ -65,7 +65,7 @@ def test_cut_words_are_reported_and_a_cut_name_is_not(film):
     assert still.problems == []
 
 
-@pytest.mark.parametrize("beat", ["one-step:predict", "surface:lines"])
+@pytest.mark.parametrize("beat", ["one-step:predict", "surface:start"])
 def test_a_first_line_below_the_rows_is_in_view(film, beat):
     (still,) = film(beat, points=[[2, 41], [3, 52]], scale="none", start=[0, 0], lr=0.8, steps=10).stills.values()
     (line,), (low, high) = still.one("line").paths, still.one("rows").centres[:, 1]
