@@ -3,6 +3,7 @@
 from gdmanim import Box, ContourMap, LossSurface, View
 from gdmanim.engine.dial import linear, together
 from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.maps.chart import scale_remark
 from gdmanim.readout import FitNumbers
 from gdmanim.surface.cuts import Cuts, Samples, Walker, Water
 from gdmanim.surface.guides import Rooms, scrims, subject_view
@@ -21,6 +22,8 @@ class Slices(LectureScene[SlicesPlan]):
         data = subject_view(plan.subject, plan.row_notes, walker.fit, **self.inside(rooms.aside))
         contours = ContourMap(plan.landscape, **self.inside())
         chart = contours.content
+        if not plan.landscape.one_scale:
+            contours.attach(scale_remark, self.labels["one_scale"], self.labels["two_scales"])
 
         surface = LossSurface(plan.run, ball=False, relief=plan.relief, **self.inside(rooms.whole))
         stage = surface.content
@@ -28,6 +31,7 @@ class Slices(LectureScene[SlicesPlan]):
         samples, water = surface.attach(Samples), surface.attach(Water, plan.level)
         cuts = surface.attach(Cuts, chart.whole.levels.tolist(), plan.level)
         ball = surface.attach(walker.ball, plan.level)
+        over_floor = rooms.whole.inset(bottom=80)  # the widest cut lands in front of the surface
         self.arrange(None, rooms=alone)
         self.add(shade)
 
@@ -42,7 +46,7 @@ class Slices(LectureScene[SlicesPlan]):
         self.beat(
             "drop",
             together(self.rearrange(None, rooms=alone), ball.vanish(0.3), stage.labelled.to(0, 0.3)),
-            together(water.vanish(), cuts.made.to(1, 0.9, linear), surface.move_into(rooms.whole, 0.9)),
+            together(water.vanish(), cuts.made.to(1, 0.9, linear), surface.move_into(over_floor, 0.9)),
             together(stage.surface.shown.to(SEE_THROUGH, 0.5), cuts.dropped.to(1, 1.7, linear)),
         )
         self.beat(

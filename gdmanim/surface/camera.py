@@ -18,6 +18,7 @@ from gdplan.geometry.viewpoint import Viewpoint
 
 LOWEST, CLOSE_RISE = np.radians([5, 7])  # elevations
 CLOSEST = 2.1
+Turn = tuple[float, float]  # around, and up
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Rig(Part):
         self.terrain, self.home, self.aims = relief.terrain, relief.viewpoint, aims
         self.whole_room, self._covered = room, covered
         self.overhead, self.closeness = Dial(), Dial()
-        self.swing = Dial()  # a turn from home, which unlike `angles` is framed afresh
+        self.swing, self.lift = Dial(), Dial()  # turns from home, which unlike `angles` are framed afresh
         self.insets = [Dial() for _ in room]  # shares of the whole room that stay free, on each side
         self.angles = Dial(self.home.azimuth), Dial(self.home.elevation)
         self.fitted = lru_cache(maxsize=2)(self._fitted)
@@ -62,25 +63,29 @@ class Rig(Part):
     @property
     def lens(self) -> Lens:
         viewpoint = Viewpoint(self.angles[0](), float(np.clip(self.angles[1](), LOWEST, np.pi / 2)))
-        return self._lens(self.room, viewpoint, self.swing(), self.overhead(), self.closeness())
+        return self._lens(self.room, viewpoint, self._turn, self.overhead(), self.closeness())
+
+    @property
+    def _turn(self) -> Turn:
+        return self.swing(), self.lift()
 
     def magnification(self, places: Array, room: Box) -> float:
         """How much closer the camera can go and still hold these places."""
-        seen = Box.around(self.fitted(room, self.swing())(places))
+        wide = self.fitted(room, self._turn)
+        seen = Box.around(replace(wide, viewpoint=wide.viewpoint.turned(0, CLOSE_RISE))(places))
         return float(np.clip(0.6 * min(room.width / max(seen.width, 1), room.height / max(seen.height, 1)), 1, CLOSEST))
 
     def _close_up(self, wide: Lens, room: Box) -> Lens:
-        focus, viewpoint = self.aims.focus, wide.viewpoint
-        higher = Viewpoint(viewpoint.azimuth, min(viewpoint.elevation + CLOSE_RISE, np.pi / 2))
+        focus, higher = self.aims.focus, wide.viewpoint.turned(0, CLOSE_RISE)
         lens = replace(wide, viewpoint=higher, scale=wide.scale * self.magnification(focus, room))
         seen = Box.around(lens(focus))
         # Low in the picture, since the path comes down from above.
-        middle = room.at(0.58, min(0.64, 0.8 - seen.height / room.height / 2))
+        middle = room.at(0.58, min(0.64, 0.84 - seen.height / room.height / 2))
         return replace(lens, origin=lens.origin + middle - seen.centre)
 
-    def _fitted(self, room: Box, swing: float) -> Lens:
+    def _fitted(self, room: Box, turn: Turn) -> Lens:
         """As large as leaves room for the labels."""
-        inner, viewpoint = room, self.home.turned(swing)
+        inner, viewpoint = room, self.home.turned(*turn)
         for _ in range(3):
             lens = Lens.fitting(viewpoint, self.terrain.outline, inner)
             bare, whole = Box.around(lens(self.terrain.outline)), self._covered(lens)
@@ -88,8 +93,8 @@ class Rig(Part):
             inner = room.inset(*np.minimum(margins, 0.3 * np.tile([room.width, room.height], 2)).tolist())
         return Lens.fitting(viewpoint, self.terrain.outline, inner)
 
-    def _make_lens(self, room: Box, viewpoint: Viewpoint, swing: float, overhead: float, closeness: float) -> Lens:
-        lens, pivot = replace(self.fitted(room, swing), viewpoint=viewpoint.turned(swing)), self.aims.focus.mean(axis=0)
+    def _make_lens(self, room: Box, viewpoint: Viewpoint, turn: Turn, overhead: float, closeness: float) -> Lens:
+        lens, pivot = replace(self.fitted(room, turn), viewpoint=viewpoint.turned(*turn)), self.aims.focus.mean(axis=0)
         if viewpoint != self.home:
             lens = lens.kept_in(room, self.terrain.outline)
         if closeness:

@@ -29,6 +29,8 @@ from gdplan.look import Theme
 from gdplan.plans.surface import label_heights
 from gdplan.standalone_surface import planner_for
 
+SIDE_ELEVATION = np.radians(15)
+
 
 class LossSurface(View[Stage3D]):
     """The loss over two parameters, with a ball that has come down it as far as `step`.
@@ -197,9 +199,11 @@ class LossSurface(View[Stage3D]):
         return self.content.rig.closeness.to(0, seconds)
 
     def swing_to_side(self, seconds: float = 1.4) -> Animation:
-        """Until the first step is not seen end-on."""
+        """Until the first step is seen from the side, and from low down, so that leaps from wall to wall show."""
         way = self.path.at(1) - self.path.at(0)
-        return self.content.rig.swing.to(swing_to_side(self.relief.viewpoint, way), seconds)
+        rig, home = self.content.rig, self.relief.viewpoint
+        lift = SIDE_ELEVATION - home.elevation if self.relief.terrain.is_closed else 0
+        return together(rig.swing.to(swing_to_side(home, way), seconds), rig.lift.to(lift, seconds))
 
     def become_map(self, window: Window, box: Box, seconds: float = 2.4) -> Animation:
         """The camera rises until `window` lies exactly on `box`, in the map's colours, with no ground outside it."""

@@ -73,6 +73,8 @@ class SurfacePath(Part):
             return
         count, here = route.count_until(self.step()), self.here()
         places, inside = self.places[:count], route.inside[:count]
+        if stage.terrain.keys:  # the ground has moved on, and where the path began may now be over the rim
+            inside = inside & (stage.ground.share_under(places) <= 1)
         hidden: Mask = self._hidden(stage.ground, stage.lens.viewpoint)[:count] & (not self.hovers)
         if here is not None:
             places, inside, hidden = np.vstack([places, here]), np.append(inside, True), np.append(hidden, hidden[-1])
@@ -85,7 +87,7 @@ class SurfacePath(Part):
         joined = np.convolve(hidden, [1, 1, 1])[1:-1] > 0
         yield Lines(runs(pixels, inside & joined), self.ink, 0.8 * width, opacity=FAINT, tag="hidden-trail")
         yield Lines(runs(pixels, inside & ~hidden), self.ink, width, halo=1.2, tag="trail")
-        steps = np.flatnonzero((route.is_step & route.inside)[:count])
+        steps = np.flatnonzero(route.is_step[:count] & inside[:count])
         marks = spaced(pixels[steps], 3.2 * width)
         yield Dots(marks[~hidden[steps[: len(marks)]]], 1.2 * width, self.ink, Role.BACKGROUND, tag="step-marks")
 

@@ -60,7 +60,7 @@ def terrain_of(run: Run, grid: int, others: Sequence[Trajectory] = ()) -> Terrai
     field, points = hemmed(objective, field) if np.isnan(field.losses).any() else (field, None)
     base, top = field.span
     # In a hairline ravine, go on up the walls until there is a surface to see.
-    rise = max(HEADROOM * (landscape.highest - base), float(np.nanquantile(field.losses, 0.4)) - base)
+    rise = max(HEADROOM * (landscape.highest - base), float(np.nanquantile(field.losses, 0.4 if home else 0.8)) - base)
     whole = Terrain.of(field, top + 1e-9 * (top - base), aspect, compressible=bool(home))
     # A sheet looks best with its four edges whole, unless its corners would dwarf the rest.
     if rise <= 0 or whole.share(base + rise) > 0.45:

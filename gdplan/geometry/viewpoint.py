@@ -31,8 +31,8 @@ class Viewpoint:
     def eye(self) -> Array:
         return DISTANCE * self.axes[2]
 
-    def turned(self, angle: float) -> "Viewpoint":
-        return Viewpoint(self.azimuth + angle, self.elevation)
+    def turned(self, around: float, up: float = 0.0) -> "Viewpoint":
+        return Viewpoint(self.azimuth + around, min(self.elevation + up, np.pi / 2))
 
     def see(self, places: Array) -> Array:
         """Right and up, in perspective."""
@@ -70,9 +70,9 @@ def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
 
 
 def swing_to_side(home: Viewpoint, way: Array) -> float:
-    """The least turn after which a path that goes to and fro along `way` is not seen end-on."""
+    """The least turn after which a path that goes to and fro along `way` is seen from the side."""
     choices = np.append(home.azimuth, np.radians(AZIMUTHS))
     swings = (choices - home.azimuth + np.pi) % (2 * np.pi) - np.pi
-    end_on = np.abs(np.sin(choices - np.arctan2(way[1], way[0]))) < 0.75
+    end_on = np.abs(np.sin(choices - np.arctan2(way[1], way[0]))) < 0.93
     other_corner = choices // (np.pi / 2) != home.azimuth // (np.pi / 2)
     return float(swings[np.argmin(np.abs(swings) + 10 * end_on + 0.5 * other_corner)])

@@ -51,6 +51,8 @@ def plan(planner: Planner) -> SlicesPlan:
     for beat in ("grid", "rise", "cut", "walk", "drop", "above"):
         planner.say(beat, text="flood" if beat == "rise" else beat, level=number(numeral(level, 6), Role.LOSS))
     label_heights(planner, terrain)
+    planner.label("one_scale", "contour.label_one_scale")
+    planner.label("two_scales", "note.two_scales")
     frame = planner.frame(planner.notes(rows=False))
     return SlicesPlan(
         frame, planner.subject(walk[::20]), row_notes(planner), styles, landscape, run.trajectory, relief, level, walk

@@ -61,7 +61,8 @@ def plan(planner: Planner) -> SurfacePlan:
     start = np.clip(run.start, terrain.window.low, terrain.window.high)
     tour, fits = start[None], run.whole.start[None]
     planner.say("floor")
-    planner.say("rise")
+    is_trough = run.whole is run and run.objective.convex and optimum.exists and not terrain.is_closed
+    planner.say("rise", "trough" if is_trough and not run.lesson.window else "")
     if ROWS in run.explainer.offers and run.whole is run and terrain.window.holds([run.start, optimum.params]).all():
         across = optimum.params + 0.8 * (landmarks(run.objective, start)[1] - optimum.params)
         fits = tour = np.clip([start, optimum.params, across, start], terrain.window.low, terrain.window.high)
