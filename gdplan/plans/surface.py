@@ -21,7 +21,7 @@ from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 
-SHORT_STRIDE = 0.035  # about the ball's own width
+SHORT_STRIDE = 0.035  # about the ball's own width, in world units
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ def plan(planner: Planner) -> SurfacePlan:
         planner.say("lines")
     planner.say("start")
     if run.outcome != Outcome.RESTING and run.trajectory.steps:
-        planner.say("rule", "short" if _first_stride(run, relief) < SHORT_STRIDE else "")
+        planner.say("rule", _first_step(run, relief))
         shrink = run.journey == (Outcome.CONVERGED,) and not {"other", "limitless", "slice"} & set(run.kinds)
         planner.ask("ask_steps", "length" if shrink else "")
         planner.say("descent", *run.journey)
@@ -104,11 +104,13 @@ def plan(planner: Planner) -> SurfacePlan:
     )
 
 
-def _first_stride(run: Run, relief: Relief) -> float:
-    """As the viewer sees it, in world units."""
+def _first_step(run: Run, relief: Relief) -> str:
+    """The variant for how it looks."""
+    if run.trajectory.losses[1] > run.trajectory.losses[0] and not {"other", "slice"} & set(run.kinds):
+        return "long"
     terrain = relief.terrain.at(0)
     ends = terrain.on_ground(np.clip(run.trajectory.params[:2], terrain.window.low, terrain.window.high))
-    return float(np.linalg.norm(np.diff(relief.viewpoint.see(ends), axis=0)))
+    return "short" if np.linalg.norm(np.diff(relief.viewpoint.see(ends), axis=0)) < SHORT_STRIDE else ""
 
 
 def _shape_of(problem: Problem) -> str | None:

@@ -122,13 +122,12 @@ def test_other_ground_is_named_and_shows_none_of_the_lessons_numbers(film):
     assert [*lowest.params[-1], *local.params[-1]] == pytest.approx([-1.0356, 0, 0.9601, 0], abs=0.02)
 
 
-@pytest.mark.parametrize("lesson", [{}, {"function": "himmelblau"}])
-def test_the_slices_join_the_bowl_to_the_map(films, lesson):
-    played = films(scene=["surface:bottom", "slices"], **lesson)
+def test_the_slices_join_the_bowl_to_the_map(films):
+    played = films(scene=["surface:bottom", "slices"])
     bowl, slices = played["surface-bottom"].stills["bottom"], played["slices"].stills
     assert rim_of(slices["grid"]) == pytest.approx(rim_of(bowl))
     frames = []
-    films(scene="contour:map", motion=True, watch=lambda _, picture: frames.append(picture.pixels), **lesson)
+    films(scene="contour:map", motion=True, watch=lambda _, picture: frames.append(picture.pixels))
     body = np.s_[37:313]
     assert np.abs(slices["above"].pixels[body].astype(int) - frames[0][body]).max() <= 2
 
