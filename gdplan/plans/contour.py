@@ -18,7 +18,7 @@ from gdplan.language.phrases import number, words
 from gdplan.look import PARAMETER_ROLES, Look
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
-from gdplan.run import Run
+from gdplan.run import FlatRun, Run
 from gdplan.working.update_rules import RULES, rule_of
 
 SHORTEST_ARROW, SHORTEST_FIRST_STEP = 0.06, 0.3  # of the map's height
@@ -73,7 +73,8 @@ def plan(planner: Planner) -> ContourPlan:
     if run.outcome != Outcome.RESTING and run.trajectory.steps > 0:
         planner.say("marks", "" if run.objective.optimum.exists else "endless")
         if tour.compass:
-            tour.feel_the_ground(tour.compass)
+            if not _starts_on_a_crease(run):
+                tour.feel_the_ground(tour.compass)
             tour.take_first_steps()
         tour.follow_arrows()
         tour.zoom_in()
@@ -200,6 +201,15 @@ class _Tour:
         first = np.searchsorted(self.arrow_steps, self.reached, side="right") - 1
         steps = self.arrow_steps[first : first + SLOW_ARROWS + 1]
         return steps[1:], self.trajectory.params[steps]
+
+
+def _starts_on_a_crease(run: Run) -> bool:
+    """Lasso folds the ground where a weight is zero. There the contour has a corner, and no right angle."""
+    whole = run.whole
+    if whole.objective.shrinkage is None:
+        return False
+    shown = (whole.objective.shrinkage > 0) & (whole.start == 0)
+    return bool(shown[list(run.axes)].any() if isinstance(run, FlatRun) else shown.any())
 
 
 def _square_to_fixed_contours(run: Trajectory) -> bool:

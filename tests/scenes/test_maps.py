@@ -214,3 +214,10 @@ def test_a_stock_map_admits_its_plane_and_refuses_one_parameter():
 def test_the_map_scenes_read_well_on_more_columns(films, lesson, settings):
     for each in films(lesson, scene=["contour", "race", "scaling", "regularization"], fps=1, **settings).values():
         assert [problem for picture in each.pictures for problem in picture.problems] == []
+
+
+def test_no_right_angle_is_claimed_where_lasso_folds_the_ground(film):
+    on_the_fold, beside_it = (film("contour", lasso=1, start=[w, 0], **LOPSIDED).stills for w in (0, -1))
+    assert not any(still.tagged("right-angle") for still in on_the_fold.values())
+    assert on_the_fold["components"].tagged("component")
+    assert beside_it["gradient"].tagged("right-angle")
