@@ -17,7 +17,8 @@ from gdmanim.parts.maps.path import landmark_marks
 from gdmanim.parts.playhead import Playhead, Relay
 from gdmanim.parts.writing.blocks import formula_lines, formulas_in, words_at
 from gdmanim.readout import Readout
-from gdplan.language.numerals import to_decimals
+from gdplan.geometry.route import drawn_steps
+from gdplan.language.numerals import numeral, to_decimals
 from gdplan.language.phrases import Formula
 from gdplan.look import Colour, Role
 from gdplan.plans.learning_rate import LearningRatePlan, Section, Trial
@@ -53,10 +54,14 @@ class LearningRates(LectureScene[LearningRatePlan]):
     def _one_by_one(self) -> None:
         plan, ground, history, now = self.plan, self.ground, self.history, self.relays[0]
         runs = [trial.trajectory for trial in plan.trials]
-        losses = [plan.loss_style(run.losses[step]) for run in runs for step in (0, -1)]
+
+        def written(loss: float) -> str:
+            return numeral(loss) if abs(loss) > 2 * abs(runs[0].losses[0]) else plan.loss_style(loss)
+
+        losses = [written(loss) for run in runs for loss in run.losses[drawn_steps(run.steps, 150).astype(int)]]
         numbers = [
             Readout(self.labels["step"], lambda: to_decimals(now.step, 0), Role.INK, [to_decimals(runs[0].budget, 0)]),
-            Readout(self.labels["total"], lambda: plan.loss_style(now.trajectory.losses[now.step]), Role.LOSS, losses),
+            Readout(self.labels["total"], lambda: written(now.trajectory.losses[now.step]), Role.LOSS, losses),
         ]
         hero, aside = self._halves(numbers)
         rule = View(lambda room, _: self._rule(room), theme=self.look.theme)

@@ -1,13 +1,13 @@
 """A convex loss over one parameter, with the others held: where its bottom is, and how much of it to show."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from gdcore import Problem, Window
-from gdcore.arrays import Array
+from gdcore.arrays import Array, round_within
 
 LEVEL = 1e-3  # of the steepness at the point: gentler ground than this is the bottom
 HEADROOM = 1.6  # the top of the picture, in heights of the point
@@ -23,9 +23,12 @@ class Valley:
     def here(self) -> float:
         return float(self.point[self.axis])
 
-    @property
+    @cached_property
     def reach(self) -> float:
-        return float(self.problem.axis_reach[self.axis])
+        """A move that makes a plain difference to the loss, however far off the point is."""
+        reaches = self.problem.axis_reach
+        far = np.abs(self.point - self.problem.optimum.params) / reaches
+        return float(reaches[self.axis] * max(1.0, 0.01 * far.max()))
 
     def params_at(self, values: Array | float) -> Array:
         return np.where(np.arange(len(self.point)) == self.axis, np.asarray(values)[..., None], self.point)
@@ -57,7 +60,20 @@ class Valley:
         """A loss that leaves room above the point, and shows both walls even from the bottom."""
         lowest = self.loss_at(self.bottom)
         wall = max(self.loss_at(self.bottom + side * self.reach / 3) for side in (-1, 1))
-        return HEADROOM * max(self.loss_at(self.here), wall if self.distance < self.reach / 3 else lowest)
+        least = 0.02 * self.problem.curvature.highest * self.problem.reach**2  # for ground that is level all round
+        return HEADROOM * max(self.loss_at(self.here), wall if self.distance < self.reach / 3 else lowest, least)
+
+    @property
+    def is_low(self) -> bool:
+        """Whether the point has no way down to speak of."""
+        return self.distance < 0.1 * self.reach or self.loss_at(self.here) < 1e-3 * self.top
+
+    def further_up(self) -> "Valley":
+        """The same curve, from a round value well up its higher wall."""
+        sides = self.bottom + 0.7 * self.reach * np.array([-1, 1]) if self.has_bottom else self.span_under(self.top)
+        value = max(map(float, sides), key=self.loss_at)
+        slack = 0.08 * (self.reach if self.has_bottom else self.problem.axis_reach[self.axis])
+        return replace(self, point=self.params_at(round_within(value, slack)))
 
     def span_under(self, top: float) -> tuple[float, float]:
         """From wall to wall. A wall that is slow to rise is cut short."""
@@ -86,7 +102,7 @@ def _edge(holds: Callable[[float], bool], origin: float, stride: float) -> float
             break
         inside, stride = origin + stride, 2 * stride
     outside = origin + stride
-    for _ in range(16):
+    for _ in range(24):
         middle = (inside + outside) / 2
         inside, outside = (middle, outside) if holds(middle) else (inside, middle)
     return outside

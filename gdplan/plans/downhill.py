@@ -24,7 +24,6 @@ from gdplan.working.rate_trials import BOLD, share_of
 
 #: First steps, as shares of the way to the bottom.
 SHORTEST, GENTLE, LONGEST, JUST_OVER, LARGE = 0.1, 0.35, 0.85, 1.25, 1.6
-AT_BOTTOM = 0.1  # of the parameter's reach
 ZOOM = 9
 
 
@@ -46,10 +45,8 @@ def plan(planner: Planner) -> DownhillPlan:
     run, script = planner.run, planner.script
     fit, axis = run.fit, run.pair[0]
     valley = Valley(fit, run.start, axis)
-    is_nudged = valley.distance < AT_BOTTOM * valley.reach
-    if is_nudged:
-        sides = (round_within(valley.bottom + side * 0.7 * valley.reach, 0.08 * valley.reach) for side in (-1, 1))
-        valley = Valley(fit, valley.params_at(max(sides, key=valley.loss_at)), axis)
+    if is_nudged := valley.is_low:
+        valley = valley.further_up()
     curve = Plane.along(fit, [axis], valley.params_at(valley.bottom))
     steepness = float(fit.gradient(valley.point)[axis])
     whole_way = valley.distance / abs(steepness)  # the rate that would take it to the bottom at once
@@ -77,7 +74,7 @@ def plan(planner: Planner) -> DownhillPlan:
     moves = np.abs(np.diff(gentle.params[:, axis]))
     planner.say("search", "exact" if fit.max_stable_lr and not fit.lasso else "")
     if is_nudged:
-        planner.say("nudge")
+        planner.say("nudge", "" if valley.has_bottom else "level")
     planner.say("hold")
     planner.ask("ask_which_way")
     planner.say("tangent", "right" if steepness < 0 else "left")

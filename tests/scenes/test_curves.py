@@ -102,7 +102,7 @@ def test_the_stairs_are_the_steps_of_the_lessons_own_rate(film):
 @given(
     seed=st.integers(0, 999),
     scale=st.sampled_from(["none", "min-max", "standard"]),
-    away=st.sampled_from([0, 1e-3, 1, 1e4]),
+    away=st.sampled_from([0, 1e-3, 1, 1e4, 1e20]),
     lr=st.sampled_from([1e-5, 0.03, 0.3, 5]),
 )
 def test_downhill_agrees_with_the_rest_of_the_lecture_or_says_why_not(seed, scale, away, lr):
@@ -129,8 +129,9 @@ def test_downhill_agrees_with_the_rest_of_the_lecture_or_says_why_not(seed, scal
         assert plan.tighter is None
 
 
-def test_a_curve_with_no_bottom_is_not_called_a_valley(film):
-    apart = {"points": [[-2, 0], [-1, 0], [1, 1], [2, 1]], "loss": "logistic", "scale": "none", "start": [-1, 0]}
+@pytest.mark.parametrize("slope", [-1, 900])
+def test_a_curve_with_no_bottom_is_not_called_a_valley(film, slope):
+    apart = {"points": [[-2, 0], [-1, 0], [1, 1], [2, 1]], "loss": "logistic", "scale": "none", "start": [slope, 0]}
     assert "no bottom" in said(film("loss-curve", **apart).plan, "first")
     played = film("downhill", **apart)
     assert "overshoots" not in said(played.plan, "large")
