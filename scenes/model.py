@@ -54,7 +54,8 @@ class LineModel(LectureScene[ModelPlan]):
             self.arrange(hero, right=column, share=DATA_SHARE, numbers=readouts)
 
         if plotted:
-            self.arrange(data, right=table, share=DATA_SHARE)
+            characters = max(sum(len(cell[0].text) for cell in row) for row in plan.table)
+            self.arrange(data, right=table, share=DATA_SHARE if characters < 22 else 0.5)
         else:
             self.arrange(table)
         plot, work = data.content, column.content

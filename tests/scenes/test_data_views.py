@@ -210,6 +210,7 @@ def test_the_worked_row_is_true_and_adds_up_as_written(seed, power, scale):
     "lesson",
     [
         rows(HEIGHTS, 2, degree=2),
+        rows(HEIGHTS + 1e4, 2, resolution="480x360"),
         rows(HEIGHTS, 3, resolution="480x360", ridge=0.1),
         rows(CLASSES, 2, loss="logistic", batch_size=4, steps=30),
         rows(CLASSES, 1, loss="logistic", degree=2, questions=False),

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from gdcore.arrays import Array
-from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.layout import BODY
-from gdmanim.engine.marks import Dots, Label, Lines, Mark, Shapes, circle, label
+from gdmanim.engine.marks import FAR, Dots, Label, Lines, Mark, Shapes, circle, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.placing import along, beside
@@ -175,7 +174,7 @@ class ErrorSquares(Part):
         plot, window, room = self.plot, self.plot.axes.window, self.plot.axes.box.padded(-16)
         top = np.append(window.low[:-1], window.high[-1])
         unit = np.ptp(plot.axes.pixels([window.low, top])[:, 1]) / window.size[-1]
-        side = unit * np.sqrt(np.mean(plot.fit.errors(plot.params()) ** 2))
+        side = min(unit * np.sqrt(np.mean(plot.fit.errors(plot.params()) ** 2)), FAR)
         busy = np.vstack([plot.busy_pixels(plot.params()), along((mark.box.corners for mark in plot.written), 2)])
         corners = [room.at(*corner) - side * corner for corner in SQUARE]
         origin = min(corners, key=lambda each: ((busy > each - 20) & (busy < each + side + 20)).all(axis=1).sum())
@@ -207,8 +206,9 @@ class ErrorSquares(Part):
             centre, side = np.clip(outline[:4], box[:2], box[2:]).mean(axis=0), np.ptp(outline[:, 0])
             if side < name.width + 30:
                 centre[0] += np.sign(box.centre[0] - centre[0]) * ((side + name.width) / 2 + 22)
-            centre[1] = np.clip(centre[1], box.top + 36, box.bottom - 36)
-            for mark in self.plot.written:
-                if mark.box.overlaps(Box.centred(centre, name.width + 40, 70)):
-                    centre[1] = mark.box.bottom + 44
-            yield label(name, centre, ink=Role.LOSS, plate=True, opacity=shown)
+            inner = box.padded(-name.width / 2 - 14, -36)
+            mark = label(name, np.clip(centre, inner[:2], inner[2:]), ink=Role.LOSS, plate=True)
+            taken = [each.box.padded(8) for each in self.plot.written]
+            if any(map(mark.box.overlaps, taken)):
+                mark = beside(name, mark.box.centre, box, prefer=(0, 1), boxes=taken, ink=Role.LOSS)
+            yield replace(mark, opacity=shown)

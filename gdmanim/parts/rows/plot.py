@@ -11,7 +11,7 @@ from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import BODY, SMALL, TICK
 from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark, Shapes, label
 from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.typeset import digits, shortened, text
+from gdmanim.engine.typeset import digits, paragraph, text
 from gdmanim.parts.axes import Axes, Ticks, ticks_along
 from gdmanim.parts.rows.cuboid import Cuboid, as_years
 from gdplan.geometry.scatter import Scatter
@@ -96,7 +96,7 @@ class RowsPlot(Part):
         size = int(np.clip(46 * room.width / text(phrase, 46).width - 1, SMALL, 46))
         words = text(phrase, size) if size > SMALL else text(phrase, BODY, width=room.width, centred=True)
         if words.ink.height > 4 * SMALL or words.ink.width > room.width:
-            words = shortened(phrase, SMALL, room.width)
+            words = paragraph(phrase, (SMALL,), room.width, 3, centred=True)
         origins = (room.at(across, down) - words.ink.at(across, down) for down in (0, 1) for across in (0, 1))
         busy = self.busy_pixels(params)
 

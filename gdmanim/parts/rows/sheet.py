@@ -48,6 +48,7 @@ class PlanePlot(RowsPlot):
         return Cuboid(room, scatter.window, titles, [*map(are_years, data.x.T), are_years(data.y)], turn_to_face(rises))
 
     def _layers(self) -> list[Part]:
+        self.written += self.axes.labels  # some stand inside the box
         return [self.dots, self.behind, self.line, self.errors, Part(self._draw_upper_dots, clip=self.dots.clip)]
 
     def _over_sheet(self) -> np.ndarray:
