@@ -101,12 +101,6 @@ def _along_valley(problem: Problem) -> float:
     return max(1.3, math.sqrt(0.17 * problem.curvature.condition))
 
 
-def rough_fit(problem: Problem) -> Array:
-    """A first guess on round numbers: visibly off, yet close enough to the data to be a fair try."""
-    best = problem.optimum.params
-    return _rounded(problem, best + 0.33 * (automatic_start(problem) - best), 0.05 if problem.size < 3 else 0.01)
-
-
 def _rounded(problem: Problem, point: Array, slack: float) -> Array:
     """`slack` is in reaches of the stiffest direction; a gentler parameter is rounded more."""
     return frozen([round_within(*pair) for pair in zip(point, slack * problem.axis_reach, strict=True)])

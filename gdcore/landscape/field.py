@@ -33,6 +33,10 @@ class Field:
             losses = np.where(losses < deepest - 1e-9 * abs(middle - deepest), np.nan, losses)
         return cls(window, frozen(losses))
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without the contour generator, which cannot be stored."""
+        return {"window": self.window, "losses": self.losses}
+
     @property
     def span(self) -> tuple[float, float]:
         """The lowest loss and the highest."""

@@ -139,7 +139,7 @@ class LineFit(Fit[LinearModel], Problem):
     def ending_at(self, point: Array) -> Self:
         """An absolute loss can be equally low over a whole patch."""
         loss = float(self.value(point))
-        level = not self.smooth and np.abs(self.gradient(point)) @ self.axis_reach <= 1e-12 * loss
+        level = not self.smooth and np.abs(self.gradient(point)) @ self.axis_reach <= 1e-12 * self.optimum.loss
         if not level or (np.abs(point - self.optimum.params) <= self.resolution(self.optimum.params)).all():
             return self
         other = copy(self)

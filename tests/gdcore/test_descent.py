@@ -127,3 +127,9 @@ def test_a_trajectory_cannot_be_changed_and_gives_a_frame():
 def test_bad_settings_are_refused(bad):
     with pytest.raises(InputError):
         descend(LineFit(FOUR_POINTS), **bad)
+
+
+def test_a_far_start_on_an_absolute_loss_is_not_taken_for_its_bottom():
+    run = descend(LineFit(FOUR_POINTS, "mae", "none"), 0.1, (1e20, 0), 5)
+    assert run.objective.optimum.loss < 1
+    assert not outcome_of(run).arrived
