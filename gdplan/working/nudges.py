@@ -77,7 +77,8 @@ class Nudges:
     def reaches(self) -> Array:
         """How far each number line runs to either side at the first level: a little past the longest nudge."""
         units = np.cumprod([1, *self.zooms])
-        return np.asarray(1.12 * units * np.abs(self.changes[0] / units).max())
+        magnified = self.changes * 10.0 ** np.arange(len(self.changes))[:, None]
+        return np.asarray(1.06 * units * np.abs(magnified / units).max())
 
     @property
     def length(self) -> int:
@@ -93,6 +94,7 @@ def row_to_follow(chain: LinearChain, params: Array, drawn: np.ndarray) -> int:
         chain.clear(params, drawn),
         size > 0.15 * size.max(),
         np.abs(size - 1) > 0.25,
+        np.abs(chain.fit.errors(params, drawn)) != 1,  # which could be taken for the middle link's 1
         x > 0,
         (SHARED_SCALE[0] < size) & (size < SHARED_SCALE[1]),
         size > 1.4,

@@ -129,6 +129,8 @@ def test_each_drawn_nudge_runs_between_its_two_values_on_its_own_ticks(film, bea
         ticks = [mark for mark in still.tagged("line-tick") if 0 < mark.box.top - arrow.ends[0, 1] < 40]
         places = [mark.origin[0] + mark.text.width / 2 for mark in ticks]
         read.append(np.polyval(np.polyfit(places, [parsed(mark.text.content) for mark in ticks], 1), arrow.ends[:, 0]))
+    for arrow, line in zip(still.tagged("nudge"), still.tagged("number-line"), strict=True):
+        assert line.paths[0][0, 0] < arrow.ends[1, 0] < line.paths[0][1, 0]
     w = read[0]
     assert w[0] == pytest.approx(0.5) and w[1] > w[0]
     assert np.array(read[1:]) == pytest.approx(np.array([w * x + 0.25, w * x + 0.25 - y, (w * x + 0.25 - y) ** 2]))
