@@ -117,7 +117,7 @@ def mobject() -> Iterator[Row]:
         return timed(*MANIM, HERE / file, scene, BASELINE_SECONDS=length, NUMBA_CACHE_DIR=WORK / "numba").seconds
 
     render("stock_gdmanim.py", "Bowl", 0.1)  # compiles the rasteriser
-    own, stock = render("stock_gdmanim.py", "Bowl"), render("stock_manim.py", "Surface3D")
+    own, stock = render("stock_gdmanim.py", "Bowl"), render("stock_manim.py", "SmoothBowl")
     yield "A ball on a turning surface", f"{seconds:.0f} s", f"{own:.1f} s", f"{stock:.1f} s", f"{stock / own:.1f}x"
 
 

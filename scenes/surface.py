@@ -57,13 +57,13 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
             sections.appear(0.1),
             together(
                 self.rearrange(None, rooms=self.alone),
-                sections.turned.to(1, 1.8),
-                in_turn(pause(1.1), surface.lay_floor(0.7)),
+                sections.turned.to(1, 1.5),
+                in_turn(pause(1.1), surface.lay_floor(0.4)),
             ),
             probe.appear(0.01),
             self.rearrange(None, rooms=with_data),
         )
-        self.beat("rise", surface.sweep(2.2), surface.ground(0.3))
+        self.beat("rise", surface.sweep(2.0), surface.ground(0.3))
         self.beat("lines", together(sections.vanish(0.4), probe.tour()))
         self.beat(
             "start",
@@ -80,18 +80,18 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         self.beat("ask_steps", arrow.asked.to(1, 0.4))
 
         slow = min(SLOW_STEPS, step.trajectory.steps, math.ceil(route.steps[-1]))
-        rest_of_way = [step.fast_forward(plan.relief.terrain.window, 2.5 if route.leaves else 3.8, slow)]
+        first_steps = step.one_by_one(range(1, slow + 1), 1.1 if route.leaves else 0.65)
+        rest_of_way = [step.fast_forward(plan.relief.terrain.window, 2.5 if route.leaves else 4.0, slow)]
         if plan.may_close_in and route.inside[-1] and not route.leaves and surface.aim(slow) > WORTH_CLOSING_IN:
-            rest_of_way += [surface.close_in(1.5), self.shade.appear(0.8)]
-        self.arrange(None, numbers=self.numbers, rooms=self.alone)
-        self.beat(
-            "descent",
-            together(arrow.vanish(0.3), surface.move_into(self.rooms.whole, 0.8)),
-            step.one_by_one(range(1, slow + 1), 1.1 if route.leaves else 0.6),
-            together(*rest_of_way),
-        )
-        widen = [] if self.has("descent") else [surface.move_into(self.rooms.whole, 0.8)]
-        self.beat("result", *widen, surface.minima.appear(), self.name.appear())
+            rest_of_way += [surface.close_in(1.4), self.shade.appear(0.8)]
+        # The rule stays for the first steps, and the camera then moves once.
+        leave = self.rearrange(None, numbers=self.numbers, rooms=self.alone)
+        widen = surface.move_into(self.rooms.whole, 1.4 if len(rest_of_way) > 1 else 0.8)
+        if self.has("descent"):
+            self.beat("descent", together(arrow.vanish(0.3), first_steps), leave, together(widen, *rest_of_way))
+            self.beat("result", surface.minima.appear(), self.name.appear())
+        else:
+            self.beat("result", leave, widen, surface.minima.appear(), self.name.appear())
 
     def _bring_rule(self) -> list[Animation]:
         plan, surface, beside = self.plan, self.surface, self.rooms.beside
@@ -113,13 +113,13 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         other = OtherGround(plan.other_ground, self.labels, self.layout.body, self.look.theme)
         cut = surface.attach(lambda stage: stage.lay(UprightCut(stage, surface.run.objective.optimum.params)))
         self.beat(
-            "elsewhere", together(self.rearrange(other), self.shade.vanish(0.35)), other.roll(), other.names.appear()
+            "elsewhere", together(self.rearrange(other), self.shade.vanish(0.35)), other.roll(2.0), other.names.appear()
         )
         self.beat(
             "bottom",
             together(self._draw_back(0), self.loss.vanish(0), cut.appear(0)),
             self.rearrange(None, rooms=self.alone),
-            cut.turned.to(1, 2.0),
+            cut.turned.to(1, 1.6),
         )
 
     def _draw_back(self, seconds: float) -> Animation:

@@ -62,7 +62,7 @@ class Rig(Part):
 
     @property
     def lens(self) -> Lens:
-        viewpoint = Viewpoint(self.angles[0](), float(np.clip(self.angles[1](), LOWEST, np.pi / 2)))
+        viewpoint = Viewpoint(self.angles[0](), min(max(self.angles[1](), LOWEST), np.pi / 2))
         return self._lens(self.room, viewpoint, self._turn, self.overhead(), self.closeness())
 
     @property

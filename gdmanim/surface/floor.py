@@ -19,6 +19,7 @@ from gdplan.look import BLACK, Role, Theme, mix
 
 REACH, CELLS = 0.85, 41  # of the pool of light, in world units; and its grid
 SOFTNESS, EDGE_FADE = 0.035, 170  # of the shadow, in world units; of the pool at its room's edge, in pixels
+ALONG_AXIS = np.linspace(0, 1, 300)
 AXIS_GAP = 0.03  # between an axis and the surface's silhouette, in world units
 
 
@@ -71,7 +72,7 @@ class Floor:
                 continue
             normal = (last - first)[::-1] * (1, -1) / length
             normal *= np.sign(normal @ (last - lens(ends[1 - axis, 0]))) or 1
-            line = np.linspace(first, last, 400)
+            line = first + np.outer(ALONG_AXIS, last - first)
             line = line[room.holds(line)]
             if len(line) < 2:
                 continue
@@ -133,10 +134,10 @@ def meeting_above(bottom: float, ends: Array, lens: Lens, outline: Array) -> Arr
     ends, corners = ends.copy(), np.linspace(ends[longer, 1], ends[longer].mean(axis=0), 400)
     corner = corners[min(int(np.sum(lens(corners)[:, 1] > bottom)), len(corners) - 1)]
     ends[longer, 1], ends[1 - longer, :, longer] = corner, corner[longer]
-    places, surface = np.linspace(ends[1 - longer, 0], corner, 60), lens(outline)
+    places, surface = np.linspace(ends[1 - longer, 0], corner, 30), lens(outline)
     across, down = (lens(places)[:, None] - surface).T
     covered = np.flatnonzero(((np.abs(across) < 60) & (down < 40)).any(axis=0))
-    ends[1 - longer, 0] = places[min(covered[-1], 30)] if len(covered) else places[0]
+    ends[1 - longer, 0] = places[min(covered[-1], 15)] if len(covered) else places[0]
     return ends
 
 
