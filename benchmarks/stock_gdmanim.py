@@ -12,7 +12,7 @@ class Bowl(Scene):
         fit = gdcore.LineFit(gdcore.Dataset.of(x, y, ("x",), "y"), scale="none")
         run = gdcore.descend(fit, lr=0.08, start=PATH[0], steps=len(PATH) - 1)
         step = ValueTracker(0)
-        bowl = LossSurface(run, step, width=11, height=6.5)  # as wide on screen as the stock bowl
+        bowl = LossSurface(run, step, width=9.5, height=6)  # as wide on screen as the stock bowl
         self.add(bowl)
         self.play(
             step.animate.set_value(run.steps), bowl.animate.orbit(0.15 * SECONDS), run_time=SECONDS, rate_func=linear

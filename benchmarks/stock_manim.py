@@ -107,7 +107,7 @@ class SmoothBowl(ThreeDScene):
         rise = 1.3 * (loss(*PATH[0]) - loss(*best))
         to_rim = np.sqrt(rise) * np.linalg.inv(np.linalg.cholesky(inputs.T @ inputs / len(x)))
         w_range, b_range = best[:, None] + np.outer(np.linalg.norm(to_rim, axis=0), [-1, 1])
-        axes = ThreeDAxes([*w_range, 2], [*b_range, 2], [0, rise, 10], 7.5, 7.5, 3).shift(IN)
+        axes = ThreeDAxes([*w_range, 2], [*b_range, 2], [0, rise, 10], 11.5, 11.5, 2.6).shift(1.5 * IN)
 
         def on_bowl(w, b):
             return axes.c2p(w, b, loss(w, b))
@@ -116,13 +116,14 @@ class SmoothBowl(ThreeDScene):
             lambda radius, angle: on_bowl(*best + radius * np.array([np.cos(angle), np.sin(angle)]) @ to_rim),
             [0, 1],
             [0, 2 * np.pi],
-            resolution=(32, 64),
-            stroke_width=0,
+            resolution=(32, 96),
         )
         surface.set_fill_by_value(axes, [(BLUE, 0), (GREEN, rise)])
+        for face in surface:  # or the seams show
+            face.set_stroke(face.get_fill_color(), 1)
         t = ValueTracker(0)
         ball = Dot3D(radius=0.15, color=RED).add_updater(lambda m: m.move_to(on_bowl(*at(t.get_value()))))
-        self.set_camera_orientation(phi=55 * DEGREES, theta=-50 * DEGREES)
+        self.set_camera_orientation(phi=66 * DEGREES, theta=-50 * DEGREES)
         self.add(axes, surface, ball.update(), TracedPath(ball.get_center, stroke_color=RED))
         self.begin_ambient_camera_rotation(0.15)
         self.play(t.animate.set_value(len(PATH) - 1), run_time=SECONDS, rate_func=linear)

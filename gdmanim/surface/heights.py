@@ -34,9 +34,14 @@ class Heights:
         top, numbers = self._on_rings(lens, ground) if self.terrain.is_closed else self._on_pole(lens)
         ink = self.title.ink
         inner = room.padded(-ink.width / 2 - 12, -ink.height / 2 - 12)
-        yield Label(
-            self.title, np.clip(top - (0, 32 + ink.height / 2), inner[:2], inner[2:]) - ink.centre, tag="height-name"
-        )
+        middle = np.clip(top - (0, 32 + ink.height / 2), inner[:2], inner[2:])
+        if (
+            self.terrain.is_closed and abs(middle[0] - top[0]) > 14
+        ):  # pushed in by the room's edge, it goes over the rim
+            outline = lens(ground.outline)
+            under = outline[np.abs(outline[:, 0] - middle[0]) < ink.width / 2, 1]
+            middle[1] = max(np.min(under - ink.height / 2 - 14, initial=middle[1]), inner.top)
+        yield Label(self.title, middle - ink.centre, tag="height-name")
         yield from numbers
 
     def _rings_of(self, ground: Terrain) -> list[tuple[Array, str]]:
