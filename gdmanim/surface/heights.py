@@ -36,7 +36,7 @@ class Heights:
         inner = room.padded(-ink.width / 2 - 12, -ink.height / 2 - 12)
         middle = np.clip(top - (0, 32 + ink.height / 2), inner[:2], inner[2:])
         if (
-            self.terrain.is_closed and abs(middle[0] - top[0]) > 14
+            self.terrain.is_closed and abs(middle[0] - top[0]) > 8
         ):  # pushed in by the room's edge, it goes over the rim
             outline = lens(ground.outline)
             under = outline[np.abs(outline[:, 0] - middle[0]) < ink.width / 2, 1]
