@@ -188,11 +188,13 @@ class LinearExplainer(Explainer):
 
     def worked_cost(self, actual: float) -> str:
         """One row's cost, for the values named e_is, y_hat_is and cost_is."""
+        if self.fit.loss.shape == "absolute":
+            return "«cost:abs({e})» = abs({e_is}) = {cost_is}"
         return "«cost:{e}^2» = {e_is!}^2 = {cost_is}" if self.cost.squared else f"«cost:{self.cost.symbols}»"
 
     def shown_cost(self, predicted: float, error: float, actual: float) -> float:
         """As `worked_cost` computes it."""
-        return error**2
+        return error**2 if self.cost.squared else abs(error)
 
     def asides(self) -> tuple[str, ...]:
         """Definitions that stand beside the model."""

@@ -66,7 +66,8 @@ class Scatter:
                 widest = float(np.clip(np.abs(fit.scores(fits[-1], rows)).max(), 4, 1e6))
                 points = np.array([[-widest, 0], [widest, 1]])
             window = Window.around(points, 0.05)
-            window = Window(window.low, window.high + window.size * (0, 1.3 * headroom))
+            lines = 2.2 if len(fit.model.terms) > 2 else 1.3  # of the fit's equation, which must not hide a class
+            window = Window(window.low, window.high + window.size * (0, lines * headroom))
         else:
             window = _window_of_predictions(kind, fit, rows, fits, room, headroom)
         across, up = _TITLES.get(kind, ("x", "generated" if recipe else "y"))

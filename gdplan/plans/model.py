@@ -166,7 +166,7 @@ def _formulas(
         "penalised_total": ["= {whole_loss}"],
     }
     own = numbers | {
-        "cost_is": number(numeral(cost, 3), Role.ERROR),
+        "cost_is": number(numeral(cost, 12 if fit.loss.shape == "absolute" else 3), Role.ERROR),
         "bare_loss": number(styles.loss(total - float(fit.penalty.value(guess))), Role.LOSS),
         "whole_loss": number(styles.loss(total), Role.LOSS),
     }

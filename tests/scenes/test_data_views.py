@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gdcore import Dataset, LineFit, descend
+from gdcore import Dataset, InputError, LineFit, descend
+from gdmanim import FitPlot
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.language.numerals import parsed
@@ -243,6 +244,14 @@ def test_a_far_first_guess_is_in_view_and_the_rows_are_also_seen_from_close_by(f
 def test_one_held_weight_of_many_is_named(film):
     notes = film("closing:result", **rows(HEIGHTS, 3, hold={"w1": 2})).plan.frame.notes
     assert list(map(plain, notes)) == ["w₁ held at 2"]
+
+
+def test_a_cloud_takes_points_of_three_numbers_in_a_stock_scene():
+    plot = FitPlot(descend(LineFit(Dataset.of(CLOUD[:, :2], HEIGHTS)), steps=3), 3)
+    low, high = plot.c2p(1, 1, 0), plot.c2p(1, 1, 2)
+    assert high[0] == pytest.approx(low[0]) and high[1] > low[1]
+    with pytest.raises(InputError, match="3 axes"):
+        plot.c2p(1, 1)
 
 
 def test_early_years_have_no_comma(film):

@@ -20,6 +20,7 @@ from gdplan.look import Role
 
 DEPTH = 0.36  # the length on screen of a way straight back, where the walls are 1 high
 TURNS = np.radians([-35, 35, 55, -55, 125, -125, 145, -145])  # those in which the axes rise rightward come first
+TITLE_GAP = 64  # enough to keep two long names apart while the plot glides
 WIDEST = 1.75  # of its height
 SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 
@@ -109,14 +110,14 @@ class Cuboid(Part):
         marks = [label(height, (max(room.left, min(start, room.right - height.width)), room.top), 0, 0)]
         wanted = [shortened(title, SMALL, room.width).width + 1 for title in titles[:2]]
         order = (0, 1) if self._is_left(0) else (1, 0)
-        spare = room.width - 30
+        spare = room.width - TITLE_GAP
         widths = [max(spare / 2, spare - wanted[1 - axis]) for axis in (0, 1)]
         names = [shortened(titles[axis], SMALL, widths[axis]) for axis in order]
         edge = room.left
-        for axis, name, after in zip(order, names, (names[1].width + 30, 0), strict=True):
+        for axis, name, after in zip(order, names, (names[1].width + TITLE_GAP, 0), strict=True):
             middle = self._foot(axis, 0.5)[0] + (-40 if self._is_left(axis) else 40)
             left = max(edge, min(middle - name.width / 2, room.right - after - name.width))
-            edge = left + name.width + 30
+            edge = left + name.width + TITLE_GAP
             # As close under its edge as the numbers allow.
             floor = np.vstack([[self._foot(each, share) for share in np.linspace(0, 1, 30)] for each in (0, 1)])
             over = [mark.box.bottom for mark in self.labels if mark.box.left < edge and mark.box.right > left - 20]

@@ -10,7 +10,7 @@ from gdcore.models.scaling import Line
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Label, Lines, Mark, runs
-from gdmanim.engine.part import Part
+from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Ticks
 from gdmanim.parts.placing import along, beside, leader
@@ -53,13 +53,16 @@ class ScoresPlot(CurvePlot):
     def fit_paths(self, params: Array) -> list[Array]:
         return []
 
+    def _layers(self) -> list[Part]:
+        undecided = Lines([self.axes.pixels([[0, 0], [0, 1]])], Role.MUTED, 1.5, dash=(6, 10))
+        return [fixed(undecided), *super()._layers()]
+
     def _across(self, rows: np.ndarray, params: Callable[[], Array]) -> Array:
         return self.fit.scores(params(), rows)
 
     def _draw_line(self) -> Iterator[Mark]:
         low, high = self.axes.window.span(0)
         scores = np.sinh(np.linspace(np.arcsinh(low), np.arcsinh(high), SAMPLES))  # closest where it bends
-        yield Lines([self.axes.pixels([[0, 0], [0, 1]])], Role.MUTED, 2, dash=(6, 10))
         curve = self.axes.pixels(np.column_stack([scores, self.fit.loss.prediction(scores)]))
         yield Lines([curve], Role.PREDICTION, 6 if self.large else 4.5, halo=1, tag="sigmoid")
 

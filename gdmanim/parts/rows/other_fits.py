@@ -16,6 +16,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.placing import along, beside, leader
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.rows.cuboid import SQUARE
 from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.geometry.pacing import Sweep
 from gdplan.language.phrases import Phrase
@@ -62,7 +63,8 @@ class TargetFits(Part):
             return data.line_paths(truth) if truth else []
 
         present = data.fit_paths(params)
-        busy = np.vstack([data.actual_pixels(data.scatter.rows), along([*best(), *true(), *present])])
+        rims = data.actual_pixels(data.scatter.rows)[:, None] + 2 * data.radius * (SQUARE - 0.5)
+        busy = np.vstack([rims.reshape(-1, 2), along([*best(), *true(), *present])])
         taken = [mark.box.padded(10) for mark in data.written]
 
         def named(line: Lines, paths: Callable[[], list[Array]], share: float) -> Part:

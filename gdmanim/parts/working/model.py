@@ -13,7 +13,7 @@ from gdmanim.engine.dial import Dial, linear, phase, smooth, together
 from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Card, Label, Mark, label
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import digits, fitting_size, paragraph, shortened, text
+from gdmanim.engine.typeset import Text, digits, fitting_size, paragraph, shortened, text
 from gdmanim.parts.writing.flow import extent, flow
 from gdmanim.parts.writing.table import NumberTable
 from gdplan.language.numerals import NumberStyle, parsed
@@ -99,7 +99,7 @@ class ModelWorking(Part):
 
     def _formulas(self, formulas: Sequence[Formula], size: int, gap: float, heading: Phrase = ()) -> Block:
         width = self.room.width
-        marks = flow(formulas, width, fitting_size(formulas, width, size, 40), width, CLOSE) if formulas else []
+        marks = flow(formulas, width, fitting_size(formulas, width, size), width, CLOSE) if formulas else []
         return self._block(marks, gap, heading)
 
     def _words(self, lines: Sequence[Phrase], gap: float = CLOSE, size: int = SMALL, ink: Role = Role.MUTED) -> Block:
@@ -133,6 +133,13 @@ class ModelWorking(Part):
         return float(errors[errors > 0].sum()), float(errors[errors < 0].sum())
 
 
+def _trimmed(block: Text) -> Text:
+    """Without the margins that centring leaves, so that it ends where its column does."""
+    return replace(
+        block, glyphs=tuple(glyph.moved(-block.ink.left, 0) for glyph in block.glyphs), width=block.ink.width
+    )
+
+
 def first_rows(room: Box, plan: ModelPlan, pointed: Callable[[], float]) -> Part:
     """The top of the table, with a light on the row that is `pointed` at, if that is not below 0."""
     for size in (BODY + 8, BODY, SMALL):
@@ -148,7 +155,7 @@ def first_rows(room: Box, plan: ModelPlan, pointed: Callable[[], float]) -> Part
         for name, width in zip(plan.headings, least, strict=True)
     ]
     headings = [
-        block if block.lines <= 2 and block.ink.width <= block.width else shortened(name, size, block.width)
+        _trimmed(block) if block.lines <= 2 and block.ink.width <= block.width else shortened(name, size, block.width)
         for name, block in zip(plan.headings, headings, strict=True)
     ]
     more = len(plan.table) < plan.scatter.fit.rows
