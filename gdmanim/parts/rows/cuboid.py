@@ -20,7 +20,7 @@ from gdplan.look import Role
 
 DEPTH = 0.36  # the length on screen of a way straight back, where the walls are 1 high
 TURNS = np.radians([-35, 35, 55, -55, 125, -125, 145, -145])  # those in which the axes rise rightward come first
-TITLE_GAP = 64  # enough to keep two long names apart while the plot glides
+TITLE_GAP = 64
 WIDEST = 1.75  # of its height
 SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 
