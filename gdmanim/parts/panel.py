@@ -41,14 +41,6 @@ class Inset(Part):
             self.add(fixed(*marks))
 
 
-def inset_over_numbers(
-    panel: Box, subject: Scatter | Definition, params: Callable[[], Array], rows: int
-) -> tuple[Inset, Box]:
-    """A tall inset, and the room for that many readouts under it."""
-    inset = Inset(panel._replace(bottom=panel.top + 499), subject, params)
-    return inset, Box(panel.left, inset.room.bottom + 50, panel.right, inset.room.bottom + 50 + 54 * rows)
-
-
 class Panel(Part):
     """The column beside a landscape. `params` is the fit that its inset shows."""
 

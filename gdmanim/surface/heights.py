@@ -35,9 +35,7 @@ class Heights:
         ink = self.title.ink
         inner = room.padded(-ink.width / 2 - 12, -ink.height / 2 - 12)
         middle = np.clip(top - (0, 32 + ink.height / 2), inner[:2], inner[2:])
-        if (
-            self.terrain.is_closed and abs(middle[0] - top[0]) > 8
-        ):  # pushed in by the room's edge, it goes over the rim
+        if self.terrain.is_closed and abs(middle[0] - top[0]) > 8:  # pushed in by the room's edge, it goes over the rim
             outline = lens(ground.outline)
             under = outline[np.abs(outline[:, 0] - middle[0]) < ink.width / 2, 1]
             middle[1] = max(np.min(under - ink.height / 2 - 14, initial=middle[1]), inner.top)

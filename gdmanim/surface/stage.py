@@ -192,6 +192,7 @@ class Stage3D(Part):
     def _draw_scale_note(self) -> Iterator[Mark]:
         """A compressed scale is still named while the axes are away."""
         away = max(1 - self.labelled(), phase(self.rig.closeness(), 0.1, 0.3))
+        away = max(away, self.axes.shown() * (1 - self.grounded()))
         if opacity := away * (1 - phase(self._mapped(), 0, 0.2)):
             place = self.room.at(0, 1) + np.array([10, -90])
             yield label(self._heights.title, place, 0, plate=True, opacity=opacity, tag="height-name")

@@ -1,7 +1,5 @@
 """The surface of a slice through the current point, which shifts as the other parameters move."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gdcore import Problem, Trajectory, Window
@@ -50,7 +48,7 @@ def relief_under(run: Run) -> Relief:
     last = fields[steps[-1]]
     ceiling = max(ceiling, last.span[0] + depth / 2)  # a chosen window may lie high on the wall
     terrain = Terrain.of(last, ceiling, floor_shape(window)).shifting(fields, datums)
-    settled = replace(terrain.at(steps[-1]), field=replace(last))  # a field that has been contoured cannot be stored
+    settled = terrain.at(steps[-1])
     rings = terrain.loss_at(np.linspace(0, 1, 9) ** 2)
     levels = np.unique([round_within(*pair) for pair in zip(rings[1:-1], 0.17 * np.diff(rings)[:-1], strict=True)])
     return Relief(terrain, levels, best_viewpoint(settled, settled.on_ground(shadow.params[steps])))

@@ -1,7 +1,7 @@
 """Level cuts turn the surface into the contour map."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def plan(planner: Planner) -> SlicesPlan:
     run = planner.run
     landscape = map_of(run)
     relief = relief_of(run)
-    terrain, field = relief.terrain, replace(relief.terrain.field)  # one that has been contoured cannot be stored
+    terrain, field = relief.terrain, relief.terrain.field
     low, high = field.span
     aim = float(terrain.loss_at(np.array(0.35)))
     top = min(high, terrain.ceiling)

@@ -180,7 +180,7 @@ def test_a_close_up_runs_off_the_frame(film):
 
 def test_compressed_heights_stay_labelled(film):
     stills = film("surface", function="rosenbrock").stills
-    for beat in stills.keys() - {"floor"}:
+    for beat in stills:
         assert ["log scale" in mark.text.content for mark in stills[beat].tagged("height-name")] == [True], beat
 
 
