@@ -41,7 +41,7 @@ class Downhill(LectureScene[DownhillPlan]):
         counted = Dial()
         curve.attach(lambda plot: over_corner(plot.axes, labels["held"]))
         tries = curve.attach(close_look.tries, counted, plan.tries)
-        ways = curve.attach(close_look.either_way)
+        ways, felt = curve.attach(close_look.either_way), curve.attach(close_look.felt, labels)
         triangle = curve.attach(close_look.triangle, plan.triangle, labels)
         rule, worked = curve.attach(close_look.rule_in_hollow, plan.rule, plan.first_step).children
         tighter = Part()
@@ -54,8 +54,12 @@ class Downhill(LectureScene[DownhillPlan]):
         self.beat("search", counted.to(1, 1.4, linear), pause(0.5), counted.to(3, 1.8, linear))
         self.beat("nudge", tries.vanish(), approach.to(1, 1.2))
         self.beat("hold", together(tries.vanish(0.3), playhead.handed_over.to(1, 0.05)), plot.axes.zoom_to(1, 1.5))
-        self.beat("ask_which_way", ways.appear())
-        self.beat("tangent", together(ways.vanish(), plot.tangent_grown.to(2, 1.0)), triangle.appear())
+        self.beat("ask_which_way", together(plot.curve.vanish(0.5), ways.appear(), felt.appear()))
+        self.beat(
+            "tangent",
+            together(ways.vanish(), felt.vanish(), plot.curve.appear(0.4), plot.tangent_grown.to(2, 1.0)),
+            triangle.appear(),
+        )
         self.arrange(curve, numbers=[rate, *numbers])
         self.beat(
             "rule",

@@ -18,7 +18,7 @@ from gdmanim.parts.playhead import Playhead, Relay
 from gdmanim.parts.writing.blocks import formula_lines, formulas_in, words_at
 from gdmanim.readout import Readout
 from gdplan.geometry.route import drawn_steps
-from gdplan.language.numerals import numeral, to_decimals
+from gdplan.language.numerals import numeral, scientific, to_decimals
 from gdplan.language.phrases import Formula
 from gdplan.look import Colour, Role
 from gdplan.plans.learning_rate import LearningRatePlan, Section, Trial
@@ -56,7 +56,9 @@ class LearningRates(LectureScene[LearningRatePlan]):
         runs = [trial.trajectory for trial in plan.trials]
 
         def written(loss: float) -> str:
-            return numeral(loss) if abs(loss) > 2 * abs(runs[0].losses[0]) else plan.loss_style(loss)
+            if abs(loss) <= 2 * abs(runs[0].losses[0]):
+                return plan.loss_style(loss)
+            return numeral(loss) if abs(loss) < 1e7 else scientific(loss, 2)
 
         losses = [written(loss) for run in runs for loss in run.losses[drawn_steps(run.steps, 150).astype(int)]]
         numbers = [
@@ -121,15 +123,11 @@ class LearningRates(LectureScene[LearningRatePlan]):
     def _limit(self, section: Section) -> None:
         share = Dial(0.12)
         cut = View(lambda room, _: SectionPlot(room, section, self.labels, share), theme=self.look.theme)
-        clearing = together(
-            self.headings[-1].vanish(),
-            self.paths[-1].shown.to(GHOST, 0.4),
-            *(path.vanish() for path in self.paths[:-1]),
-        )
+        clearing = together(self.headings[-1].vanish(), *(path.vanish(0.6) for path in self.paths))
         if section.line is None:
             opening = self.rearrange(cut)
         else:
-            line = self.ground.attach(rate_paths.cut_line, section.line)
+            line = self.ground.attach(rate_paths.cut_line, section.line, share)
             moving = self.rearrange(cut, left=self.ground, share=0.6)
             opening = in_turn(together(clearing, line.appear(0.6)), moving)
         self.beat("curvature", opening, pause(0.5), share.to(0.8, 2.4), pause(0.8), share.to(section.beyond, 1.2))

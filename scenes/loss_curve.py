@@ -58,15 +58,16 @@ class LossCurve(LectureScene[LossCurvePlan]):
         ]
         shapes = first.attach(CurveTrace.offer_shapes)
         named = first.attach(CurveTrace.name_rows, self.labels["one_row"])
+        data.attach(trace.ring_rows)
         trace.point.hidden()
 
         self.arrange(data, numbers=numbers)
         self.arrange(first, left=data, share=0.5, numbers=numbers)
         self.beat("point", trace.point.appear(0.6))
         self.beat("ask_shape", shapes.appear())
-        self.beat("first", together(shapes.vanish(0.3), trace.located.to(0, 0.4), trace.sweep(3.6)))
+        self.beat("first", together(shapes.vanish(0.3), trace.located.to(0, 0.4), trace.sweep(3.2)))
         self.beat("rows", together(named.appear(), trace.take_apart()))
-        self.beat("other", trace.change(to_other=True), pause(1.2))
+        self.beat("other", trace.change(to_other=True), pause(1.6))
         self.beat("back", trace.rows.vanish(0.3), trace.change(to_other=False))
         if self.has("second"):
             second, again = curves[1], TracedCurve(plan, 0, values[0])
@@ -75,6 +76,6 @@ class LossCurve(LectureScene[LossCurvePlan]):
             self.beat(
                 "second",
                 self.rearrange(second, left=data, share=0.5, numbers=numbers),
-                second.content.sweep(2.8),
+                second.content.sweep(2.4),
                 self.rearrange(second, left=again, share=0.5, numbers=numbers),
             )

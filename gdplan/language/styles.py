@@ -31,8 +31,11 @@ class Styles:
         details = np.maximum(details, np.where(sizes < problem.axis_reach / 20, problem.axis_reach / 20_000, 0))[chosen]
         details = np.where(details < 30 * details.min(), details.min(), details)  # alike where they can be
         params = tuple(NumberStyle.resolving(*pair) for pair in zip(details, sizes[chosen], strict=True))
-        size = max(abs(best.loss), 1e-3 * abs(float(problem.value(start)))) or 1.0
+        first = abs(float(problem.value(start)))
+        size = max(abs(best.loss), 1e-3 * first) or 1.0
         detail = float(np.clip(gap / 2, size / 1e6, size / 1000))
+        if abs(best.loss) < 1e-12 * first:  # a loss near zero keeps its own digits, so the first needs few
+            detail = max(detail, min(first / 1000, 0.001))
         return cls(params, NumberStyle.resolving(detail, size, keeps_small=True), tuple(axes))
 
     @classmethod

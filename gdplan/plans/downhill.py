@@ -66,7 +66,8 @@ def plan(planner: Planner) -> DownhillPlan:
         tighter = np.column_stack([valley.bottom + across, heights])
 
     values = {"w": valley.here, "lr": rate, "steepness": steepness, "next": gentle.params[1, axis]}
-    shown = worked(values, [Equation("next", ("w", "lr", "steepness"), lambda w, lr, slope: w - lr * slope)])
+    styles, step = Styles.of(run), Equation("next", ("w", "lr", "steepness"), lambda w, lr, slope: w - lr * slope)
+    shown = worked(values, [step], {"next": styles.params[0].decimals})
     roles = {"lr": Role.RATE, "steepness": None}
     numbers = {f"{name}_is": number(text, roles.get(name, Role.SLOPE)) for name, text in shown.items()}
     stride = round_within(0.17 * windows[1].size[0], 0.05 * windows[1].size[0])
@@ -76,7 +77,7 @@ def plan(planner: Planner) -> DownhillPlan:
     if is_nudged:
         planner.say("nudge", "" if valley.has_bottom else "level")
     planner.say("hold")
-    planner.ask("ask_which_way")
+    planner.ask("ask_which_way", "blind")
     planner.say("tangent", "right" if steepness < 0 else "left")
     planner.say("rule")
     planner.say("steps", "" if (moves[1:5] < 0.98 * moves[:4]).all() else "even")
@@ -92,13 +93,13 @@ def plan(planner: Planner) -> DownhillPlan:
     planner.labels["steepness_is"] = number(shown["steepness"])
     planner.label("run", change=number(_signed(stride), Role.SLOPE))
     planner.label("rise", change=number(_signed(stride * parsed(shown["steepness"])), Role.LOSS))
-    for name in ("on_tangent", "held", "tighter"):
+    for name in ("felt", "on_tangent", "held", "tighter"):
         planner.label(name)
     stops = np.array([run.start, valley.point])
     approach = replace(gentle, params=stops, losses=fit.value(stops), gradients=fit.gradient(stops))
     return DownhillPlan(
         planner.frame(planner.notes(rows=False)),
-        Styles.of(run),
+        styles,
         windows,
         approach,
         gentle,
@@ -151,4 +152,4 @@ def _windows(valley: Valley, steepness: float) -> tuple[Window, Window]:
 
 
 def _signed(value: float) -> str:
-    return "+" * (value > 0) + numeral(value, 8)
+    return ("+" if value > 0 else "") + numeral(value)

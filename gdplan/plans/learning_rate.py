@@ -9,13 +9,13 @@ from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.profile import profile_of
 from gdplan.language.named_values import counted_steps
-from gdplan.language.numerals import NumberStyle, exact, numeral
+from gdplan.language.numerals import NumberStyle, exact, numeral, parsed
 from gdplan.language.phrases import Formula, Phrase, number, symbol
 from gdplan.language.styles import limit_among
 from gdplan.look import Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
-from gdplan.working.rate_trials import FAILURES, is_fastest, kind_of, trials_for, variant_of
+from gdplan.working.rate_trials import FAILURES, is_fastest, kinds_of, trials_for, variant_of
 
 LIMITS = {"gd": "2", "momentum": "2(1 + beta)", "nesterov": "2(1 + beta) slash (1 + 2 beta)"}
 MAP_ASPECT, LEVELS = 1.5, 9
@@ -36,7 +36,7 @@ class Section:
     curvature: float
     gentlest: float | None  # the curvature in the direction in which it curves least
     offset: float  # of the ball from the bottom
-    line: Array | None  # its two ends on the map, where it lies in the map's plane
+    line: Array | None  # its bottom and the ball on the map, where it lies in the map's plane
     plain_limit: str
     beyond: float  # a rate that is too large, as a share of that limit
     rate_style: NumberStyle
@@ -58,7 +58,7 @@ def plan(planner: Planner) -> LearningRatePlan:
     shown, script = planner.run, planner.script
     run = shown.whole
     runs = trials_for(run)
-    kinds = [kind_of(each, run.good_lr) for each in runs]
+    kinds = kinds_of(runs, run.good_lr)
     rates = [number(exact(each.lr), Role.RATE) for each in runs]
     asked = next((index for index, kind in enumerate(kinds) if index and kind in FAILURES), len(runs) - 1)
 
@@ -86,7 +86,8 @@ def plan(planner: Planner) -> LearningRatePlan:
     frame = planner.frame([*planner.notes(rows=False), *planner.scale_notes(landscape)])
     profile = profile_of(run.typical, climbing=True) if run.objective.size == 1 else None
     descent = Descent.of(planner)
-    return LearningRatePlan(frame, landscape, profile, tuple(trials), asked, descent.rule, descent.styles.loss, section)
+    loss_style = replace(descent.styles.loss, keeps_small=True)  # a trial that falls short must not read as zero
+    return LearningRatePlan(frame, landscape, profile, tuple(trials), asked, descent.rule, loss_style, section)
 
 
 def _stays_near(trial: Trial) -> bool:
@@ -112,17 +113,19 @@ def _section(planner: Planner, rates: list[float]) -> Section | None:
     planner.say("curvature")
     planner.say("limit", limit=number(bound, Role.RATE), plain_limit=number(plain, Role.RATE))
     value = number(numeral(curvature.highest))
-    planner.label("curvature", value=value, symbol=symbol("λₘₐₓ", 'lambda_"max"'))
+    greatest = symbol("λₘₐₓ", 'lambda_"max"') if len(curvature.values) > 1 else symbol("λ", "lambda")
+    planner.label("curvature", value=value, symbol=greatest)
     for name in ("across", "rise", "gentlest", "level"):
         planner.label(name)
-    rule = f'{{eta}} < frac({LIMITS[run.trajectory.method.optimiser.name]}, lambda_"max") approx {{limit}}'
+    equals = "=" if np.isclose(parsed(bound), limit, rtol=1e-7, atol=0) else "approx"
+    rule = f"{{eta}} < frac({LIMITS[run.trajectory.method.optimiser.name]}, {{greatest}}) {equals} {{limit}}"
     return Section(
         curvature.highest,
         curvature.lowest if curvature.condition > ROUND else None,
         offset,
-        bottom + np.outer([-1.45, 1.45], offset * steep) if problem.size == 2 else None,
+        bottom + np.outer([0, 1], offset * steep) if problem.size == 2 else None,
         plain,
         next((rate / plain_limit for rate in rates if 1.03 < rate / plain_limit < 1.072), 1.06),
         NumberStyle.resolving(plain_limit / 100, plain_limit),
-        planner.formula(rule, limit=number(bound, Role.RATE)),
+        planner.formula(rule, greatest=greatest, limit=number(bound, Role.RATE)),
     )

@@ -10,12 +10,12 @@ from gdcore.landscape.field import loss_slice
 from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.valley import Valley
 from gdplan.language.numerals import numeral
-from gdplan.language.phrases import Phrase
+from gdplan.language.phrases import Phrase, words
 from gdplan.language.styles import Styles
 from gdplan.plan import Plan, Planner
 
 SHARP_UP_TO = 8  # rows: with more, the V of absolute error is visibly rounded
-MOST_ROW_CURVES, SAMPLES = 7, 161
+MOST_ROW_CURVES, SAMPLES = 5, 161
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,7 @@ class Curve:
     window: Window
     points: Array
     rows: Array
+    row_numbers: np.ndarray  # whose those costs are
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +58,22 @@ def plan(planner: Planner) -> LossCurvePlan:
         planner.say("other", "" if not model.cost.squared else "blunt" if fit.rows > SHARP_UP_TO else "sharp")
         planner.say("back")
         changed, span = fit.under(rival), curves[0].window.span(0)
-        highest = loss_slice(changed, guess, run.pair[0], span)[:, 1].max()
+        heights = loss_slice(changed, guess, run.pair[0], span)[:, 1]
+        highest = max(1.05 * heights.max(), 1.6 * heights.min())  # a level curve is not pressed to the top
         title = planner.script(f"loss-curve.label_{changed.loss.shape}")
-        other = _curve(changed, valleys[0], Window.of(span, (0, 1.05 * highest)), title)
+        other = _curve(changed, valleys[0], Window.of(span, (0, highest)), title)
         other_loss = numeral(float(changed.value(guess)))
     if len(valleys) > 1:
         planner.say("second", shapes[1])
     planner.label("first_held")
     planner.label("second_held")
-    planner.label("one_row")
+    drawn = len(curves[0].rows)
+    planner.labels["one_row"] = planner.script(
+        "loss-curve.label_one_row",
+        "some" if drawn < fit.rows else "",
+        drawn=words(numeral(drawn)),
+        total=words(numeral(fit.rows)),
+    )
     ends = [each.params_at(np.array(each.span_under(top))) for each in valleys]
     return LossCurvePlan(
         planner.frame(),
@@ -89,7 +97,7 @@ def _curve(fit: LineFit, valley: Valley, window: Window, title: Phrase) -> Curve
     points = loss_slice(fit, valley.point, valley.axis, window.span(0), SAMPLES)
     rows = _telling_rows(fit, valley)
     costs = fit.loss.cost(fit.scores(valley.params_at(points[:, 0]), rows), fit.data.y[rows]).T
-    return Curve(title, window, points, np.stack(np.broadcast_arrays(points[:, 0], costs), axis=-1))
+    return Curve(title, window, points, np.stack(np.broadcast_arrays(points[:, 0], costs), axis=-1), rows)
 
 
 def _telling_rows(fit: LineFit, valley: Valley) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Which learning rates to compare, and what is true of each one's trial."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from gdcore import Outcome, Trajectory, outcome_of
@@ -80,6 +82,17 @@ def kind_of(trial: Trajectory, good_lr: float) -> str:
     if swings.any() and not swings[late].any() and is_stable and left < 1 and (trial.lr > good_lr or rises.any()):
         return "overshooting"
     return "steady" if left < 1 and heights[-1] < heights[-2] and not rises.any() else "unfinished"
+
+
+def kinds_of(trials: list[Trajectory], good_lr: float) -> list[str]:
+    """Each one's kind, except that a good rate after another is judged against that one."""
+    kinds = [kind_of(each, good_lr) for each in trials]
+    good = [index for index, kind in enumerate(kinds) if kind == "good"]
+    for before, index in pairwise(good):
+        counts = steps_to_get_down(trials[before]), steps_to_get_down(trials[index])
+        if index == before + 1 and np.isfinite(counts).all():
+            kinds[index] = "faster" if counts[1] < counts[0] else "also_good"
+    return kinds
 
 
 def variant_of(trial: Trajectory, kind: str) -> str:

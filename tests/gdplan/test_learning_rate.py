@@ -67,13 +67,15 @@ def test_each_verdict_is_true_of_its_trial(seed, columns, loss, optimizer, batch
     chosen = {name: value for name, value in chosen.items() if value}
     plan = plan_of(points=np.column_stack([x, y]).tolist(), scale="none", **chosen)
     inputs, (cost, slope) = np.column_stack([x, np.ones(12)]), COSTS[loss]
+    needed = []
     for index, trial in enumerate(plan.trials, 1):
         run, sentence = trial.trajectory.whole, said(plan, f"run{index}")
         best = np.linalg.lstsq(inputs, y)[0] if loss == "mse" else run.objective.optimum.params
         errors = run.params @ inputs.T - y
-        true = claims(
-            run.params, cost(errors).mean(axis=1), slope(errors) @ inputs, best, cost(inputs @ best - y).mean()
-        )
+        losses, lowest = cost(errors).mean(axis=1), cost(inputs @ best - y).mean()
+        needed.append(np.flatnonzero(losses - lowest > 0.002 * (losses[0] - lowest)).max())
+        true = claims(run.params, losses, slope(errors) @ inputs, best, lowest)
+        true |= {"sooner still": lambda: needed[-1] < needed[-2], "no sooner": lambda: needed[-1] >= needed[-2]}
         checked = {phrase: bool(holds()) for phrase, holds in true.items() if phrase in sentence}
         assert checked, sentence
         assert all(checked.values()), (sentence, checked)

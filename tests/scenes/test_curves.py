@@ -14,6 +14,7 @@ from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdplan.catalogue import plan_clips
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
+from gdplan.language.styles import Styles
 from gdplan.lesson.reading import open_lesson
 from gdplan.look import Role
 from gdplan.run import Run
@@ -82,6 +83,33 @@ def test_the_traced_curves_pass_through_the_first_guess_and_are_the_mean_of_the_
     assert absolute == pytest.approx(np.abs(np.outer(w, ROWS[:, 0]) + 2 - ROWS[:, 1]).mean(axis=1))
     left, right = played.stills["second"].tagged("guess")
     assert left.centre[1] == pytest.approx(right.centre[1], abs=0.5)
+
+
+def test_the_rows_whose_curves_are_drawn_are_ringed_and_counted(film):
+    played = film("loss-curve", **LINE)
+    assert plain(played.plan.frame.labels["one_row"]) == "3 of the 4 rows"
+    x, y = np.transpose([each.paths[0][:-1].mean(axis=0) for each in played.stills["rows"].tagged("ring")])
+    assert (x - x[0]) / (x[-1] - x[0]) == pytest.approx([0, 2 / 3, 1], abs=0.01)  # at x = 4, 2 and 1
+    assert (y - y[0]) / (y[-1] - y[0]) == pytest.approx([0, 1, 1], abs=0.01)  # at y = 6, 2 and 2
+    assert not played.stills["back"].tagged("ring")
+
+
+def test_the_curve_does_not_answer_the_question_of_which_way(film):
+    stills = film("downhill", **LINE).stills
+    assert not stills["ask_which_way"].tagged("slice0")
+    assert stills["tangent"].tagged("slice0")
+
+
+def test_a_loss_that_ends_at_zero_is_not_padded_with_zeros():
+    run = Run.of(open_lesson(None, {"function": "(w - 3)^2", "start": [5.4]}).lesson)
+    assert Styles.of(run).loss(5.76) == "5.760"
+
+
+@pytest.mark.parametrize(("rates", "second"), [([0.2, 0.4], "faster"), ([0.399, 0.4], "no faster")])
+def test_a_second_good_rate_is_judged_against_the_first(rates, second):
+    chosen = {"function": "(w - 3)^2", "start": [5], "rates": rates, "scene": "learning-rate"}
+    (clip,) = plan_clips(Run.of(open_lesson(None, chosen).lesson))
+    assert [plain(trial.name) for trial in clip.plan.trials] == ["good", second]
 
 
 def test_the_stairs_are_the_steps_of_the_lessons_own_rate(film):

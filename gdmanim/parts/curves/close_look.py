@@ -34,9 +34,8 @@ def tries(plot: SlicePlot, counted: Dial, cells: Sequence[Phrase]) -> Part:
     """Ten values tried as `counted` goes to 1, and a line of the table for each whole number that it reaches."""
     window, room = plot.axes.windows[0], hollow(plot)
     span = window.low[0] + window.size[0] * np.array([0.08, 0.92])
-    points = loss_slice(plot.objective, plot.playhead.trajectory.params[0], plot.axis, tuple(span), 10 * TRIES - 9)[
-        ::10
-    ]
+    points = loss_slice(plot.objective, plot.playhead.trajectory.params[0], plot.axis, tuple(span), 10 * TRIES - 9)
+    points = points[::10]
 
     def draw() -> Iterator[Mark]:
         dots = plot.axes.pixels(points[: round(TRIES * min(counted(), 1))], window)
@@ -61,6 +60,12 @@ def either_way(plot: SlicePlot) -> Part:
             yield label(text(words("?"), 64, bold=True), ends[1] + (36 * side, 0), ink=plot.role)
 
     return Part(draw, shown=False)
+
+
+def felt(plot: SlicePlot, labels: Mapping[str, Phrase]) -> Part:
+    """In the close view, over the ball: the one number that the descent has to go by."""
+    written = text(labels["felt"] + words(" = ") + labels["steepness_is"], 64, width=0.8 * plot.axes.box.width)
+    return fixed(label(written, plot.axes.box.centre - (0, 140), plate=True)).hidden()
 
 
 def triangle(plot: SlicePlot, sides: Array, labels: Mapping[str, Phrase]) -> Part:

@@ -10,10 +10,11 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, in_turn, pause, phase, together
 from gdmanim.engine.layout import SMALL, TITLE
-from gdmanim.engine.marks import Ball, Card, Dots, Lines, Mark, label
+from gdmanim.engine.marks import Ball, Card, Dots, Lines, Mark, circle, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes
+from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
 from gdplan.plans.loss_curve import Curve
@@ -50,7 +51,7 @@ class CurveTrace(Part):
 
     def change(self, *, to_other: bool) -> Animation:
         leaving, coming = (self.axes, self.other_axes) if to_other else (self.other_axes, self.axes)
-        return together(in_turn(leaving.vanish(0.5), coming.appear(0.7)), self.changed.to(to_other, 1.2))
+        return together(in_turn(leaving.vanish(0.3), coming.appear(0.5)), self.changed.to(to_other, 0.8))
 
     def offer_shapes(self) -> Part:
         """A line, a bowl and a wave, each on a card, clear of the point."""
@@ -73,8 +74,22 @@ class CurveTrace(Part):
     def take_apart(self) -> Animation:
         """One row's curve alone, then the others, and then a copy of each merges into the loss."""
         first, *others = self.single_rows
-        coming = (each.appear(0.15) for each in others)
-        return in_turn(first.appear(0.4), pause(0.9), *coming, pause(0.9), self.gathered.to(1, 1.3))
+        coming = (in_turn(each.appear(0.1), pause(0.25)) for each in others)
+        return in_turn(first.appear(0.3), pause(1.1), *coming, pause(0.7), self.gathered.to(1, 1.0))
+
+    def ring_rows(self, data: RowsPlot) -> Part:
+        """On the data, the row that each curve belongs to, for as long as that curve is shown."""
+
+        def draw(row: int, curve: Part) -> Iterator[Mark]:
+            if opacity := curve.shown() * self.rows.shown():
+                (centre,) = data.dot_pixels(np.array([row]))
+                if data.axes.box.holds(centre):
+                    if row not in data.scatter.rows:
+                        yield Dots(centre, data.radius, Role.ERROR, opacity=opacity)
+                    yield Lines([circle(centre, data.radius + 12)], Role.ERROR, 5, halo=2, opacity=opacity, tag="ring")
+
+        pairs = zip(self.curves[0].row_numbers, self.single_rows, strict=True)
+        return Part(None, *(Part(partial(draw, *pair)) for pair in pairs))
 
     def _ends(self) -> Array:
         """Of the stretch that is in view, the one nearer to the guess first."""
@@ -102,7 +117,7 @@ class CurveTrace(Part):
             yield Dots(curve[::DOT_EVERY][passed], 8, Role.LOSS, opacity=1 - self.joined())
 
     def _draw_row(self, index: int) -> Iterator[Mark]:
-        yield Lines([self._pixels("rows")[index]], Role.ERROR, 3, opacity=0.7, tag="row-curve")
+        yield Lines([self._pixels("rows")[index]], Role.ERROR, 3, opacity=0.75, tag="row-curve")
 
     def _draw_merging(self) -> Iterator[Mark]:
         if 0 < (gathered := self.gathered()) < 1:

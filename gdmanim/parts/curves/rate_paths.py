@@ -8,10 +8,11 @@ from gdcore import Trajectory
 from gdcore.arrays import Array
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import TITLE
-from gdmanim.engine.marks import Arrows, Ink, Lines, Mark, label
+from gdmanim.engine.marks import Arrows, Ball, Dots, Ink, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.curves.hops import hops_of
+from gdmanim.parts.curves.section_plot import WIDTH, landings
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.maps.path import MapPath
@@ -68,5 +69,14 @@ def verdict_after_title(ground: Ground, verdict: Phrase, ink: Ink) -> Part:
     return fixed(label(name, (left, ground.axes.room.top), 0, 0, ink))
 
 
-def cut_line(ground: Ground, ends: Array) -> Part:
-    return fixed(Lines([ground.axes.pixels(ends)], Role.LOSS, 7, halo=2, tag="cut"), clip=ground.axes.box).hidden()
+def cut_line(ground: Ground, line: Array, share: Dial) -> Part:
+    """The cut from above, with its ball, and where the steps land at this `share` of the limit."""
+    bottom, ball = ground.axes.pixels(line)
+
+    def draw() -> Iterator[Mark]:
+        stops = bottom + np.outer(landings(2 * share())[1:], ball - bottom)
+        yield Ball(ball, 16)
+        yield Dots(stops, 10, Role.RATE, Role.BACKGROUND, tag="landings")
+
+    cut = Lines([bottom + np.outer([-WIDTH, WIDTH], ball - bottom)], Role.LOSS, 5, halo=2, tag="cut")
+    return Part(None, fixed(cut, clip=ground.axes.box), Part(draw, clip=ground.axes.box)).hidden()

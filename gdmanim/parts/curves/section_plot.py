@@ -22,6 +22,11 @@ from gdplan.plans.learning_rate import Section
 STEPS, WIDTH, HEIGHT = 3, 1.7, 2.6  # the window, in the ball's distance from the bottom and in its height
 
 
+def landings(stiffness: float) -> Array:
+    """Each step's distance from a parabola's bottom, as a share of the first. `stiffness` is rate times curvature."""
+    return np.asarray((1 - stiffness) ** np.arange(STEPS + 1))
+
+
 class SectionPlot(Part):
     """`share` is the rate, as a share of plain descent's limit."""
 
@@ -68,6 +73,6 @@ class SectionPlot(Part):
         rate = self.share() * 2 / section.curvature
         for curvature, width, radius in ((section.gentlest, 3.5, 10), (section.curvature, 6, 16)):
             if curvature:
-                stops = self._on(curvature, section.offset * (1 - rate * curvature) ** np.arange(STEPS + 1))
+                stops = self._on(curvature, section.offset * landings(rate * curvature))
                 yield from hop_marks(stops, self.axes.box, Role.RATE, width)
                 yield Ball(stops[0], radius)
