@@ -11,7 +11,17 @@ from gdmanim.engine.part import fixed
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.typeset import paragraph
 from gdmanim.parts.working.chain import Chain
-from gdmanim.parts.working.gradient import EVALUATED, FOLDED, SWAPPED, GradientWorking
+from gdmanim.parts.working.gradient import (
+    EVALUATED,
+    FOLDED,
+    FOR_ONE_ROW,
+    PRODUCT,
+    RAISED,
+    SUMMED,
+    SWAPPED,
+    TIDIED,
+    GradientWorking,
+)
 from gdmanim.parts.working.one_row import one_row
 from gdplan.plans.chain_rule import ChainRulePlan
 from gdplan.working.nudges import LEVELS
@@ -70,20 +80,28 @@ class ChainRule(LectureScene[ChainRulePlan]):
             work.trail.vanish(0.35),
             *(in_turn(pause(0.15), link.to(FOLDED, 0.8)) for link in work.links),
         )
-        self.beat("multiply", fold, work.chained.to(0, 2.0), pause(0.3), work.first.to(0, 1.9))
+        self.beat(
+            "multiply",
+            fold,
+            work.chained.to(0, 1.7),
+            pause(0.2),
+            work.first.to(PRODUCT, 1.5),
+            work.in_numbers.appear(0.4),
+            pause(0.4),
+        )
         self.beat(
             "average",
-            work.chained.vanish(0.3),
-            work.loss.to(0, 0.4),
-            pause(0.4),
-            work.first.to(1, 1.1),
-            pause(1.0),
-            work.first.to(2, 1.1),
+            together(work.chained.vanish(0.25), work.in_numbers.vanish(0.2), work.first.to(FOR_ONE_ROW, 0.7)),
+            work.loss.to(0, 0.3),
+            pause(0.5),
+            work.first.to(SUMMED, 1.0),
+            pause(0.8),
+            work.first.to(TIDIED, 1.0),
         )
         self.beat(
             "second",
             work.loss.vanish(0.3),
-            together(work.first.to(3, 0.8), chain.swapped.to(1, 0.8), work.links[0].to(SWAPPED, 0.8)),
+            together(work.first.to(RAISED, 0.8), chain.swapped.to(1, 0.8), work.links[0].to(SWAPPED, 0.8)),
             pause(0.4),
             work.derivatives[-1].to(0, 0),
             work.derivatives[-1].to(1, 1.4),

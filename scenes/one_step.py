@@ -3,7 +3,7 @@
 from manim import Animation
 
 from gdmanim import FitPlot
-from gdmanim.engine.dial import in_turn, linear, pause, together
+from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
 from gdmanim.engine.layout import GUTTER
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.playhead import Playhead
@@ -27,11 +27,12 @@ class OneStep(LectureScene[OneStepPlan]):
         self.arrange(None, rooms={data: large}, numbers=numbers)
         batches = playhead.trajectory.method.batches
         predictions = data.attach(Predictions, batches.at(0)[:MOST_LIT] if batches else plan.scatter.rows)
+        lap = Dial()  # the step whose working is shown, which the playhead leaves as soon as it is taken
         if batches:
-            data.attach(RowsPlot.light_up, lambda: batches.at(playhead.step))
+            data.attach(RowsPlot.light_up, lambda: batches.at(int(lap())))
 
         pages = [(plan.laps[0][stage], narrow) for stage in STAGES[:2]]
-        pages += [(lap[stage], wide) for lap in plan.laps for stage in STAGES[2:]]
+        pages += [(each[stage], wide) for each in plan.laps for stage in STAGES[2:]]
         working = Derivation([working_page(lines, room, f"page{index}") for index, (lines, room) in enumerate(pages)])
         working.position.value = 0
         table = steps_table(wide.inset(top=14), plan).hidden()
@@ -46,12 +47,22 @@ class OneStep(LectureScene[OneStepPlan]):
         self.beat("update", turn_to(3, 3), pause(1.8), playhead.to(min(1, playhead.trajectory.steps), 0.9))
         self.beat("epoch", loop.returning.to(1, 0.9), loop.current.to(4, 0.4))
         self.beat(
-            "again", loop.current.to(5, 0.4), turn_to(6, 4), pause(0.9), turn_to(7, 5), pause(2.5), playhead.to(2, 1.0)
+            "again",
+            together(lap.to(1, 0.1), loop.current.to(5, 0.4)),
+            turn_to(6, 4),
+            pause(0.9),
+            turn_to(7, 5),
+            pause(2.5),
+            playhead.to(2, 1.0),
         )
         moved = playhead.step
         table.filled.value = table.cells_through(moved)
         rows = [
-            in_turn(playhead.to(step, 0.35), table.filled.to(table.cells_through(step), 0.2, linear), pause(0.3))
+            in_turn(
+                together(playhead.to(step, 0.35), lap.to(step, 0.35)),
+                table.filled.to(table.cells_through(step), 0.2, linear),
+                pause(0.3),
+            )
             for step in range(moved + 1, len(plan.table))
         ]
-        self.beat("table", working.vanish(0.3), table.appear(0.4), pause(0.4), *rows)
+        self.beat("table", together(working.vanish(0.3), lap.to(moved, 0.3)), table.appear(0.4), pause(0.4), *rows)

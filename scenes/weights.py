@@ -2,9 +2,9 @@
 
 from gdcore import Outcome
 from gdmanim import FitPlot, Playhead, View, WeightBars, pause, together
-from gdmanim.engine.dial import linear
+from gdmanim.engine.dial import Dial, linear
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.bars import GradientList
+from gdmanim.parts.bars import BarChart, GradientList
 from gdmanim.readout import DescentNumbers
 from gdplan.plans.weights import WeightsPlan
 
@@ -17,14 +17,17 @@ class Weights(LectureScene[WeightsPlan]):
         gradient = View(lambda room, theme: GradientList(room, plan.bars, step, heading), room=self.layout.body)
         data = FitPlot(plan.scatter, lambda: step.params, errors=False, **self.inside())
         bars, progress = weights.content, [numbers.step, numbers.loss]
+        answered = Dial()
+        if plan.furthest is not None:
+            weights.attach(BarChart.band, plan.furthest, answered)
 
         self.arrange(weights, right=data, share=0.6, numbers=progress)
         self.beat("bars", pause(1.0))
         self.arrange(weights, right=gradient, width=GradientList.width_for(plan.bars, heading), numbers=progress)
         self.beat("gradient", together(gradient.content.listed.to(1, 1.6, linear), bars.aimed.to(1, 1.6)))
         self.beat("ask_which", pause(0.2))
-        self.beat("arrows", pause(0.4), bars.flipped.to(1, 1.4))
-        self.beat("steps", step.one_by_one(range(1, plan.slow_until + 1), 0.9))
+        self.beat("arrows", pause(0.4), together(bars.flipped.to(1, 1.4), answered.to(1, 1.4)))
+        self.beat("steps", together(answered.to(0, 0.4), step.one_by_one(range(1, plan.slow_until + 1), 0.9)))
         self.beat("descent", step.fast_forward(plan.window, 2.5 if plan.descent.outcome == Outcome.DIVERGED else 5.0))
         self.arrange(weights, right=data, share=0.6, numbers=progress)
         self.beat("result", bars.aimed.to(0, 0.4))

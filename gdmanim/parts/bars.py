@@ -54,6 +54,18 @@ class BarChart(Part):
         shares = (np.asarray(pairs, dtype=float) - (low, -0.5)) / (high - low, len(self.bars.bars))
         return np.clip(shares, -1, 2) * (box.width, box.height) + box[:2]
 
+    def band(self, parameter: int, shown: Dial) -> Part:
+        """Over one bar's whole row."""
+        index = self.axes_of.index(parameter)
+        middle, half = self.pixels((0, index))[1], min(0.5 * self.box.height / len(self.bars.bars), 60)
+        row = Box(self.room.left - 12, middle - half, self.room.right, middle + half)
+
+        def draw() -> Iterator[Mark]:
+            if shown():
+                yield Shapes([row.corners], self.bars.bars[index].role, opacity=0.14 * shown(), tag="answer")
+
+        return Part(draw)
+
     def _opacity(self, index: int) -> float:
         return 1.0 if self.axes_of[index] in self.singled_out else 1 - 0.6 * self.singling()
 

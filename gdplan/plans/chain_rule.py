@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gdcore.arrays import Array
 from gdplan.explainers.chain import LinearChain, chain_of
 from gdplan.geometry.scatter import Scatter
@@ -9,6 +11,7 @@ from gdplan.language.numerals import exact, numeral, parsed, to_decimals
 from gdplan.language.phrases import Formula, Phrase, column_name, number, plain
 from gdplan.look import PARAMETER_ROLES
 from gdplan.plan import Plan, Planner
+from gdplan.run import Run
 from gdplan.working.arithmetic import LONGEST
 from gdplan.working.derivation import GradientLines
 from gdplan.working.gradient_table import GradientTable, cleaned_gradient, gradient_table, in_own_units, raw_name
@@ -42,6 +45,7 @@ class ChainRulePlan(Plan):
     table: GradientTable
     nabla: Formula
     entries: tuple[Entry, ...]
+    curve: Array | None  # of a lone parameter: its values and their losses, with the start in the middle
 
 
 def plan(planner: Planner) -> ChainRulePlan:
@@ -61,10 +65,11 @@ def plan(planner: Planner) -> ChainRulePlan:
         row,
         ladder,
         (values["intercept"], planner.formula("{b}")),
-        GradientLines.of(planner, chain, row, table),
+        GradientLines.of(planner, chain, row, ladder.nudges, table),
         table,
         planner.formula("nabla {L} «equals:=»"),
         _entries(planner, table),
+        _curve(planner.run),
     )
 
 
@@ -95,7 +100,7 @@ def _say(planner: Planner, chain: LinearChain, ladder: Ladder, table: GradientTa
     planner.say("rows", gradient_w=table.gradient[0], gradient_b=table.gradient[-1])
     planner.say("gradient", "" if cleaned_gradient(model, start).any() else "zero")
 
-    for name in ("sum", "uphill", "error", "all_rows"):
+    for name in ("sum", "uphill", "error", "all_rows", "cut_short"):
         planner.label(name)
     index, actual = model.coefficient(chain.parameter), number(nudges.actual)
     if fit.scaling.name != "none" and chain.parameter in model.weights:
@@ -103,6 +108,14 @@ def _say(planner: Planner, chain: LinearChain, ladder: Ladder, table: GradientTa
         planner.label("one_row", "chain-rule.label_rescaled", term=term, raw=raw, x=x, value=value, actual=actual)
     else:
         planner.labels["one_row"] = planner.script("chain-rule.label_one_row", shifts, x=x, value=value, actual=actual)
+
+
+def _curve(run: Run) -> Array | None:
+    if len(run.start) > 1:
+        return None
+    reach = 1.25 * abs(run.objective.optimum.params[0] - run.start[0]) or abs(run.start[0]) or 1.0
+    values = run.start[0] + reach * np.linspace(-1, 1, 61)
+    return np.column_stack([values, run.objective.value(values[:, None])])
 
 
 def _entries(planner: Planner, table: GradientTable) -> tuple[Entry, ...]:

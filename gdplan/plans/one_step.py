@@ -15,7 +15,7 @@ from gdplan.language.phrases import Formula, Phrase, number, plain
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
-from gdplan.working.arithmetic import column_style, shared_decimals, worked
+from gdplan.working.arithmetic import LONGEST, column_style, shared_decimals, worked
 from gdplan.working.update_rules import RULES, rule_of, step_working, target
 
 STAGES = ("predict", "measure", "gradient", "update")
@@ -111,6 +111,9 @@ def _showing_change(column: Array, decimals: int) -> int:
 
 
 def _column(values: Array, decimals: int, role: Role) -> list[Phrase]:
+    largest = np.abs(values).max()
+    if largest >= max(LONGEST, 10 * abs(values[0])):  # so large a change shows in the first digits
+        decimals = 2 - magnitude(largest)
     style = column_style(values.tolist(), decimals)
     return [number(style(value), role) for value in values]
 

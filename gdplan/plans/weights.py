@@ -22,6 +22,7 @@ class WeightsPlan(Plan):
     bars: Bars
     scatter: Scatter
     slow_until: int
+    furthest: int | None  # the parameter that answers the question, if it is asked
     window: Window  # where the path visibly moves
     singled_out: tuple[int, ...]  # the parameters that the last sentence is about
 
@@ -30,6 +31,7 @@ def plan(planner: Planner) -> WeightsPlan:
     run, fit = planner.run, planner.run.fit
     trajectory, bars = run.trajectory, Bars.of(run, planner.script)
     slow = 0 if run.outcome == Outcome.RESTING else min(SLOW_STEPS, trajectory.steps)
+    furthest = None
     planner.say("bars", "" if run.start.any() else "zeros")
     planner.say("gradient")
     if slow:
@@ -65,6 +67,7 @@ def plan(planner: Planner) -> WeightsPlan:
         bars=bars,
         scatter=planner.scatter(trajectory.params[:1]),
         slow_until=slow,
+        furthest=furthest,
         window=window,
         singled_out=singled_out,
     )

@@ -1,8 +1,9 @@
 """Rounding a worked example so that it adds up as shown."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -71,6 +72,16 @@ def in_columns(values: Mapping[str, float], equations: Sequence[Equation], digit
     return _refined(
         values, equations, precision, lambda name, value, digits: style(_column(name), digits)(value), _column
     )
+
+
+def reading_effort(texts: Iterable[str]) -> int:
+    """One long number is harder to follow than several short ones, and zeros at its ends cost nothing."""
+    return sum(len(re.sub(r"\D", "", text.partition("×")[0]).strip("0")) ** 2 for text in texts)
+
+
+def is_padded(text: str, value: float) -> bool:
+    """Whether rounding has left zeros in a whole number, where they would be read as its true digits."""
+    return text.endswith("0") and "×" not in text and abs(parsed(text) - value) > 0.5001
 
 
 def column_style(values: Sequence[float], decimals: int) -> Callable[[float], str]:

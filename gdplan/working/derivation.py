@@ -1,13 +1,16 @@
 """From the chain's links to the gradient, as lines whose terms keep their names."""
 
+import math
 from dataclasses import dataclass
 
 from gdplan.explainers.chain import LinearChain
 from gdplan.language import notation
 from gdplan.language.notation import partial
-from gdplan.language.phrases import Formula
+from gdplan.language.numerals import numeral, parsed
+from gdplan.language.phrases import Formula, number
 from gdplan.plan import Planner
 from gdplan.working.gradient_table import GradientTable
+from gdplan.working.nudges import Nudges
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,8 @@ class GradientLines:
 
     chained: Formula
     product: Formula
+    in_numbers: Formula | None  # the product, for the row that was followed
+    for_one_row: Formula
     loss: Formula
     summed: Formula
     tidy: tuple[Formula, ...]
@@ -24,7 +29,9 @@ class GradientLines:
     second_link: Formula  # the chain's first, for the second of the pair
 
     @classmethod
-    def of(cls, planner: Planner, chain: LinearChain, row: int, table: GradientTable) -> "GradientLines":
+    def of(
+        cls, planner: Planner, chain: LinearChain, row: int, nudges: Nudges, table: GradientTable
+    ) -> "GradientLines":
         model, fit, (inner, middle, outer) = chain.model, chain.fit, chain.quantities(row)
         places = range(len(model.pair))
         own = [(symbol, model.factor(each)) for symbol, each in zip(("{w}", "{b}"), model.pair, strict=False)]
@@ -62,6 +69,8 @@ class GradientLines:
         return cls(
             chained=planner.formula(f"«whole:{partial(outer.symbol, chain.symbol)}» «equals:=» {chained}"),
             product=planner.formula(f"«equals:=» {product}"),
+            in_numbers=_in_numbers(planner, nudges.derivatives),
+            for_one_row=planner.formula(f"«loss:{partial(outer.symbol, chain.symbol)}» «equals:=» {product}"),
             loss=planner.formula(f"«defined:{{L}}» «equals:=» «defining:{model.loss()}»"),
             summed=planner.formula(summed(0, chain.symbol, weight, closed(product, 0))),
             tidy=tuple(planner.formula(tidy(place, *general[place])) for place in places),
@@ -69,3 +78,20 @@ class GradientLines:
             results=tuple(map(result, places)),
             second_link=planner.formula(f"«link0:{partial(inner.symbol, own[-1][0])}» «is:=» «input:{own[-1][1]}»"),
         )
+
+
+def _in_numbers(planner: Planner, derivatives: tuple[str, ...]) -> Formula | None:
+    """The links' derivatives multiplied as they are written, unless one is beyond ordinary notation."""
+    if any(sign in each for each in derivatives for sign in "×∞"):
+        return None
+    product = math.prod(map(parsed, derivatives))
+    shown = numeral(product, 3)
+    inner, middle, outer = map(number, derivatives)
+    sign = "=" if math.isclose(parsed(shown), product) else "approx"
+    return planner.formula(
+        f"«equals:=» «numbers:{{outer}} times {{middle!}} times {{inner!}} {sign} {{product}}»",
+        outer=outer,
+        middle=middle,
+        inner=inner,
+        product=number(shown),
+    )

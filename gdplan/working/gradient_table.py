@@ -11,7 +11,7 @@ from gdplan.language.numerals import are_years, column_of
 from gdplan.language.phrases import Formula, Phrase, column_name, number
 from gdplan.look import PARAMETER_ROLES
 from gdplan.plan import Planner
-from gdplan.working.arithmetic import Equation, in_columns, shared_decimals
+from gdplan.working.arithmetic import Equation, in_columns, reading_effort, shared_decimals
 from gdplan.working.rows import ROLES, row_working
 
 TABLE_ROWS, CANDIDATES = 3, 20
@@ -104,7 +104,11 @@ def _summed(model: LinearExplainer) -> list[str]:
 def _dullness(model: LinearExplainer, params: Array, gradient: Array, rows: list[int]) -> tuple[int, int]:
     """Rows teach less where an x is 0 or repeats, and then where their numbers are long."""
     x = model.fit.inputs[rows, model.coefficient(model.pair[0])]
-    return -len(set(x.tolist()) - {0}), sum(map(len, _shown(model, params, gradient, rows).values()))
+    return -len(set(x.tolist()) - {0}), table_effort(model, params, gradient, rows)
+
+
+def table_effort(model: LinearExplainer, params: Array, gradient: Array, rows: list[int]) -> int:
+    return reading_effort(_shown(model, params, gradient, rows).values())
 
 
 def _shown(model: LinearExplainer, params: Array, gradient: Array, rows: list[int]) -> dict[str, str]:

@@ -10,6 +10,7 @@ from gdplan.language.numerals import exact
 from gdplan.language.phrases import Formula, Phrase, number
 from gdplan.look import Role
 from gdplan.plan import Planner
+from gdplan.working.arithmetic import is_padded
 from gdplan.working.nudges import LEVELS, Nudges
 
 
@@ -50,16 +51,25 @@ class Ladder:
         definitions = [chain.symbol, *(each.definition for each in quantities)]
 
         def rung(place: int) -> Rung:
-            role, symbol = roles[place], f"«symbol:Delta {symbols[place]}» «is:=»"
+            role, symbol, value = roles[place], f"«symbol:Delta {symbols[place]}»", nudges.shown_values[place]
+            signs = [
+                "approx" if is_padded(shown[place], true[place]) else "="
+                for shown, true in zip(nudges.shown_changes, nudges.changes, strict=True)
+            ]
             amounts = [number(_signed(level[place]), role) for level in nudges.shown_changes]
             return Rung(
                 tuple(replace(span, role=role) for span in names[place]),
                 planner.formula(definitions[place]),
                 role,
-                planner.formula("{value}", value=number(nudges.shown_values[place])),
-                tuple(planner.formula(f"{symbol} «amount:{{amount}}»", amount=each) for each in amounts),
+                planner.formula(
+                    "approx {value}" if is_padded(value, nudges.values[place]) else "{value}", value=number(value)
+                ),
+                tuple(
+                    planner.formula(f"{symbol} «is:{sign}» «amount:{{amount}}»", amount=each)
+                    for sign, each in zip(signs, amounts, strict=True)
+                ),
                 tuple(planner.formula("«symbol:Delta» thin «amount:{amount}»", amount=each) for each in amounts),
-                planner.formula(f'{symbol} «amount:class("normal", "?")»'),
+                planner.formula(f'{symbol} «is:=» «amount:class("normal", "?")»'),
             )
 
         def link(place: int, before: str, after: str) -> Link:

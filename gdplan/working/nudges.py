@@ -8,7 +8,8 @@ import numpy as np
 from gdcore.arrays import Array
 from gdplan.explainers.chain import SMALLEST, LinearChain
 from gdplan.language.numerals import are_years
-from gdplan.working.arithmetic import Equation, briefly
+from gdplan.working.arithmetic import Equation, briefly, reading_effort
+from gdplan.working.gradient_table import cleaned_gradient, table_effort
 
 LEVELS = 3  # nudges, each a tenth of the one before
 CANDIDATES = 24
@@ -51,7 +52,8 @@ class Nudges:
                 for level, link in np.argwhere(changes[:, :-1]).tolist()
             ),
         ]
-        shown = briefly(named, equations, finer={"y", "slope0:2", *(f"ratio{level}:2" for level in range(levels))})
+        finer = {"y", "value0:3", "slope0:2", *(f"ratio{level}:2" for level in range(levels))}
+        shown = briefly(named, equations, finer)
 
         # Far out on a sigmoid, a derivative is beyond what a float can hold.
         shown |= {name: "0" for name, value in named.items() if abs(value) < 2 * SMALLEST}
@@ -81,8 +83,8 @@ class Nudges:
         return np.asarray(1.06 * units * np.abs(magnified / units).max())
 
     @property
-    def length(self) -> int:
-        return sum(map(len, (*self.shown_values, *self.derivatives, *sum(self.shown_changes + self.ratios, ()))))
+    def effort(self) -> int:
+        return reading_effort((*self.shown_values, *self.derivatives, *sum(self.shown_changes + self.ratios, ())))
 
 
 def row_to_follow(chain: LinearChain, params: Array, drawn: np.ndarray) -> int:
@@ -101,7 +103,13 @@ def row_to_follow(chain: LinearChain, params: Array, drawn: np.ndarray) -> int:
     )
     for wish in wishes:
         kept = kept & wish if (kept & wish).any() else kept
-    return int(min(drawn[kept][:CANDIDATES], key=lambda row: Nudges.of(chain, params, row).length))
+    gradient = cleaned_gradient(chain.model, params)
+
+    def effort(row: int) -> int:
+        """The row also heads the table, where its digits are those of every row under it."""
+        return Nudges.of(chain, params, row).effort + 3 * table_effort(chain.model, params, gradient, [row])
+
+    return int(min(drawn[kept][:CANDIDATES].tolist(), key=effort))
 
 
 def _zoom(ratio: float) -> float:

@@ -6,20 +6,9 @@ from gdcore.arrays import Array
 from gdplan.explainers.linear import LinearExplainer
 from gdplan.language.phrases import Phrase, number
 from gdplan.look import PARAMETER_ROLES, Role
-from gdplan.working.arithmetic import Equation, worked
+from gdplan.working.arithmetic import Equation
 
 ROLES = {"y_hat": Role.PREDICTION, "e": Role.ERROR}
-
-
-def telling_rows(model: LinearExplainer, params: Array, count: int) -> list[int]:
-    """Rows from the top of the table whose arithmetic is short. The first has an x and an error to follow."""
-    fit = model.fit
-    top = range(min(fit.rows, 16))
-    x, errors = np.abs(fit.inputs[top, model.coefficient(model.pair[0])]), np.abs(fit.errors(params, slice(len(top))))
-    clear = (x > 0.15 * x.max()) & (x != 1) & (errors > 0.4 * errors.max())
-    length = [sum(map(len, worked(*row_working(model, params, [row], terms=True)).values())) for row in top]
-    first = min(top, key=lambda row: (not clear[row], length[row]))
-    return [first, *sorted(sorted(set(top) - {first}, key=lambda row: length[row])[: count - 1])]
 
 
 def row_working(

@@ -153,6 +153,41 @@ def test_the_last_arrow_points_along_the_gradient(film):
     assert (tip - tail) * (1, -1) / np.linalg.norm(tip - tail) == pytest.approx(gradient / np.linalg.norm(gradient))
 
 
+def test_a_lone_derivative_is_the_tangent_of_its_loss_curve(film):
+    scene = film("chain-rule:gradient", **LOPSIDED | {"start": [0.5], "intercept": False})
+    values, losses = scene.plan.curve.T
+    assert losses == pytest.approx(np.mean((np.outer(values, POINTS[:, 0]) - POINTS[:, 1]) ** 2, axis=1))
+    still = scene.stills["gradient"]
+    (left, right), curve = still.one("tangent").paths[0], still.one("curve").paths[0]
+    chord, tangent = curve[31] - curve[29], right - left  # on a parabola, parallel to the tangent between its ends
+    assert (left + right) / 2 == pytest.approx(curve[30])
+    assert tangent[1] / tangent[0] == pytest.approx(chord[1] / chord[0])
+    tail, tip = still.one("arrow").ends
+    assert tip[0] < tail[0] and losses[29] > losses[30]
+
+
+def test_the_links_multiply_to_the_derivative_for_that_row():
+    plan = plans(**LOPSIDED, scene="chain-rule")["chain-rule"]
+    x, y = POINTS[plan.row]
+    found = re.findall(r"[\d.]+", bare(plan.lines.in_numbers))
+    outer = 2 * abs(0.5 * x + 0.25 - y)
+    assert len(found) == 4 and all(map(rounds_to, [outer, 1, x, outer * x], found))
+
+
+def test_zeros_left_by_rounding_are_not_passed_off_as_digits():
+    for y, is_exact in [(1200, True), (1234, False)]:
+        ladder = plans(points=[[2, y], [0, 0]], scale="none", start=[0, 0], scene="chain-rule")["chain-rule"].ladder
+        assert (parsed(ladder.nudges.shown_values[3]) == y**2) == is_exact
+        assert ("approx" not in bare(ladder.rungs[3].value)) == is_exact
+
+
+def test_a_batch_stays_lit_for_as_long_as_its_update_is_shown(film):
+    scene = film("one-step", **LOPSIDED, batch_size=2, steps=8)
+    (plot,), batches = scene.find(RowsPlot), scene.plan.descent.trajectory.method.batches
+    for beat, step in [("update", 0), ("epoch", 0), ("table", 5)]:
+        assert scene.stills[beat].one("batch").centres == pytest.approx(plot.axes.pixels(POINTS[batches.at(step)]))
+
+
 def test_many_weights_are_derived_for_any_one_and_end_on_a_list():
     made = plans(**MANY, start="zeros", scene=["chain-rule", "one-step"])
     plan, y = made["chain-rule"], np.array(MANY["points"])[:, -1]
@@ -191,6 +226,11 @@ def test_the_steps_table_is_plain_descent_and_the_update_names_its_parameter():
         assert all(map(rounds_to, [step, *params, np.mean(errors**2), *gradient], map(plain, row)))
         params = params - 0.05 * gradient
     assert [bare(line.formula)[:3] for line in plan.laps[0]["update"]] == ["w<-", "w<-", "b<-"]
+
+
+def test_an_exploding_loss_is_written_in_three_digits():
+    table = plans(lr=0.4, scene="one-step")["one-step"].table
+    assert precisions([row[3] for row in table]) == {2}
 
 
 def test_many_parameters_are_not_said_to_take_a_plain_step_under_another_rule():

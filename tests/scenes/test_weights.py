@@ -34,7 +34,7 @@ def test_the_list_is_the_gradient_and_each_arrow_its_weights_step(film):
     listed = [parsed(scene.stills["gradient"].one(f"gradient{index}").text.content) for index in range(4)]
     assert listed == pytest.approx(gradient_at(np.zeros(4)), abs=0.006)
     assert checked
-    assert plain(scene.plan.frame.beats["arrows"].sentence).endswith("x₂, falls the most.")
+    assert plain(scene.plan.frame.beats["arrows"].sentence).endswith("x₂ falls the most.")
 
 
 def test_the_bars_end_at_the_least_squares_weights(film):

@@ -9,7 +9,7 @@ from gdmanim.engine.marks import Label, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import fitting_size, maths, shortened, text
 from gdmanim.parts.working.chain import Chain
-from gdmanim.parts.working.gradient_list import GradientList
+from gdmanim.parts.working.gradient_list import GradientVector
 from gdmanim.parts.writing.morph import Derivation, terms_of
 from gdmanim.parts.writing.table import NumberTable
 from gdplan.language.phrases import Formula
@@ -20,6 +20,8 @@ from gdplan.working.nudges import LEVELS
 LARGE = 88
 #: The lines of a link, after its ratio at each level.
 EVALUATED, FOLDED, SWAPPED = range(LEVELS, LEVELS + 3)
+#: The lines of the first derivative, before its numbers.
+PRODUCT, FOR_ONE_ROW, SUMMED, TIDIED, RAISED = range(5)
 
 
 class _Aligned:
@@ -33,11 +35,15 @@ class _Aligned:
         self.room, self.size = room, max(SMALL, min(LARGE, int(LARGE * room.width / width)))
         self.equals = room.centre[0] + (max(befores) - width / 2) * self.size / LARGE
 
-    def __call__(self, formula: Formula, y: float) -> Label:
+    def __call__(self, formula: Formula, y: float, width: float | None = None) -> Label:
         room = self.room
-        line = maths(formula, fitting_size([formula], room.width, self.size), room.width)
+        line = maths(formula, fitting_size([formula], width or room.width, self.size), room.width)
         left = max(room.left, min(self.equals - line.terms["equals"].ink.left, room.right - line.width))
         return label(line, (left, y), 0)
+
+    def continued(self, formula: Formula, y: float) -> Label:
+        """A line that begins with its equals sign, made smaller so that the sign can stay in the column."""
+        return self(formula, y, self.room.right - self.equals)
 
 
 class GradientWorking(Part):
@@ -52,25 +58,36 @@ class GradientWorking(Part):
         on_links.pop("is")
         room = body._replace(left=max(link.lines[FOLDED].box.right for link in self.links) + 1.5 * GUTTER)
         upper, lower = (room.at(0, down)[1] for down in (0.29, 0.71))
-        early, late = _Aligned(room, lines.chained, lines.product), _Aligned(room, lines.loss, *lines.tidy)
-        self.chained = Derivation([early(lines.chained, upper)], {0: on_links})
+        early = _Aligned(room, lines.chained, lines.product)
+        late = _Aligned(room, lines.loss, *lines.tidy)
+        chained, product, in_numbers = (
+            room.at(0, down)[1] for down in ((0.19, 0.56, 0.85) if lines.in_numbers else (0.29, 0.71, 1))
+        )
+        self.chained = Derivation([early(lines.chained, chained)], {0: on_links})
+        self.in_numbers = fixed(*([early.continued(lines.in_numbers, in_numbers)] if lines.in_numbers else [])).hidden()
         self.loss = Derivation([late(lines.loss, upper)])
         has_two = len(lines.tidy) > 1
         table_room, results_room = body.rows(*((0.53, 0.47) if has_two else (0.68, 0.32)), gap=24)
         self.table, sums, self.totals = self._table(table_room)
         worked = self._results(results_room)
 
-        first = [early(lines.product, lower), late(lines.summed, lower), late(lines.tidy[0], lower)]
+        first = [
+            early(lines.product, product),
+            *(late(each, lower) for each in (lines.for_one_row, lines.summed, lines.tidy[0])),
+        ]
+        whole = {"loss": terms_of(self.chained.lines[0])["whole"]}
         first += [late(lines.tidy[0], upper)] if has_two else []
-        self.first = Derivation([*first, *worked[0]], {0: on_links, len(first) + 1: sums[0]})
+        self.first = Derivation([*first, *worked[0]], {0: on_links, FOR_ONE_ROW: whole, len(first) + 1: sums[0]})
         self.derivatives = [self.first]
         if has_two:
             second = [replace(first[-1], kind="moving"), late(lines.tidy[1], lower), *worked[1]]
             other_input = {"input": terms_of(self.links[0].lines[SWAPPED])["input"]}
             self.derivatives.append(Derivation(second, {1: other_input, 3: sums[1]}))
         answers = [terms_of(each[-1])["answer"] for each in worked]
-        self.vector = GradientList(body, plan, answers)
-        self.add(*self.links, self.trail, self.chained, self.loss, self.table.hidden(), self.totals.hidden())
+        self.vector = GradientVector(body, plan, answers)
+        self.add(
+            *self.links, self.trail, self.chained, self.in_numbers, self.loss, self.table.hidden(), self.totals.hidden()
+        )
         self.add(*self.derivatives, self.vector)
 
     def _link(self, chain: Chain, place: int) -> Derivation:
