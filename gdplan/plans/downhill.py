@@ -106,7 +106,7 @@ def plan(planner: Planner) -> DownhillPlan:
         large,
         np.array([stride, stride * steepness]),
         tighter,
-        tuple(script(f"downhill.label_{name}") for name in ("one", "ten", "two", "hundred", "million", "countless")),
+        tuple(script(f"downhill.label_{name}") for name in ("one", "ten", "two", "hundred", "twelve", "trillion")),
         planner.formula(notation.update_rule("{w}")),
         planner.formula("{w_is} - {lr_is!} times {steepness_is!} = {next_is}", **numbers),
     )

@@ -75,8 +75,8 @@ def cut_line(ground: Ground, line: Array, share: Dial) -> Part:
 
     def draw() -> Iterator[Mark]:
         stops = bottom + np.outer(landings(2 * share())[1:], ball - bottom)
-        yield Ball(ball, 16)
         yield Dots(stops, 10, Role.RATE, Role.BACKGROUND, tag="landings")
+        yield Ball(ball, 16)
 
     cut = Lines([bottom + np.outer([-WIDTH, WIDTH], ball - bottom)], Role.LOSS, 5, halo=2, tag="cut")
     return Part(None, fixed(cut, clip=ground.axes.box), Part(draw, clip=ground.axes.box)).hidden()

@@ -47,8 +47,7 @@ class SectionPlot(Part):
             ground.insert(0, Lines([gentle], Role.LOSS, 3, opacity=0.6, tag="gentlest"))
             if section.gentlest < 0.2 * section.curvature:  # else the two walls leave no room between them
                 place = box.right - 10, gentle[-1, 1] - 20
-                gentlest = text(labels["gentlest"], SMALL, width=0.26 * box.width)
-                ground.append(label(gentlest, place, 1, 1, Role.MUTED))
+                ground.append(label(text(labels["gentlest"], SMALL), place, 1, 1, Role.MUTED))
         hollow = box.padded(-0.2 * box.width, -34)
         name = label(text(labels["curvature"], SMALL), hollow.at(0.5, 0), 0.5, 0, plate=True)
         formula = formula_lines(hollow._replace(top=name.box.bottom + 30), [section.formula], 56, (0.5, 0))
