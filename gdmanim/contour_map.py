@@ -78,7 +78,7 @@ class ContourMap(PlotView[MapChart]):
     def plot(self, room: Box, theme: Theme) -> MapChart:
         chart = MapChart(room, self.landscape, self.titles, theme, self.close_ups, self.follows, self.rests)
         if len(self.playheads) > 1:
-            chart.add(MapRunners(chart, self.playheads, self.names))
+            chart.add(MapRunners(chart, self.playheads, self.names, name_levels=self.name_levels))
         elif self.playheads:
             axes, (playhead,) = chart.axes, self.playheads
             route = Route.of(playhead.trajectory, axes.windows[0])

@@ -1,6 +1,7 @@
 """Several optimisers from one start: on the map, on the surface or, with one parameter, on the loss curve."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from manim import Animation
 
@@ -12,6 +13,7 @@ from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.curves.loss_plot import LossPlot
 from gdmanim.parts.maps.entrant import Entrant
 from gdmanim.parts.maps.runners import CurveRunners, MapRunners
+from gdmanim.parts.maps.work_plot import WorkPlot
 from gdmanim.parts.placing import PassingNames
 from gdmanim.parts.playhead import Playhead
 from gdmanim.readout import Readout
@@ -23,7 +25,7 @@ from gdplan.geometry.relief import Relief
 from gdplan.language.numerals import to_decimals
 from gdplan.look import Role
 from gdplan.plans.race import RacePlan
-from gdplan.plans.race_result import FINISH
+from gdplan.plans.race_result import FINISH, rows_seen
 
 DIMMED, RACE_SECONDS = 0.42, 10.0
 
@@ -35,12 +37,14 @@ class Race(LectureScene[RacePlan]):
         self.playheads = playheads = [Playhead(trial.trajectory) for trial in plan.trials]
         self.names = [trial.name for trial in plan.trials]
         course, lanes = self._course(plan.course)
-        history = LossHistory(playheads, color=self.inks[0], names=(), **self.inside())
+        history: View = (
+            View(partial(WorkPlot, playheads, plan.work, self.labels), theme=self.look.theme)
+            if plan.work
+            else LossHistory(playheads, color=self.inks[0], names=(), **self.inside())
+        )
         if plan.result.finished:
             history.attach(LossPlot.mark_finish, FINISH, self.labels["finish"])
-        longest = max(playheads, key=lambda each: each.trajectory.steps)
-        steps = longest.trajectory.steps
-        count = Readout(self.labels["step"], lambda: to_decimals(longest.step, 0), Role.INK, [to_decimals(steps, 0)])
+        steps, count = max(each.trajectory.steps for each in playheads), self._count()
         entrants = [Entrant(trial, ink) for trial, ink in zip(plan.trials, self.inks, strict=True)]
         numbers = [count.hidden(), *entrants]
 
@@ -63,10 +67,26 @@ class Race(LectureScene[RacePlan]):
         self.arrange(course, right=history, share=0.62, numbers=numbers)
         everyone = together(spotlight(range(len(lanes))), count.appear())
         rest = RACE_SECONDS if plan.pause_at == steps else RACE_SECONDS / 2
-        self.beat("descent", everyone, self._run(plan.solo_steps, plan.pause_at, rest))
+        if plan.work:
+            back = together(*(each.to(0, 0.6) for each in playheads))
+            race = together(*(each.along(plan.work.pace(each.trajectory), RACE_SECONDS - 0.6) for each in playheads))
+            self.beat("descent", back, everyone, race)
+        else:
+            self.beat("descent", everyone, self._run(plan.solo_steps, plan.pause_at, rest))
         self.beat("ask_winner", pause(0.3))
         endings = together(*(each.ended.to(1, 0.6) for each in entrants))
         self.beat("result", self._run(plan.pause_at, steps, rest), endings, pause(1.0))
+
+    def _count(self) -> Readout:
+        """Of the steps, or the rows seen, of the runner that is furthest on."""
+        work = self.plan.work
+
+        def spent() -> str:
+            counts = (rows_seen(each.trajectory, each.step) if work else each.step for each in self.playheads)
+            return to_decimals(max(counts), 0)
+
+        most = work.last if work else max(each.trajectory.steps for each in self.playheads)
+        return Readout(self.labels["step"], spent, Role.INK, [to_decimals(most, 0)])
 
     def _run(self, first: int, last: int, seconds: float) -> Animation:
         if last <= first:
@@ -86,7 +106,8 @@ class Race(LectureScene[RacePlan]):
             return curve, curve.attach(lambda plot: CurveRunners(plot.axes, self.playheads, self.inks)).children
         chart = ContourMap(course, **self.inside())
         self.window = chart.content.axes.window
-        return chart, chart.attach(MapRunners, self.playheads, self.names, self.plan.result.leader).lanes
+        runners = partial(MapRunners, winner=self.plan.result.leader, name_levels=False)
+        return chart, chart.attach(runners, self.playheads, self.names).lanes
 
     def _on_surface(self, relief: Relief) -> tuple[View, Sequence[Part]]:
         self.window = relief.terrain.window

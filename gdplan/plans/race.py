@@ -20,7 +20,7 @@ from gdplan.language.phrases import Phrase, number, words
 from gdplan.language.script import Script
 from gdplan.lesson.setting_types import Contender
 from gdplan.plan import Plan, Planner
-from gdplan.plans.race_result import FINISH, Result, finish_of, result_of, rows_seen, unequal_work
+from gdplan.plans.race_result import FINISH, Result, Work, finish_of, result_of, rows_seen, unequal_work
 from gdplan.plans.surface import label_heights
 from gdplan.run import Run
 
@@ -46,6 +46,7 @@ class RacePlan(Plan):
     solos: Mapping[str, list[int]]  # by beat: the runners that show their first steps in it
     solo_steps: int
     pause_at: int  # the step at which the race stops for its question; else its last
+    work: Work | None  # where the race is run by rows seen
 
 
 def plan(planner: Planner) -> RacePlan:
@@ -84,13 +85,18 @@ def plan(planner: Planner) -> RacePlan:
     planner.say("opening")
     for optimiser in solos:
         planner.say(optimiser, text=f"about_{optimiser}")
-    planner.say("descent")
+    work = Work.of(runs, result)
+    planner.say("descent", "work" if work else "")
     if result.variant == "first" and soonest > solo_steps + 3:
         planner.ask("ask_winner")
     pause_at = int(solo_steps + (soonest - solo_steps) / 2) if "ask_winner" in planner.beats else last
     name, steps = trials[result.leader].name, counted_steps(script, result.steps)
     planner.say("result", result.variant, name=name, count=steps, work=_rows(script, result.rows))
     planner.label("finish")
+    if work:
+        planner.label("step", "race.label_rows")
+        planner.label("history", "race.label_losses")
+        planner.label("logarithmic", "race.label_log_losses")
 
     course, notes = _course(planner, [trial.trajectory for trial in trials])
     admitted = planner.notes(rows=False)
@@ -98,7 +104,7 @@ def plan(planner: Planner) -> RacePlan:
         least = min(each.trajectory.share_held for each in trials if isinstance(each.trajectory, Shadow))
         admitted[0] = script("race.note_paths", share=count(int(100 * least + 1e-6)))
     frame = planner.frame([*admitted, *notes])
-    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, pause_at)
+    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, pause_at, work)
 
 
 def _course(planner: Planner, paths: Sequence[Trajectory]) -> tuple[Landscape | Relief | Window, list[Phrase]]:
@@ -120,7 +126,10 @@ def _ending(script: Script, run: Trajectory, runs: Sequence[Trajectory]) -> Phra
         return script("race.label_diverged")
     if (finish := finish_of(run)) < np.inf:
         return _rows(script, rows_seen(run, int(finish))) if unequal_work(runs) else counted_steps(script, int(finish))
-    return script("race.label_unfinished") if min(map(finish_of, runs)) < np.inf else ()
+    if min(map(finish_of, runs)) == np.inf:
+        return ()
+    first, last = run.losses[[0, -1]] - run.objective.optimum.loss
+    return script("race.label_unsettled" if last <= FINISH * first else "race.label_unfinished")
 
 
 def _rows(script: Script, rows: int) -> Phrase:

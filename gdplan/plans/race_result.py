@@ -1,6 +1,6 @@
 """Who won a race of descents, if any did."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +23,32 @@ class Result:
     @property
     def finished(self) -> bool:
         return self.variant in ("first", "tie", "alone", "least_work", "tie_work")
+
+
+@dataclass(frozen=True)
+class Work:
+    """The clock of a race that counts rows seen. It speeds up steadily, so that small batches and large both show."""
+
+    first: float
+    last: int
+
+    @classmethod
+    def of(cls, runs: Sequence[Trajectory], result: Result) -> "Work | None":
+        """None where the verdict counts steps."""
+        if not result.rows or not unequal_work(runs):
+            return None
+        last = result.rows
+        if result.finished:  # until each has run out, or is well past the line
+            last = max(rows_seen(run, int(min(run.steps, 1.5 * finish_of(run) + 1))) for run in runs)
+        return cls(min(rows_seen(run, 1) for run in runs) / 2, last)
+
+    def pace(self, run: Trajectory) -> Callable[[float], float]:
+        """The run's step at each share of the race."""
+        seen = [rows for step in range(run.steps + 1) if (rows := rows_seen(run, step)) <= self.last]
+        shares = np.log(np.maximum(seen, self.first) / self.first) / np.log(self.last / self.first)
+        if len(seen) > 1:  # its first step takes no longer than its second
+            shares[0] = max(shares[1] - np.log(2) / np.log(self.last / self.first), 0)
+        return lambda share: float(len(seen) - 1 if share >= 1 else np.interp(share, shares, np.arange(len(seen))))
 
 
 def finish_of(run: Trajectory) -> float:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gdmanim.parts.curves.slice_plot import SlicePlot
+from gdmanim.parts.maps.work_plot import WorkPlot
 from gdplan.catalogue import plan_clips
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
@@ -88,4 +89,26 @@ def test_a_jittering_runner_does_not_finish_by_its_last_dip():
     excess = jittering.losses - jittering.objective.optimum.loss
     assert excess[-1] < 1e-4 * excess[0] < excess[-10:].max()
     assert "Plain descent finishes on the fewest" in verdict(plan)
-    assert plain(plan.trials[1].ending) == "not there"
+    assert plain(plan.trials[1].ending) == "unsettled"
+
+
+def test_unequal_batches_are_raced_and_plotted_by_rows_seen(film):
+    rows = {"points": [[x, 2 * x + 1] for x in np.linspace(-1, 1, 20).tolist()], "start": [0, 0], "steps": 400}
+    racing, ends = [], []
+
+    def watch(film, picture):
+        if picture.beat == "descent" and picture.tagged("readout-ink"):
+            racing.append([each.step for each in film.find(WorkPlot)[0].playheads])
+        if picture.beat == "result":
+            axes = film.find(WorkPlot)[0].axes
+            across = [(mark.paths[0][-1, 0] - axes.box.left) / axes.box.width for mark in picture.tagged("loss-curve")]
+            ends[:] = 10 ** (axes.window.low[0] + axes.window.size[0] * np.array(across))
+
+    scene = film("race", watch=watch, contender=["gd:lr=0.3", "gd:lr=0.1,batch_size=2"], **rows)
+    whole, batched = (each.trajectory for each in scene.plan.trials)
+    assert ends == pytest.approx([20 * racing[-1][0], 2 * racing[-1][1]])
+    assert racing[-1] == [scene.plan.work.last // 20, min(batched.steps, scene.plan.work.last // 2)]
+    paces = [scene.plan.work.pace(each) for each in (whole, batched)]
+    shares = [share for share in np.linspace(0, 1, 50) if 10 < paces[1](share) < batched.steps]
+    assert len(shares) > 5
+    assert [int(paces[0](share)) for share in shares] == [int(paces[1](share)) // 10 for share in shares]

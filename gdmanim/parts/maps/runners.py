@@ -23,17 +23,24 @@ class MapRunners(Part):
     """`lanes` are their paths, with the `winner`'s on top."""
 
     def __init__(
-        self, chart: MapChart, playheads: Sequence[Playhead], names: Sequence[Phrase], winner: int | None = None
+        self,
+        chart: MapChart,
+        playheads: Sequence[Playhead],
+        names: Sequence[Phrase],
+        *,
+        winner: int | None = None,
+        name_levels: bool = True,
     ) -> None:
         axes, inks = chart.axes, chart.theme.series
         routes = [Route.of(each.trajectory, axes.window) for each in playheads]
         paths = [
-            MapPath(axes, route, playhead, np.arange(ARROWED_STEPS + 1), ink, 0.75)
+            MapPath(axes, route, playhead, np.arange(ARROWED_STEPS + 1), ink, 0.9)
             for route, playhead, ink in zip(routes, playheads, inks, strict=False)
         ]
         ways = [(route.steps[route.inside], axes.pixels(route.points[route.inside])) for route in routes]
         tags = PassingNames(names, playheads, ways, inks, axes.box)
-        chart.name_levels(routes, {axes.window: tags.taken})
+        if name_levels:
+            chart.name_levels(routes, {axes.window: tags.taken})
         self.lanes = paths
         for path, tag in zip(paths, tags.children, strict=False):
             tag.shown = path.shown
