@@ -6,10 +6,12 @@ from gdmanim import ContourMap
 from gdmanim.engine.dial import in_turn, pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.maps.chart import banner, corner_heading
+from gdmanim.parts.maps.chart import MapChart, banner, corner_heading
 from gdmanim.parts.maps.morph import MapMorph
+from gdmanim.parts.maps.path import Landmarks
 from gdmanim.parts.playhead import Playhead
 from gdmanim.readout import Readout
+from gdplan.geometry.route import Route
 from gdplan.language.numerals import to_decimals
 from gdplan.look import Role
 from gdplan.plans.scaling import SIDES, ScalingPlan
@@ -36,8 +38,13 @@ class Scaling(LectureScene[ScalingPlan]):
     def _map(self, index: int, playhead: Playhead) -> tuple[ContourMap, Part]:
         """The map, and the count of steps that it ends on."""
         chart = ContourMap(playhead, landscape=self.plan.landscapes[index], name_levels=False, **self.inside())
+        chart.attach(lambda each: self._landmarks(each, playhead)).shown.value = 1
         chart.attach(corner_heading, self.labels[SIDES[index]])
         return chart, chart.attach(banner, self.labels[f"{SIDES[index]}_steps"]).hidden()
+
+    def _landmarks(self, chart: MapChart, playhead: Playhead) -> Part:
+        run = playhead.trajectory
+        return Landmarks(chart.axes, run, Route.of(run, chart.axes.window), self.labels)
 
     def _count(self, playhead: Playhead) -> Readout:
         widest = to_decimals(max(each.steps for each in self.plan.trajectories), 0)
