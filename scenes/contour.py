@@ -14,6 +14,8 @@ from gdmanim.parts.playhead import Playhead
 from gdmanim.readout import DescentNumbers
 from gdplan.plans.contour import ContourPlan
 
+UNNAMED = ("ask_steepest", "directions", "components")  # beats whose working needs the room of the contours' names
+
 
 class ContourPath(LectureScene[ContourPlan]):
     def construct(self) -> None:
@@ -37,7 +39,7 @@ class ContourPath(LectureScene[ContourPlan]):
             self._gradient(descent.rose)
         self.beat(
             "components",
-            self._look("components", keep=plan.close_ups.get("flip") is plan.close_ups.get("components")),
+            self._look("components"),
             *(together(parts.drawn.to(index, 0.6), name.appear(0.6)) for index, name in enumerate(parts.names, 1)),
             together(playhead.to(1, 0.8), numbers.step.appear()),
         )
@@ -62,8 +64,8 @@ class ContourPath(LectureScene[ContourPlan]):
         def offer(beat: str) -> Animation:
             if rose.offered.value:
                 return rose.letters.vanish(0.3)
-            quiet = self.chart.names.vanish()
-            return in_turn(self._look(beat), together(quiet, rose.offered.to(1, 0.6), rose.bearing.appear(0.6)))
+            look = together(self.chart.names.vanish(0.25), self._look(beat))
+            return in_turn(look, together(rose.offered.to(1, 0.6), rose.bearing.appear(0.6)))
 
         self.beat("scales", self._look("scales"))
         self.beat("ask_steepest", offer("ask_steepest"), rose.letters.appear(0.3))
@@ -82,16 +84,16 @@ class ContourPath(LectureScene[ContourPlan]):
             rose.step_name.appear(0.4),
         )
 
-    def _look(self, beat: str, *, keep: bool = False) -> Animation:
-        """Clears the working away, and goes to the beat's view. `keep` leaves the first step's arrow standing."""
+    def _look(self, beat: str) -> Animation:
+        """Clears the working away, and goes to the beat's view. The first step's arrow stays until it is taken."""
         descent, view = self.descent, self.plan.close_ups.get(beat)
         working: list[Part] = [descent.start_values, *descent.contours]
         if descent.rose and descent.rose.chosen.value:
-            working.append(descent.rose.step_name if keep else descent.rose)
+            working.append(descent.rose.step_name if beat == "components" else descent.rose)
         working += [each for each in (descent.parts, descent.memory) if each.drawn.value]
         named, glide = view is None and beat in ("arrows", "descent", "result"), self.chart.glide_to(view)
         working += [descent.landmarks] if glide or not named else []
         leaving = [part.vanish(0.25) for part in working if part.shown.value]
-        coming = [*([descent.landmarks] if named else []), *([] if beat == "components" else [self.chart.names])]
+        coming = [*([descent.landmarks] if named else []), *([] if beat in UNNAMED else [self.chart.names])]
         arriving = [part.appear(0.3) for part in coming if not part.shown.value]
         return in_turn(together(*leaving), *glide, together(*arriving))

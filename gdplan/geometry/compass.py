@@ -30,7 +30,9 @@ class Compass:
         angle, miss = np.arctan2(-gradient[1], -gradient[0]), None
         if len(problem.lowest_points) == 1 and not shifts(run) and (way := problem.optimum.params - start).any():
             miss = float((np.arctan2(way[1], way[0]) - angle + np.pi) % (2 * np.pi) - np.pi)
-        turns = np.radians([-35, 0, 40])
+        turns = np.radians([-70, -35, 0])  # the middle one of three would be too easy a guess
+        if miss is not None and abs(miss) >= np.pi / 2:
+            turns = np.sign(miss) * np.radians([0, 35, 70])
         if miss is not None and APART < abs(miss) < np.pi / 2:
             turns = np.array([0, miss / 2, miss] if abs(miss) > 2.2 * APART else [-miss, 0, miss])
         ways = np.column_stack([np.cos(angle + turns), np.sin(angle + turns)])

@@ -104,7 +104,7 @@ def _gathered_levels(objective: Problem, field: Field, count: int) -> Array:
     choices = furthest * np.sinh(bends * np.linspace(0, 1, count + 2)) / np.sinh(bends)
     radii = choices[np.abs(choices[:, round(0.35 * count)] - 0.85 * closed).argmin()]
     levels = floor + radii**power
-    return np.unique([round_within(*pair) for pair in zip(levels[1:-1], 0.17 * np.diff(levels)[:-1], strict=True)])
+    return np.unique([round_within(*pair) for pair in zip(levels[1:-1], 0.28 * np.diff(levels)[:-1], strict=True)])
 
 
 def level_names(levels: Array) -> list[str]:

@@ -35,6 +35,7 @@ class ContourPlan(Plan):
     arrow_steps: np.ndarray  # the steps that arrows join
     close_ups: Mapping[str, CloseUp]  # by beat; every other beat shows the whole map
     stops: Mapping[str, list[int]]  # by beat: the steps to which it draws arrows, one at a time
+    names_values: bool  # of the start and the end: on the path's own plane, they would mean nothing
 
 
 def aspect_of(run: Run) -> float:
@@ -58,6 +59,8 @@ def map_of(run: Run) -> Landscape:
             if roomier.window(aspect).size[1] <= height:
                 landscape = roomier
                 break
+    if landscape.gathers:
+        landscape = _balanced(landscape, aspect)
     wide = landscape.with_levels(aspect, LEVELS)
     if run.objective.home and run.lesson.levels is None:  # the wells get most of them, not the walls far outside
         near, far = (np.array(each.levels) for each in (landscape.with_levels(1.0, LEVELS - 3), wide))
@@ -66,12 +69,21 @@ def map_of(run: Run) -> Landscape:
     return wide
 
 
+def _balanced(landscape: Landscape, aspect: float) -> Landscape:
+    """Spends the map's spare width on bringing the minimum toward the middle, where its rings show best."""
+    core, best = landscape.core, landscape.objective.optimum.params
+    spare = 0.8 * (landscape.window(aspect).size - core.size)
+    shift = np.clip(1.5 * (best - core.centre), -spare, spare)
+    return landscape.holding([core.low + shift, core.high + shift])
+
+
 def plan(planner: Planner) -> ContourPlan:
     run, descent = planner.run, Descent.of(planner)
     tour = _Tour(planner)
     planner.say("map", "" if tour.landscape.one_scale else "stretched")
     if run.outcome != Outcome.RESTING and run.trajectory.steps > 0:
-        planner.say("marks", "" if run.objective.optimum.exists else "endless")
+        several = len(run.objective.lowest_points) > 1
+        planner.say("marks", "endless" if not run.objective.optimum.exists else "several" if several else "")
         if tour.compass:
             if not _starts_on_a_crease(run):
                 tour.feel_the_ground(tour.compass)
@@ -86,7 +98,15 @@ def plan(planner: Planner) -> ContourPlan:
     _label(planner, descent, tour.compass)
     frame = planner.frame(planner.notes(rows=False, moving=True))
     return ContourPlan(
-        frame, descent, tour.landscape, tour.compass, tour.square, tour.arrow_steps, tour.close_ups, tour.stops
+        frame,
+        descent,
+        tour.landscape,
+        tour.compass,
+        tour.square,
+        tour.arrow_steps,
+        tour.close_ups,
+        tour.stops,
+        names_values="path" not in run.kinds,
     )
 
 

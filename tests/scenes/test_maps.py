@@ -221,3 +221,15 @@ def test_no_right_angle_is_claimed_where_lasso_folds_the_ground(film):
     assert not any(still.tagged("right-angle") for still in on_the_fold.values())
     assert on_the_fold["components"].tagged("component")
     assert beside_it["gradient"].tagged("right-angle")
+
+
+def test_the_first_steps_arrow_goes_along_with_the_zoom(film):
+    ends = []
+
+    def watch(film, picture):
+        if picture.beat == "components":
+            ends.append(values_at(film.find(MapChart)[0].axes, picture.one("step").ends))
+
+    contour = film("contour", watch=watch)
+    assert "flip" not in contour.plan.close_ups and "components" in contour.plan.close_ups
+    assert ends[-1] == pytest.approx(contour.run.trajectory.params[:2])

@@ -7,7 +7,7 @@ import numpy as np
 from manim import Animation
 
 from gdcore import Window
-from gdcore.arrays import Array
+from gdcore.arrays import Array, round_within
 from gdcore.landscape.field import Field, spaced_levels
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import phase
@@ -27,6 +27,7 @@ from gdplan.look import Colour, Role, Theme, mix, ramp_colours
 
 GRID, FINE_GRID, LEVELS, CLOSE_LEVELS = 161, 241, 11, 9
 STRAY = 6e-5  # of a field's size: how far a drawn contour may be from the sampled one
+STRANDED = 0.4  # of the map's width: a name this far from the last one is no part of their row
 SURROUND = 1.8  # a close-up is worked out this much wider than it shows, so that its edge is never seen
 
 
@@ -155,7 +156,11 @@ class MapChart(Part):
     def _at(self, contours: Contours, step: float) -> Contours:
         if not self.ground:
             return contours
-        levels = contours.levels - self.whole.field.span[0] + self.ground.bottom(step)
+        first, levels = (contours.levels - self.whole.field.span[0] + self.ground.bottom(at) for at in (0, step))
+        if step < 1 and len(first) > 1:  # the first slice's levels are named, so they are round
+            gaps = np.diff(first)
+            slack = 0.15 * np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+            levels += (1 - step) * (np.array(list(map(round_within, first, slack))) - first)
         return Contours(self.ground.field(contours.field.window, step), levels, contours.shades)
 
     def _close_up(self, landscape: Landscape, window: Window, step: int) -> Contours:
@@ -176,7 +181,7 @@ class MapChart(Part):
     ) -> Iterator[tuple[str, Array, Colour]]:
         """In a row, so that they read as a scale. A contour with no room between its neighbours has none."""
         room = self.axes.box
-        previous = room.at(0.6, 0.55)
+        previous, placed = room.at(0.6, 0.55), 0
         traced = [along((self.axes.pixels(line, window) for line in lines), 14) for lines in contours.lines]
         for index, (name, fill) in enumerate(zip(level_names(contours.levels), contours.shades, strict=False)):
             size, spots = digits(name, TICK).ink, traced[index]
@@ -186,11 +191,13 @@ class MapChart(Part):
             for spot in spots[
                 np.argsort(np.linalg.norm(spots - previous, axis=1) + 1500 * np.maximum(off_middle - 0.36, 0))
             ]:
+                if placed > 4 and np.linalg.norm(spot - previous) > STRANDED * room.width:
+                    continue
                 box = Box.centred(spot, size.width + 34, size.height + 30)
                 crowded = any(map(box.overlaps, taken)) or box.padded(4).holds(points).any()
                 if not crowded and not box.padded(-12).holds(neighbours).any():
                     taken.append(box)
-                    previous = spot
+                    previous, placed = spot, placed + 1
                     yield (name, window.low + window.size * (spot - room.at(0, 1)) / (room.width, -room.height), fill)
                     break
 
@@ -201,7 +208,9 @@ class MapChart(Part):
         own = self.axes.windows[index]
         reach = (np.abs(window.centre - own.centre) + window.size / 2) / (own.size / 2)
         close = 0.0 if contours is self.whole else 1 - phase(float(reach.max()), 1.1, SURROUND)
-        for each, opacity in ((self.whole, float(close < 1)), (contours, close)):
+        beyond = 0 < close < 1 and not self.whole.field.window.holds(np.array([window.low, window.high])).all()
+        # Past the whole map's edge, the close-up has nothing to fade in over, so it lies underneath too.
+        for each, opacity in ((contours, float(beyond)), (self.whole, float(close < 1)), (contours, close)):
             if opacity:
                 shown = self._at(each, min(self.follows(), self.ground.last)) if self.follows and self.ground else each
                 yield from band_marks(shown, lambda points: self.axes.pixels(points, window), self.theme, opacity)

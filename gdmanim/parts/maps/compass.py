@@ -14,7 +14,7 @@ from gdmanim.engine.marks import Arrows, Ink, Label, Lines, Mark, Shapes, circle
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes
-from gdmanim.parts.placing import along, beside
+from gdmanim.parts.placing import along, beside, leader
 from gdplan.geometry.compass import Compass
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
@@ -31,8 +31,10 @@ class CompassRose(Part):
         self, axes: Axes, window: Window, run: Trajectory, compass: Compass, labels: Mapping[str, Phrase]
     ) -> None:
         super().__init__()
-        self.box, self.compass, self.radius = axes.box, compass, 0.29 * axes.box.height
+        self.axes, self.box, self.compass, self.first_step = axes, axes.box, compass, run.params[:2]
         self.centre = centre = axes.pixels(run.params[0], window)
+        self.radius = (0.38 if np.allclose(centre, axes.box.centre) else 0.29) * axes.box.height
+        self.window = window
         self.ways, self.downhill = compass.ways * ON_SCREEN, compass.downhill * ON_SCREEN
         self.uphill = _unit(run.gradients[0] * ON_SCREEN)  # of a batch, only an estimate
         self.full_length = min(np.hypot(*run.gradients[0]) * axes.box.height / window.size[1], LONGEST)
@@ -42,11 +44,21 @@ class CompassRose(Part):
 
         landmarks = [Box.centred(each, 44, 44) for each in (centre, *axes.pixels(run.objective.lowest_points, window))]
         self.taken = [*landmarks]
-        self._busy = along([self._lobe(1), self._lobe(-1), *(self._ray(way) for way in (*self.ways, self.uphill))])
-        answers = [self._name(labels[f"steepness{index}"], way) for index, way in enumerate(self.ways)]
-        self.answers = fixed(*answers, self._name(labels["uphill"], -self.downhill, Role.LOSS)).hidden()
+        self._busy = along([self._lobe(1), self._lobe(-1), self._ray(self.downhill), self._ray(-self.downhill)])
+        if compass.miss is not None:  # no name may cut the line to the minimum
+            aim = _unit(axes.pixels(run.objective.optimum.params, window) - centre)
+            self._busy = np.vstack([self._busy, along([self._ray(aim, 3)])])
+        answers = [
+            self._name(labels[f"steepness{index}"], way, share=max(compass.steepness[index], 0.5))
+            for index, way in enumerate(self.ways)
+        ]
+        tips = self.centre + self.radius * compass.steepness[:, None] * self.ways
+        self.answers = fixed(
+            *map(leader, answers, tips), *answers, self._name(labels["uphill"], -self.downhill, Role.LOSS)
+        ).hidden()
         self.bearing = fixed(*self._bearing(axes, window, run, labels["bearing"]), clip=self.box).hidden()
         self.taken = [*landmarks]  # the answers have gone when the rest show
+        self._busy = np.vstack([self._busy, along(self._ray(way) for way in (*self.ways, self.uphill))])
         self.letters = fixed(*(self._name(labels[f"way{index}"], way) for index, way in enumerate(self.ways))).hidden()
         self.title = fixed(self._name(labels["gradient"], self.uphill, Role.LOSS)).hidden()
         tip = centre + self.step * min(1.0, 1.5 * self.radius / (float(np.linalg.norm(self.step)) or 1.0))
@@ -65,8 +77,8 @@ class CompassRose(Part):
         """The arrows' tips lie on two circles."""
         return circle(self.centre + side * self.downhill * self.radius / 2, self.radius / 2)
 
-    def _name(self, phrase: Phrase, way: Array, ink: Ink = Role.INK) -> Label:
-        words, tip = text(phrase, BODY), self._ray(way)[1]
+    def _name(self, phrase: Phrase, way: Array, ink: Ink = Role.INK, share: float = 1.0) -> Label:
+        words, tip = text(phrase, BODY), self._ray(way, share)[1]
         mark = beside(words, tip, self.box, distance=22, prefer=way, points=self._busy, boxes=self.taken, ink=ink)
         self.taken.append(mark.box.padded(2))
         return mark
@@ -100,7 +112,6 @@ class CompassRose(Part):
             judged = phase(fanned, 0.3, 0.9)
             share = self.offered() * (1 + judged * (steepness - 1))
             arrow = Arrows(self._ray(way, share), Role.INK, 6, opacity=left * min(1, 9 * share), tag="candidate")
-            yield Lines([self._ray(way)], Role.INK, 1.5, opacity=0.6 * judged * left)
             yield replace(arrow, width=6 + judged * (3 if steepness > 1 - 1e-9 else -1.5))
 
     def _draw_gradient(self) -> Iterator[Mark]:
@@ -109,6 +120,8 @@ class CompassRose(Part):
             angle = np.arctan2(*self.uphill[::-1]) + np.pi * self.flipped()
             arrow = length * np.array([np.cos(angle), np.sin(angle)])
             ends = np.array([self.centre, self.centre + arrow + self.scaled() * (self.step - arrow)])
+            if self.scaled() == 1 and not np.allclose(self.axes.window.size, self.window.size):
+                ends = self.axes.pixels(self.first_step)  # it is the step now, and goes along with a zoom
             turned = phase(self.flipped(), 0.3, 0.7)
             yield Arrows(ends, Role.LOSS, 8, opacity=chosen * (turned < 1), tag="gradient")
             yield Arrows(ends, Role.INK, 8, opacity=turned, tag="step")

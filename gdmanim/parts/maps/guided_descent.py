@@ -20,6 +20,7 @@ from gdmanim.parts.maps.path import Landmarks, MapPath
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import Route
+from gdplan.language.numerals import trimmed
 from gdplan.language.phrases import number, words
 from gdplan.look import PARAMETER_ROLES
 from gdplan.plans.contour import ContourPlan
@@ -68,7 +69,7 @@ class GuidedDescent(Part):
         """Each parameter's value, where the point's line meets its axis."""
         axes, labels = self.chart.axes, self.plan.frame.labels
         box, (x, y) = axes.box, axes.pixels(point, axes.windows[0])
-        if not box.padded(-30).holds(np.array([x, y])):
+        if not self.plan.names_values or not box.padded(-30).holds(np.array([x, y])):
             return
         feet, taken = np.array([[x, box.bottom], [box.left, y]]), [Box.centred((x, y), 60, 60)]
         lines = [np.array([(x, y), foot]) for foot in feet]
@@ -76,7 +77,7 @@ class GuidedDescent(Part):
         for axis, (name, role, style) in enumerate(
             zip("wb", PARAMETER_ROLES, self.plan.descent.styles.params, strict=True)
         ):
-            value = text(labels[name] + words(" = ") + number(style(point[axis]), role), SMALL)
+            value = text(labels[name] + words(" = ") + number(trimmed(style(point[axis])), role), SMALL)
             inward = (0, -1) if axis == 0 else (1, 0)
             mark = beside(
                 value, feet[axis], box, distance=16, prefer=inward, points=along([lines[1 - axis]]), boxes=taken
