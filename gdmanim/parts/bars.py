@@ -99,6 +99,7 @@ class BarChart(Part):
     def _draw_bars(self) -> Iterator[Mark]:
         half = np.array([0, min(0.33 * self.box.height / len(self.bars.bars), 44)])
         values, moves = self.playhead.params[self.axes_of], self._moves()
+        ink = Role.LOSS if self.flipped() < 0.5 else Role.INK  # a gradient and a step, as on the map
         for index, bar in enumerate(self.bars.bars):
             if not bar.drawn:
                 continue
@@ -112,8 +113,8 @@ class BarChart(Part):
             yield Shapes([outline], bar.role, opacity=0.78 * self._opacity(index), tag=f"bar{index}")
             yield Lines([outline[1:3]], bar.role, 5, opacity=self._opacity(index))
             seen = phase(abs(end[0] - tip[0]), 3, 10) * (1 - self.singling())
-            yield Arrows(np.array([tip, end]), Role.INK, 7, opacity=seen, tag=f"arrow{index}")
-            yield Dots(tip, 5, Role.INK, opacity=min(self.aimed(), seen))
+            yield Arrows(np.array([tip, end]), ink, 7, opacity=seen, tag=f"arrow{index}")
+            yield Dots(tip, 5, ink, opacity=min(self.aimed(), seen))
 
     def _moves(self) -> Array:
         """In the bars' own units: the gradient at a length that can be seen, or the way to the next step."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import BODY, GUTTER, SMALL
-from gdmanim.engine.marks import Label, Mark, label
+from gdmanim.engine.marks import Label, Mark, Shapes, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import fitting_size, maths, shortened, text
 from gdmanim.parts.working.chain import Chain
@@ -67,7 +67,7 @@ class GradientWorking(Part):
         self.in_numbers = fixed(*([early.continued(lines.in_numbers, in_numbers)] if lines.in_numbers else [])).hidden()
         self.loss = Derivation([late(lines.loss, upper)])
         has_two = len(lines.tidy) > 1
-        table_room, results_room = body.rows(*((0.53, 0.47) if has_two else (0.68, 0.32)), gap=24)
+        table_room, results_room = body.rows(*((0.62, 0.38) if has_two else (0.72, 0.28)), gap=24)
         self.table, sums, self.totals = self._table(table_room)
         worked = self._results(results_room)
 
@@ -115,7 +115,7 @@ class GradientWorking(Part):
     def _results(self, room: Box) -> list[tuple[Label, Label]]:
         """Each of the pair's derivatives as a formula alone, and worked out."""
         lines = self.plan.lines
-        size = fitting_size(lines.results, room.width, 58 if len(lines.results) > 1 else 72)
+        size = fitting_size(lines.results, room.width, 52 if len(lines.results) > 1 else 72)
         lefts = [
             room.centre[0] - max(maths(each, size).width for each in some) / 2 for some in (lines.named, lines.results)
         ]
@@ -131,7 +131,7 @@ class GradientWorking(Part):
         columns = range(len(worked.headings))
         totals = [dict(zip(worked.summed, worked.sums, strict=True)).get(column, ()) for column in columns]
         rows = [*worked.rows, *[[()] * len(columns)] * worked.has_more, totals]
-        for size in (BODY + 18, BODY + 6, BODY, SMALL):
+        for size in (BODY + 18, BODY + 12, BODY + 6, BODY, SMALL):
             headings = [
                 maths(each, size + 8) if isinstance(each, Formula) else shortened(each, SMALL, 0.2 * room.width)
                 for each in worked.headings
@@ -141,6 +141,8 @@ class GradientWorking(Part):
                 break
         table.cells = dict(sorted(table.cells.items(), key=lambda cell: cell[0][1] >= worked.given))
         last = len(rows) - 1
+        ours = Box(table.span[0], table.top + 6, table.span[1], table.top + 6 + table.line_height)
+        table.add(fixed(Shapes([ours.corners], Role.INK, opacity=0.08)))
         if worked.has_more:
             table.add(fixed(table.dots_in(last - 1)))
 

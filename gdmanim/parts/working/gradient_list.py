@@ -108,7 +108,7 @@ class GradientVector(Part):
             yield Lines([np.array([ball - along, ball + along])], PARAMETER_ROLES[0], 6, tag="tangent")
         if steepness:
             reach, share = np.array([np.sign(steepness) * 0.3 * room.width, 0]), smooth(phase(grown, 0.5, 1))
-            yield Arrows(np.array([foot, foot + share * reach]), Role.INK, 10, tag="arrow")
+            yield Arrows(np.array([foot, foot + share * reach]), Role.LOSS, 10, tag="arrow")
             name = shortened(self.labels["uphill"], BODY, 0.3 * room.width)
             yield label(name, foot + reach / 2 + (0, 44), opacity=phase(share, 0.6, 1))
         yield Ball(ball)
@@ -134,7 +134,7 @@ class GradientVector(Part):
             yield Arrows(np.array([start, start + share * (end - start)]), PARAMETER_ROLES[place], 6)
         if reach.any():
             share = smooth(phase(grown, 0.6, 1))
-            yield Arrows(np.array([tail, tail + share * reach]), Role.INK, 10, tag="arrow")
+            yield Arrows(np.array([tail, tail + share * reach]), Role.LOSS, 10, tag="arrow")
             name = shortened(self.labels["uphill"], BODY, room.width / 2)
             spot = tail + reach - np.array([0, 44 * below])
             spot[0] = np.clip(spot[0], room.left + name.width / 2, room.right - name.width / 2)

@@ -30,7 +30,7 @@ class NumberTable(Part):
         self.filled = Dial()
         texts = [[digits(cell[0].text, size) if cell else None for cell in row] for row in rows]
         widths = [max(each.width for each in column if each) for column in zip(headings, *texts, strict=True)]
-        self.gap = gap = min(130, (room.width - sum(widths)) / len(widths))
+        self.gap = gap = min(max(130, 3 * size), (room.width - sum(widths)) / len(widths))
         left = room.centre[0] - (sum(widths) + gap * (len(widths) - 1)) / 2
         self.rights = left + np.cumsum(widths) + gap * np.arange(len(widths))
         heading_height = max(each.ink.height for each in headings) + 34
