@@ -83,13 +83,17 @@ class LineModel(LectureScene[ModelPlan]):
         )
         self.beat("second", together(second_guide.appear(), swing(1)))
         self.beat("first", together(second_guide.vanish(), first_guide.appear(), swing(0)))
+        singled_out = together(guide.reached.to(1, 1.3), plot.dots.shown.to(0.3 if plan.scatter.crowded else 1, 0.6))
         self.beat(
             "predict",
-            together(first_guide.vanish(), work.write("rescaled", "model", "predicted"), guide.reached.to(1, 1.3)),
+            together(first_guide.vanish(), work.write("rescaled", "model", "predicted"), singled_out),
         )
         self.beat("error", together(work.write("error", "missed", dimmed=["model"]), guide.missed.to(1, 1.1)))
         self.beat(
-            "errors", together(guide.vanish(), work.write("error", dimmed=["model"]), plot.errors_grown.to(1, 1.2))
+            "errors",
+            together(
+                guide.vanish(), plot.dots.appear(), work.write("error", dimmed=["model"]), plot.errors_grown.to(1, 1.2)
+            ),
         )
         closer = float(plan.cancels_unseen)
         self.beat(

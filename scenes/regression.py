@@ -11,6 +11,7 @@ from gdmanim.engine.view import View
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.guides import glow_at, glowing_fit, question_mark
+from gdmanim.parts.rows.lowest import lowest_level
 from gdmanim.parts.rows.other_fits import TargetFits, fan_of_fits
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.readout import DescentNumbers
@@ -39,6 +40,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
         for each in curves if diverges or plan.descent.outcome == Outcome.BOUNCING else ():
             each.attach(SlicePlot.leave_trail, playhead, ghosts=diverges)
         halo = curve.attach(lambda plot: glow_at(plot.behind, plot.pixel_of(trajectory.params[0])))
+        lowest = curve.attach(lowest_level, self.labels["lowest"]) if self.has("zoom") else Part()
 
         self.beat("line", data.content.errors_grown.to(1, 1.2))
         self.beat("curve", glow.appear(0.6), pause(0.4), halo.appear(0.6))
@@ -55,6 +57,7 @@ class RegressionFit(LectureScene[RegressionPlan]):
             "zoom",
             doubt.vanish(0.2),
             together(opened.to(closest, 1.8), targets.best.appear(), curve.content.axes.zoom_to(1, 1.8)),
+            lowest.appear(0.4),
         )
         self.beat(
             "descent", together(opened.to(closest, 1.2), targets.best.appear(), playhead.fast_forward(plan.window, 5.2))
@@ -63,10 +66,12 @@ class RegressionFit(LectureScene[RegressionPlan]):
             self.arrange(data, right=LossHistory(playhead, **self.inside()), numbers=numbers)
         clearing = data.content.errors.vanish() if diverges else fan.vanish(0.8)
         written = [] if self.has("units") else [equation.appear(0.8)]
+        # A fit that has arrived lies on the best one, and is clearer alone.
+        best = targets.best.vanish() if plan.descent.outcome.arrived else targets.best.appear()
         self.beat(
             "result",
             *([opened.to(0, 1.2)] if closest else []),
-            together(targets.best.appear(), targets.truth.appear(), lit.vanish(), clearing, *written),
+            together(best, targets.truth.appear(), lit.vanish(), clearing, *written),
             pause(1.0),
         )
         self.beat("units", equation.appear(0.8), pause(1.5))

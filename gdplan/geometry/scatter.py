@@ -1,6 +1,7 @@
 """The rows as a picture shows them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from gdplan.language.script import Script
 from gdplan.lesson.setting_types import Generate
 
 MOST_ROWS_DRAWN = 500
+CROWD, FEW_COLUMNS = 80, 20
 LEAST_ZOOM = 1.3
 MOST_WIDENING = 8  # times the height of the window: beyond it, the rows would be a smear
 #: For a number to predict: a line or a polynomial through one x; a plane through a cloud over two; predicted against
@@ -80,6 +82,18 @@ class Scatter:
     def rows_stand_still(self) -> bool:
         """Whether a dot's place is the row's alone, whatever the fit."""
         return self.kind not in ("predicted", "scores")
+
+    @property
+    def crowded(self) -> bool:
+        return len(self.rows) >= CROWD
+
+    @cached_property
+    def in_few_columns(self) -> bool:
+        """Whether the rows stand over so few values that their errors are drawn on top of each other."""
+        if self.kind in ("plane", "boundary", "scores"):
+            return False
+        across = self.fit.data.y if self.kind == "predicted" else self.fit.data.x[:, 0]
+        return len(np.unique(across[self.rows])) <= FEW_COLUMNS
 
     @property
     def windows(self) -> list[Window]:

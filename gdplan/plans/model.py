@@ -18,7 +18,7 @@ from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.working.first_guess import WorkedRow, balanced_fit, like_column, two_nudges, worked_row
 
-MOST_SQUARES, TABLE_ROWS, TABLE_COLUMNS, MOST_TERMS = 8, 6, 4, 5
+MOST_SQUARES, TABLE_ROWS, TABLE_COLUMNS, MOST_TERMS = 5, 6, 4, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,11 +207,10 @@ def _squared_rows(planner: Planner, scatter: Scatter, example: int) -> np.ndarra
     fit, others = scatter.fit, scatter.rows[scatter.rows != example]
     if not planner.run.linear.cost.squared:
         return others[:0]
-    by_x = others[np.argsort(fit.inputs[others, 0], kind="stable")]
-    spread_out = (
-        by_x[np.unique(np.linspace(0, len(by_x) - 1, MOST_SQUARES - 1).round().astype(int))] if len(by_x) else by_x
-    )
-    rows = np.append(example, spread_out)
+    if len(others) >= MOST_SQUARES:  # more would be a tangle: a small miss and the biggest make the point
+        by_size = others[np.argsort(np.abs(fit.errors(planner.run.start, others)), kind="stable")]
+        others = by_size[[len(by_size) // 4, -1]]
+    rows = np.append(example, others)
     if len(rows) < fit.rows:
         planner.label("some_squares", shown=count(len(rows)))
     if fit.loss.averaged:
@@ -241,8 +240,14 @@ def _terms(planner: Planner) -> tuple[Phrase, ...]:
     names = run.fit.term_names
     listed = range(len(names)) if len(names) <= MOST_TERMS else run.linear.written
     pairs = [(f"t{index}", names[index]) if index is not None else None for index in listed if index != len(names)]
+
+    def meaning(letter: str, name: str) -> Phrase:
+        if letter == "y" or run.fit.scaling.name == "none":
+            return column_name(name)
+        return planner.script("model.label_rescaled", column=column_name(name))
+
     return tuple(
-        words("…") if pair is None else values[pair[0]] + words(": ") + column_name(pair[1])
+        words("…") if pair is None else values[pair[0]] + words(": ") + meaning(*pair)
         for pair in (*pairs, ("y", run.fit.data.y_name))
         if pair is None or plain(values[pair[0]]) != pair[1]
     )

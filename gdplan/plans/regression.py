@@ -7,6 +7,7 @@ import numpy as np
 
 from gdcore import Outcome, Problem, Window
 from gdcore.arrays import Array
+from gdcore.landscape.field import loss_slice
 from gdcore.landscape.framing import points_to_show
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.phrases import Phrase
@@ -60,7 +61,8 @@ def plan(planner: Planner) -> RegressionPlan:
     if closer and _seems_finished(run, slow):
         planner.ask("ask_done")
     if closer:
-        planner.say("zoom")
+        planner.say("zoom", "sinks" if _curve_must_sink(run, slow, closer[0]) else "")
+        planner.label("lowest")
     if slow and trajectory.steps > slow:
         planner.say("descent", *run.verdict)
     planner.say("result", *run.verdict)
@@ -85,6 +87,12 @@ def _seems_finished(run: Run, step: int) -> bool:
     losses = run.trajectory.losses
     slowed = 0 <= losses[step - 1] - losses[step] < 0.06 * (losses[0] - losses[step])
     return bool(slowed and losses[step] > 1.1 * run.fit.optimum.loss)
+
+
+def _curve_must_sink(run: Run, step: int, window: Window) -> bool:
+    """Whether most of the loss that is left lies below the bottom of the first parameter's present curve."""
+    curve = loss_slice(run.fit, run.trajectory.params[step], run.pair[0], window.span(0))
+    return bool(run.fit.size > 1 and curve[:, 1].min() > (run.trajectory.losses[step] + run.fit.optimum.loss) / 2)
 
 
 def _closer_slices(run: Run, step: int, wide: Window) -> tuple[Window, ...] | None:

@@ -76,6 +76,25 @@ def test_the_line_its_points_on_the_curves_and_the_readouts_agree(film):
     assert steps > {0, 1, 2, 3, 4}
 
 
+def test_the_zoom_marks_the_least_squares_fit_and_says_when_the_curve_is_above_it(film):
+    plots = []
+    played = film("regression:zoom", watch=lambda film, _: plots.append(film.find(SlicePlot)[0]))
+    still, data = played.stills["zoom"], played.run.fit.data
+    (w, _), (squares,), *_ = np.polyfit(data.x[:, 0], data.y, 1, full=True)
+    marked = values_at(plots[-1].axes, np.ravel(still.one("best-point").centres))
+    assert marked == pytest.approx([w, squares / data.rows])
+    assert values_at(plots[-1].axes, still.one("slice0").paths[0])[:, 1].min() > 4 * marked[1]
+    assert "curve can sink" in plain(played.plan.frame.beats["zoom"].sentence)
+
+
+def test_a_fit_that_has_arrived_is_not_hidden_under_the_best_one(film):
+    def targets(**settings):
+        return film("regression:result", **LOPSIDED, **settings).stills["result"].tagged("best")
+
+    assert not targets()
+    assert targets(steps=5)
+
+
 def test_the_lit_rows_are_the_batch_that_made_the_step(film):
     data, still, trajectory = beat_of(film, "steps", batch_size=2, **LOPSIDED)
     x, y = values_at(data.axes, still.one("batch").centres).T

@@ -42,11 +42,17 @@ class NetworkSketch(Part):
                     ends = links[int(index)]
                     yield Dots(ends[:, 0] + share * (ends[:, 1] - ends[:, 0]), 5, ink)
 
+        def passed_back(index: int) -> Part:
+            """A layer's links stay lit once the gradient has reached them."""
+            lit = Lines(links[index], Role.LOSS, 1.8, opacity=0.55)
+            return Part(lambda: [lit] if self.wave() * len(links) <= index + 0.5 else [])
+
         way = np.array([area.at(1, 1), area.at(0, 1)]) + np.array([0, 30])
         name = label(text(way_name, BODY + 4), way.mean(axis=0) + np.array([0, 50]), ink=Role.LOSS)
         self.way_back = fixed(Arrows(way, Role.LOSS, 6, halo=0), name).hidden()
         self.add(
             fixed(Lines(np.vstack(links), Role.RULE, 1.8, opacity=0.8)),
+            *map(passed_back, range(len(links))),
             Part(draw_wave),
             fixed(Dots(np.vstack(layers), 19, Role.GRID, Role.INK)),
             self.way_back,

@@ -1,6 +1,7 @@
 """Two classes over two x columns, and the regions that a fit gives to each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -45,6 +46,10 @@ class BoundaryPlot(RowsPlot):
         pixels, inputs = self._grid
         scores = self.fit.model.scores(params, inputs).reshape(pixels.shape[:2])
         return contour_generator(pixels[..., 0], pixels[..., 1], scores, line_type="Separate", fill_type="OuterOffset")
+
+    def picked_out(self, rows: np.ndarray, opacity: float) -> Iterator[Mark]:
+        dots = self._class_dots(self.actual_pixels(rows), self.fit.data.y[rows] == 1, self.radius)
+        return (replace(mark, opacity=opacity * mark.opacity) for mark in dots)
 
     def _layers(self) -> list[Part]:
         regions = Part(self._draw_regions, clip=self.axes.box)

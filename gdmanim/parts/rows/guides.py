@@ -43,7 +43,7 @@ def slope_guide(plot: RowsPlot, name: Phrase) -> Part:
 
     def draw() -> Iterator[Mark]:
         first, last = _on_line(plot, start), _on_line(plot, start + 1)
-        if box.holds(np.array([first, last])).all() and last[0] - first[0] > 50:
+        if box.holds(np.array([first, last])).all() and last[0] - first[0] > 28:
             corner, below = np.array([last[0], first[1]]), 1 if last[1] < first[1] else -1
             yield Lines([np.array([first, corner])], Role.INK, 3, dash=(6, 9))
             yield Lines([np.array([corner, last])], Role.SLOPE, 7, halo=1.5, tag="rise")
@@ -124,7 +124,7 @@ class RowGuide(Part):
         for name, (anchor, prefer) in zip(names, places, strict=True):
             taken = [mark.box.padded(6) for mark in (*plot.written, *self.names)]
             # Few enough of the rows that the label stays near what it names.
-            near = busy if len(plot.scatter.rows) < 80 else along([np.array(ends)])
+            near = along([np.array(ends)]) if plot.scatter.crowded else busy
             self.names.append(
                 beside(text(name, BODY), anchor, box, distance=36, prefer=prefer, points=near, boxes=taken)
             )
@@ -139,6 +139,7 @@ class RowGuide(Part):
             return
         (actual,), (predicted,) = (plot.actual_pixels(self.rows), plot.predicted_pixels(plot.params(), self.rows))
         if plot.scatter.kind == "boundary":
+            yield from plot.picked_out(self.rows, reached)
             yield Lines([circle(actual, 22)], Role.PREDICTION, 5, halo=1.5, opacity=reached)
             return
         foot, side = plot.foot_pixels(self.rows)[0], np.array([box.left, predicted[1]])
@@ -149,8 +150,8 @@ class RowGuide(Part):
         yield Lines(legs, Role.PREDICTION, 2.5, dash=(6, 9), opacity=1 - 0.5 * self.missed())
         if missed := self.missed():
             yield Lines([np.array([actual, actual + missed * (predicted - actual)])], Role.ERROR, 7, halo=1.5)
-            yield Dots(actual, 8, Role.INK)
         ringed = 1.0 if plot.scatter.kind != "predicted" else missed  # whose row is the dot at its prediction
+        yield from plot.picked_out(self.rows, min(ringed, 2 * up))
         yield Lines([circle(actual, 19)], Role.INK, 3, opacity=min(ringed, 2 * up))
         yield Dots(predicted, 11, Role.PREDICTION, Role.BACKGROUND, opacity=across)
 

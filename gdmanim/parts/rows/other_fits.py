@@ -78,7 +78,7 @@ class TargetFits(Part):
             return Part(None, Part(lambda: [replace(line, paths=paths())], clip=box), name).hidden()
 
         self.best = named(Lines(best(), Role.INK, 3, dash=(14, 12), tag="best"), best, 0.13)
-        self.truth = named(Lines(true(), Role.MUTED, 4, dash=(1, 11), tag="truth"), true, 0.6)
+        self.truth = named(Lines(true(), Role.MUTED, 4, dash=(1, 11), tag="truth"), true, _most_apart(true(), best()))
         data.over.add(self.add(self.best, self.truth))
 
 
@@ -87,8 +87,16 @@ def _in_view(paths: Sequence[Array] | Array, box: Box) -> Array:
     return np.asarray(spots[box.holds(spots)])
 
 
-def _nearest(paths: Sequence[Array], point: Array) -> Array:
-    spots = along(paths, 30)
+def _most_apart(paths: Sequence[Array], others: Sequence[Array]) -> float:
+    """How far along a line to name it: near the end at which it can best be told from the others."""
+    if not paths:
+        return 0.0
+    first, last = (np.linalg.norm(end - _nearest(others, end, 2)) for end in paths[0][[0, -1]])
+    return 0.02 if first > last else 0.97
+
+
+def _nearest(paths: Sequence[Array], point: Array, spacing: float = 30) -> Array:
+    spots = along(paths, spacing)
     return np.asarray(spots[np.linalg.norm(spots - point, axis=1).argmin()]) if len(spots) else point
 
 
@@ -105,6 +113,7 @@ class Candidates(Part):
         rows, own = data.dot_pixels(data.scatter.rows), data.fit_paths(fits.mean(axis=0))
         busy = np.vstack([rows, along([*own, *(path for each in paths for path in each)])])
         taken = [mark.box.padded(10) for mark in data.written]
+        names = []
         for index, (question, answer) in enumerate(zip(questions, answers, strict=True)):
             spots = _in_view(paths[index], box)
             if len(spots):  # where it has come furthest from the present fit
@@ -114,24 +123,25 @@ class Candidates(Part):
             else:
                 anchor = box.at(0, 0) + np.array([0, 50 + 70 * int(fits[index].sum() < fits.sum() / 2)])
             longer = max(text(question, BODY), text(answer, BODY), key=lambda each: each.width)
-            mark = beside(longer, anchor, box, points=busy if len(spots) else None, boxes=taken, prefer=(1, 0))
+            # On the far side of its line, where it cannot be taken for the present fit's name.
+            away, avoided = anchor - _nearest(own, anchor), busy if len(spots) else None
+            between = [Box.centred(anchor - away / 2, 40, abs(away[1]))] if len(spots) else []
+            mark = beside(longer, anchor, box, points=avoided, boxes=taken + between, prefer=away)
             taken.append(mark.box.padded(10))
-            self.add(
-                self._candidate(index, paths[index], mark, anchor if len(spots) else None, (question, answer), box)
-            )
-        self.hidden()
+            names.append(self._name(mark, anchor if len(spots) else None, (question, answer)))
 
-    def _candidate(
-        self, index: int, paths: list[Array], mark: Label, anchor: Array | None, names: Sequence[Phrase], box: Box
-    ) -> Part:
-        def strength() -> float:
-            return 1 - 0.45 * self.answered() if index else 1.0
+        def draw_lines() -> Iterator[Mark]:
+            for index, each in enumerate(paths):
+                strength = 1 - 0.45 * self.answered() if index else 1.0
+                yield Lines(each, Role.INK, 3.5, dash=(14, 12), opacity=strength, tag="candidate")
 
+        self.add(Part(draw_lines, clip=box), *names).hidden()
+
+    def _name(self, mark: Label, anchor: Array | None, names: Sequence[Phrase]) -> Part:
         def draw_name() -> Iterator[Mark]:
             if anchor is not None:
                 yield leader(mark, anchor)
             name = text(names[round(self.answered())], BODY)
             yield replace(mark, text=name, opacity=abs(1 - 2 * self.answered()), tag="candidate-name")
 
-        line = Part(lambda: [Lines(paths, Role.INK, 3.5, dash=(14, 12), opacity=strength(), tag="candidate")], clip=box)
-        return Part(None, line, Part(draw_name))
+        return Part(draw_name)

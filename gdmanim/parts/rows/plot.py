@@ -107,6 +107,10 @@ class RowsPlot(Part):
         self.written.append(min((Label(words, origin, plate=True, tag="equation") for origin in origins), key=covered))
         return fixed(self.written[-1]).hidden()
 
+    def picked_out(self, rows: np.ndarray, opacity: float) -> Iterator[Mark]:
+        """These rows' own dots, to stand over the dimmed ones."""
+        yield Dots(self.actual_pixels(rows), 8, Role.INK, opacity=opacity)
+
     def light_up(self, rows: Callable[[], np.ndarray]) -> Part:
         def draw() -> Iterator[Mark]:
             yield from self._lit(rows()[:MOST_LIT])
@@ -183,8 +187,9 @@ class RowsPlot(Part):
         box, actual = self.axes.box, self.actual_pixels(rows)
         reached = np.clip(self.predicted_pixels(self.params(), rows), (-np.inf, box.top - 5), (np.inf, box.bottom + 5))
         reached = actual + self.errors_grown() * (reached - actual)
-        crowded = len(self.scatter.rows) >= 80
-        half = np.array([np.clip(self.radius / 4.5, 0.6, 1.0 if crowded else 2.0), 0])
+        stacked = self.scatter.in_few_columns and self.large
+        crowded = self.scatter.crowded and not stacked
+        half = np.array([2.0 if stacked else np.clip(self.radius / 4.5, 0.6, 1.0 if crowded else 2.0), 0])
         bars = np.stack([actual - half, actual + half, reached + half, reached - half], axis=1)
         # All wound one way, so that overlapping bars do not cancel.
         bars = np.where((reached[:, 1] < actual[:, 1])[:, None, None], bars[:, ::-1], bars)

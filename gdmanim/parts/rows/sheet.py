@@ -49,7 +49,9 @@ class PlanePlot(RowsPlot):
 
     def _layers(self) -> list[Part]:
         self.written += self.axes.labels  # some stand inside the box
-        return [self.dots, self.behind, self.line, self.errors, Part(self._draw_upper_dots, clip=self.dots.clip)]
+        upper = Part(self._draw_upper_dots, clip=self.dots.clip)
+        upper.shown = self.dots.shown
+        return [self.dots, self.behind, self.line, self.errors, upper]
 
     def _over_sheet(self) -> np.ndarray:
         return self.fit.errors(self.params(), self.scatter.rows) <= 0

@@ -21,7 +21,7 @@ from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
 from gdplan.plans.model import ModelPlan
 
-LARGE, WORKED, APART, CLOSE = 68, 50, 64, 26
+LARGE, WORKED, APART, CLOSE, FRACTIONS_APART = 68, 50, 64, 26, 44
 DIMMED = 0.72
 
 
@@ -40,8 +40,8 @@ class ModelWorking(Part):
         labels, formulas = plan.frame.labels, plan.formulas
         self.blocks = {
             "terms": self._words(plan.terms, APART, BODY + 4, Role.INK),
-            "rescaling": self._formulas(formulas["rescaling"], WORKED + 8, APART),
-            "rescaled": self._formulas(formulas["rescaled"], WORKED, APART),
+            "rescaling": self._formulas(formulas["rescaling"], WORKED + 8, APART, between=FRACTIONS_APART),
+            "rescaled": self._formulas(formulas["rescaled"], WORKED, APART, between=FRACTIONS_APART),
             "model": self._formulas(formulas["model"], LARGE, APART, labels["prediction"]),
             "asides": self._formulas(formulas["asides"], WORKED - 6, CLOSE + 14),
             "predicted": self._formulas(formulas["predicted"], WORKED, CLOSE),
@@ -97,18 +97,21 @@ class ModelWorking(Part):
 
         return Block(gap, extent(marks).bottom, draw)
 
-    def _formulas(self, formulas: Sequence[Formula], size: int, gap: float, heading: Phrase = ()) -> Block:
+    def _formulas(
+        self, formulas: Sequence[Formula], size: int, gap: float, heading: Phrase = (), between: float = CLOSE
+    ) -> Block:
         width = self.room.width
-        marks = flow(formulas, width, fitting_size(formulas, width, size), width, CLOSE) if formulas else []
+        marks = flow(formulas, width, fitting_size(formulas, width, size), width, between) if formulas else []
         return self._block(marks, gap, heading)
 
     def _words(self, lines: Sequence[Phrase], gap: float = CLOSE, size: int = SMALL, ink: Role = Role.MUTED) -> Block:
         widest = max((text(line, size).width for line in lines), default=1.0)
         size = int(np.clip(size * (self.room.width - 8) / widest, SMALL, size))
-        marks = [
-            label(shortened(line, size, self.room.width), (0, 1.5 * size * index), 0, 0, ink)
-            for index, line in enumerate(lines)
-        ]
+        marks, top = [], 0.0
+        for line in lines:  # where they are few they wrap, so that no name is cut
+            words = paragraph(line, (size,), self.room.width, max(6 // len(lines), 1))
+            marks.append(label(words, (0, top), 0, 0, ink))
+            top += 1.5 * size * words.lines
         return self._block(marks, gap)
 
     def _draw_balance(self, top: float) -> Iterator[Mark]:
