@@ -49,7 +49,7 @@ class ClosingCard(LectureScene[ClosingPlan]):
             "networks",
             together(in_turn(self.heading.vanish(), onward.appear()), lap.to(5, 2.2), sketch.signal.to(1, 2.2, linear)),
         )
-        self.beat("backpropagation", together(sketch.way_back.appear(), lap.to(6, 0.5)), sketch.wave.to(0, 2.4, linear))
+        self.beat("backpropagation", together(sketch.way_back.appear(), lap.to(6, 0.5)), sketch.flow_back(2.4))
 
     def _ground(self, room: Box, theme: Theme) -> Part:
         assert self.plan.emblem

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from manim import Animation
 
+from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial
+from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.marks import Arrows, Dots, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
@@ -23,6 +25,7 @@ class NetworkSketch(Part):
     def __init__(self, room: Box, way_name: Phrase) -> None:
         super().__init__()
         self.signal, self.wave = Dial(), Dial(1)
+        self.lit = [Dial() for _ in LAYERS[1:]]  # a dial each, so that the links rest while the wave moves
         area = room.inset(60, 0, 60, 100)
         layers = [
             np.array(
@@ -42,18 +45,21 @@ class NetworkSketch(Part):
                     ends = links[int(index)]
                     yield Dots(ends[:, 0] + share * (ends[:, 1] - ends[:, 0]), 5, ink)
 
-        def passed_back(index: int) -> Part:
-            """A layer's links stay lit once the gradient has reached them."""
-            lit = Lines(links[index], Role.LOSS, 1.8, opacity=0.55)
-            return Part(lambda: [lit] if self.wave() * len(links) <= index + 0.5 else [])
+        def layer(ends: Array, lit: Dial) -> Part:
+            return Part(lambda: [Lines(ends, Role.LOSS if lit() else Role.RULE, 1.8, opacity=0.6 if lit() else 0.8)])
 
         way = np.array([area.at(1, 1), area.at(0, 1)]) + np.array([0, 30])
         name = label(text(way_name, BODY + 4), way.mean(axis=0) + np.array([0, 50]), ink=Role.LOSS)
         self.way_back = fixed(Arrows(way, Role.LOSS, 6, halo=0), name).hidden()
         self.add(
-            fixed(Lines(np.vstack(links), Role.RULE, 1.8, opacity=0.8)),
-            *map(passed_back, range(len(links))),
+            *map(layer, links, self.lit),
             Part(draw_wave),
             fixed(Dots(np.vstack(layers), 19, Role.GRID, Role.INK)),
             self.way_back,
         )
+
+    def flow_back(self, seconds: float) -> Animation:
+        """Each layer's links stay lit once the gradient has passed."""
+        each = seconds / len(self.lit)
+        lighting = (move for lit in self.lit[::-1] for move in (pause(0.9 * each), lit.to(1, 0.1 * each)))
+        return together(self.wave.to(0, seconds, linear), in_turn(*lighting))
