@@ -4,9 +4,10 @@ from gdmanim import Box, ContourMap, LossSurface, View
 from gdmanim.engine.dial import linear, together
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.maps.chart import scale_remark
-from gdmanim.readout import FitNumbers
+from gdmanim.readout import FitNumbers, Readout
 from gdmanim.surface.cuts import Cuts, Samples, Walker, Water
 from gdmanim.surface.guides import Rooms, scrims, subject_view
+from gdplan.look import Role
 from gdplan.plans.slices import SlicesPlan
 
 SEE_THROUGH = 0.3  # the surface's opacity while the cuts fall through it
@@ -17,7 +18,7 @@ class Slices(LectureScene[SlicesPlan]):
         plan, shade = self.plan, scrims(self.layout)
         walker = Walker(plan.walk, plan.run.objective)
         fit = FitNumbers(self.labels, plan.styles, walker.params, lambda: plan.level, plan.walk, [plan.level])
-        numbers = [*fit.params, fit.loss]
+        numbers = [*fit.params, Readout(self.labels["total"], lambda: plan.level_name, Role.LOSS, [plan.level_name])]
         rooms = Rooms.of(self.layout, numbers)
         data = subject_view(plan.subject, plan.row_notes, walker.fit, **self.inside(rooms.aside))
         contours = ContourMap(plan.landscape, **self.inside())

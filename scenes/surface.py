@@ -63,7 +63,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
             probe.appear(0.01),
             self.rearrange(None, rooms=with_data),
         )
-        self.beat("rise", surface.sweep(2.0), surface.ground(0.3))
+        self.beat("rise", surface.sweep(1.8), surface.ground(0.3))
         self.beat("lines", together(sections.vanish(0.4), probe.tour()))
         self.beat(
             "start",
@@ -83,10 +83,10 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         first_steps = step.one_by_one(range(1, slow + 1), 1.1 if route.leaves else 0.65)
         rest_of_way = [step.fast_forward(plan.relief.terrain.window, 2.5 if route.leaves else 4.0, slow)]
         if plan.may_close_in and route.inside[-1] and not route.leaves and surface.aim(slow) > WORTH_CLOSING_IN:
-            rest_of_way += [surface.close_in(1.4), self.shade.appear(0.8)]
+            rest_of_way += [surface.close_in(1.1), self.shade.appear(0.6)]
         # The rule stays for the first steps, and the camera then moves once.
         leave = self.rearrange(None, numbers=self.numbers, rooms=self.alone)
-        widen = surface.move_into(self.rooms.whole, 1.4 if len(rest_of_way) > 1 else 0.8)
+        widen = surface.move_into(self.rooms.whole, 1.1 if len(rest_of_way) > 1 else 0.8)
         if self.has("descent"):
             self.beat("descent", together(arrow.vanish(0.3), first_steps), leave, together(widen, *rest_of_way))
             self.beat("result", surface.minima.appear(), self.name.appear())
@@ -108,7 +108,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         plan, surface = self.plan, self.surface
         if plan.other_ground is None:
             hollows = surface.attach(Hollows, plan.hollows).hidden()
-            self.beat("bottom", self._draw_back(1.2), hollows.appear())
+            self.beat("bottom", together(self._draw_back(1.2), self.loss.vanish(0.3)), hollows.appear())
             return
         other = OtherGround(plan.other_ground, self.labels, self.layout.body, self.look.theme)
         cut = surface.attach(lambda stage: stage.lay(UprightCut(stage, surface.run.objective.optimum.params)))

@@ -22,7 +22,7 @@ from gdplan.look import Role
 WAYS = [
     np.array([np.cos(angle), -np.sin(angle)]) for angle in np.radians([145, 35, 170, 10, 110, 70, 200, -20, 235, -55])
 ]
-REACH, USUAL_WIDTH = 84, 300  # from the ball to its label; of that label
+REACH, USUAL_WIDTH = 84, 330  # from the ball to its label; of that label
 
 
 class BallTag(Part):
@@ -31,7 +31,7 @@ class BallTag(Part):
     def __init__(self, path: SurfacePath, name: Phrase, value: Callable[[], str], leaves: Phrase) -> None:
         super().__init__(self._draw)
         self.path, self.value = path, value
-        self.words, self.parting_words = (shortened(phrase, BODY, 300) for phrase in (name, leaves))
+        self.words, self.parting_words = (shortened(phrase, BODY, 340) for phrase in ((*name, *words(" =")), leaves))
 
     def layout(self) -> tuple[Array, Box] | None:
         """The ball's centre and the label's box."""

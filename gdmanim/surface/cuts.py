@@ -13,6 +13,7 @@ from gdmanim.surface.stage import FAINT, Stage3D
 from gdplan.look import Role
 
 GRID_DOTS = 21  # along each side
+WATER = (0.45, 0.75, 1.0)
 
 
 class Samples(Part):
@@ -61,7 +62,7 @@ class Water(Part):
         stage, terrain = self.stage, self.stage.terrain
         level = float(terrain.loss_at((0.02 + 0.98 * self.filled()) * terrain.share(self.level)))
         rings = [stage.pixels(stage.on_surface(ring, level)) for ring in terrain.field.region_below(level)]
-        yield Shapes(rings, Role.LOSS, holes=True, opacity=0.34)
+        yield Shapes(rings, WATER, holes=True, opacity=0.55)
         for line in terrain.field.contour(level):
             yield from stage.line_marks(stage.on_surface(line, level), Role.LOSS, 5, tag="cut")
 

@@ -131,7 +131,7 @@ def meeting_above(bottom: float, ends: Array, lens: Lens, outline: Array) -> Arr
     if lens(ends[0, 1])[1] <= bottom:
         return ends
     longer = int(np.linalg.norm(np.diff(lens(ends), axis=1), axis=-1).argmax())
-    ends, corners = ends.copy(), np.linspace(ends[longer, 1], ends[longer].mean(axis=0), 400)
+    ends, corners = ends.copy(), np.linspace(ends[longer, 1], (0.75, 0.25) @ ends[longer], 400)
     corner = corners[min(int(np.sum(lens(corners)[:, 1] > bottom)), len(corners) - 1)]
     ends[longer, 1], ends[1 - longer, :, longer] = corner, corner[longer]
     places, surface = np.linspace(ends[1 - longer, 0], corner, 30), lens(outline)
@@ -139,6 +139,22 @@ def meeting_above(bottom: float, ends: Array, lens: Lens, outline: Array) -> Arr
     covered = np.flatnonzero(((np.abs(across) < 60) & (down < 40)).any(axis=0))
     ends[1 - longer, 0] = places[min(covered[-1], 15)] if len(covered) else places[0]
     return ends
+
+
+def clear_of(outline: Array, marks: Sequence[Mark]) -> list[Mark]:
+    """A number that shows through the glass seems written on the bowl, so it goes, if its axis keeps two others."""
+
+    def is_under(box: Box) -> bool:
+        column = outline[(box.left < outline[:, 0]) & (outline[:, 0] < box.right), 1]
+        return bool(len(column) and column.min() < box.top < column.max())
+
+    gone: list[Label] = []
+    for axis in (0, 1):
+        numbers = [mark for mark in marks if isinstance(mark, Label) and mark.tag == f"floor-tick-{axis}"]
+        under = [mark for mark in numbers if is_under(mark.box)]
+        if len(numbers) - len(under) >= 2:
+            gone += under
+    return [mark for mark in marks if not any(mark is each for each in gone)]
 
 
 def _glow(places: Array, pixels: Array, room: Box) -> Array:

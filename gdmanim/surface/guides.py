@@ -101,7 +101,7 @@ def rule_card(aside: Box, descent: Descent, rate: Phrase, theme: Theme) -> View:
 
 def scrims(layout: Layout) -> Part:
     """Keeps the heading and the caption readable while a close-up runs under them."""
-    edges = [(layout.body.top + 90, layout.body.top - 30)]
+    edges = [(layout.body.top + 70, layout.body.top - 20)]
     if layout.caption.height > 2 * BODY:
         edges.append((layout.caption.top - 70, layout.caption.top + 50))
     return Part(None, *(fixed(Scrim(layout.frame, *each)) for each in edges), shown=False).set_z_index(1)
@@ -121,7 +121,7 @@ class Scrim(Mark):
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
         fade = cairo.LinearGradient(0, self.clear, 0, self.covered)
-        for stop, cover in ((0, 0), (0.25, 0.14), (0.7, 0.76), (1, 0.92)):
+        for stop, cover in ((0, 0), (0.25, 0.14), (0.7, 0.8), (1, 1)):
             fade.add_color_stop_rgba(stop, *theme[Role.BACKGROUND][::-1], cover)
         context.set_source(fade)
         context.paint()

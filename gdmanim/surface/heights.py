@@ -19,6 +19,15 @@ from gdplan.geometry.terrain import LIFT, Terrain
 from gdplan.look import Role
 
 
+def _named(levels: Array, terrain: Terrain) -> Array:
+    """Those clear of the bottom and the rim. Of many, every other one: the rounder half."""
+    shares = terrain.share(levels)
+    clear = levels[(shares > 0.2) & (shares < 0.88)]
+    if len(clear) <= 3:
+        return clear
+    return min(clear[::2], clear[1::2], key=lambda half: np.mean([len(f"{each:e}".replace("0", "")) for each in half]))
+
+
 class Heights:
     def __init__(self, relief: Relief, title: Text) -> None:
         terrain, levels, (right, _, near) = relief.terrain, relief.levels, relief.viewpoint.axes[:, :2]
@@ -26,7 +35,7 @@ class Heights:
         # so it keeps to the left, away from a lecture's cards.
         self.side = 1 if np.sign(near) * terrain.sides @ right >= 0 and not terrain.knee else -1
         self.terrain, self.title = terrain, title
-        self.levels = np.append(terrain.ceiling, levels[terrain.share(levels) < 0.97][::-1])
+        self.levels = np.append(terrain.ceiling, _named(levels, terrain)[::-1])
         self.ticks = {} if terrain.is_closed else terrain.loss_ticks()
         self._rings = lru_cache(maxsize=1)(self._rings_of)
 
@@ -61,7 +70,7 @@ class Heights:
             box = mark.box
             level_with = outline[(box.top - 6 < outline[:, 1]) & (outline[:, 1] < box.bottom), 0]
             overhang = np.max(side * (level_with - box.at((1 - side) / 2, 0)[0]) + 10, initial=0)
-            if overhang < 36 and places[0, 2] > LIFT + 0.2 * self.terrain.tall:
+            if overhang < 36:
                 marks.append(replace(mark, origin=mark.origin + np.array([side * overhang, 0])))
         tip = outline[(side * outline[:, 0]).argmax()]
         return tip + np.array([side * (self.title.ink.width / 2 + 6), 0]), marks

@@ -24,11 +24,11 @@ class Lens:
     stretch: tuple[float, float] = (1.0, 1.0)  # of the floor along each parameter
 
     @classmethod
-    def fitting(cls, viewpoint: Viewpoint, places: Array, room: Box) -> "Lens":
-        """The largest picture of the places that the room holds."""
+    def fitting(cls, viewpoint: Viewpoint, places: Array, room: Box, spread: float = 1.0) -> "Lens":
+        """The largest picture of the places that the room holds. `spread` lets it be that much wider still."""
         seen = Box.around(viewpoint.see(places) * (1, -1))
         across, up = max(room.width, 1) / seen.width, max(room.height, 1) / seen.height
-        scale = np.array([min(across, WIDENING * up), min(DEEPENING * across, up)])
+        scale = np.array([min(across, spread * WIDENING * up), min(DEEPENING * across, up)])
         return cls(viewpoint, scale, room.centre - scale * seen.centre)
 
     @classmethod

@@ -23,13 +23,14 @@ from gdmanim.surface.path import SurfacePath, path_on
 from gdmanim.surface.stage import Stage3D
 from gdplan.geometry.relief import Relief
 from gdplan.geometry.shifting import relief_under, route_on
-from gdplan.geometry.viewpoint import swing_to_side
+from gdplan.geometry.viewpoint import swing_to_side, turn_to_corner
 from gdplan.language.phrases import Phrase
 from gdplan.look import Theme
 from gdplan.plans.surface import label_heights
 from gdplan.standalone_surface import planner_for
 
 SIDE_ELEVATION = np.radians(15)
+SIDE_SPREAD = 2.0  # seen along its valley, a bowl would be a narrow cup
 
 
 class LossSurface(View[Stage3D]):
@@ -158,17 +159,23 @@ class LossSurface(View[Stage3D]):
         return self.attach(lambda stage: stage.lay(FirstStep(path_on(stage))))
 
     def unswept(self, point: Array) -> Self:
-        """With nothing to see, for `lay_floor`, `sweep` and `ground` to build up from the curve through `point`."""
+        """With nothing to see, for `lay_floor`, `sweep` and `ground` to build up from the curve through `point`.
+
+        Until the sweep, it is turned so that both curves through that point can be seen.
+        """
         stage = self.content
         stage.swept.value = stage.grounded.value = stage.floor.shown.value = stage.axes.shown.value = 0
         stage.swept_from.value = float(stage.terrain.window.share(point)[1])
+        stage.rig.glance.value = turn_to_corner(self.relief.viewpoint, stage.terrain.at(0), point)
         return self
 
     def lay_floor(self, seconds: float = 0.7) -> Animation:
         return together(self.content.floor.appear(seconds), self.content.axes.appear(seconds))
 
     def sweep(self, seconds: float = 2.2) -> Animation:
-        return self.content.swept.to(1, seconds)
+        rig = self.content.rig
+        turn = [rig.glance.to(0, 0.4 * seconds)] if rig.glance.value else []
+        return together(self.content.swept.to(1, seconds), *turn)
 
     def ground(self, seconds: float = 0.4) -> Animation:
         """Its shadow and its heights appear."""
@@ -176,13 +183,13 @@ class LossSurface(View[Stage3D]):
 
     def keep_to(self, room: Box) -> Self:
         """Uses only that much of its room, until it is moved by `move_into`."""
-        for dial, share in self.content.rig.insets_for(room):
+        for dial, share in self.content.rig.head_for(room):
             dial.value = share
         return self
 
     def move_into(self, room: Box, seconds: float = 1.0) -> Animation:
         """A move of the camera, so the labels keep their size and nothing dissolves."""
-        return together(*(dial.to(share, seconds) for dial, share in self.content.rig.insets_for(room)))
+        return together(*(dial.to(share, seconds) for dial, share in self.content.rig.head_for(room)))
 
     def aim(self, since: int) -> float:
         """Sets `close_in` on the path from that step on, and the minimum. Returns how much it will magnify."""
@@ -202,8 +209,12 @@ class LossSurface(View[Stage3D]):
         """Until the first step is seen from the side, and from low down, so that leaps from wall to wall show."""
         way = self.path.at(1) - self.path.at(0)
         rig, home = self.content.rig, self.relief.viewpoint
-        lift = SIDE_ELEVATION - home.elevation if self.relief.terrain.is_closed else 0
-        return together(rig.swing.to(swing_to_side(home, way), seconds), rig.lift.to(lift, seconds))
+        swing = rig.swing.to(swing_to_side(home, way), seconds)
+        if not self.relief.terrain.is_closed:
+            return swing
+        return together(
+            swing, rig.lift.to(SIDE_ELEVATION - home.elevation, seconds), rig.spread.to(SIDE_SPREAD, seconds)
+        )
 
     def become_map(self, window: Window, box: Box, seconds: float = 2.4) -> Animation:
         """The camera rises until `window` lies exactly on `box`, in the map's colours, with no ground outside it."""

@@ -16,7 +16,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import Text, name_within, shortened, text
 from gdmanim.parts.placing import along
 from gdmanim.surface.camera import Aims, Rig
-from gdmanim.surface.floor import Floor, meeting_above
+from gdmanim.surface.floor import Floor, clear_of, meeting_above
 from gdmanim.surface.heights import Heights
 from gdmanim.surface.lens import Lens
 from gdmanim.surface.shading import Shading
@@ -211,6 +211,8 @@ class Stage3D(Part):
             ends = self._floor.axis_ends(lens, self.terrain.outline, self._held)
             ends = meeting_above(room.bottom - 6, ends, lens, self.terrain.outline)
             floor = list(self._floor.axis_marks(lens, ends, self._titles, room))
+            if self.terrain.is_closed and self.swept():
+                floor = clear_of(lens(self.terrain.outline), floor)
             # A height's number beside a floor's axis would read as one of that axis.
             lines = along(mark.paths[0] for mark in floor if isinstance(mark, Lines) and mark.tag == "floor-axis")
             marks = [mark for mark in marks if not _crossed(mark, lines)]

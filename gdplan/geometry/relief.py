@@ -14,6 +14,7 @@ from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route
 from gdplan.geometry.terrain import Terrain
 from gdplan.geometry.viewpoint import Viewpoint, best_viewpoint
+from gdplan.language.numerals import ticks
 from gdplan.run import Run
 
 GRID, FINE_GRID, ROUGH_GRID, MARGIN = 113, 161, 41, 0.3
@@ -35,7 +36,17 @@ def relief_of(run: Run, others: Sequence[Trajectory] = ()) -> Relief:
     terrain = terrain_of(run, FINE_GRID if run.objective.home else GRID, others)
     if run.lesson.levels == "path":  # too few to show a shape
         landscape = replace(landscape, levels=None)
-    return Relief(terrain, landscape.levels_in(terrain.field, 7, terrain.ceiling), viewpoint_for(run))
+    levels = landscape.levels_in(terrain.field, 7, terrain.ceiling)
+    return Relief(terrain, levels if landscape.levels else evened(levels, terrain), viewpoint_for(run))
+
+
+def evened(levels: Array, terrain: Terrain) -> Array:
+    """A bowl's level lines are its ruler, so up the wall they go in round, equal steps. The lowest show its shape."""
+    if terrain.knee or not terrain.is_closed:
+        return levels
+    even = np.array(list(ticks(terrain.base, terrain.ceiling, 8)))
+    even = even[(terrain.share(even) > 0.1) & (terrain.share(even) < 0.95)]
+    return np.append(levels[terrain.share(levels) < 0.7 * terrain.share(even).min(initial=1)], even)
 
 
 def viewpoint_for(run: Run) -> Viewpoint:

@@ -8,7 +8,7 @@ from gdcore.landscape.field import GRID_EFFORT, Field
 from gdcore.landscape.framing import points_to_show
 from gdcore.landscape.plane import Shadow
 from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.relief import HEADROOM, MARGIN, TOLERANCE, Relief, floor_shape, relief_of, window_around
+from gdplan.geometry.relief import HEADROOM, MARGIN, TOLERANCE, Relief, evened, floor_shape, relief_of, window_around
 from gdplan.geometry.route import Route
 from gdplan.geometry.terrain import Terrain
 from gdplan.geometry.viewpoint import best_viewpoint
@@ -51,7 +51,7 @@ def relief_under(run: Run) -> Relief:
     settled = terrain.at(steps[-1])
     rings = terrain.loss_at(np.linspace(0, 1, 9) ** 2)
     levels = np.unique([round_within(*pair) for pair in zip(rings[1:-1], 0.17 * np.diff(rings)[:-1], strict=True)])
-    return Relief(terrain, levels, best_viewpoint(settled, settled.on_ground(shadow.params[steps])))
+    return Relief(terrain, evened(levels, terrain), best_viewpoint(settled, settled.on_ground(shadow.params[steps])))
 
 
 def route_on(terrain: Terrain, run: Trajectory) -> Route:

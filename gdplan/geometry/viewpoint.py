@@ -12,6 +12,8 @@ DISTANCE = 2.6  # of the eye from the floor's middle, in world units
 USUAL_SHAPE = 1.9  # the width over the height of the room that a surface usually has
 #: Never along an edge of the floor, where an axis would have no room for its numbers.
 AZIMUTHS = [quarter + angle for quarter in range(0, 360, 90) for angle in (18, 30, 45, 60, 72)]
+MOST_APRON = 0.27  # of the picture's size: the floor that the axes may take below the surface
+END_ON = 0.15  # a curve that looks narrower than this, in world units
 ELEVATIONS = (28, 36, 45, 54, 61)
 
 
@@ -62,11 +64,29 @@ def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
         clearance = min((around @ ways.T).max(axis=0).min() / size, 0.024)
         tilt = (outline[outline[:, 0].argmax(), 1] - outline[outline[:, 0].argmin(), 1]) / size
         depth = min(terrain.tall * np.cos(viewpoint.elevation) / size, 0.19)
-        shape = 1.6 * width / size + 6 * depth + 36 * clearance
+        shape = 1.6 * width / size + 6 * depth + 36 * clearance + 50 * min(clearance, 0.015)
+        shape -= 8 * max((outline[:, 1].min() - _axes_corner(terrain, path, viewpoint)[1]) / size - MOST_APRON, 0)
         # A rim that is nearly level reads best. Rising a little to the right, it leaves the top left to the title.
         return float(shape - 2.5 * abs(tilt - 0.08) + 0.5 * spread + 1.5 * facing - blocked)
 
     return max((Viewpoint(*np.radians([turn, up])) for turn in AZIMUTHS for up in ELEVATIONS), key=merit)
+
+
+def _axes_corner(terrain: Terrain, path: Array, viewpoint: Viewpoint) -> Array:
+    """Where, in the picture, two axes meet that pass in front of the surface and of the floor under the path."""
+    eye, outline = viewpoint.eye, terrain.outline
+    behind = eye[:2] + (outline[:, :2] - eye[:2]) * eye[2] / (eye[2] - outline[:, 2:])
+    toward = np.sign(eye[:2])
+    return viewpoint.see(np.append(toward * (np.vstack([behind, path[:, :2]]) * toward).max(axis=0), 0))
+
+
+def turn_to_corner(home: Viewpoint, terrain: Terrain, point: Array) -> float:
+    """Toward the floor's near corner, if one of the two curves through `point` would be seen almost end-on."""
+    lines = terrain.place(point, 0.0) + np.linspace(-1, 1, 201)[:, None, None] * np.eye(3)[:2]
+    drawn = (terrain.share_under(lines) <= 1) & (np.abs(lines[..., :2]) <= terrain.sides / 2).all(axis=-1)
+    widths = 2 * drawn.mean(axis=0) * np.abs(home.axes[0, :2])
+    off = np.pi / 4 - home.azimuth % (np.pi / 2)
+    return float(0.8 * off) if widths.min() < END_ON and abs(off) > np.radians(20) else 0.0
 
 
 def swing_to_side(home: Viewpoint, way: Array) -> float:

@@ -29,6 +29,7 @@ class SlicesPlan(Plan):
     run: Trajectory
     relief: Relief
     level: float  # of the first cut
+    level_name: str
     walk: Array  # along that cut, at an even pace
 
 
@@ -47,13 +48,22 @@ def plan(planner: Planner) -> SlicesPlan:
     stops = np.linspace(0.15, 0.7, 200) * travelled[-1]
     walk = np.column_stack([np.interp(stops, travelled, column) for column in line.T])
 
-    styles = Styles.between(run.objective, walk[0])
+    level_name = numeral(level, 6)
     for beat in ("grid", "rise", "cut", "walk", "drop", "above"):
-        planner.say(beat, text="flood" if beat == "rise" else beat, level=number(numeral(level, 6), Role.LOSS))
+        planner.say(beat, text="flood" if beat == "rise" else beat, level=number(level_name, Role.LOSS))
     label_heights(planner, terrain)
     planner.label("one_scale", "contour.label_one_scale")
     planner.label("two_scales", "note.two_scales")
     frame = planner.frame(planner.notes(rows=False))
     return SlicesPlan(
-        frame, planner.subject(walk[::20]), row_notes(planner), styles, landscape, run.trajectory, relief, level, walk
+        frame,
+        planner.subject(walk[::20]),
+        row_notes(planner),
+        Styles.of(run),
+        landscape,
+        run.trajectory,
+        relief,
+        level,
+        level_name,
+        walk,
     )

@@ -73,11 +73,12 @@ def plan(planner: Planner) -> SurfacePlan:
         shrink = run.journey == (Outcome.CONVERGED,) and not {"other", "limitless", "slice"} & set(run.kinds)
         planner.ask("ask_steps", "length" if shrink else "")
         planner.say("descent", *run.journey)
-    planner.say("result", *run.verdict)
 
     hollows = np.reshape([each.params for each in run.objective.local_minima], (-1, 2))
     hollows = hollows[terrain.window.holds(hollows)]
     hollows = hollows[terrain.share_under(terrain.place(hollows, 0.0)) < 1]
+    one_of_several = len(hollows) > 1 and run.verdict[0] == Outcome.CONVERGED
+    planner.say("result", "converged_several" if one_of_several else "", *run.verdict)
     came_down = run.outcome not in (Outcome.DIVERGED, Outcome.THROWN)
     shape = _shape_of(run.whole.objective) if came_down and terrain.window.holds(optimum.params) else None
     if shape:

@@ -212,3 +212,31 @@ def test_no_text_collides_in_motion_and_no_frame_is_blank(film, scene, lesson):
     )
     assert [problem for picture in played.pictures for problem in picture.problems] == []
     assert min(inked) > 3
+
+
+def test_neither_curve_is_seen_end_on(film):
+    still = film("surface:floor").stills["floor"]
+    assert min(Box.around(still.one(f"section{axis}").paths[0]).width for axis in (0, 1)) > 150
+
+
+def test_a_bowls_heights_are_few_and_round(film):
+    still = film("surface:start").stills["start"]
+    assert [mark.text.content for mark in still.tagged("height-tick")] == ["1.3M", "800k", "400k"]
+
+
+def test_a_bowl_seen_along_its_valley_still_spans_most_of_the_frame(film):
+    assert rim_of(film("surface:result", lr=0.4).stills["result"]).width >= 0.6 * 1920
+
+
+def test_nothing_of_a_close_up_shows_behind_the_readouts(film):
+    pixels = film("surface:result").stills["result"].pixels
+    assert np.ptp(pixels[:6, :, :3], axis=(0, 1)).max() == 0
+
+
+@pytest.mark.parametrize(("lesson", "said"), [({}, "the minimum"), ({"function": "himmelblau"}, "a minimum")])
+def test_one_of_several_minima_is_not_called_the_minimum(lesson, said):
+    assert said in plain(plan_of("surface", **lesson).frame.beats["result"].sentence)
+
+
+def test_the_walk_writes_its_numbers_as_the_descent_does():
+    assert plan_of("slices").styles.params == plan_of("surface").descent.styles.params
