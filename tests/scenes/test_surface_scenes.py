@@ -240,3 +240,9 @@ def test_one_of_several_minima_is_not_called_the_minimum(lesson, said):
 
 def test_the_walk_writes_its_numbers_as_the_descent_does():
     assert plan_of("slices").styles.params == plan_of("surface").descent.styles.params
+
+
+def test_a_function_of_one_variable_has_no_floor_and_no_surface():
+    beats = plan_of("surface", function="(w-3)^2").frame.beats
+    assert "this axis" in plain(beats["floor"].sentence)
+    assert "Lift each point" in plain(beats["rise"].sentence)
