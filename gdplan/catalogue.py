@@ -60,11 +60,13 @@ SCENES = {
         "contour", "ContourPath", "The path on the contour map, arrow by arrow.", TWO_PARAMETERS, landscape=True
     ),
     "weights": _entry("weights", "Weights", "A bar per weight, all stepping at once.", ROWS),
-    "chain-rule": _entry("chain_rule", "ChainRule", "The gradient, derived link by link and then worked out.", ROWS),
+    "chain-rule": _entry(
+        "chain_rule", "ChainRule", "A nudge followed through one row, and the gradient that it gives.", ROWS
+    ),
     "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table.", ROWS),
-    "regression": _entry("regression", "RegressionFit", "The fit converging beside its loss curves.", ROWS),
+    "regression": _entry("regression", "RegressionFit", "The fit converging beside its loss curve.", ROWS),
     "learning-rate": _entry(
-        "learning_rate", "LearningRates", "Four rates from one start, side by side.", landscape=True
+        "learning_rate", "LearningRates", "Four rates from one start, and why curvature sets the limit.", landscape=True
     ),
     "closing": _entry("closing", "ClosingCard", "This run's result, and where the idea leads."),
     "race": _entry("race", "Race", "Several optimisers from one start.", is_3d=True, landscape=True),

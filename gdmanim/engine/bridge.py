@@ -20,6 +20,7 @@ from gdmanim.engine.view import View
 from gdplan.look import Role, Theme
 
 WORDS = 100  # the z_index of titles, captions and readouts, which never dissolve into each other
+WIPE_EDGE, WIPE_GAP = 0.22, 0.04  # of the frame's width
 
 
 class Pixels(NamedTuple):
@@ -97,7 +98,11 @@ def _plot(view: View, picture: Picture, scale: float) -> Plot | None:
 
 
 def bridge(before: Tableau, after: Tableau, theme: Theme, size: tuple[int, int], count: int) -> Iterator[np.ndarray]:
-    """The frames between the two. Plots of the same thing glide, words give way in turn, and the rest dissolves."""
+    """The frames between the two.
+
+    Plots of the same thing glide, and words give way in turn. Pictures that are much the same dissolve; any other
+    is wiped away ahead of the next, since the two would be a muddle together.
+    """
     whole, scale = Box(0, 0, *size), size[1] / FRAME_HEIGHT
     canvas, pixels = Canvas(theme, Affine(xx=scale, yy=scale), whole), np.zeros((size[1], size[0], 4), np.uint8)
     context, pairs = context_on(pixels), _moving_pairs(before.plots, after.plots)
@@ -108,6 +113,7 @@ def bridge(before: Tableau, after: Tableau, theme: Theme, size: tuple[int, int],
         flattened([(each.sprite(), 1.0) for each in (*(p.pixels for p in side.plots if p not in paired), side.rest)])
         for side in (before, after)
     )
+    alike = _alike(old, new, whole)
     staying = [each.sprite() for each in before.words if each in after.words]
     going, coming = (
         [each.sprite() for each in one.words if each not in other.words]
@@ -124,8 +130,10 @@ def bridge(before: Tableau, after: Tableau, theme: Theme, size: tuple[int, int],
                     sprite.paint(context, opacity)
             _paint(context, [old], left)
             _paint(context, [new], arrived)
-        else:
+        elif alike:
             _dissolve(context, old, new, smooth(share))
+        else:
+            _wipe(context, old, new, share, size[0])
         _paint(context, staying, 1.0)
         _paint(context, going, left)
         _paint(context, coming, arrived)
@@ -158,3 +166,25 @@ def _dissolve(context: cairo.Context, old: Sprite, new: Sprite, share: float) ->
     new.paint(context, share)
     context.pop_group_to_source()
     context.paint()
+
+
+def _alike(old: Sprite, new: Sprite, whole: Box) -> bool:
+    """Whether much of what either shows is the same in the other."""
+    before, after = (
+        np.frombuffer(flattened([(Sprite.blank(whole), 0.0), (each, 1.0)]).pixels.get_data(), np.uint32)[::7]
+        for each in (old, new)
+    )
+    shown = (before | after) != 0
+    return bool(((before == after) & shown).sum() >= 0.3 * shown.sum())
+
+
+def _wipe(context: cairo.Context, old: Sprite, new: Sprite, share: float, width: float) -> None:
+    """From left to right, as a board is cleaned and written on again."""
+    reach = WIPE_EDGE + WIPE_GAP / 2
+    middle = -reach + share * (1 + 2 * reach)
+    for sprite, side in ((old, 1), (new, -1)):
+        mask = cairo.LinearGradient((middle + side * WIPE_GAP / 2) * width, 0, (middle + side * reach) * width, 0)
+        mask.add_color_stop_rgba(0, 0, 0, 0, 0)
+        mask.add_color_stop_rgba(1, 0, 0, 0, 1)
+        context.set_source_surface(sprite.pixels, sprite.box.left, sprite.box.top)
+        context.mask(mask)

@@ -55,12 +55,6 @@ class Layout:
         """Another, in the place of the scene's own."""
         return _title(phrase, self.body.width)
 
-    def beside_data(self) -> tuple[Box, Box, Box]:
-        """Rooms for the data on the left, loss curves on the right, and numbers under those."""
-        left, right = self.body.columns(0.45, 0.55, gap=56)
-        curves, lower = right.rows(0.66, 0.34, gap=34)
-        return left, curves, lower
-
 
 def _title(phrase: Phrase, width: float) -> Label:
     return label(shortened(phrase, TITLE, width, bold=True), (MARGIN, 30 + LINE / 2), 0)

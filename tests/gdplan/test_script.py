@@ -1,14 +1,13 @@
 import re
-from pathlib import Path
+from collections import defaultdict
 
 import pytest
 
-import gdplan
 from gdcore import InputError, Outcome
 from gdplan.catalogue import plan_clips
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import plain
-from gdplan.language.script import names_in, standard_texts
+from gdplan.language.script import Script, names_in, standard_texts
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 
@@ -112,13 +111,35 @@ def test_separable_data_is_said_to_have_no_best_fit():
     assert "converge" not in said
 
 
-def test_every_text_uses_only_values_that_exist():
-    own = set(
-        re.findall(r"\b(\w+)=", "".join(file.read_text("utf-8") for file in Path(gdplan.__file__).parent.rglob("*.py")))
-    )
-    shared = set(script_for(Run.of(open_lesson("stochastic").lesson)).values)
-    for text_id, text in standard_texts().items():
-        assert {name for name in names_in(text) if not name.endswith("_is")} <= own | shared, text_id
+VARIED = [
+    ("stochastic", {}),
+    ("multiple", {"plane": "path", "hold": "w1"}),
+    ("ridge-lasso", {"scene": ["regularization", "scaling", "model", "race"], "steps": 30}),
+    (None, {"degree": 2, "optimizer": "adam", "steps": 30}),
+    (None, {"intercept": False}),
+    (None, {"lr": 0.4}),
+    (None, {"function": "two-well"}),
+]
+
+
+def test_every_variant_of_a_text_uses_only_values_that_its_plan_gives(monkeypatch):
+    """Most variants are for runs that no test makes, so each is held against the values of a sibling that was said."""
+    given, exactly = defaultdict(set), Script.exactly
+
+    def noted(script, text_id, **own):
+        given[stem(text_id)] |= {*script.values, *own}
+        return exactly(script, text_id, **own)
+
+    def stem(text_id):
+        return re.match(r"[\w-]+\.(?:label_|note_|ask_)?[a-z0-9]+", text_id)[0]
+
+    monkeypatch.setattr(Script, "exactly", noted)
+    for source, settings in VARIED:
+        plans(source, **settings)
+    checked = {text_id: text for text_id, text in standard_texts().items() if stem(text_id) in given}
+    assert len(checked) > 0.9 * len(standard_texts())
+    lacking = {text_id: set(names_in(text)) - given[stem(text_id)] for text_id, text in checked.items()}
+    assert {text_id: names for text_id, names in lacking.items() if names} == {}
 
 
 @pytest.mark.parametrize("outcome", Outcome)
