@@ -80,7 +80,13 @@ def test_each_setting_changes_the_key(files, setting):
 
 def test_a_change_redraws_only_the_scenes_that_show_it():
     usual = keys()
-    assert redrawn(usual, keys(lr=0.05)) == {"one-step", "regression", "surface", "contour", "closing"}
+    assert usual.keys() - redrawn(usual, keys(lr=0.05)) == {
+        "title",
+        "model",
+        "loss-curve",
+        "chain-rule",
+        "learning-rate",
+    }
     assert redrawn(usual, keys(text={"contour.map": "A map."})) == {"contour"}
     assert redrawn(usual, keys(rates=[0.1])) == {"learning-rate"}
     assert redrawn(usual, keys(lr=0.06, format="gif")) == set()

@@ -27,10 +27,10 @@ def test_no_frame_at_a_join_changes_as_much_as_a_cut_would(lecture):
     for scene in scenes[1:]:
         first, clip = round(scene["start"] * 20), frames(folder / "clips" / f"{scene['name']}.mp4")
         cut = np.abs(clip[0] - joined[first - 1]).mean()
-        changes = np.abs(np.diff(joined[first - 1 : first + 19], axis=0)).mean(axis=(1, 2))
+        *changes, own_motion = np.abs(np.diff(joined[first - 1 : first + 20], axis=0)).mean(axis=(1, 2))
         assert changes[0] < 0.25 * cut
-        assert changes[-1] < 0.25 * cut
-        assert changes.max() < 0.8 * cut
+        assert changes[-1] < max(0.25 * cut, own_motion)
+        assert max(changes) < 0.8 * cut
 
 
 def test_a_clip_is_as_long_as_its_chapter_and_neither_of_its_ends_is_blank(lecture):

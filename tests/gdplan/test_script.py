@@ -114,6 +114,8 @@ def test_separable_data_is_said_to_have_no_best_fit():
 VARIED = [
     ("stochastic", {}),
     ("multiple", {"plane": "path", "hold": "w1"}),
+    ("multiple", {"scene": "weights", "batch_size": 8, "steps": 30}),
+    ("multiple", {"scene": "weights", "lasso": 60}),
     ("ridge-lasso", {"scene": ["regularization", "scaling", "model", "race"], "steps": 30}),
     (None, {"degree": 2, "optimizer": "adam", "steps": 30}),
     (None, {"intercept": False}),
