@@ -51,13 +51,19 @@ def column_of(values: Array, digits: int = 6) -> list[str]:
 
 
 def agreeing(value: float, other: float | None, digits: int = 4) -> str:
-    """Rounded no more finely than the two read the same."""
-    if other is None or numeral(value, digits) == numeral(other, digits):
-        return numeral(value, digits)
-    decimals = digits - 1 - magnitude(max(abs(value), abs(other)))
-    while round(value, decimals) != round(other, decimals):
-        decimals -= 1
-    return exact(round(value, decimals) + 0.0)
+    """Rounded no more finely than the two read the same. Only a number that is truly round drops its last zeros."""
+    other = value if other is None else other
+    if numeral(value, digits) == numeral(other, digits):
+        text = numeral(value, digits)
+        decimals = digits - 1 - magnitude(parsed(text))
+    else:
+        decimals = digits - 1 - magnitude(max(abs(value), abs(other)))
+        while round(value, decimals) != round(other, decimals):
+            decimals -= 1
+        text = exact(round(value, decimals) + 0.0)
+    if text == "0" or "×" in text or math.isclose(parsed(text), other, rel_tol=1e-7):
+        return text
+    return to_decimals(parsed(text), decimals)
 
 
 def exact(value: float) -> str:
@@ -90,6 +96,7 @@ class NumberStyle:
     digits: int = 4  # where it takes a power of ten
     keeps_small: bool = False  # a loss near zero is shown, not rounded away
     rounds: bool = False  # to tens or hundreds too, where `decimals` is negative
+    sheds: bool = False  # a number far above the usual size gives up the decimals beyond its `digits`
 
     @classmethod
     def resolving(cls, detail: float, size: float, *, keeps_small: bool = False) -> "NumberStyle":
@@ -107,12 +114,15 @@ class NumberStyle:
     def __call__(self, value: float) -> str:
         if self.rounds or (not self.keeps_small and abs(value) < 0.5 * 10.0 ** -max(self.decimals, 0)):
             value = round(value, self.decimals)
-        too_long = abs(value) >= LARGEST_PLAIN / 10 ** np.clip(self.decimals - 1, 0, 9)
+        decimals = self.decimals
+        if self.sheds and value and math.isfinite(value):
+            decimals = min(decimals, max(self.digits, 4) - 1 - magnitude(value))
+        too_long = abs(value) >= LARGEST_PLAIN / 10 ** np.clip(decimals - 1, 0, 9)
         if too_long or self.decimals > 7 or self.decimals < -3:
             return numeral(value, self.digits) if SMALLEST_PLAIN <= abs(value) < 1e6 else scientific(value, self.digits)
         if self.keeps_small and 0 < abs(value) < 10.0 ** (2 - max(self.decimals, 0)):
             return to_decimals(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
-        return to_decimals(value, self.decimals)
+        return to_decimals(value, decimals)
 
 
 def ticks(low: float, high: float, most: int, *, whole: bool = False) -> dict[float, str]:

@@ -36,7 +36,8 @@ class Styles:
         detail = float(np.clip(gap / 2, size / 1e6, size / 1000))
         if abs(best.loss) < 1e-12 * first:  # a loss near zero keeps its own digits, so the first needs few
             detail = max(detail, min(first / 1000, 0.001))
-        return cls(params, NumberStyle.resolving(detail, size, keeps_small=True), tuple(axes))
+        loss = NumberStyle.resolving(detail, size, keeps_small=True)
+        return cls(params, replace(loss, sheds=True), tuple(axes))
 
     @classmethod
     def of(cls, run: Run, axes: Sequence[int] | None = None) -> "Styles":

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gdplan.language.numerals import NumberStyle, compact, numeral, parsed, power_ticks, ticks
+from gdplan.language.numerals import NumberStyle, agreeing, compact, numeral, parsed, power_ticks, ticks
 from gdplan.working.arithmetic import Equation, worked
 
 
@@ -25,6 +25,19 @@ def test_numbers_suit_their_size(value, text):
 def test_a_readout_keeps_its_decimals_and_never_rounds_a_loss_to_zero():
     assert [NumberStyle(2)(value) for value in (-0.001, 3, 1234.567)] == ["0.00", "3.00", "1,234.57"]
     assert NumberStyle(2, keeps_small=True)(3.8e-16) == "3.80×10⁻¹⁶"
+
+
+def test_a_large_loss_sheds_decimals_but_no_whole_digits():
+    style = NumberStyle(3, sheds=True)
+    assert [*map(style, (0, 8.9539, 56.1704, 230.9, 1005427.2))] == ["0.000", "8.954", "56.17", "230.9", "1,005,427"]
+
+
+@pytest.mark.parametrize(
+    ("value", "other", "text"),
+    [(511.02, 511.03, "511.0"), (2.00001, 2, "2"), (0.5, None, "0.5"), (1.2996, 1.3012, "1.30"), (1e-6, 0, "0")],
+)
+def test_a_result_keeps_the_zeros_that_rounding_gave_it(value, other, text):
+    assert agreeing(value, other) == text
 
 
 @pytest.mark.parametrize("seed", range(30))
