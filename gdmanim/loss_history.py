@@ -16,6 +16,7 @@ class LossHistory(PlotView[LossPlot]):
     """The loss of a run, or of several, as far as `step`. `c2p` takes a step and a loss, on any scale."""
 
     least_size = (2.4, 1.6)
+    closes_in = False
 
     def __init__(
         self,
@@ -31,7 +32,8 @@ class LossHistory(PlotView[LossPlot]):
         self.ink, self.names = ink_of(color, Role.LOSS), names_of(names, self.playheads)
 
     def plot(self, room: Box, theme: Theme) -> LossPlot:
-        plot = LossPlot(room, self.playheads, self.labels, theme.series if len(self.playheads) > 1 else [self.ink])
+        inks = theme.series if len(self.playheads) > 1 else [self.ink]
+        plot = LossPlot(room, self.playheads, self.labels, inks, closes_in=self.closes_in)
         if self.names:
             plot.add(plot.names_in_passing(self.names))
         return plot

@@ -37,6 +37,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
             self.relays.insert(0, Relay(playhead, self.relays[0]))
         self.ground = self._ground()
         self.history = LossHistory(self.playheads, color=self.inks[0], names=(), **self.inside())
+        self.history.closes_in = True
         self._one_by_one()
         if plan.section:
             self._limit(plan.section)
@@ -79,7 +80,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
             part.hidden()
 
         stretch = Dial(0)
-        arrow = ground.attach(rate_paths.first_step, runs[0], stretch)
+        arrow = ground.attach(rate_paths.first_step, runs[0], stretch, self.labels["eta"])
         self.beat("start", pause(0.6), stretch.to(0.25, 0.7), pause(0.3), stretch.to(1, 1.2), stretch.to(0.5, 0.9))
         self.arrange(None, numbers=numbers, rooms={ground: hero, history: aside})
         for index, playhead in enumerate(self.playheads):

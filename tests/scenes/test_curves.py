@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdcore
-from gdmanim import LossCurve
+from gdmanim import LossCurve, LossHistory
+from gdmanim.engine.box import Box
 from gdmanim.engine.part import visible_parts
 from gdmanim.parts.curves.curve_trace import CurveTrace
 from gdmanim.parts.curves.section_plot import SectionPlot
@@ -198,3 +199,13 @@ def test_the_ball_on_a_curve_is_where_its_readouts_say(film):
     assert steps > {1, 2, 3, 4}
     assert "to the left" in said(played.plan, "tangent")
     assert [problem for picture in played.pictures for problem in picture.problems] == []
+
+
+@pytest.mark.parametrize(("rates", "least", "most"), [((), 250, 400), ((0.1703,), 550, 1000)])
+def test_quick_rates_spread_over_the_history_but_a_late_explosion_stays_in_view(rates, least, most):
+    fit = Run.of(open_lesson(None, LINE).lesson).fit
+    runs = [gdcore.descend(fit, rate, [-1, 2], 3000) for rate in (0.0001, 0.05, 0.08, *rates)]
+    history = LossHistory(runs, names=())
+    history.closes_in = True
+    plot = history.plot(Box(0, 0, 600, 800), history.theme)
+    assert least < plot.axes.window.high[0] < most

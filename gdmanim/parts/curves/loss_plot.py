@@ -12,7 +12,7 @@ from gdmanim.engine.marks import Dots, Ink, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import TICK_ROOM, TITLE_ROOM, Axes, ticks_up
-from gdmanim.parts.placing import PassingNames, name_paths
+from gdmanim.parts.placing import PassingNames, along, name_paths
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import drawn_steps
 from gdplan.language.numerals import power_ticks
@@ -26,10 +26,17 @@ class LossPlot(Part):
     """The loss axis is logarithmic where a linear one would flatten the curves.
 
     Several runs are shown by how far they are above the minimum, which keeps them apart to the end.
+    With `closes_in`, the steps stop short of the last where the quick runs would otherwise crowd the left edge.
     """
 
     def __init__(
-        self, room: Box, playheads: Sequence[Playhead], labels: Mapping[str, Phrase], inks: Sequence[Ink] = (Role.LOSS,)
+        self,
+        room: Box,
+        playheads: Sequence[Playhead],
+        labels: Mapping[str, Phrase],
+        inks: Sequence[Ink] = (Role.LOSS,),
+        *,
+        closes_in: bool = False,
     ) -> None:
         super().__init__()
         self.playheads, self.inks = playheads, inks
@@ -56,6 +63,8 @@ class LossPlot(Part):
             span = (bottom - 0.06 * size * (lowest < 0.06 * size), bottom + 1.08 * size)
             found = ticks_up(span, height)
         last = max(*(playhead.trajectory.steps for playhead in playheads), 1)
+        if closes_in and by_excess:
+            last = _telling_steps([each.trajectory.losses - self.zero for each in playheads], top) or last
         self.axes = Axes(
             room,
             [Window.of((-0.025 * last, 1.025 * last), span)],
@@ -87,8 +96,16 @@ class LossPlot(Part):
     def name_curves(self, names: Sequence[Phrase]) -> Part:
         """Its children are a hidden label beside each curve."""
         curves = [self.pixels(each, each.trajectory.steps) for each in self.playheads]
-        tags = [fixed(*marks).hidden() for marks in name_paths(names, curves, self.inks, self.axes.box)]
-        return Part(None, *tags)
+        tags, box = Part(), self.axes.box
+        for index, (line, name) in enumerate(name_paths(names, curves, self.inks, box)):
+            others = along(curves[:index] + curves[index + 1 :], 4)
+            crosses = (np.linalg.norm(along(line.paths, 4)[:, None] - others, axis=2) < 4).any()
+            inner = box.padded(-name.box.width / 2 - 12, -name.box.height)
+            inline = label(name.text, np.clip(line.paths[0][0], inner[:2], inner[2:]), ink=name.ink, plate=True)
+            # A leader that crosses another curve seems to name it too. Given room, the label lies on its own curve.
+            marks = [inline] if crosses and not inline.box.holds(others).any() else [line, name]
+            tags.add(fixed(*marks).hidden())
+        return tags
 
     def mark_finish(self, share: float, name: Phrase) -> Part:
         """A line at this share of the first run's starting height."""
@@ -114,6 +131,16 @@ class LossPlot(Part):
             yield Dots(curve[-1], 7, ink, Role.BACKGROUND)
 
         return Part(draw, clip=self.axes.box.padded(8))
+
+
+def _telling_steps(excesses: Sequence[Array], top: float) -> int | None:
+    """Enough to see the quick runs get down and any other leave by the `top`, if that is under half of them."""
+    arrivals = np.concatenate([np.flatnonzero(each <= 1e-5 * each[0])[:1] for each in excesses])
+    if len(arrivals) < 2:
+        return None
+    departures = np.concatenate([np.flatnonzero(each > top)[:1] for each in excesses])
+    steps = int(max(2.5 * arrivals.max(), 1.1 * departures.max(initial=0), 20))
+    return steps if 2 * steps < max(map(len, excesses)) else None
 
 
 def _steps_until(playhead: Playhead, until: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """What the scene on learning rates adds to a map or to a curve."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,16 +32,20 @@ def path_of(ground: Ground, playhead: Playhead, ink: Ink) -> Part:
     return MapPath(ground.axes, route, playhead, np.arange(playhead.trajectory.steps + 1), ink, 1.1)
 
 
-def first_step(ground: Ground, run: Trajectory, stretch: Dial) -> Part:
+def first_step(ground: Ground, run: Trajectory, stretch: Dial, name: Phrase) -> Part:
     """An arrow the way that the first step goes, whose length is the rate's to set."""
     points = run.at(np.array([0.0, 1.0]))
     if isinstance(ground, SlicePlot):
         points = np.column_stack([points[:, 0], np.full(2, run.losses[0])])
     tail, tip = ground.axes.pixels(points, ground.axes.windows[0])
     way = 0.6 * ground.axes.box.height * (tip - tail) / (np.hypot(*(tip - tail)) or 1.0)
+    aside = 60 * np.array([way[1], -way[0]]) / (np.hypot(*way) or 1.0) * (1 if way[0] >= 0 else -1)
+    inner = ground.axes.box.padded(-40)
 
     def draw() -> Iterator[Mark]:
-        yield Arrows(np.array([tail, tail + stretch() * way]), Role.RATE, 9, opacity=min(1, 20 * stretch()))
+        opacity, place = min(1, 20 * stretch()), np.clip(tail + stretch() * way / 2 + aside, inner[:2], inner[2:])
+        yield Arrows(np.array([tail, tail + stretch() * way]), Role.RATE, 9, opacity=opacity)
+        yield replace(label(text(words("× ") + name, TITLE + 8), place), opacity=opacity)
 
     return Part(draw, clip=ground.axes.box)
 
