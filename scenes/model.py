@@ -82,8 +82,10 @@ class LineModel(LectureScene[ModelPlan]):
             ),
         )
         self.beat("second", together(second_guide.appear(), swing(1)))
-        self.beat("first", together(second_guide.vanish(), first_guide.appear(), swing(0)))
-        singled_out = together(guide.reached.to(1, 1.3), plot.dots.shown.to(0.3 if plan.scatter.crowded else 1, 0.6))
+        faint = 0.3 if plan.scatter.crowded else 1  # a crowd of rows would hide what is written among them
+        receding = plot.dots.shown.to(faint if plan.scatter.kind == "line" else 1, 0.6)
+        self.beat("first", together(second_guide.vanish(), first_guide.appear(), receding, swing(0)))
+        singled_out = together(guide.reached.to(1, 1.3), plot.dots.shown.to(faint, 0.6))
         self.beat(
             "predict",
             together(first_guide.vanish(), work.write("rescaled", "model", "predicted"), singled_out),

@@ -34,12 +34,15 @@ class RegressionFit(LectureScene[RegressionPlan]):
         targets = data.attach(TargetFits, self.labels, trajectory.params[plan.slow_until])
         glow, doubt = data.attach(glowing_fit), data.attach(question_mark, trajectory.params[plan.slow_until])
         opened = data.content.opened
-        data.content.errors_grown.value, opened.value = 0, float(plan.scatter.opening is not None)
+        data.content.errors_grown.value, widest = 0, float(plan.scatter.opening is not None)
+        opened.value = 0 if plan.pulls_back else widest
+        for each in curves if plan.pulls_back and plan.closer_slices else ():
+            each.content.axes.view.value = 1
         # The rows are seen closer as soon as the fit is among them.
-        closest = 0 if plan.scatter.shows(trajectory.params[plan.slow_until]) else opened.value
+        closest = 0 if plan.scatter.shows(trajectory.params[plan.slow_until]) and not plan.pulls_back else widest
         for each in curves if diverges or plan.descent.outcome == Outcome.BOUNCING else ():
             each.attach(SlicePlot.leave_trail, playhead, ghosts=diverges)
-        halo = curve.attach(lambda plot: glow_at(plot.behind, plot.pixel_of(trajectory.params[0])))
+        halo = curve.attach(lambda plot: glow_at(plot.behind, lambda: plot.pixel_of(trajectory.params[0])))
         lowest = curve.attach(lowest_level, self.labels["lowest"]) if self.has("zoom") else Part()
 
         self.beat("line", data.content.errors_grown.to(1, 1.2))
@@ -50,7 +53,10 @@ class RegressionFit(LectureScene[RegressionPlan]):
             self.arrange(data, right=curve, share=0.5, numbers=numbers, rooms=stacked)
         tangents = (each.content.tangent_grown.to(1, 0.9) for each in curves)
         self.beat("tangents", together(glow.vanish(), halo.vanish(), *tangents))
-        self.beat("steps", lit.appear(0.3), playhead.one_by_one(range(1, plan.slow_until + 1), 0.9))
+        preparing = [lit.appear(0.3)]
+        if plan.pulls_back:
+            preparing += [opened.to(widest, 1.2), *(each.content.axes.zoom_to(0, 1.2) for each in curves)]
+        self.beat("steps", together(*preparing), playhead.one_by_one(range(1, plan.slow_until + 1), 0.9))
         self.arrange(data, right=curve, share=0.5, numbers=numbers)
         self.beat("ask_done", doubt.appear())
         self.beat(

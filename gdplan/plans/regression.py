@@ -25,6 +25,7 @@ class RegressionPlan(Plan):
     slow_until: int
     slices: tuple[Window, ...]  # each of the pair against the loss
     closer_slices: tuple[Window, ...] | None
+    pulls_back: bool  # it opens on the closer views, and widens them for steps that run away
     equation: Phrase | None
     window: Window  # over all the parameters: where the path visibly moves
 
@@ -52,7 +53,9 @@ def plan(planner: Planner) -> RegressionPlan:
     points = points_to_show(trajectory)
     slices = slice_windows(fit, points, run.pair, 1.3, 0.1)
     slow = 0 if outcome == Outcome.RESTING else min(SLOW_STEPS, trajectory.steps)
-    closer = _closer_slices(run, slow, slices[0])
+    closer, pulls_back = _closer_slices(run, slow, slices[0]), outcome == Outcome.DIVERGED
+    if pulls_back:  # a step that ends out of view is not worth a slow look
+        slow, closer = min(slow, max(len(points_to_show(trajectory, corners=False)) - 1, 1)), None
     planner.say("line", "" if fit.model.coefficients(run.start).any() else "zeros")
     planner.say("curve")
     planner.say("tangents", "" if fit.size > 1 else "one")
@@ -73,13 +76,17 @@ def plan(planner: Planner) -> RegressionPlan:
         )
         if fit.scaling.name != "none":
             planner.say("units")
-    scatter = planner.scatter(trajectory.params[:4], 2.0 if outcome == Outcome.DIVERGED else 0.7, 0.12)
+    scatter = planner.scatter(trajectory.params[:4], 2.0 if pulls_back else 0.7, 0.12)
     scatter = scatter.with_fit_in_view(run.start, np.inf)
-    if (close := planner.scatter(trajectory.params[-1], headroom=0.12)).shows(trajectory.params[-1]):
+    if pulls_back:
+        scatter = planner.scatter(run.start, 0.7, 0.12).with_fit_in_view(run.start, np.inf).zoomed_from(scatter)
+        closer = _opening_slices(run, slices[0])
+    elif (close := planner.scatter(trajectory.params[-1], headroom=0.12)).shows(trajectory.params[-1]):
         scatter = close.zoomed_from(scatter)
     window = Window.around(points, 0.1, at_least=fit.axis_reach)
     notes = [planner.script("regression.note_slice"), *planner.notes()] if fit.size > 2 else None
-    return RegressionPlan(planner.frame(notes), Descent.of(planner), scatter, slow, slices, closer, equation, window)
+    frame, descent = planner.frame(notes), Descent.of(planner)
+    return RegressionPlan(frame, descent, scatter, slow, slices, closer, pulls_back, equation, window)
 
 
 def _seems_finished(run: Run, step: int) -> bool:
@@ -93,6 +100,14 @@ def _curve_must_sink(run: Run, step: int, window: Window) -> bool:
     """Whether most of the loss that is left lies below the bottom of the first parameter's present curve."""
     curve = loss_slice(run.fit, run.trajectory.params[step], run.pair[0], window.span(0))
     return bool(run.fit.size > 1 and curve[:, 1].min() > (run.trajectory.losses[step] + run.fit.optimum.loss) / 2)
+
+
+def _opening_slices(run: Run, wide: Window) -> tuple[Window, ...] | None:
+    """Where the loss runs away, the first guess lies on the floor of the wide view."""
+    fit = run.fit
+    if not 1e-6 < (run.trajectory.losses[0] - fit.optimum.loss) / wide.size[1] < 0.4:
+        return None
+    return slice_windows(fit, np.array([run.start, fit.optimum.params]), run.pair, 1.3, 0.1)
 
 
 def _closer_slices(run: Run, step: int, wide: Window) -> tuple[Window, ...] | None:

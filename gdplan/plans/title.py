@@ -30,4 +30,11 @@ def plan(planner: Planner) -> TitlePlan:
     planner.label("subject")
     if planner.run.whole.objective.size > 2:
         planner.label("slice")
-    return TitlePlan(planner.frame((), title_id="heading"), Emblem.of(planner.run.typical))
+    return TitlePlan(planner.frame((), title_id="heading"), Emblem.of(_furthest(planner.run)))
+
+
+def _furthest(run: Run) -> Run:
+    """The typical descent, which is short. Where it needs longer to get there, the lesson's own, if that does."""
+    if run.whole.typical.outcome.arrived or not run.whole.outcome.arrived:
+        return run.typical
+    return replace(run, trajectory=run.seen(run.whole.trajectory))

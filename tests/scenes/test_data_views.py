@@ -277,3 +277,31 @@ def test_early_years_have_no_comma(film):
     still = film("closing:result", points=[[1200 + 150 * index, 3 + index % 3] for index in range(6)]).stills["result"]
     ticks = [mark.text.content for mark in still.marks if getattr(mark, "kind", "") == "tick"]
     assert "1400" in ticks and not any("," in tick for tick in ticks)
+
+
+@pytest.mark.parametrize("stretch", [0.01, 1, 6, 300])
+def test_the_slopes_triangle_is_large_enough_to_see_and_rises_by_the_slope(film, stretch):
+    seen = []
+
+    def watch(film, picture):
+        if picture.tagged("rise"):
+            run, rise = (picture.one(tag).paths[0] for tag in ("run", "rise"))
+            seen.append((np.ptp(run[:, 0]), values_at(film.find(RowsPlot)[0].axes, np.array([run[0], rise[1]]))))
+
+    film("model:first", points=(POINTS * (stretch, 1)).tolist(), scale="none", start=[1 / stretch, 1], watch=watch)
+    length, (first, last) = seen[-1]
+    assert length > 100
+    assert (last[1] - first[1]) / (last[0] - first[0]) == pytest.approx(1 / stretch)
+
+
+def test_a_diverging_fit_opens_close_to_the_rows_and_its_slow_steps_end_in_view(film):
+    played = film("regression", lr=0.4)
+    first, stepped = (np.ptp(played.stills[beat].one("rows").centres[:, 1]) for beat in ("line", "steps"))
+    assert first > 3 * stepped
+    assert played.stills["steps"].tagged("point0")
+
+
+def test_the_titles_ball_reaches_the_bottom_of_a_long_valley(film):
+    played = film("title", points=(POINTS + np.array([6, 0])).tolist(), scale="none")
+    slope, intercept = np.polyfit(POINTS[:, 0] + 6, POINTS[:, 1], 1)
+    assert played.plan.emblem.trajectory.params[-1] == pytest.approx([slope, intercept], rel=0.01)

@@ -54,16 +54,17 @@ class CurveTrace(Part):
         return together(in_turn(leaving.vanish(0.3), coming.appear(0.5)), self.changed.to(to_other, 0.8))
 
     def offer_shapes(self) -> Part:
-        """A line, a bowl and a wave, each on a card, clear of the point."""
+        """A line, a bowl and a wave, each on a card under its own question mark, clear of the point."""
         box, across = self.axes.box, np.linspace(-1, 1, 41)
         side = min(190.0, box.width / 4)
         is_high = self._ball()[1] < box.centre[1]
         middle = box.at(0.56 if self._ball()[0] < box.centre[0] else 0.44, 0.7 if is_high else 0.3)
-        marks: list[Mark] = [label(text(words("?"), 2 * TITLE, bold=True), middle - (0, side / 2 + 56))]
+        marks: list[Mark] = []
         for place, shape in zip((-1, 0, 1), (across, -0.7 * np.cos(7 * across + 7), 1 - 2 * across**2), strict=True):
             card = Box.centred(middle + np.array([1.14 * place * side, 0]), side, side)
             outline = card.centre + 0.34 * side * np.column_stack([across, shape])
             marks += [Card(card, Role.BACKGROUND, Role.RULE), Lines([outline], Role.LOSS, 5)]
+            marks.append(label(text(words("?"), TITLE + 16, bold=True), card.centre - (0, side / 2 + 42)))
         return fixed(*marks).hidden()
 
     def name_rows(self, name: Phrase) -> Part:

@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdcore.arrays import Array
+from gdcore.arrays import Array, magnitude
 from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.marks import FAR, Dots, Label, Lines, Mark, Shapes, circle, label
-from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.rows.cuboid import SQUARE
 from gdmanim.parts.rows.plot import RowsPlot
-from gdplan.language.phrases import Phrase, words
+from gdplan.language.numerals import exact
+from gdplan.language.phrases import Phrase, number, words
 from gdplan.look import Role
 
 
@@ -37,24 +38,34 @@ def intercept_guide(plot: RowsPlot, name: Phrase) -> Part:
 
 
 def slope_guide(plot: RowsPlot, name: Phrase) -> Part:
-    """One across a line and its slope up, if a run of 1 is in view and long enough to see."""
+    """One across a line and its slope up. Where a run of 1 is too short to see, or too long to fit, a multiple."""
+    if plot.scatter.kind != "line":
+        return Part().hidden()
     box, inputs = plot.axes.box, plot.fit.inputs[:, 0]
-    start = float(np.clip(np.round((inputs.min() + inputs.max()) / 2 - 0.5), inputs.min(), None))
+    low, high = inputs.min(), inputs.max()
+    run = 1.0 if 0.999 <= high - low <= 7 or high == low else _round_below(0.35 * (high - low))
+    start = float(max(run * np.round((low + high) / (2 * run) - 0.5), low))
+    across = text(number(exact(run)), BODY)
+    up = text(name if run == 1 else number(exact(run), Role.SLOPE) + name, BODY + 12)
 
     def draw() -> Iterator[Mark]:
-        first, last = _on_line(plot, start), _on_line(plot, start + 1)
+        first, last = _on_line(plot, start), _on_line(plot, start + run)
         if box.holds(np.array([first, last])).all() and last[0] - first[0] > 28:
             corner, below = np.array([last[0], first[1]]), 1 if last[1] < first[1] else -1
-            yield Lines([np.array([first, corner])], Role.INK, 3, dash=(6, 9))
+            yield Lines([np.array([first, corner])], Role.INK, 3, dash=(6, 9), tag="run")
             yield Lines([np.array([corner, last])], Role.SLOPE, 7, halo=1.5, tag="rise")
-            inner = box.padded(-26)
-            places = np.clip(
-                [(first + corner) / 2 + (0, 36 * below), (corner + last) / 2 + (40, 0)], inner[:2], inner[2:]
-            )
-            yield label(text(words("1"), BODY), places[0], plate=True)
-            yield label(text(name, BODY + 12), places[1], plate=True)
+            inner, aside = box.padded(-26), up.width / 2 + 22
+            side = 1 if last[0] + 2 * aside < box.right else -1
+            places = (first + corner) / 2 + (0, 36 * below), (corner + last) / 2 + (side * aside, 0)
+            for written, place in zip((across, up), np.clip(places, inner[:2], inner[2:]), strict=True):
+                yield label(written, place, plate=True)
 
-    return Part(draw if plot.scatter.kind == "line" else None).hidden()
+    return Part(draw).hidden()
+
+
+def _round_below(value: float) -> float:
+    power = 10.0 ** magnitude(value)
+    return next((unit * power for unit in (5, 2) if unit * power <= value), power)
 
 
 def glowing_fit(plot: RowsPlot) -> Part:
@@ -70,9 +81,9 @@ def glowing_fit(plot: RowsPlot) -> Part:
     return glow
 
 
-def glow_at(behind: Part, centre: Array) -> Part:
+def glow_at(behind: Part, centre: Callable[[], Array]) -> Part:
     """The same light, on a point. Hidden at first."""
-    behind.add(glow := fixed(Dots(centre, 38, Role.PREDICTION, opacity=0.35)).hidden())
+    behind.add(glow := Part(lambda: [Dots(centre(), 38, Role.PREDICTION, opacity=0.35)]).hidden())
     return glow
 
 
