@@ -36,7 +36,8 @@ class FormulaExplainer(Explainer):
 
     def values(self, script: Script) -> dict[str, Phrase]:
         loss = "g" if "f" in self.function.names else "f"
-        return notation.shared_symbols(self.notation) | {"L": notation.letter(loss, role=Role.LOSS)}
+        shared = notation.shared_symbols(self.notation, len(self.function.names))
+        return shared | {"L": notation.letter(loss, role=Role.LOSS)}
 
     def subject(self, script: Script, fits: Array, room: float = 0.7, headroom: float = 0.0) -> Definition:
         own = {name: self.symbol(index, PARAMETER_ROLES[index]) for index, name in zip(self.pair, "wb", strict=False)}

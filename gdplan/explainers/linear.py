@@ -101,7 +101,7 @@ class LinearExplainer(Explainer):
         roles = {
             self.coefficient(each): role for each, role in zip(self.pair, (Role.SLOPE, Role.INTERCEPT), strict=False)
         }
-        values = notation.shared_symbols(self.notation)
+        values = notation.shared_symbols(self.notation, self.fit.size)
         for index in range(len(self.model.held)):
             values[f"c{index}"] = self._coefficient_symbol(
                 index, roles.get(index, Role.SLOPE if 1 < terms > index and self.fit.size > 2 else None)

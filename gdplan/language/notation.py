@@ -51,8 +51,9 @@ def letter(name: str, index: str = "", role: Role | None = None) -> Phrase:
     return symbol(name + index.translate(_LOWERED), f"{maths}_{index}" if index else maths, role)
 
 
-def shared_symbols(notation: Notation) -> dict[str, Phrase]:
+def shared_symbols(notation: Notation, parameters: int) -> dict[str, Phrase]:
     return {
+        "d": symbol("d", "upright(d)") if parameters == 1 else symbol("∂", "partial"),
         "eta": letter(notation.rate, role=Role.RATE),
         "L": letter(notation.loss, role=Role.LOSS),
         "y_hat": symbol("ŷ", "hat(y)", Role.PREDICTION),
@@ -64,7 +65,8 @@ def shared_symbols(notation: Notation) -> dict[str, Phrase]:
 
 
 def partial(top: str, bottom: str) -> str:
-    return f"frac(partial {top}, partial {bottom})"
+    """With one parameter it is written as an ordinary derivative."""
+    return f"frac({{d}} {top}, {{d}} {bottom})"
 
 
 def update_rule(parameter: str) -> str:

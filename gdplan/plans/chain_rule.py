@@ -136,7 +136,7 @@ def _entries(planner: Planner, table: GradientTable) -> tuple[Entry, ...]:
         value = float(gradient[index])
         is_term = not model.is_intercept(index)
         return Entry(
-            planner.formula("partial {L} slash partial {own}", own=model.symbol(index, role)),
+            planner.formula("{d} {L} slash {d} {own}", own=model.symbol(index, role)),
             column_name(model.fit.term_names[model.coefficient(index)])
             if is_term
             else planner.script.exactly("word.intercept"),
