@@ -73,6 +73,7 @@ class ContourPath(LectureScene[ContourPlan]):
         self.beat(
             "gradient",
             together(rose.answers.vanish(), rose.bearing.vanish(), rose.chosen.to(1, 0.8)),
+            *self.chart.glide_to(self.plan.close_ups.get("gradient")),
             together(rose.title.appear(), contour.appear(0.7)),
         )
         self.beat(

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 import numpy as np
 
 from gdcore import Trajectory, Window
 from gdcore.analysis.curvature import Curvature
 from gdcore.arrays import Array
+from gdcore.landscape.field import Field
 from gdcore.landscape.framing import points_to_show
 from gdplan.geometry.landscape import Landscape
 from gdplan.run import Run
 
 NARROW = 6.0  # a valley that is more times longer than wide is stripes at one scale
+FINE_GRID = 241  # samples along each side of a large map
+CRUMB = 24  # a piece of contour with fewer points is a few of the grid's cells
 
 
 def ringed(run: Run, aspect: float, others: Sequence[Trajectory] = (), narrow: float = NARROW) -> Landscape:
@@ -37,6 +41,19 @@ def ringed(run: Run, aspect: float, others: Sequence[Trajectory] = (), narrow: f
     room = 0.1 * held.grown_to(units * (aspect, 1)).size[1] * units / units[1]
     core = Window.around(np.vstack([held.low, held.high, points - room, points + room]), 0.02)
     return replace(landscape, core=core, units=units, gathers=True)
+
+
+def without_slivers(landscape: Landscape, run: Run, aspect: float) -> Landscape:
+    """Without the lowest of a formula's levels where they are thinner than the map's grid, and so break into dashes."""
+    objective, levels = landscape.objective, landscape.levels
+    if not objective.home or not isinstance(levels, tuple) or run.lesson.levels is not None:
+        return landscape
+    field = Field.sample(objective, landscape.window(aspect), FINE_GRID)
+
+    def is_broken(level: float) -> bool:
+        return sum(len(line) < CRUMB for line in field.contour(level)) > len(objective.local_minima) + 1
+
+    return replace(landscape, levels=(*dropwhile(is_broken, levels[:2]), *levels[2:]))
 
 
 def _extent(curvature: Curvature) -> Array:

@@ -8,10 +8,10 @@ import numpy as np
 from gdcore import Outcome, Trajectory, Window
 from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array
-from gdplan.geometry.compass import Compass
+from gdplan.geometry.compass import REACH, Compass
 from gdplan.geometry.landscape import CloseUp, Landscape
 from gdplan.geometry.map_ground import shifts
-from gdplan.geometry.rings import ringed
+from gdplan.geometry.rings import ringed, without_slivers
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
 from gdplan.language.phrases import number, words
@@ -65,8 +65,8 @@ def map_of(run: Run) -> Landscape:
     if run.objective.home and run.lesson.levels is None:  # the wells get most of them, not the walls far outside
         near, far = (np.array(each.levels) for each in (landscape.with_levels(1.0, LEVELS - 3), wide))
         beyond = far[far > near[-1] + np.ptp(near[-2:])]
-        return replace(wide, levels=tuple(np.append(near, beyond).tolist()))
-    return wide
+        wide = replace(wide, levels=tuple(np.append(near, beyond).tolist()))
+    return without_slivers(wide, run, aspect)
 
 
 def _balanced(landscape: Landscape, aspect: float) -> Landscape:
@@ -151,6 +151,10 @@ class _Tour:
         if self.view and "ask_steepest" in self.planner.beats:
             self.close_ups["ask_steepest"] = self.view
         self._say("directions", compass.verdict)
+        if not self.view and (opening := self._opening()):  # the minimum has made its point, and can leave the view
+            uphill = start - 2.1 * REACH * self._window_of(opening).size[1] * compass.downhill
+            closer = self._close_up(Window.around([opening.low, opening.high, uphill]))
+            self.view = closer if self._magnifies(closer, 1.4) else None
         self._say("gradient")
         self._say("flip")
 
@@ -159,9 +163,8 @@ class _Tour:
         length = _lengths(params[:2], self.window, self.aspect)[0]
         if not self.whole.holds(params[1]) or length < 1e-7:
             return
-        opening = Window.around(params[: 5 if self.every == 1 else 2], 0.3 if self.every == 1 else 0.9)
-        if length < SHORTEST_FIRST_STEP and self._magnifies(self._close_up(opening), 1.4):
-            self.view = self._close_up(opening)
+        if opening := self._opening():
+            self.view = opening
         elif not self.window.holds(params[1]):
             self.view = None
         self._say("components")
@@ -202,6 +205,13 @@ class _Tour:
         if turns or _lengths(corners, self.window, self.aspect).mean() < 1.5 * SHORTEST_ARROW:
             self.view, self.stops["zoom"] = view, steps[:readable].tolist()
             self._say("zoom", "turns" if turns else "")
+
+    def _opening(self) -> CloseUp | None:
+        """A closer look at the first steps, where they need one."""
+        params = self.trajectory.params
+        view = self._close_up(Window.around(params[:5], 0.3) if self.every == 1 else Window.around(params[:2], 0.9))
+        is_short = _lengths(params[:2], self.window, self.aspect)[0] < SHORTEST_FIRST_STEP
+        return view if is_short and self._magnifies(view, 1.4) else None
 
     def _window_of(self, view: CloseUp | None) -> Window:
         return self.landscape.widened(view, self.aspect) if view else self.whole

@@ -80,7 +80,7 @@ def test_the_camera_does_not_depend_on_the_rate():
 
 
 PLAIN_ONLY = (
-    "straight downhill|shrink by themselves|Ever shorter|scale its full length|2 over the greatest|without overshooting"
+    "straight downhill|shrink by themselves|Ever shorter|full length times|2 over the greatest|without overshooting"
 )
 
 

@@ -15,6 +15,7 @@ from gdplan.run import Run
 
 POINTS = np.array([[0.2, 1.0], [0.9, 3.1], [1.1, 2.2], [2.4, 5.9], [3.8, 6.3]])
 LOPSIDED = {"points": POINTS.tolist(), "scale": "none"}
+PENGUINS = {"data": "penguins", "x": ["flipper_length_mm"], "y": "body_mass_g", "scale": "min-max"}
 
 
 def mse(params):
@@ -52,6 +53,13 @@ def test_the_gradient_crosses_its_contour_at_right_angles_in_pixels(film, size):
     assert abs(uphill @ along) / np.linalg.norm(along) < 0.02
     first = np.diff(stills["result"].one("arrows").ends[0], axis=0)[0]
     assert first / np.linalg.norm(first) == pytest.approx(-uphill, abs=1e-6)
+
+
+def test_rosenbrocks_contours_are_whole(film):
+    marks = film("contour:map", function="rosenbrock").stills["map"].marks
+    pieces = [len(mark.paths) for mark in marks if mark.tag.startswith("contour ")]
+    assert len(pieces) >= 10
+    assert max(pieces) <= 3  # the valley's two outer walls and its inner one
 
 
 def test_arrows_join_every_tenth_step(film):
@@ -223,13 +231,14 @@ def test_no_right_angle_is_claimed_where_lasso_folds_the_ground(film):
     assert beside_it["gradient"].tagged("right-angle")
 
 
-def test_the_first_steps_arrow_goes_along_with_the_zoom(film):
+@pytest.mark.parametrize(("settings", "zooms_at"), [({}, "gradient"), (PENGUINS, "components")])
+def test_the_first_steps_arrow_goes_along_with_the_zoom(film, settings, zooms_at):
     ends = []
 
     def watch(film, picture):
         if picture.beat == "components":
             ends.append(values_at(film.find(MapChart)[0].axes, picture.one("step").ends))
 
-    contour = film("contour", watch=watch)
-    assert "flip" not in contour.plan.close_ups and "components" in contour.plan.close_ups
+    contour = film("contour", watch=watch, **settings)
+    assert next(iter(contour.plan.close_ups)) == zooms_at
     assert ends[-1] == pytest.approx(contour.run.trajectory.params[:2])

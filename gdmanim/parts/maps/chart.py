@@ -21,11 +21,12 @@ from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.writing.blocks import words_at
 from gdplan.geometry.landscape import CloseUp, Landscape, level_names
 from gdplan.geometry.map_ground import ShiftingGround
+from gdplan.geometry.rings import FINE_GRID
 from gdplan.geometry.route import Route
 from gdplan.language.phrases import Phrase
 from gdplan.look import Colour, Role, Theme, mix, ramp_colours
 
-GRID, FINE_GRID, LEVELS, CLOSE_LEVELS = 161, 241, 11, 9
+GRID, LEVELS, CLOSE_LEVELS = 161, 11, 9
 STRAY = 6e-5  # of a field's size: how far a drawn contour may be from the sampled one
 STRANDED = 0.4  # of the map's width: a name this far from the last one is no part of their row
 SURROUND = 1.8  # a close-up is worked out this much wider than it shows, so that its edge is never seen

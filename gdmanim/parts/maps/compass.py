@@ -25,28 +25,36 @@ ON_SCREEN = np.array([1, -1])
 
 
 class CompassRose(Part):
-    """In `window`, whose axes share one scale. An arrow's length is how steep the ground is that way."""
+    """In `window`, whose axes share one scale. An arrow's length is how steep the ground is that way.
+
+    The gradient is named and flipped in `closer`, which may be the same window.
+    """
 
     def __init__(
-        self, axes: Axes, window: Window, run: Trajectory, compass: Compass, labels: Mapping[str, Phrase]
+        self,
+        axes: Axes,
+        window: Window,
+        closer: Window,
+        run: Trajectory,
+        compass: Compass,
+        labels: Mapping[str, Phrase],
     ) -> None:
         super().__init__()
         self.axes, self.box, self.compass, self.first_step = axes, axes.box, compass, run.params[:2]
-        self.centre = centre = axes.pixels(run.params[0], window)
-        self.radius = (0.38 if np.allclose(centre, axes.box.centre) else 0.29) * axes.box.height
-        self.window = window
+        self.centre = axes.pixels(run.params[0], window)
+        self.radius = (0.38 if np.allclose(self.centre, axes.box.centre) else 0.29) * axes.box.height
+        self.closer = closer
         self.ways, self.downhill = compass.ways * ON_SCREEN, compass.downhill * ON_SCREEN
         self.uphill = _unit(run.gradients[0] * ON_SCREEN)  # of a batch, only an estimate
-        self.full_length = min(np.hypot(*run.gradients[0]) * axes.box.height / window.size[1], LONGEST)
-        self.step = axes.pixels(run.at(1), window) - centre
+        self.full_length = min(np.hypot(*run.gradients[0]) * axes.box.height / closer.size[1], LONGEST)
+        self.step = axes.pixels(run.at(1), closer) - axes.pixels(run.params[0], closer)
         self.step *= min(1.0, LONGEST / (float(np.abs(self.step).max()) or 1.0))
         self.offered, self.fanned, self.chosen, self.flipped, self.stretched, self.scaled = (Dial() for _ in range(6))
 
-        landmarks = [Box.centred(each, 44, 44) for each in (centre, *axes.pixels(run.objective.lowest_points, window))]
-        self.taken = [*landmarks]
+        self.taken = _landmarks(axes, window, run)
         self._busy = along([self._lobe(1), self._lobe(-1), self._ray(self.downhill), self._ray(-self.downhill)])
         if compass.miss is not None:  # no name may cut the line to the minimum
-            aim = _unit(axes.pixels(run.objective.optimum.params, window) - centre)
+            aim = _unit(axes.pixels(run.objective.optimum.params, window) - self.centre)
             self._busy = np.vstack([self._busy, along([self._ray(aim, 3)])])
         answers = [
             self._name(labels[f"steepness{index}"], way, share=max(compass.steepness[index], 0.5))
@@ -57,16 +65,13 @@ class CompassRose(Part):
             *map(leader, answers, tips), *answers, self._name(labels["uphill"], -self.downhill, Role.LOSS)
         ).hidden()
         self.bearing = fixed(*self._bearing(axes, window, run, labels["bearing"]), clip=self.box).hidden()
-        self.taken = [*landmarks]  # the answers have gone when the rest show
+        self.taken = _landmarks(axes, window, run)  # the answers have gone when the rest show
         self._busy = np.vstack([self._busy, along(self._ray(way) for way in (*self.ways, self.uphill))])
         self.letters = fixed(*(self._name(labels[f"way{index}"], way) for index, way in enumerate(self.ways))).hidden()
-        self.title = fixed(self._name(labels["gradient"], self.uphill, Role.LOSS)).hidden()
-        tip = centre + self.step * min(1.0, 1.5 * self.radius / (float(np.linalg.norm(self.step)) or 1.0))
-        shaft = along([np.array([centre, tip])])
-        name = beside(
-            text(labels["first_step"], BODY), tip, self.box, prefer=self.step * (0.3, 1), points=shaft, boxes=landmarks
-        )
-        self.step_name = fixed(name).hidden()
+        self.title = self._arrow_name(labels["gradient"], self.radius * self.uphill, run, Role.LOSS)
+        reach = min(1.0, 1.5 * self.radius / (float(np.linalg.norm(self.step)) or 1.0))
+        on_map = closer.holds(run.at(1))
+        self.step_name = self._arrow_name(labels["first_step"], self.step * (1 if on_map else reach), run, Role.INK)
         self.add(self.bearing, Part(self._draw_fan, clip=self.box), Part(self._draw_gradient, clip=self.box))
         self.add(self.letters, self.answers, self.title, self.step_name)
 
@@ -82,6 +87,12 @@ class CompassRose(Part):
         mark = beside(words, tip, self.box, distance=22, prefer=way, points=self._busy, boxes=self.taken, ink=ink)
         self.taken.append(mark.box.padded(2))
         return mark
+
+    def _arrow_name(self, phrase: Phrase, arrow: Array, run: Trajectory, ink: Ink) -> Part:
+        tail, taken = self.axes.pixels(run.params[0], self.closer), _landmarks(self.axes, self.closer, run)
+        shaft = along([np.array([tail, tail + arrow])])
+        words = text(phrase, BODY + 4)
+        return fixed(beside(words, tail + arrow, self.box, prefer=arrow, points=shaft, boxes=taken, ink=ink)).hidden()
 
     def _bearing(self, axes: Axes, window: Window, run: Trajectory, name: Phrase) -> Iterator[Mark]:
         """The straight way to the minimum, named where that is out of view."""
@@ -119,12 +130,17 @@ class CompassRose(Part):
             length = self.radius + (self.full_length - self.radius) * self.stretched()
             angle = np.arctan2(*self.uphill[::-1]) + np.pi * self.flipped()
             arrow = length * np.array([np.cos(angle), np.sin(angle)])
-            ends = np.array([self.centre, self.centre + arrow + self.scaled() * (self.step - arrow)])
-            if self.scaled() == 1 and not np.allclose(self.axes.window.size, self.window.size):
+            tail = self.axes.pixels(self.first_step[0])
+            ends = np.array([tail, tail + arrow + self.scaled() * (self.step - arrow)])
+            if self.scaled() == 1 and not np.allclose(self.axes.window.size, self.closer.size):
                 ends = self.axes.pixels(self.first_step)  # it is the step now, and goes along with a zoom
             turned = phase(self.flipped(), 0.3, 0.7)
             yield Arrows(ends, Role.LOSS, 8, opacity=chosen * (turned < 1), tag="gradient")
             yield Arrows(ends, Role.INK, 8, opacity=turned, tag="step")
+
+
+def _landmarks(axes: Axes, window: Window, run: Trajectory) -> list[Box]:
+    return [Box.centred(each, 44, 44) for each in axes.pixels([run.params[0], *run.objective.lowest_points], window)]
 
 
 def _unit(vector: Array) -> Array:

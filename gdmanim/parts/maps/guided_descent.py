@@ -35,9 +35,11 @@ class GuidedDescent(Part):
         self.chart, self.plan, whole = chart, plan, axes.windows[0]
         route = Route.of(run, whole)
         path = MapPath(axes, route, playhead, plan.arrow_steps)
-        at_rose, at_parts, at_memory = (chart.window_of(views.get(beat)) for beat in ("flip", "components", "memory"))
+        at_rose, at_flip, at_parts, at_memory = (
+            chart.window_of(views.get(beat)) for beat in ("directions", "flip", "components", "memory")
+        )
 
-        self.rose = plan.compass and CompassRose(axes, at_rose, run, plan.compass, labels)
+        self.rose = plan.compass and CompassRose(axes, at_rose, at_flip, run, plan.compass, labels)
         side = 0 if run.method.batches else 1
         self.first_contour = OwnContour(axes, run, lambda: 0, partial(chart.field_at, views.get("flip")), side)
         self.contours = [
