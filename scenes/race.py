@@ -27,7 +27,7 @@ from gdplan.look import Role
 from gdplan.plans.race import RacePlan
 from gdplan.plans.race_result import FINISH, rows_seen
 
-DIMMED, RACE_SECONDS = 0.42, 10.0
+DIMMED, RACE_SECONDS = 0.42, 7.5
 
 
 class Race(LectureScene[RacePlan]):
@@ -65,17 +65,17 @@ class Race(LectureScene[RacePlan]):
             solos = (playheads[index].one_by_one(range(2, plan.solo_steps + 1), pace, 0.95) for index in chosen)
             self.beat(beat, spotlight(chosen), together(*solos))
         self.arrange(course, right=history, share=0.62, numbers=numbers)
-        everyone = together(spotlight(range(len(lanes))), count.appear())
-        rest = RACE_SECONDS if plan.pause_at == steps else RACE_SECONDS / 2
+        line_up = together(spotlight(range(len(lanes))), count.appear())
+        if self.has("ask_winner"):
+            self.beat("ask_winner", line_up)
+            line_up = in_turn()
         if plan.work:
             back = together(*(each.to(0, 0.6) for each in playheads))
             race = together(*(each.along(plan.work.pace(each.trajectory), RACE_SECONDS - 0.6) for each in playheads))
-            self.beat("descent", back, everyone, race)
+            self.beat("descent", back, line_up, race)
         else:
-            self.beat("descent", everyone, self._run(plan.solo_steps, plan.pause_at, rest))
-        self.beat("ask_winner", pause(0.3))
-        endings = together(*(each.ended.to(1, 0.6) for each in entrants))
-        self.beat("result", self._run(plan.pause_at, steps, rest), endings, pause(1.0))
+            self.beat("descent", line_up, self._run(plan.solo_steps, steps))
+        self.beat("result", together(*(each.ended.to(1, 0.6) for each in entrants)))
 
     def _count(self) -> Readout:
         """Of the steps, or the rows seen, of the runner that is furthest on."""
@@ -88,11 +88,11 @@ class Race(LectureScene[RacePlan]):
         most = work.last if work else max(each.trajectory.steps for each in self.playheads)
         return Readout(self.labels["step"], spent, Role.INK, [to_decimals(most, 0)])
 
-    def _run(self, first: int, last: int, seconds: float) -> Animation:
+    def _run(self, first: int, last: int) -> Animation:
         if last <= first:
             return in_turn()
         sweep = Sweep.of([each.trajectory for each in self.playheads], self.window, first, last)
-        return together(*(each.along(sweep.step_at, sweep.seconds(seconds)) for each in self.playheads))
+        return together(*(each.along(sweep.step_at, sweep.seconds(RACE_SECONDS)) for each in self.playheads))
 
     def _course(self, course: Landscape | Relief | Window) -> tuple[View, Sequence[Part]]:
         """The picture, and each runner's part of it."""

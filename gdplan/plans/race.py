@@ -1,7 +1,7 @@
 """Several optimisers from one start."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from gdcore import Outcome, Trajectory, Window, outcome_of
 from gdcore.analysis.automatic import automatic_lr
 from gdcore.analysis.trials import fastest_lr, round_up
 from gdcore.descent.descending import method_for
+from gdcore.landscape.framing import points_to_show
 from gdcore.landscape.plane import Shadow
 from gdcore.optimisers import optimiser_named
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.relief import Relief, relief_of
-from gdplan.geometry.rings import ringed
+from gdplan.geometry.rings import ringed, without_slivers
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import Phrase, number, words
@@ -45,7 +46,6 @@ class RacePlan(Plan):
     result: Result
     solos: Mapping[str, list[int]]  # by beat: the runners that show their first steps in it
     solo_steps: int
-    pause_at: int  # the step at which the race stops for its question; else its last
     work: Work | None  # where the race is run by rows seen
 
 
@@ -86,10 +86,9 @@ def plan(planner: Planner) -> RacePlan:
     for optimiser in solos:
         planner.say(optimiser, text=f"about_{optimiser}")
     work = Work.of(runs, result)
-    planner.say("descent", "work" if work else "")
     if result.variant == "first" and soonest > solo_steps + 3:
         planner.ask("ask_winner")
-    pause_at = int(solo_steps + (soonest - solo_steps) / 2) if "ask_winner" in planner.beats else last
+    planner.say("descent", "work" if work else "")
     name, steps = trials[result.leader].name, counted_steps(script, result.steps)
     planner.say("result", result.variant, name=name, count=steps, work=_rows(script, result.rows))
     planner.label("finish")
@@ -104,7 +103,7 @@ def plan(planner: Planner) -> RacePlan:
         least = min(each.trajectory.share_held for each in trials if isinstance(each.trajectory, Shadow))
         admitted[0] = script("race.note_paths", share=count(int(100 * least + 1e-6)))
     frame = planner.frame([*admitted, *notes])
-    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, pause_at, work)
+    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, work)
 
 
 def _course(planner: Planner, paths: Sequence[Trajectory]) -> tuple[Landscape | Relief | Window, list[Phrase]]:
@@ -116,7 +115,12 @@ def _course(planner: Planner, paths: Sequence[Trajectory]) -> tuple[Landscape | 
         relief = relief_of(run.typical, paths)
         label_heights(planner, relief.terrain)
         return relief, []
-    landscape = ringed(run.typical, ASPECT, paths).with_levels(ASPECT, 11)
+    landscape = ringed(run.typical, ASPECT, paths)
+    if landscape.gathers:  # the paths matter more here than whole rings do
+        shown = [points_to_show(each, corners=False) for each in paths]
+        points = np.vstack([run.start, run.objective.optimum.params, *shown])
+        landscape = replace(landscape, core=Window.around(points, 0.14, at_least=0.5 * landscape.core.size))
+    landscape = without_slivers(landscape.with_levels(ASPECT, 11), run, ASPECT)
     return landscape, planner.scale_notes(landscape)
 
 

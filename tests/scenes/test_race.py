@@ -66,9 +66,13 @@ def test_batches_of_different_sizes_are_compared_by_rows_seen():
     assert "Within 10 rows" in verdict(race("gd:lr=0.01", "gd:lr=0.01,batch_size=2", **rows | {"steps": 5}))
 
 
-def test_the_question_comes_before_the_finish(film):
+def test_the_question_comes_before_the_race_and_the_verdict_after_it(film):
     scene = film("race", contender=["gd:lr=0.05", "gd:lr=0.1"], steps=60, **BOWL)
     assert 4 <= int(scene.stills["ask_winner"].one("readout-ink").text.content) < 21
+    assert (
+        scene.stills["descent"].one("readout-ink").text.content
+        == scene.stills["result"].one("readout-ink").text.content
+    )
     endings = sorted(scene.stills["result"].tagged("entrant"), key=lambda mark: mark.box.left)
     assert [mark.text.content for mark in endings] == ["44 steps", "21 steps"]
 
