@@ -65,4 +65,5 @@ class OneStep(LectureScene[OneStepPlan]):
             )
             for step in range(moved + 1, len(plan.table))
         ]
-        self.beat("table", together(working.vanish(0.3), lap.to(moved, 0.3)), table.appear(0.4), pause(0.4), *rows)
+        cleared = together(working.vanish(0.3), lap.to(moved, 0.3), loop.all_lit.to(1, 0.3))
+        self.beat("table", cleared, table.appear(0.4), pause(0.4), *rows)

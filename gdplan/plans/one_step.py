@@ -1,7 +1,8 @@
 """The loop once in real numbers, then a table of the first steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from gdplan.working.arithmetic import LONGEST, column_style, shared_decimals, wo
 from gdplan.working.update_rules import RULES, rule_of, step_working, target
 
 STAGES = ("predict", "measure", "gradient", "update")
-TABLE_STEPS = 6
+TABLE_STEPS, FEWEST_TABLE_STEPS = 6, 4
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,10 @@ def plan(planner: Planner) -> OneStepPlan:
         raise InputError(
             f"At lr {trajectory.lr:g} the first step overflows, so there is no step to show. Use a smaller rate."
         )
-    steps = range(min(TABLE_STEPS, trajectory.steps + 1))
+    steps = range(_table_length(trajectory.losses))
     params, losses = trajectory.params[: len(steps), pair], trajectory.losses[: len(steps)]
     gradients = np.array([[step_working(trajectory, step, axis)[0]["g"] for axis in pair] for step in steps])
+    remembers = trajectory.method.optimiser.name != "gd" and trajectory.steps > 1
     decimals = _Decimals(
         [
             _showing_change(column, style.decimals)
@@ -65,13 +67,13 @@ def plan(planner: Planner) -> OneStepPlan:
         ],
         shared_decimals(gradients[0].tolist()),
     )
+    decimals = _as_worked(planner, decimals, laps=1 + remembers)
     columns = [
         [count(step) for step in steps],
         *map(_column, params.T, decimals.params, PARAMETER_ROLES),
         _column(losses, _showing_change(losses, descent.styles.loss.decimals), Role.LOSS),
         *map(_column, gradients.T, decimals.gradients, PARAMETER_ROLES),
     ]
-    remembers = trajectory.method.optimiser.name != "gd" and trajectory.steps > 1
     loss_column = columns[1 + len(pair)]
     _say(planner, losses, remembers, loss_column[0])
     names = ("{w}", "{b}")[: len(pair)]
@@ -101,6 +103,29 @@ def _say(planner: Planner, losses: Array, remembers: bool, first_loss: Phrase) -
         changes = np.diff(losses)
         trend = "" if (changes < 0).all() else "growing" if (changes > 0).all() else "uneven"
         planner.say("table", "resting" if run.outcome == Outcome.RESTING else trend)
+
+
+def _table_length(losses: Array) -> int:
+    """A table may end early, where one more row would put the whole column into powers of ten."""
+    short = int(np.logical_and.accumulate(np.abs(losses[:TABLE_STEPS]) < LONGEST).sum())
+    return short if short >= FEWEST_TABLE_STEPS else min(TABLE_STEPS, len(losses))
+
+
+def _shown(planner: Planner, step: int, place: int, decimals: _Decimals) -> dict[str, str]:
+    """The numbers in one parameter's update, which add up as written."""
+    own, run = decimals.params[place], planner.run
+    wanted = {"w": own, "old_w": own, "g": decimals.gradients[place]}
+    return worked(*step_working(run.trajectory, step, run.pair[place]), wanted)
+
+
+def _as_worked(planner: Planner, decimals: _Decimals, laps: int) -> _Decimals:
+    """With any further decimals that a gradient needs for its update to add up."""
+    gradients = list(decimals.gradients)
+    for step, place in product(range(laps), range(len(gradients))):
+        written = _shown(planner, step, place, decimals)["g"]
+        if "." in written and "×" not in written:
+            gradients[place] = max(gradients[place], len(written.partition(".")[2]))
+    return replace(decimals, gradients=gradients)
 
 
 def _showing_change(column: Array, decimals: int) -> int:
@@ -136,9 +161,8 @@ def _with_term(template: str, place: int, gradient: Phrase) -> str:
 def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> Working:
     model, trajectory, symbols = planner.run.linear, planner.run.trajectory, planner.script.values
     numbers = []
-    for place, axis in enumerate(model.pair):
-        own, role = decimals.params[place], PARAMETER_ROLES[place]
-        shown = worked(*step_working(trajectory, step, axis), {"w": own, "old_w": own, "g": decimals.gradients[place]})
+    for place, role in enumerate(PARAMETER_ROLES[: len(model.pair)]):
+        shown = _shown(planner, step, place, decimals)
         roles = {"lr": Role.RATE, "w": role, "old_w": role, "g": role}
         numbers.append({name: number(text, roles.get(name)) for name, text in shown.items()})
 

@@ -229,8 +229,22 @@ def test_the_steps_table_is_plain_descent_and_the_update_names_its_parameter():
 
 
 def test_an_exploding_loss_is_written_in_three_digits():
-    table = plans(lr=0.4, scene="one-step")["one-step"].table
+    table = plans(lr=4, scene="one-step")["one-step"].table
     assert precisions([row[3] for row in table]) == {2}
+
+
+def test_a_growing_run_keeps_its_first_loss_whole_and_its_gradient_as_it_was_worked():
+    plan = plans(lr=0.4, scene="one-step")["one-step"]
+    loss, *gradient = map(plain, plan.table[0][3:])
+    assert (loss, gradient) == ("1,005,427", ["−3,313.5", "−1,387.2"])
+    for line, digits in zip(plan.laps[0]["gradient"], ("313.5", "387.2"), strict=True):
+        assert digits in line.formula.source
+
+
+def test_one_parameter_has_an_ordinary_derivative():
+    made = plans(points=POINTS.tolist(), intercept=False, scene=["chain-rule", "one-step"])
+    assert "upright(d)" in made["one-step"].headings[-1].source
+    assert not any("partial" in repr(plan) for plan in made.values())
 
 
 def test_many_parameters_are_not_said_to_take_a_plain_step_under_another_rule():

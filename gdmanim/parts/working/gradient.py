@@ -103,12 +103,12 @@ class GradientWorking(Part):
     def _trail(self, chain: Chain) -> Part:
         """The last link's ratios so far, which show where they are heading."""
         trails = self.plan.ladder.trails
-        size = fitting_size(trails, chain.aside.width, BODY + 4)
+        size = fitting_size(trails, chain.aside.width, BODY + 12)
         corner = chain.aside.left, chain.line(len(self.links)).centre[1] + 6
 
         def draw() -> Iterator[Mark]:
             if (level := int(chain.shrunk())) and maths(trails[-1], size).width <= chain.aside.width + 20:
-                yield label(maths(trails[level], size), corner, 0, ink=Role.MUTED, tag="trail")
+                yield label(maths(trails[level], size), corner, 0, tag="trail")
 
         return Part(draw)
 

@@ -110,7 +110,7 @@ class GradientVector(Part):
             reach, share = np.array([np.sign(steepness) * 0.3 * room.width, 0]), smooth(phase(grown, 0.5, 1))
             yield Arrows(np.array([foot, foot + share * reach]), Role.LOSS, 10, tag="arrow")
             name = shortened(self.labels["uphill"], BODY, 0.3 * room.width)
-            yield label(name, foot + reach / 2 + (0, 44), opacity=phase(share, 0.6, 1))
+            yield label(name, foot + reach / 2 + (0, 44), ink=Role.LOSS, opacity=phase(share, 0.6, 1))
         yield Ball(ball)
 
     def _draw_arrow(self) -> Iterator[Mark]:
@@ -135,10 +135,10 @@ class GradientVector(Part):
         if reach.any():
             share = smooth(phase(grown, 0.6, 1))
             yield Arrows(np.array([tail, tail + share * reach]), Role.LOSS, 10, tag="arrow")
-            name = shortened(self.labels["uphill"], BODY, room.width / 2)
+            name = shortened(self.labels["uphill"], BODY + 8, room.width / 2)
             spot = tail + reach - np.array([0, 44 * below])
             spot[0] = np.clip(spot[0], room.left + name.width / 2, room.right - name.width / 2)
-            yield label(name, spot, opacity=phase(share, 0.6, 1), plate=True)
+            yield label(name, spot, ink=Role.LOSS, opacity=phase(share, 0.6, 1), plate=True)
         yield Ball(tail)
 
     def _draw_bars(self) -> Iterator[Mark]:

@@ -20,11 +20,11 @@ PADDING, WAY_BACK = 12, 30
 
 
 class _Loop(Part):
-    """Each card is lit while `current` is at its index, on any lap."""
+    """Each card is lit while `current` is at its index, on any lap. `all_lit` lights them together."""
 
     def __init__(self, labels: Mapping[str, Phrase], theme: Theme, narrowest: float, widest: float) -> None:
         super().__init__()
-        self.theme, self.current = theme, Dial()
+        self.theme, self.current, self.all_lit = theme, Dial(), Dial()
         self.names = _names([labels[stage] for stage in STAGES], widest - 2 * PADDING)
         self.card_width = max(narrowest, *(name.width + 2 * PADDING for name in self.names))
 
@@ -33,7 +33,7 @@ class _Loop(Part):
         middle = box.centre - (0, LINE_PITCH * name.size * (name.lines - 1) / 2)
 
         def draw() -> Iterator[Mark]:
-            lit = max(0.0, 1 - abs((self.current() - index + 2) % 4 - 2))
+            lit = max(self.all_lit(), 1 - abs((self.current() - index + 2) % 4 - 2))
             fill = mix(theme[Role.BACKGROUND], theme[role], 0.05 + 0.2 * lit)
             yield Card(
                 box, fill, mix(theme[Role.RULE], theme[role], 0.35 + 0.65 * lit), 2.5 + 1.5 * lit, 18, tag="card"
