@@ -28,8 +28,13 @@ class Scaling(LectureScene[ScalingPlan]):
         self.add(morph.set_z_index(1))
         self.beat("valley", pause(1.0))
         self.beat("raw", raw_count.appear(0.3), self._run(raw, playheads[0]), raw_verdict.appear())
-        swap = self.rearrange(scaled, numbers=[scaled_count])
-        self.beat("standardise", morph.appear(0.4), together(morph.morphed.to(1, 3.0), swap), morph.vanish(0.5))
+        self.beat(  # neither map's ticks are true of the shapes between them
+            "standardise",
+            morph.appear(0.4),
+            together(self.rearrange(None), morph.morphed.to(1, 2.5)),
+            self.rearrange(scaled, numbers=[scaled_count]),
+            morph.vanish(0.5),
+        )
         self.beat("ask_steps", pause(0.3))
         self.beat("scaled", self._run(scaled, playheads[1]), scaled_verdict.appear())
         self.arrange(scaled, left=raw, share=0.5)

@@ -17,6 +17,7 @@ class Weights(LectureScene[WeightsPlan]):
         gradient = View(lambda room, theme: GradientList(room, plan.bars, step, heading), room=self.layout.body)
         data = FitPlot(plan.scatter, lambda: step.params, errors=False, **self.inside())
         bars, progress = weights.content, [numbers.step, numbers.loss]
+        key = weights.attach(BarChart.arrow_key, self.labels["gradient_arrows"], self.labels["step_arrows"])
         answered = Dial()
         if plan.furthest is not None:
             weights.attach(BarChart.band, plan.furthest, answered)
@@ -28,7 +29,8 @@ class Weights(LectureScene[WeightsPlan]):
         self.beat("ask_which", pause(0.2))
         self.beat("arrows", pause(0.4), together(bars.flipped.to(1, 1.4), answered.to(1, 1.4)))
         self.beat("steps", together(answered.to(0, 0.4), step.one_by_one(range(1, plan.slow_until + 1), 0.9)))
-        self.beat("descent", step.fast_forward(plan.window, 2.5 if plan.descent.outcome == Outcome.DIVERGED else 5.0))
+        seconds = 2.5 if plan.descent.outcome == Outcome.DIVERGED else 5.0
+        self.beat("descent", together(key.vanish(), step.fast_forward(plan.window, seconds)))
         self.arrange(weights, right=data, share=0.6, numbers=progress)
         self.beat("result", bars.aimed.to(0, 0.4))
         self.arrange(weights, numbers=progress)

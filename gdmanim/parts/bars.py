@@ -66,6 +66,19 @@ class BarChart(Part):
 
         return Part(draw)
 
+    def arrow_key(self, gradients: Phrase, steps: Phrase) -> Part:
+        """Over the chart: what the arrows are just now, since only steps can be read off its axis."""
+        room = self.room
+
+        def draw() -> Iterator[Mark]:
+            phrase, ink = (gradients, Role.LOSS) if self.flipped() < 0.5 else (steps, Role.INK)
+            words = shortened(phrase, SMALL, room.width)
+            middle = min(self.box.centre[0], room.right - words.width / 2)
+            opacity = self.aimed() * abs(2 * self.flipped() - 1)
+            yield label(words, (middle, self.box.top - 22), 0.5, 1, ink, opacity=opacity, tag="arrow-key")
+
+        return Part(draw)
+
     def _opacity(self, index: int) -> float:
         return 1.0 if self.axes_of[index] in self.singled_out else 1 - 0.6 * self.singling()
 

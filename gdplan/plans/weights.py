@@ -59,7 +59,8 @@ def plan(planner: Planner) -> WeightsPlan:
         elif fit.scaling.name == "standard" and fit.degree == 1 and np.sort(ends)[-1] > 1.05 * np.sort(ends)[-2]:
             singled_out = (weights[int(ends.argmax())],)
             planner.say("meaning", name=_name(planner, singled_out[0]))
-    planner.label("gradient")
+    for name in ("gradient", "gradient_arrows", "step_arrows"):
+        planner.label(name)
     window = Window.around(points_to_show(trajectory, corners=False), 0.1, at_least=1e-3 * fit.axis_reach)
     return WeightsPlan(
         planner.frame([*planner.notes(), *bars.notes]),

@@ -34,6 +34,8 @@ def test_the_list_is_the_gradient_and_each_arrow_its_weights_step(film):
     listed = [parsed(scene.stills["gradient"].one(f"gradient{index}").text.content) for index in range(4)]
     assert listed == pytest.approx(gradient_at(np.zeros(4)), abs=0.006)
     assert checked
+    assert "scale of its own" in scene.stills["gradient"].one("arrow-key").text.content
+    assert "to scale" in scene.stills["arrows"].one("arrow-key").text.content
     assert plain(scene.plan.frame.beats["arrows"].sentence).endswith("x₂ falls the most.")
 
 
