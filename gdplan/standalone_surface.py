@@ -1,7 +1,9 @@
-"""The words of a surface that comes with no lesson."""
+"""The words of a landscape that comes with no lesson."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from gdcore import InputError, Trajectory
 from gdplan.language.named_values import about
@@ -10,17 +12,22 @@ from gdplan.plan import Planner
 from gdplan.standalone import defaults_for
 
 
+def flat_planner(scene: str, trajectory: Trajectory, **settings: object) -> Planner:
+    """Its run is the trajectory as a landscape shows it, under these settings of a lesson."""
+    defaults = defaults_for(trajectory)
+    typed = {name: np.asarray(value, dtype=object).tolist() for name, value in settings.items()}
+    checked = validated({"function": "bowl", **typed})
+    lesson = defaults.run.lesson.model_copy(update={name: getattr(checked, name) for name in settings})
+    flat = replace(defaults.run, lesson=lesson).flat
+    return Planner(scene, flat, about(flat, defaults.script))
+
+
 def planner_for(trajectory: Trajectory, plane: str | Sequence[str] | None) -> Planner:
-    """Its run is the trajectory as that plane shows it."""
-    defaults, size = defaults_for(trajectory), trajectory.objective.size
+    size = trajectory.objective.size
     if size < 2:
         raise InputError("A surface stands over two parameters, and this run has 1. LossCurve shows it.")
     if size == 2:
         if plane is not None:
             raise InputError("A plane is for a run of more than two parameters, and this one has 2.")
-        return defaults.planner("surface")
-    checked = validated(
-        {"function": "bowl", "plane": plane if plane is None or isinstance(plane, str) else list(plane)}
-    )
-    flat = replace(defaults.run, lesson=defaults.run.lesson.model_copy(update={"plane": checked.plane})).flat
-    return Planner("surface", flat, about(flat, defaults.script))
+        return defaults_for(trajectory).planner("surface")
+    return flat_planner("surface", trajectory, plane=plane)
