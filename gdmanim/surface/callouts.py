@@ -73,7 +73,8 @@ class BallTag(Part):
         gap = max(float(np.linalg.norm(nearest - centre)), 1.0)
         edge = centre + (nearest - centre) * min((self.path.radius() + 6) / gap, 1)
         yield Lines([np.array([edge, nearest])], Role.LOSS, 2.5)
-        yield Card(box, Role.BACKGROUND, radius=12, opacity=0.92, tag="ball-tag")
+        # Without an edge, the card would look like a bite out of the surface.
+        yield Card(box, Role.BACKGROUND, Role.LOSS, edge_width=2, radius=12, opacity=0.92, tag="ball-tag")
         inner, name = box.padded(-18, 0), self.parting_words if self.path.has_left else self.words
         yield label(name, inner.at(0, 0.5), 0, ink=Role.LOSS, kind="moving")
         if not self.path.has_left:

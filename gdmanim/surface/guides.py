@@ -93,7 +93,9 @@ def rule_card(aside: Box, descent: Descent, rate: Phrase, theme: Theme) -> View:
     """The update rule and its rate, one line under another. A long rule reaches out of its room, to the left."""
     pieces = [*descent.rule, (*rate, *words(f" = {descent.lr}"))]
     size = BODY + 14 if len(pieces) <= 3 else BODY + 2
-    marks = flow(pieces, max(aside.width - 40, WIDEST_RULE), size, 1e4, leading=0.6 * size)
+    marks = flow(
+        pieces, max(aside.width - 40, WIDEST_RULE), size, 1e4, leading=(0.9 if len(pieces) <= 3 else 0.6) * size
+    )
     marks = placed(marks, aside.padded(-20), 0.5 if extent(marks).width < aside.width - 40 else 1)
     box = Box(*map(round, extent(marks).padded(12)))
     return View(lambda *_: fixed(*marks), room=box, theme=theme)

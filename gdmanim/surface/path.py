@@ -7,13 +7,14 @@ import numpy as np
 
 from gdcore.arrays import Array, Mask
 from gdmanim.engine.dial import Dial
-from gdmanim.engine.marks import Ball, Dots, Ink, Lines, Mark, Shapes, runs
+from gdmanim.engine.marks import Ball, Dots, Ink, Lines, Mark, runs
 from gdmanim.engine.part import Part
 from gdmanim.parts.maps.path import exit_marks, spaced
+from gdmanim.surface.blot import Blot
 from gdmanim.surface.stage import FAINT, Stage3D
 from gdplan.geometry.route import Route
 from gdplan.geometry.terrain import Terrain
-from gdplan.look import BLACK, Role
+from gdplan.look import Role
 
 BALL_RADIUS = 21.0  # pixels
 
@@ -109,13 +110,11 @@ class SurfacePath(Part):
         centre = self.centre(here)
         hidden = over_ground and not self.hovers and stage.hides(here[None])[0]
         if over_ground and np.isfinite(foot[2]) and not hidden:
-            shadow, middle = stage.disc(foot, 1.5 * radius), stage.pixels(foot)
-            darkness = 0.09 if stage.theme.is_light else 0.17
+            shadow, middle = stage.disc(foot, 1.7 * radius), stage.pixels(foot)
+            darkness = 0.35 if stage.theme.is_light else 0.7
             # Down and to the right of a ball that rests there, even on a wall that leans over it.
             cast = np.array([0.3 * radius, 0.2 * radius + max(self.centre(foot)[1] - middle[1], 0)])
-            for size in (1, 0.85, 0.7, 0.55):
-                outline = middle + size * (shadow - middle) + cast
-                yield Shapes([outline], BLACK, opacity=darkness, tag="shadow")
+            yield Blot(shadow + cast, opacity=darkness, tag="shadow")
             if self.hovers:
                 yield Lines([np.array([middle, centre])], self.ball_ink, 4, halo=1, tag="tie")
                 yield Dots(middle, 6, self.ball_ink, Role.BACKGROUND)

@@ -42,12 +42,14 @@ class Sections(Part):
             under = np.column_stack([plotted[:, 0], np.full(len(plotted), bottom)])
             curve = plotted + turned * (stage.pixels(places) - plotted)
             foot = under + turned * (stage.pixels(places * (1, 1, 0)) - under)
+            sunk = foot[:, 1] > stage.room.bottom  # the floor's near edge may lie behind the caption
+            foot[sunk, 1] = stage.room.bottom
             curves, feet = (runs(line, self._drawn[axis]) for line in (curve, foot))
             ink = mix(stage.theme[Role.LOSS], stage.theme[PARAMETER_ROLES[axis]], phase(turned, 0, 0.4))
-            walls = [np.vstack([top, base[[-1, 0]]]) for top, base in zip(curves, feet, strict=True)]
+            walls = [np.vstack([top, base[::-1]]) for top, base in zip(curves, feet, strict=True)]
             standing = phase(turned, 0, 0.2) * (1 - self.stage.grounded())
             yield Shapes(walls, ink, opacity=0.16 * standing)
-            yield Lines([base[[0, -1]] for base in feet], ink, 3, opacity=0.7 * standing)
+            yield Lines(runs(foot, self._drawn[axis] & ~sunk), ink, 3, opacity=0.7 * standing)
             yield Lines(curves, ink, 5 + turned, halo=1.2 * turned, tag=f"section{axis}")
 
     def _draw_fronts(self) -> Iterator[Mark]:

@@ -94,7 +94,7 @@ def test_the_ball_rests_on_the_painted_surface(run):
         contact = stage.pixels(stage.on_surface(params, run.objective.value(params)))
         (ball,) = marks(surface, "ball")
         assert np.linalg.norm(ball.centre - contact) < ball.radius + 0.5
-        assert Box.around(marks(surface, "shadow")[0].outlines).holds(contact)
+        assert Box.around(marks(surface, "shadow")[0].outline).holds(contact)
         x, y, shares = stage.surface.marks[0].vertices
         near = np.hypot(x - contact[0], y - contact[1]) < 22
         assert np.abs(shares[near] - stage.terrain.share(run.objective.value(params))).min() < 0.03
