@@ -1,6 +1,7 @@
 """The floor under the surface: a pool of light with the surface's shadow in it, a grid, and two axes."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from gdplan.look import BLACK, Role, Theme, mix
 
 REACH, CELLS = 0.85, 41  # of the pool of light, in world units; and its grid
 SOFTNESS, EDGE_FADE = 0.035, 170  # of the shadow, in world units; of the pool at its room's edge, in pixels
+FEWEST_TICKS = 3
 ALONG_AXIS = np.linspace(0, 1, 300)
 AXIS_GAP = 0.03  # between an axis and the surface's silhouette, in world units
 
@@ -26,7 +28,8 @@ AXIS_GAP = 0.03  # between an axis and the surface's silhouette, in world units
 class Floor:
     def __init__(self, terrain: Terrain, theme: Theme) -> None:
         self.terrain, self.theme = terrain, theme
-        self.ticks = [ticks(*terrain.window.span(axis), 9) for axis in (0, 1)]
+        self._rulings = [[ticks(*terrain.window.span(axis), most) for most in (9, 13, 20)] for axis in (0, 1)]
+        self.ticks = [coarse for coarse, *_ in self._rulings]
         self._along = along = np.linspace(-REACH, REACH, CELLS)
         self._places = np.stack([*np.meshgrid(along, along, indexing="ij"), np.zeros((CELLS, CELLS))], axis=-1)
         self._grid_lines = np.array([line for axis in (0, 1) for line in self._lines_across(axis)])
@@ -77,12 +80,9 @@ class Floor:
             if len(line) < 2:
                 continue
             yield Lines([line[[0, -1]]], Role.RULE, 2.5, opacity=opacity, tag="floor-axis")
-            places = np.tile(near, (len(self.ticks[axis]), 1))
-            places[:, axis] = self._coordinates(axis, np.array(list(self.ticks[axis])))
+            places, names = self._ticks_on(axis, far, near, lens, room)
             depth = 20.0
-            for place, foot, content in zip(places, lens(places), self.ticks[axis].values(), strict=True):
-                if not 0.03 < (near[axis] - place[axis]) / (near[axis] - far[axis]) <= 1:  # at the corner, or off it
-                    continue
+            for foot, content in zip(lens(places), names, strict=True):
                 number = digits(content, TICK)
                 mark = Label(
                     number,
@@ -105,6 +105,17 @@ class Floor:
             yield Label(title, spot - title.ink.centre, opacity=opacity, tag="floor-name")
         yield from numbers
 
+    def _ticks_on(self, axis: int, far: Array, near: Array, lens: Lens, room: Box) -> tuple[Array, list[str]]:
+        """Their places and names, clear of the corner. An axis that would show fewer than three gets finer ones."""
+        for choice in self._rulings[axis]:
+            places = np.tile(near, (len(choice), 1))
+            places[:, axis] = self._coordinates(axis, np.array(list(choice)))
+            shares = (near[axis] - places[:, axis]) / (near[axis] - far[axis])
+            kept = (shares > 0.03) & (shares <= 1)
+            if (kept & room.holds(lens(places))).sum() >= FEWEST_TICKS:
+                break
+        return places[kept], list(compress(choice.values(), kept))
+
     def _coordinates(self, axis: int, values: Array) -> Array:
         return self.terrain.place(np.column_stack([values, values]), 0.0)[:, axis]
 
@@ -126,18 +137,25 @@ class Floor:
         return blur @ np.where(over_floor & (shares <= 1), 1 - 0.8 * shares.clip(0, 1), 0) @ blur.T
 
 
-def meeting_above(bottom: float, ends: Array, lens: Lens, outline: Array) -> Array:
-    """Where the axes would meet too low to be seen, the shorter moves in, and starts from under the surface."""
-    if lens(ends[0, 1])[1] <= bottom:
-        return ends
-    longer = int(np.linalg.norm(np.diff(lens(ends), axis=1), axis=-1).argmax())
-    ends, corners = ends.copy(), np.linspace(ends[longer, 1], (0.75, 0.25) @ ends[longer], 400)
-    corner = corners[min(int(np.sum(lens(corners)[:, 1] > bottom)), len(corners) - 1)]
-    ends[longer, 1], ends[1 - longer, :, longer] = corner, corner[longer]
-    places, surface = np.linspace(ends[1 - longer, 0], corner, 30), lens(outline)
-    across, down = (lens(places)[:, None] - surface).T
-    covered = np.flatnonzero(((np.abs(across) < 60) & (down < 40)).any(axis=0))
-    ends[1 - longer, 0] = places[min(covered[-1], 15)] if len(covered) else places[0]
+def meeting_above(bottom: float, ends: Array, lens: Lens, outline: Array, held: Array) -> Array:
+    """Where the axes would meet too low to be seen, they are cut short.
+
+    The first to be cut has most to spare beyond the `held` places. The other moves in, to start from under the surface.
+    """
+    lengths = ends[0, 1, :2] - ends[:, 0].diagonal()
+    spare = ((ends[0, 1, :2] - held[:, :2]) / lengths).min(axis=0)
+    ends = ends.copy()
+    for cut in np.argsort(-spare * np.abs(lengths)):
+        if lens(ends[0, 1])[1] <= bottom:
+            break
+        most = max(spare[cut], 0.3)
+        corners = np.linspace(ends[cut, 1], (most, 1 - most) @ ends[cut], 400)
+        corner = corners[min(int(np.sum(lens(corners)[:, 1] > bottom)), len(corners) - 1)]
+        ends[cut, 1], ends[1 - cut, :, cut] = corner, corner[cut]
+        places = np.linspace(ends[1 - cut, 0], corner, 30)
+        across, down = (lens(places)[:, None] - lens(outline)).T
+        covered = np.flatnonzero(((np.abs(across) < 60) & (down < 40)).any(axis=0))
+        ends[1 - cut, 0] = places[min(covered[-1], 19)] if len(covered) else places[0]
     return ends
 
 

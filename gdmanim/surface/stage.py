@@ -209,7 +209,7 @@ class Stage3D(Part):
             marks.append(label(note, place, 0, 0, Role.MUTED, opacity=solid * wide))
         if wide * solid:
             ends = self._floor.axis_ends(lens, self.terrain.outline, self._held)
-            ends = meeting_above(room.bottom - 6, ends, lens, self.terrain.outline)
+            ends = meeting_above(room.bottom - 6, ends, lens, self.terrain.outline, self._held)
             floor = list(self._floor.axis_marks(lens, ends, self._titles, room))
             if self.terrain.is_closed and self.swept():
                 floor = clear_of(lens(self.terrain.outline), floor)

@@ -13,6 +13,7 @@ USUAL_SHAPE = 1.9  # the width over the height of the room that a surface usuall
 #: Never along an edge of the floor, where an axis would have no room for its numbers.
 AZIMUTHS = [quarter + angle for quarter in range(0, 360, 90) for angle in (18, 30, 45, 60, 72)]
 MOST_APRON = 0.27  # of the picture's size: the floor that the axes may take below the surface
+LEAST_WIDTH = 0.6  # of the picture's size: a narrower bowl is a cup, with an empty room around it
 END_ON = 0.15  # a curve that looks narrower than this, in world units
 ELEVATIONS = (28, 36, 45, 54, 61)
 
@@ -58,13 +59,15 @@ def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
         blocked = 2 * hidden[: len(spots)].mean() + 2 * hidden[len(spots) :].mean() + hidden[-1]
         if not terrain.is_closed:  # a sheet's underside is no window into it, as a bowl's wall is
             blocked += 4 * np.mean(spot_normals @ viewpoint.axes[2] < 0.1)
+        blocked += 0.8 * np.mean(normals @ viewpoint.axes[2] < 0)  # the path is seen from under the wall
         facing = np.minimum(normals @ viewpoint.axes[2], 0.45).mean()
         around = viewpoint.see(drawn) - seen[-1]
         ways = np.array([[0, -1], [0.4, -0.92], [-0.4, -0.92]])
         clearance = min((around @ ways.T).max(axis=0).min() / size, 0.024)
         tilt = (outline[outline[:, 0].argmax(), 1] - outline[outline[:, 0].argmin(), 1]) / size
         depth = min(terrain.tall * np.cos(viewpoint.elevation) / size, 0.19)
-        shape = 1.6 * width / size + 6 * depth + 36 * clearance + 50 * min(clearance, 0.015)
+        shape = 1.6 * width / size + 6 * depth + 36 * clearance + 90 * min(clearance, 0.019)
+        shape -= 3 * max(LEAST_WIDTH - width / size, 0)
         shape -= 8 * max((outline[:, 1].min() - _axes_corner(terrain, path, viewpoint)[1]) / size - MOST_APRON, 0)
         # A rim that is nearly level reads best. Rising a little to the right, it leaves the top left to the title.
         return float(shape - 2.5 * abs(tilt - 0.08) + 0.5 * spread + 1.5 * facing - blocked)
