@@ -32,8 +32,8 @@ class BallOnCurve(LectureScene[CurvePlan]):
         else:
             usual = Support(left=FitPlot(plan.subject, lambda: playhead.params, **self.inside()), share=0.62)
             with_rule = Support(left=rule, share=0.62)
+        self.arrange(curve, **usual)  # the numbers wait for the ball
         usual["numbers"], with_rule["numbers"] = numbers.usual, [numbers.rate, *numbers.usual]
-        self.arrange(curve, **usual)
 
         laid, risen = Dial(), Dial()
         points, ways = curve.attach(lifted_points, laid, risen), curve.attach(either_way)
@@ -46,7 +46,7 @@ class BallOnCurve(LectureScene[CurvePlan]):
         slow = min(SLOW_STEPS, playhead.trajectory.steps)
         self.beat("floor", laid.to(1, 1.4, linear))
         self.beat("rise", risen.to(1, 1.8), plot.curve.appear(0.8))
-        self.beat("start", points.vanish(), plot.point.appear())
+        self.beat("start", points.vanish(), together(plot.point.appear(), self.rearrange(curve, **usual)))
         self.beat("ask_which_way", ways.appear())
         self.beat("tangent", together(ways.vanish(), plot.tangent_grown.to(1, 1.0)))
         if self.has("rule"):

@@ -14,6 +14,7 @@ from gdmanim.surface.callouts import Hollows
 from gdmanim.surface.guides import Probe, Rooms, rule_card, scrims, subject_view
 from gdmanim.surface.other_ground import OtherGround
 from gdmanim.surface.sections import Sections, UprightCut
+from gdplan.look import Role
 from gdplan.plans.surface import SurfacePlan
 
 SLOW_STEPS = 4
@@ -107,8 +108,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
     def _count_bottoms(self) -> None:
         plan, surface = self.plan, self.surface
         if plan.other_ground is None:
-            hollows = surface.attach(Hollows, plan.hollows).hidden()
-            self.beat("bottom", together(self._draw_back(1.2), self.loss.vanish(0.3)), hollows.appear())
+            self._start_elsewhere()
             return
         other = OtherGround(plan.other_ground, self.labels, self.layout.body, self.look.theme)
         cut = surface.attach(lambda stage: stage.lay(UprightCut(stage, surface.run.objective.optimum.params)))
@@ -122,5 +122,22 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
             cut.turned.to(1, 1.6),
         )
 
+    def _start_elsewhere(self) -> None:
+        surface = self.surface
+        hollows = surface.attach(lambda stage: stage.lay(Hollows(stage, self.plan.hollows))).hidden()
+        playheads = [Playhead(rival) for rival in self.plan.rivals]
+        runners = [surface.add_runner(each, Role.INK).hidden() for each in playheads]
+        # The numbers and the name belong to one ball, and there are about to be several.
+        unnamed = together(self.loss.vanish(0.3), self.name.vanish(0.3), self.rearrange(None, rooms=self.alone))
+        self.beat(
+            "bottom",
+            together(self._draw_back(1.2), unnamed),
+            together(hollows.appear(), *(runner.appear() for runner in runners)),
+            together(pause(0.1), *(each.fast_forward(self.plan.relief.terrain.window, 2.4, 0) for each in playheads)),
+        )
+
     def _draw_back(self, seconds: float) -> Animation:
-        return together(self.surface.draw_back(seconds), self.shade.vanish(seconds))
+        """The shade stays until the surface is out from under the words."""
+        return together(
+            self.surface.draw_back(seconds), in_turn(pause(0.7 * seconds), self.shade.vanish(0.3 * seconds))
+        )

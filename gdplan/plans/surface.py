@@ -12,6 +12,7 @@ from gdplan.explainers.explainer import ROWS, Definition
 from gdplan.geometry.hollows import Hollows
 from gdplan.geometry.landscape import level_names
 from gdplan.geometry.relief import Relief
+from gdplan.geometry.rivals import rivals_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.sections import Section, sections_through, standing_at
 from gdplan.geometry.shifting import relief_under
@@ -37,6 +38,7 @@ class SurfacePlan(Plan):
     on_parameters: bool  # whether the floor's axes are two of the model's own
     may_close_in: bool
     hollows: Array  # where the ground has several
+    rivals: Sequence[Trajectory]  # from other starts, into the other hollows
     other_ground: Hollows | None  # where it has one
 
 
@@ -81,12 +83,14 @@ def plan(planner: Planner) -> SurfacePlan:
     planner.say("result", "converged_several" if one_of_several else "", *run.verdict)
     came_down = run.outcome not in (Outcome.DIVERGED, Outcome.THROWN)
     shape = _shape_of(run.whole.objective) if came_down and terrain.window.holds(optimum.params) else None
+    rivals: Sequence[Trajectory] = ()
     if shape:
         planner.say("elsewhere")
         planner.say("bottom", shape)
         planner.label("elsewhere")
     elif came_down and len(hollows) > 1:
-        planner.say("bottom", "several")
+        rivals = rivals_of(run.trajectory, hollows, terrain) if run.whole is run else ()
+        planner.say("bottom", "rivals" if rivals else "", "several")
     label_heights(planner, terrain)
     return SurfacePlan(
         planner.frame(planner.notes(rows=False, moving=True)),
@@ -101,6 +105,7 @@ def plan(planner: Planner) -> SurfacePlan:
         on_parameters="path" not in run.kinds,
         may_close_in=run.outcome not in (Outcome.DIVERGED, Outcome.LOCAL) and optimum.exists and not terrain.keys,
         hollows=hollows,
+        rivals=rivals,
         other_ground=Hollows.example() if shape else None,
     )
 

@@ -238,6 +238,35 @@ def test_one_of_several_minima_is_not_called_the_minimum(lesson, said):
     assert said in plain(plan_of("surface", **lesson).frame.beats["result"].sentence)
 
 
+def test_balls_from_other_starts_roll_into_each_of_the_other_hollows(film):
+    played, seen = with_lens(film, "surface:bottom", function="himmelblau")
+    minima = np.array([[3, 2], [-2.805, 3.131], [-3.779, -3.283], [3.584, -1.848]])
+    still = played.stills["bottom"]
+    balls = np.array([ball.centre for ball in still.tagged("ball")])
+    assert len(balls) == 4
+    assert np.linalg.norm(balls[:, None] - seen(minima, np.zeros(4)), axis=-1).min(axis=0).max() < 30
+    assert not [mark for mark in still.marks if mark.tag.startswith("readout")]
+    for rival in played.plan.rivals:
+        x, y = rival.params[0]
+        gradient = np.array([4 * x, 2]) * (x * x + y - 11) + np.array([2, 4 * y]) * (x + y * y - 7)
+        assert rival.params[1] == pytest.approx((x, y) - played.plan.descent.trajectory.lr * gradient)
+
+
+def test_the_floor_of_a_lopsided_bowl_is_numbered_where_the_ball_is(film):
+    points = [[x, 1.2 * x - 4 + (-1) ** x] for x in range(5, 22)]
+    still = film("surface:start", points=points, scale="none", start=(-1, 7)).stills["start"]
+    for axis, value in enumerate((-1, 7)):
+        numbers = sorted(parsed(mark.text.content) for mark in still.tagged(f"floor-tick-{axis}"))
+        assert len(numbers) >= 3
+        assert np.abs(np.subtract(numbers, value)).min() <= np.diff(numbers).min() / 2
+
+
+def test_on_a_curve_the_numbers_arrive_with_the_ball(film):
+    stills = film("surface", function="(w-3)^2").stills
+    shown = [any(mark.tag.startswith("readout") for mark in stills[beat].marks) for beat in ("rise", "start")]
+    assert shown == [False, True]
+
+
 def test_the_walk_writes_its_numbers_as_the_descent_does():
     assert plan_of("slices").styles.params == plan_of("surface").descent.styles.params
 
