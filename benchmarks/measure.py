@@ -81,17 +81,17 @@ def write_rows(name: str, rows: int) -> None:
     np.savetxt(WORK / name, table, ("%.4f", "%.4f", "%d"), ",", header="x,y,high", comments="")
 
 
-def write_columns(name: str, sharpness: float | None) -> None:
-    """100,000 rows by 50 columns. With a `sharpness`, y is two classes, which overlap less the higher it is."""
+def write_columns(name: str, sharpness: float | None, rows: int = 100_000, count: int = 50) -> None:
+    """With a `sharpness`, y is two classes, which overlap less the higher it is."""
     import numpy as np
 
     random = np.random.default_rng(50)
-    x = random.normal(size=(100_000, 50))
-    score, noise = x @ random.normal(size=50), random.logistic(size=len(x))
+    x = random.normal(size=(rows, count))
+    score, noise = x @ random.normal(size=count), random.logistic(size=len(x))
     y = score + noise if sharpness is None else sharpness * score + noise > 0
-    header = ",".join([*(f"x{column}" for column in range(50)), "y"])
+    header = ",".join([*(f"x{column}" for column in range(count)), "y"])
     np.savetxt(
-        WORK / name, np.column_stack([x * random.uniform(1, 50, 50), y]), "%.5g", ",", header=header, comments=""
+        WORK / name, np.column_stack([x * random.uniform(1, 50, count), y]), "%.5g", ",", header=header, comments=""
     )
 
 
@@ -110,15 +110,17 @@ def peers() -> Iterator[Row]:
 
 def mobject() -> Iterator[Row]:
     """Both in a stock scene under the `manim` command, turning throughout, so that every frame is drawn afresh."""
-    yield "In a stock scene", "Moving", "`LossSurface`", "Manim's `Surface`", "Against it"
-    seconds = float(os.environ.get("BASELINE_SECONDS", 20))
+    yield "Manim draws", "Moving", "`LossSurface`", "Manim's `Surface`", "Against it"
+    seconds = float(os.environ.get("BASELINE_SECONDS", 10))
 
     def render(file: str, scene: str, length: float = seconds) -> float:
         return timed(*MANIM, HERE / file, scene, BASELINE_SECONDS=length, NUMBA_CACHE_DIR=WORK / "numba").seconds
 
     render("stock_gdmanim.py", "Bowl", 0.1)  # compiles the rasteriser
-    own, stock = render("stock_gdmanim.py", "Bowl"), render("stock_manim.py", "SmoothBowl")
-    yield "A ball on a turning surface", f"{seconds:.0f} s", f"{own:.1f} s", f"{stock:.1f} s", f"{stock / own:.1f}x"
+    own = render("stock_gdmanim.py", "Bowl")
+    for name, scene in (("The same bowl, 3,072 faces", "SmoothBowl"), ("A small sheet, 1,024 faces", "Surface3D")):
+        stock = render("stock_manim.py", scene)
+        yield name, f"{seconds:.0f} s", f"{own:.1f} s", f"{stock:.1f} s", f"{stock / own:.1f}x"
 
 
 def targets() -> Iterator[Row]:
@@ -131,6 +133,11 @@ def targets() -> Iterator[Row]:
     for name in ("pptx", "html", "png", "gif", "webm"):
         yield row(f"Then `--format {name}`", ours(f"render --format {name}", cached=True))
     yield row("Then with another `lr`", ours("render --lr 0.1", cached=True))
+    apart(write_columns, "wide.csv", None, 2000, 12)
+    for name, arguments in (("`multiple`", "multiple"), ("12 columns, 2,000 rows", "--data wide.csv --x all --y y")):
+        other = ours(f"render {arguments}")
+        share = other.seconds / playing_time() / (lecture.seconds / length)
+        yield row(f"A lecture on {name}", other, f"{share:.2f}x the default's time a minute")
     for scene in ("contour", "surface"):
         yield row(f"`{scene}` at draft quality", ours(f"render --scene {scene} --quality draft --lr 0.05"))
     yield row("`preview`", ours("preview"))

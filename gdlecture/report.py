@@ -47,6 +47,9 @@ def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
     lines = list(run.explainer.notices())
     if retired := retired_among(run.lesson.text or {}):
         lines.append(f"The lecture no longer has {', '.join(retired)}, so [text] has no effect there.")
+    lines += [
+        f"This run has no beat {clip.choice}, so the whole scene is shown." for clip in clips if clip.lacks_its_beat
+    ]
     if race_in(clips) and len(clips) == 1:
         return lines + (
             ["A race does not use lr. Give a contender its own, as in adam:lr=0.1."] if run.lesson.lr else []

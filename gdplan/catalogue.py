@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from gdcore.errors import InputError, unknown
 from gdplan.explainers.explainer import ROWS, TWO_PARAMETERS
 from gdplan.language.named_values import about, own_scenes, script_for
-from gdplan.language.script import Script
+from gdplan.language.script import Script, standard_texts
 from gdplan.lesson.reading import open_lesson
 from gdplan.own_file import OwnFile
 from gdplan.plan import Beat, Plan, Planner
@@ -107,6 +107,11 @@ class Clip:
         return {name: beat for name, beat in self.plan.frame.beats.items() if beat.played}
 
     @property
+    def lacks_its_beat(self) -> bool:
+        """Whether the whole scene stands in for a beat that this run does not have."""
+        return self.choice.partition(":")[2] not in ("", *self.plan.frame.beats)
+
+    @property
     def effort(self) -> int:
         """Roughly, to draw the longest first."""
         return len(self.beats) * (3 if self.entry.is_3d else 1)
@@ -158,6 +163,8 @@ def default_plan(lineage: Sequence[str]) -> Plan:
 
 def _one_beat(plan: Plan, scene: str, chosen: str) -> Plan:
     if chosen not in plan.frame.beats:
+        if f"{scene}.{chosen}" in standard_texts():  # other runs have it
+            return plan
         raise unknown(f"beat of {scene} in this lesson", chosen, plan.frame.beats)
     beats = {name: replace(beat, played=name == chosen) for name, beat in plan.frame.beats.items()}
     return plan.with_beats(beats)

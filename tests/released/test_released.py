@@ -11,6 +11,7 @@ from pptx import Presentation
 import gdlecture as api
 from gdlecture.decks.refresh import refresh_deck
 from gdlecture.rendering.pipeline import Options
+from gdlecture.report import notices
 from gdplan.catalogue import plan_clips
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
@@ -48,6 +49,13 @@ def test_every_text_id_and_value_is_still_accepted(tmp_path):
     lesson.write_text((FILES / "texts.txt").read_text("utf-8").replace("The path on the map", "Der Weg"), "utf-8")
     clips = plan_clips(Run.of(open_lesson(lesson).lesson))
     assert "Der Weg" in [plain(clip.plan.frame.title) for clip in clips]
+
+
+def test_a_beat_that_a_run_lacks_gives_the_whole_scene_and_a_notice():
+    run = Run.of(open_lesson(FILES / "resolved-stochastic.toml", {"scene": "contour:zoom", "steps": 2}).lesson)
+    (clip,) = plan_clips(run)
+    assert {"map", "result"} < clip.beats.keys()
+    assert "This run has no beat contour:zoom, so the whole scene is shown." in notices(run, [clip])
 
 
 def refreshed(deck, tmp_path, **flags):
