@@ -38,7 +38,9 @@ class Saver:
     def write(self, image: Any, frames: int = 1) -> None:
         self.frames += frames
         kept = self.beats.setdefault(self.beat, [])
-        if not kept or any(box.height > 30 for box in image.changed):
+        if not kept or image.changed:
+            if kept and all(box.height <= 30 for box in image.changed):  # too slight for a frame of its own
+                kept.pop()
             kept.append(Image.fromarray(image.pixel_array[..., :3].copy()))
         for problem in layout_problems(image):
             self.problems.setdefault(problem, self.beat)

@@ -137,9 +137,6 @@ class Dataset:
             )
         return lines
 
-    def is_indicator(self, position: int) -> bool:
-        return any(each.position == position for each in self.indicators)
-
     @property
     def rows(self) -> int:
         return len(self.y)

@@ -36,7 +36,6 @@ class LectureScene(Scene, Generic[PlanType]):
         self.plan = plan or cast(PlanType, default_plan([each.__name__ for each in type(self).__mro__]))
         self.look = self.plan.frame.look
         self.labels = self.plan.frame.labels
-        self.axis_titles = self.labels["first"], self.labels["second"]
         super().__init__(renderer=LectureRenderer(self.look.theme, sink))
         self.layout = Layout.of(self.plan.frame, self.renderer.camera.frame_box)
         self._beat_names = list(self.plan.frame.beats)

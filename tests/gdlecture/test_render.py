@@ -111,9 +111,9 @@ def test_the_words_follow_the_run(tmp_path, lr, outcome):
         first, *_, last = ({name: float(cell) for name, cell in row.items()} for row in csv.DictReader(file))
     number = r"(−?[\d,]+(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
     assert {parsed(count) for count in re.findall(rf"{number} steps", said)} == {last["step"]}
-    start = re.search(rf"starts at w = {number} and b = {number}, where the loss is {number}", said).groups()
-    assert list(map(parsed, start)) == pytest.approx([first["w"], first["b"], first["loss"]], abs=0.5)
-    final = re.findall(rf"(?:loss of|loss has grown to|[Tt]he loss is) {number}", said.replace(start[2], ""))
+    start = re.search(rf"starts here, at a loss of {number}", said)[1]
+    assert parsed(start) == pytest.approx(first["loss"], abs=0.5)
+    final = re.findall(rf"(?:loss of|loss has grown to|[Tt]he loss is) {number}", said.replace(start, ""))
     assert final
     assert list(map(parsed, final)) == pytest.approx([last["loss"]] * len(final), rel=1e-3)
     if outcome != "diverged":
