@@ -8,6 +8,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import rooms_for
 from gdmanim.engine.view import View
+from gdmanim.parts.curves.remarks import over_corner
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.guides import glow_at, glowing_fit, question_mark
@@ -83,13 +84,15 @@ class RegressionFit(LectureScene[RegressionPlan]):
         self.beat("units", equation.appear(0.8), pause(1.5))
 
     def _curve(self, playhead: Playhead, place: int) -> LossCurve:
-        plan = self.plan
-        return LossCurve(
+        plan, name = self.plan, ("first", "second")[place]
+        curve = LossCurve(
             playhead,
             parameter=plan.descent.styles.axes[place],
             windows=[each[place] for each in (plan.slices, plan.closer_slices) if each],
             place=place,
             tangent=False,
-            x_label=self.labels[("first", "second")[place]],
+            x_label=self.labels[name],
             **self.inside(),
         )
+        curve.attach(lambda plot: over_corner(plot.axes, self.labels.get(f"{name}_held", ())))
+        return curve

@@ -83,6 +83,9 @@ def plan(planner: Planner) -> RegressionPlan:
         closer = _opening_slices(run, slices[0])
     elif (close := planner.scatter(trajectory.params[-1], headroom=0.12)).shows(trajectory.params[-1]):
         scatter = close.zoomed_from(scatter)
+    if fit.size == 2:  # of more, the note below says it
+        planner.label("first_held")
+        planner.label("second_held")
     window = Window.around(points, 0.1, at_least=fit.axis_reach)
     notes = [planner.script("regression.note_slice"), *planner.notes()] if fit.size > 2 else None
     frame, descent = planner.frame(notes), Descent.of(planner)

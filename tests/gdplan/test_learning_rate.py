@@ -44,7 +44,7 @@ def claims(path, losses, gradients, best, lowest):
         "still overshooting": crossed[late].any,
         "hovers": lambda: (np.diff(losses[len(path) // 2 :]) >= 0).any() and heights[late].mean() < 0.31,
         "very close": lambda: heights[late].mean() < 0.011,
-        "wall to wall": lambda: crossed.sum() > 1 and heights[late].mean() > 0.29,
+        "thrown about": lambda: crossed.sum() > 1 and heights[late].mean() > 0.29,
         "grow and grow": lambda: crossed.any() and moves[-2:].max() > moves[-4:-2].max(),
         "diverges": lambda: len(path) < 4 or losses[-1] > losses[-3],
     }

@@ -87,6 +87,16 @@ def test_the_zoom_marks_the_least_squares_fit_and_says_when_the_curve_is_above_i
     assert "curve can sink" in plain(played.plan.frame.beats["zoom"].sentence)
 
 
+def test_each_curve_says_that_it_is_a_slice(film):
+    marks = film("regression:tangents").stills["tangents"].marks
+    written = [mark.text.content for mark in marks if hasattr(mark, "text")]
+    assert {"at the current b", "at the current w"} <= set(written)
+
+
+def test_the_closing_equation_stays_on_one_line_beside_the_loop(film):
+    assert film("closing:loop").stills["loop"].one("equation").text.lines == 1
+
+
 def test_a_fit_that_has_arrived_is_not_hidden_under_the_best_one(film):
     def targets(**settings):
         return film("regression:result", **LOPSIDED, **settings).stills["result"].tagged("best")
@@ -207,7 +217,7 @@ def test_the_question_hides_the_losses_that_the_answer_shows(model):
     (raised, lower), (lowered, higher) = ([*map(parsed, re.findall(r"−?[\d.]+", name))] for name in names)
     assert [lower, higher] == pytest.approx(mse([[raised, 3], [lowered, 3]]), abs=1e-3)
     assert lowered < -0.5 < raised and lower < mse([-0.5, 3]) < higher
-    assert plain(model.plan.frame.beats["better"].sentence).startswith("Raising")
+    assert plain(model.plan.frame.beats["better"].sentence).startswith("Here, raising")
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=25)

@@ -94,7 +94,9 @@ class RowsPlot(Part):
             return fixed().hidden()
         room = self.axes.box.padded(-22)
         size = int(np.clip(46 * room.width / text(phrase, 46).width - 1, SMALL, 46))
-        words = text(phrase, size) if size > SMALL else text(phrase, BODY, width=room.width, centred=True)
+        words = text(phrase, size)
+        if words.width > room.width:
+            words = text(phrase, BODY, width=room.width, centred=True)
         if words.lines > 2 or words.ink.width > room.width:
             words = paragraph(phrase, (SMALL,), room.width, 3, centred=True)
         origins = (room.at(across, down) - words.ink.at(across, down) for down in (0, 1) for across in (0, 1))
