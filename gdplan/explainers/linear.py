@@ -17,6 +17,7 @@ from gdplan.lesson.settings import Lesson
 from gdplan.look import Role
 
 MOST_WRITTEN = 3  # coefficients in a formula, and weights in a fit's equation
+SPREAD_ROWS = 2000  # from all through the table: enough to tell which terms matter most
 GLUE = "\u00a0"  # a long equation breaks between its terms
 SCALINGS = {"min-max": "rescaled to 0-1", "standard": "standardised"}
 
@@ -242,11 +243,8 @@ class LinearExplainer(Explainer):
         others = [None] * len(values) if like is None else np.append(fit.line(like).weights, fit.line(like).intercept)
         shown = list(range(count))
         if count > MOST_WRITTEN and not whole:
-            shown = sorted(
-                np.argsort(-np.abs(line.weights * fit.scaling.spread * fit.inputs[:200, :count].std(axis=0)))[
-                    :2
-                ].tolist()
-            )
+            sample = fit.inputs[:: fit.rows // SPREAD_ROWS + 1, :count]
+            shown = sorted(np.argsort(-np.abs(line.weights * fit.scaling.spread * sample.std(axis=0)))[:2].tolist())
         phrase: Phrase = ()
         for index in (*shown, count) if fit.has_intercept or line.intercept else shown:
             text = agreeing(values[index], others[index])

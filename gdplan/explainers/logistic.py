@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdcore.arrays import Array
-from gdplan.explainers.linear import LinearExplainer
+from gdplan.explainers.linear import GLUE, LinearExplainer
 from gdplan.language.phrases import Phrase, column_name, words
 from gdplan.language.script import Script
 from gdplan.look import Role
@@ -22,8 +22,11 @@ class LogisticExplainer(LinearExplainer):
 
     def result(self, script: Script, params: Array, like: Array | None = None, whole: bool = False) -> Phrase:
         data = self.fit.data
-        outcome = data.classes[1] if data.classes and not data.classes[1][:1].isdigit() else data.y_name
-        left = words("P(", Role.PREDICTION) + column_name(outcome, Role.PREDICTION) + words(")", Role.PREDICTION)
+        yes, role = data.classes[1] if data.classes else "1", Role.PREDICTION
+        outcome = column_name(yes, role)
+        if yes[:1].isdigit():
+            outcome = column_name(data.y_name, role) + words(f"{GLUE}={GLUE}", role) + outcome
+        left = words("P(", role) + outcome + words(")", role)
         return left + words(" = σ(") + self._sum(params, like, whole) + words(")")
 
     def notices(self) -> Sequence[str]:
