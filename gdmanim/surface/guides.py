@@ -23,7 +23,7 @@ from gdmanim.surface.path import path_on
 from gdmanim.surface.stage import Stage3D
 from gdplan.explainers.explainer import Definition
 from gdplan.geometry.scatter import Scatter
-from gdplan.language.phrases import Phrase, words
+from gdplan.language.phrases import Phrase, number, words
 from gdplan.look import Role, Theme
 from gdplan.panel import Descent
 
@@ -91,7 +91,7 @@ def subject_view(
 
 def rule_card(aside: Box, descent: Descent, rate: Phrase, theme: Theme) -> View:
     """The update rule and its rate, one line under another. A long rule reaches out of its room, to the left."""
-    pieces = [*descent.rule, (*rate, *words(f" = {descent.lr}"))]
+    pieces = [*descent.rule, (*rate, *words(" = "), *number(descent.lr, Role.RATE))]
     size = BODY + 14 if len(pieces) <= 3 else BODY + 2
     marks = flow(
         pieces, max(aside.width - 40, WIDEST_RULE), size, 1e4, leading=(0.9 if len(pieces) <= 3 else 0.6) * size

@@ -23,6 +23,7 @@ from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 
 SHORT_STRIDE = 0.035  # about the ball's own width, in world units
+SQUEEZED = 3.0  # a floor whose two scales differ by more makes a valley look like a bowl
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +64,7 @@ def plan(planner: Planner) -> SurfacePlan:
     start = np.clip(run.start, terrain.window.low, terrain.window.high)
     tour, fits = start[None], run.whole.start[None]
     planner.say("floor")
-    is_trough = run.whole is run and run.objective.convex and optimum.exists and not terrain.is_closed
-    planner.say("rise", "trough" if is_trough and not run.lesson.window else "")
+    planner.say("rise", _valley(run, terrain))
     if ROWS in run.explainer.offers and run.whole is run and terrain.window.holds([run.start, optimum.params]).all():
         across = optimum.params + 0.8 * (landmarks(run.objective, start)[1] - optimum.params)
         fits = tour = np.clip([start, optimum.params, across, start], terrain.window.low, terrain.window.high)
@@ -108,6 +108,16 @@ def plan(planner: Planner) -> SurfacePlan:
         rivals=rivals,
         other_ground=Hollows.example() if shape else None,
     )
+
+
+def _valley(run: Run, terrain: Terrain) -> str:
+    """The variant for a valley that is longer than it looks."""
+    if run.whole is not run or not run.objective.convex or not run.objective.optimum.exists or run.lesson.window:
+        return ""
+    if not terrain.is_closed:
+        return "trough"
+    scales = terrain.sides / terrain.window.size
+    return "squeezed" if ROWS in run.explainer.offers and scales.max() > SQUEEZED * scales.min() else ""
 
 
 def _first_step(run: Run, relief: Relief) -> str:

@@ -108,9 +108,9 @@ def test_what_is_said_of_the_bottom_is_true_of_the_ground(lesson, reason, compar
 
 
 @pytest.mark.parametrize("lesson", [{}, {"optimizer": "adam"}, {"lr": 0.4}, {"function": "himmelblau"}, {"steps": 3}])
-def test_it_asks_about_the_steps_length_only_where_it_answers_that(lesson):
+def test_it_asks_whether_the_ball_stops_only_where_it_answers_that(lesson):
     beats = plan_of("surface", **lesson).frame.beats
-    assert ["shrink" in plain(beats[name].sentence) for name in ("ask_steps", "descent")] == [not lesson] * 2
+    assert ["stop" in plain(beats[name].sentence) for name in ("ask_steps", "descent")] == [not lesson] * 2
 
 
 def test_other_ground_is_named_and_shows_none_of_the_lessons_numbers(film):
@@ -275,3 +275,9 @@ def test_a_function_of_one_variable_has_no_floor_and_no_surface():
     beats = plan_of("surface", function="(w-3)^2").frame.beats
     assert "this axis" in plain(beats["floor"].sentence)
     assert "Lift each point" in plain(beats["rise"].sentence)
+
+
+def test_a_valley_that_is_drawn_as_a_bowl_is_said_to_be_squeezed():
+    points = [[x, 1.2 * x - 4 + (-1) ** x] for x in range(5, 22)]
+    assert "squeezed" in plain(plan_of("surface", points=points, scale="none").frame.beats["rise"].sentence)
+    assert "squeezed" not in plain(plan_of("surface").frame.beats["rise"].sentence)

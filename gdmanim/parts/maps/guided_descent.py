@@ -48,7 +48,7 @@ class GuidedDescent(Part):
         ]
         self.parts = StepParts(axes, at_parts, run, [labels["change_w"], labels["change_b"]])
         self.memory = MemorySteps(axes, at_memory, playhead, plan.stops["memory"], (labels["carried"], labels["fresh"]))
-        marks = [list(self._coordinates(point)) for point in run.params[[0, -1]]]
+        marks = [list(self._coordinates(run.params[0])), list(self._coordinates(run.params[-1], route.points))]
         self.start_values, self.end_values = (fixed(*each).hidden() for each in marks)
         values = [mark.box.padded(12) for each in marks for mark in each if isinstance(mark, Label)]
         self.landmarks = Landmarks(axes, run, route, labels, values)
@@ -67,13 +67,15 @@ class GuidedDescent(Part):
         if not plan.landscape.one_scale:
             self.add(scale_remark(chart, labels["one_scale"], labels["two_scales"]))
 
-    def _coordinates(self, point: Array) -> Iterator[Mark]:
-        """Each parameter's value, where the point's line meets its axis."""
+    def _coordinates(self, point: Array, *trails: Array) -> Iterator[Mark]:
+        """Each parameter's value, where the point's line meets its axis, clear of the trails and their starts."""
         axes, labels = self.chart.axes, self.plan.frame.labels
         box, (x, y) = axes.box, axes.pixels(point, axes.windows[0])
         if not self.plan.names_values or not box.padded(-30).holds(np.array([x, y])):
             return
         feet, taken = np.array([[x, box.bottom], [box.left, y]]), [Box.centred((x, y), 60, 60)]
+        drawn = [axes.pixels(trail, axes.windows[0]) for trail in trails]
+        taken += [Box.centred(trail[0], 30, 30) for trail in drawn]
         lines = [np.array([(x, y), foot]) for foot in feet]
         yield from (Lines([line], role, 2.5, dash=(7, 9)) for line, role in zip(lines, PARAMETER_ROLES, strict=True))
         for axis, (name, role, style) in enumerate(
@@ -82,7 +84,7 @@ class GuidedDescent(Part):
             value = text(labels[name] + words(" = ") + number(trimmed(style(point[axis])), role), SMALL)
             inward = (0, -1) if axis == 0 else (1, 0)
             mark = beside(
-                value, feet[axis], box, distance=16, prefer=inward, points=along([lines[1 - axis]]), boxes=taken
+                value, feet[axis], box, distance=16, prefer=inward, points=along([lines[1 - axis], *drawn]), boxes=taken
             )
             taken.append(mark.box)
             yield replace(mark, tag=f"value-{name}")
