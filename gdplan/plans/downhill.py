@@ -87,8 +87,10 @@ def plan(planner: Planner) -> DownhillPlan:
         rate=number(exact(large.lr), Role.RATE),
         limit=number(limit_among(limit, [large.lr], round) if limit < np.inf else "∞", Role.RATE),
     )
-    (loss,), (slope,) = script.values["L"], script.values["w"]
-    derivative = symbol(f"∂{loss.text}/∂{slope.text}", f"partial {loss.maths} slash partial {slope.maths}")
+    (d,), (loss,), (slope,) = (script.values[name] for name in "dLw")
+    derivative = symbol(
+        f"{d.text}{loss.text}/{d.text}{slope.text}", f"{d.maths} {loss.maths} slash {d.maths} {slope.maths}"
+    )
     planner.label("steepness", derivative=derivative)
     planner.labels["steepness_is"] = number(shown["steepness"])
     planner.label("run", change=number(_signed(stride), Role.SLOPE))
