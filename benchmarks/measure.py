@@ -202,6 +202,8 @@ def row(name: str, timing: Timing, also: str = "") -> Row:
 
 def main() -> None:
     sections = {section.__name__: section for section in (peers, mobject, targets, columns, rest)}
+    if "peers" in (sys.argv[1:] or sections) and not shutil.which("ffmpeg"):
+        raise SystemExit("The matplotlib peer needs ffmpeg on PATH.")
     WORK.mkdir()
     try:
         ours("render --scene surface:rise --quality draft")  # compiles the rasteriser

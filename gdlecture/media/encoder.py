@@ -1,10 +1,13 @@
 """RGBA frames to an H.264 MP4 that plays in its true colours everywhere."""
 
+import io
 import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
+from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import av
@@ -20,6 +23,7 @@ FASTSTART = {"movflags": "+faststart"}
 # Drawn pictures have no noise and no cuts, so the searches that film needs buy nothing here. The headers are the
 # same for every clip, which lets them be joined as they are.
 X264_PARAMS = "cabac=1:deblock=0,0:keyint=300:stitchable=1:dct-decimate=0"
+FRAME_NUMBERS = 16  # which x264 counts through, with one reference frame
 Rectangle = tuple[int, int, int, int]  # left, top, right, bottom
 
 
@@ -39,6 +43,32 @@ def save_png(pixels: np.ndarray, path: Path) -> None:
     path.write_bytes(bytes(packet))
 
 
+def _h264_stream(
+    container: av.container.OutputContainer, size: tuple[int, int], fps: int, fine: bool
+) -> av.VideoStream:
+    options = {"preset": "ultrafast", "qp": "24", "forced-idr": "1", "x264-params": f"{X264_PARAMS}:subme={int(fine)}"}
+    stream = container.add_stream("libx264", rate=fps, options=options)
+    stream.width, stream.height = size
+    stream.pix_fmt = "yuv420p"
+    stream.codec_context.time_base = Fraction(1, fps)
+    # A fixed count, since x264's output depends on it.
+    stream.thread_type, stream.thread_count = "FRAME", 2
+    tag_bt709(stream)
+    return stream
+
+
+@cache
+def _repeats(size: tuple[int, int], fps: int, fine: bool) -> list[bytes]:
+    """The packets after a keyframe while nothing changes. They fit any picture, and recur with the frame number."""
+    grey = av.VideoFrame.from_ndarray(np.full((size[1] * 3 // 2, size[0]), 128, np.uint8), format="yuv420p")
+    with av.open(io.BytesIO(), "w", format="mp4") as container:
+        stream, packets = _h264_stream(container, size, fps, fine), []
+        for grey.pts in range(FRAME_NUMBERS + 2):
+            packets += stream.encode(grey)
+        _, *repeats = map(bytes, packets + stream.encode(None))
+    return repeats[: repeats.index(repeats[0], 1)]
+
+
 class Encoder:
     """Converts only what changed, and encodes, on its own thread behind a bounded queue.
 
@@ -47,15 +77,10 @@ class Encoder:
 
     def __init__(self, path: Path, size: tuple[int, int], fps: int, *, fine_motion: bool) -> None:
         self._container = av.open(str(path), "w")
-        options = {"preset": "ultrafast", "qp": "24", "forced-idr": "1"}
-        options["x264-params"] = f"{X264_PARAMS}:subme={int(fine_motion)}"
-        self._stream = self._container.add_stream("libx264", rate=fps, options=options)
-        self._stream.width, self._stream.height = self._size = size
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.codec_context.time_base = Fraction(1, fps)
-        # A fixed count, since x264's output depends on it.
-        self._stream.thread_type, self._stream.thread_count = "FRAME", 2
-        tag_bt709(self._stream)
+        self._size, self._settings = size, (size, fps, fine_motion)
+        self._stream = _h264_stream(self._container, *self._settings)
+        self._packets: dict[int, av.Packet] = {}  # by frame, until all earlier ones are in the file
+        self._muxed = 0
         self._frame = av.VideoFrame(*size, "yuv420p")
         self._reformatter = VideoReformatter()
         self._thread = ThreadPoolExecutor(1)
@@ -67,8 +92,10 @@ class Encoder:
     def write(self, pixels: np.ndarray, changed: Iterable[Iterable[float]], *, key: bool) -> None:
         """`changed` are the rectangles that differ from the frame before."""
         areas = _merged(changed) if self._count else [(0, 0, *self._size)]
-        self._frames_at_rest = 0 if areas else self._frames_at_rest + 1
-        key = key or self._frames_at_rest == self._settling_frames
+        if not (areas or key):
+            self._frames_at_rest += 1
+            return
+        self._end_rest(before_key=key)
         patches = [(left, top, pixels[top:bottom, left:right].copy()) for left, top, right, bottom in areas]
         self._submit(sum(patch.nbytes for *_, patch in patches), self._encode, patches, self._count, key)
         self._count += 1
@@ -77,11 +104,36 @@ class Encoder:
         self._submit(pixels.nbytes, save_png, pixels.copy(), path)
 
     def close(self) -> None:
+        self._end_rest(before_key=True)
         for job, _ in self._pending:
             job.result()
         self._thread.shutdown()
-        self._container.mux(self._stream.encode(None))
+        self._mux(self._stream.encode(None))
         self._container.close()
+
+    def _end_rest(self, *, before_key: bool) -> None:
+        """x264 takes as long over a still frame as any other. It is spared those that no later frame refers to."""
+        frames = range(self._count, self._count + self._frames_at_rest)
+        self._count, self._frames_at_rest = frames.stop, 0
+        settles = len(frames) >= self._settling_frames
+        for index in frames[:1] if settles and before_key else frames:
+            self._submit(0, self._encode, [], index, settles and index == frames.start)
+        if settles and before_key:
+            self._submit(0, self._repeat, frames[1:])
+
+    def _repeat(self, frames: range) -> None:
+        for index, content in zip(frames, cycle(_repeats(*self._settings))):
+            packet = av.Packet(content)
+            packet.stream, packet.time_base = self._stream, self._stream.codec_context.time_base
+            packet.pts = packet.dts = index
+            self._mux([packet])
+
+    def _mux(self, packets: Iterable[av.Packet]) -> None:
+        self._packets |= {packet.pts or 0: packet for packet in packets}
+        while (packet := self._packets.pop(self._muxed, None)) is not None:
+            packet.duration = 1
+            self._container.mux(packet)
+            self._muxed += 1
 
     def _submit(self, size: int, work: Callable[..., None], *arguments: object) -> None:
         while self._pending and (self._waiting_bytes > QUEUE_BYTES or self._pending[0][0].done()):
@@ -106,7 +158,7 @@ class Encoder:
                 _samples(target)[top // shrink :, left // shrink :][: source.height, : source.width] = _samples(source)
         frame.pts, frame.time_base = index, self._stream.codec_context.time_base
         frame.pict_type = PictureType.I if key else PictureType.NONE
-        self._container.mux(self._stream.encode(frame))
+        self._mux(self._stream.encode(frame))
 
 
 def _samples(plane: av.video.plane.VideoPlane) -> np.ndarray:

@@ -1,5 +1,6 @@
 import av
 import numpy as np
+import pytest
 
 from gdlecture.media.encoder import Encoder
 
@@ -14,3 +15,20 @@ def test_what_has_faded_leaves_no_trace_at_rest(tmp_path):
     with av.open(str(tmp_path / "fade.mp4")) as video:
         *_, last = video.decode(video=0)
     assert np.ptp(last.to_ndarray()[:180]) == 0
+
+
+@pytest.mark.parametrize("fine_motion", [False, True])
+def test_rests_of_any_length_decode_to_the_pictures_that_were_held(tmp_path, fine_motion):
+    random, shown = np.random.default_rng(3), []
+    encoder = Encoder(tmp_path / "rests.mp4", (320, 180), 30, fine_motion=fine_motion)
+    for length, key in [(1, True), (40, False), (5, True), (17, False), (350, False), (10, True), (18, True)]:
+        shades = random.integers(20, 235, (9, 16), np.uint8).repeat(20, 0).repeat(20, 1)
+        for index in range(length):
+            encoder.write(np.dstack([shades] * 4), [] if index else [(0, 0, 320, 180)], key=key and not index)
+        shown += [shades] * length
+    encoder.close()
+    with av.open(tmp_path / "rests.mp4") as movie:
+        frames = list(movie.decode(video=0))
+    assert [round(frame.time * 30) for frame in frames] == list(range(len(shown)))
+    for frame, shades in zip(frames, shown, strict=True):
+        assert np.abs(frame.to_ndarray(format="gray") - shades.astype(float)).mean() < 1.5
