@@ -80,7 +80,9 @@ def _balanced(landscape: Landscape, aspect: float) -> Landscape:
 def plan(planner: Planner) -> ContourPlan:
     run, descent = planner.run, Descent.of(planner)
     tour = _Tour(planner)
-    planner.say("map", "" if tour.landscape.one_scale else "stretched")
+    rises = np.diff(tour.landscape.levels) if isinstance(tour.landscape.levels, tuple) else np.empty(0)
+    uneven = len(rises) > 1 and rises[-1] > 2 * rises[0]  # then close lines do not mean steep ground
+    planner.say("map", "stretched" if not tour.landscape.one_scale else "uneven" if uneven else "")
     if run.outcome != Outcome.RESTING and run.trajectory.steps > 0:
         several = len(run.objective.lowest_points) > 1
         planner.say("marks", "endless" if not run.objective.optimum.exists else "several" if several else "")

@@ -242,3 +242,9 @@ def test_the_first_steps_arrow_goes_along_with_the_zoom(film, settings, zooms_at
     contour = film("contour", watch=watch, **settings)
     assert next(iter(contour.plan.close_ups)) == zooms_at
     assert ends[-1] == pytest.approx(contour.run.trajectory.params[:2])
+
+
+@pytest.mark.parametrize(("levels", "said"), [(None, True), ([1e5, 2e5, 3e5, 4e5], False)])
+def test_the_map_says_when_its_contours_gather_low_down(levels, said):
+    (clip,) = plan_clips(Run.of(open_lesson(None, {"scene": "contour", "levels": levels}).lesson))
+    assert ("more of the low ones" in plain(clip.plan.frame.beats["map"].sentence)) == said
