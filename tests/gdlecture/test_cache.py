@@ -81,7 +81,6 @@ def test_each_setting_changes_the_key(files, setting):
 def test_a_change_redraws_only_the_scenes_that_show_it():
     usual = keys()
     assert usual.keys() - redrawn(usual, keys(lr=0.05)) == {
-        "title",
         "model",
         "loss-curve",
         "chain-rule",

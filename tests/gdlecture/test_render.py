@@ -102,7 +102,7 @@ OUTCOME_WORDS = {
 )
 def test_the_words_follow_the_run(tmp_path, lr, outcome):
     scenes = ["one-step", "regression", "surface", "contour", "closing"]
-    api.render(out=tmp_path, lr=lr, scene=scenes, resolution="320x240", fps=1, pace=10)
+    api.render(out=tmp_path, lr=lr, scene=scenes, questions=False, resolution="320x240", fps=1, pace=10)
     said = " ".join(text for *_, text in subtitles(tmp_path))
     stated = {name for name, words in OUTCOME_WORDS.items() if re.search(words, said)}
     assert stated - ({"converged"} if outcome == "overshot" else set()) == {outcome}
