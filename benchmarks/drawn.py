@@ -19,7 +19,7 @@ class Tally:
     wants_motion = True
 
     def __init__(self, video: Path | None) -> None:
-        self.decoded = av.open(str(video)).decode(video=0) if video else None
+        self.decoded = av.open(str(video)).decode(video=0) if video else iter(())
         self.frames = self.moving = 0
         self.squared_errors: list[float] = []
 
@@ -27,10 +27,10 @@ class Tally:
         pass
 
     def write(self, camera, frames: int = 1) -> None:
-        frame = next(self.decoded) if self.decoded else None
-        if frame and self.frames % EVERY == 0:
-            drawn = 16 + camera.pixel_array[..., :3].astype(np.float32) @ BT709_LUMA
-            self.squared_errors.append(float(np.mean((frame.to_ndarray()[: frame.height] - drawn) ** 2)))
+        for index, frame in zip(range(self.frames, self.frames + frames), self.decoded, strict=False):
+            if index % EVERY == 0:
+                drawn = 16 + camera.pixel_array[..., :3].astype(np.float32) @ BT709_LUMA
+                self.squared_errors.append(float(np.mean((frame.to_ndarray()[: frame.height] - drawn) ** 2)))
         self.frames += frames
         self.moving += bool(camera.changed)
 
