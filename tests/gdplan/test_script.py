@@ -10,6 +10,7 @@ from gdplan.language.phrases import plain
 from gdplan.language.script import Script, names_in, standard_texts
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
+from tests.typst_source import bare
 
 
 def plans(source=None, **settings):
@@ -18,18 +19,6 @@ def plans(source=None, **settings):
 
 def sentences(**settings):
     return [plain(beat.sentence) for plan in plans(**settings).values() for beat in plan.frame.beats.values()]
-
-
-def bare(formula):
-    """The Typst maths without its colouring or spaces."""
-    source = formula.source
-    while match := re.search(r"tint\(#\d+, #\d+, ", source):
-        depth, end = 1, match.end()
-        while depth:
-            depth += {"(": 1, ")": -1}.get(source[end], 0)
-            end += 1
-        source = source[: match.start()] + source[match.end() : end - 1] + source[end:]
-    return re.sub(r"\s|thin", "", source)
 
 
 @pytest.mark.parametrize("settings", [{}, {"lr": 0.002}, {"lr": 0.24}, {"lr": 0.4}, {"loss": "mae"}])

@@ -15,6 +15,7 @@ from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 from gdplan.working.update_rules import step_working
+from tests.typst_source import bare
 
 POINTS = np.array([[0.2, 1.0], [0.9, 3.1], [1.1, 2.2], [2.4, 5.9], [3.8, 6.3]])
 LOPSIDED = {"points": POINTS.tolist(), "scale": "none", "start": [0.5, 0.25]}
@@ -42,18 +43,6 @@ def precisions(column):
 
 def plans(source=None, **chosen):
     return {clip.name: clip.plan for clip in plan_clips(Run.of(open_lesson(source, chosen).lesson))}
-
-
-def bare(formula):
-    """The Typst maths without its colouring or spaces."""
-    source = formula.source
-    while match := re.search(r"tint\(#\d+, #\d+, ", source):
-        depth, end = 1, match.end()
-        while depth:
-            depth += {"(": 1, ")": -1}.get(source[end], 0)
-            end += 1
-        source = source[: match.start()] + source[match.end() : end - 1] + source[end:]
-    return re.sub(r"\s|thin", "", source)
 
 
 @pytest.mark.parametrize(

@@ -12,20 +12,9 @@ from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
+from tests.scenes.lopsided import LOPSIDED, POINTS, mse, values_at
 
-POINTS = np.array([[0.2, 1.0], [0.9, 3.1], [1.1, 2.2], [2.4, 5.9], [3.8, 6.3]])
-LOPSIDED = {"points": POINTS.tolist(), "scale": "none"}
 PENGUINS = {"data": "penguins", "x": ["flipper_length_mm"], "y": "body_mass_g", "scale": "min-max"}
-
-
-def mse(params):
-    w, b = np.moveaxis(np.asarray(params), -1, 0)
-    return np.mean((np.multiply.outer(w, POINTS[:, 0]) + b[..., None] - POINTS[:, 1]) ** 2, axis=-1)
-
-
-def values_at(axes, pixels):
-    box, window = axes.box, axes.window
-    return window.low + window.size * (pixels - box.at(0, 1)) / (box.width, -box.height)
 
 
 def plans(source=None, **settings):
