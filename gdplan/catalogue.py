@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
 from gdcore.errors import InputError, unknown
-from gdplan.explainers.explainer import ROWS, TWO_PARAMETERS
+from gdplan.explainers.explainer import LAYERS, ROWS, TWO_PARAMETERS
 from gdplan.language.named_values import about, own_scenes, script_for
 from gdplan.language.script import Script, standard_texts
 from gdplan.lesson.reading import open_lesson
@@ -69,6 +69,17 @@ SCENES = {
         "learning_rate", "LearningRates", "Four rates from one start, and why curvature sets the limit.", landscape=True
     ),
     "closing": _entry("closing", "ClosingCard", "This run's result, and where the idea leads."),
+    "boundary": _entry(
+        "boundary", "DecisionBoundary", "From scores to probabilities, and the decision boundary.", ROWS
+    ),
+    "overfitting": _entry("overfitting", "Overfitting", "The training and validation losses part.", ROWS),
+    "batches": _entry("batches", "StochasticDescent", "Stochastic gradient descent.", ROWS, landscape=True),
+    "momentum": _entry(
+        "momentum", "MomentumDescent", "Momentum, a rate per parameter, and Adam.", TWO_PARAMETERS, landscape=True
+    ),
+    "network": _entry("network", "NetworkModel", "What a hidden unit is, and how they add up.", LAYERS),
+    "backprop": _entry("backprop", "Backpropagation", "The chain rule through a network, in real numbers.", LAYERS),
+    "training": _entry("training", "Training", "A network's weights change, and its fit bends into place.", LAYERS),
     "race": _entry("race", "Race", "Several optimisers from one start.", is_3d=True, landscape=True),
     "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", ROWS, TWO_PARAMETERS),
     "regularization": _entry(
@@ -79,6 +90,7 @@ SCENES = {
 CURVE, CURVE_FOR = _entry("curve", "BallOnCurve", "The ball going down the loss curve."), ("surface", "contour")
 LACKING = {
     ROWS: "is about rows of data, and this lesson has a function",
+    LAYERS: "is about a network, and this lesson has no hidden layer",
     TWO_PARAMETERS: "needs two parameters, and this lesson has one",
 }
 OWN = Entry("gdplan.plans.own:plan", "", "")

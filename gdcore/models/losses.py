@@ -7,6 +7,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.errors import InputError, unknown
+from gdcore.models.activations import sigmoid
 
 Shape = Literal["squared", "absolute", "huber", "logistic"]
 
@@ -24,7 +25,7 @@ class Loss:
 
     def prediction(self, score: Array) -> Array:
         """From the weighted sum of the inputs. For the logistic loss it is a probability."""
-        return 0.5 + 0.5 * np.tanh(score / 2) if self.shape == "logistic" else score
+        return sigmoid(score) if self.shape == "logistic" else score
 
     def cost(self, score: Array, actual: Array) -> Array:
         if self.shape == "logistic":

@@ -11,7 +11,7 @@ from gdplan.language.script import Script
 from gdplan.look import Role
 
 #: What a scene needs of a lesson beyond a loss to descend.
-ROWS, TWO_PARAMETERS = "rows", "two parameters"
+ROWS, TWO_PARAMETERS, LAYERS = "rows", "two parameters", "with layers"
 
 
 @dataclass(frozen=True)

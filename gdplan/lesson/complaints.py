@@ -9,12 +9,15 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from gdcore.errors import InputError, unknown
-from gdplan.lesson.setting_types import Contender, Generate
+from gdplan.lesson.contenders import Contender
+from gdplan.lesson.setting_types import Generate
 from gdplan.lesson.settings import SETTINGS
 
 SYNONYMS = {
     **dict.fromkeys(("learning_rate", "alpha", "eta", "rate", "step_size"), "lr"),
-    **dict.fromkeys(("epochs", "iterations", "iters", "max_iter"), "steps"),
+    **dict.fromkeys(("iterations", "iters", "max_iter"), "steps"),
+    **dict.fromkeys(("layers", "hidden_layers", "units", "neurons"), "hidden"),
+    **dict.fromkeys(("validation_split", "test_size", "holdout"), "validation"),
 }
 #: By pydantic's type of error. The fields come from the error's context.
 _REASONS = {
@@ -67,16 +70,18 @@ def explained(error: ValidationError, settings: Mapping[str, Any]) -> InputError
             return InputError(f"{inside[0]} stands below [{key}]. Move it above that line.")
         return unknown(f"[{key}] setting", inside[0], Generate.model_fields)
     if problem["type"] == "literal_error":
-        name = inside[-1] if key == "contender" else key
+        name = inside[-1] if key in ("contender", "generate") else key
         if name == "optimizer" and str(problem["input"]).lower() == "sgd":
             return InputError("For stochastic descent, keep the optimizer gd and give --batch-size.")
         return unknown(name, _shown(problem["input"]), re.findall("'(.+?)'", problem["ctx"]["expected"]))
-    if problem["type"] == "missing" and key in ("generate", "contender") and not inside[-1].isdigit():
+    if problem["type"] == "missing" and key == "contender" and not inside[-1].isdigit():
         return InputError(f"[{key}] needs a value for {inside[-1]}.")
+    if problem["type"] == "value_error" and key == "generate" and not inside:
+        return InputError(f"[generate] {str(problem['ctx']['error']).removeprefix('it ')}.")
     name, value = key, settings[key]
     if key == "points" and inside:
         name, value = f"point {int(inside[0]) + 1}", value[int(inside[0])] if isinstance(value, list | tuple) else value
-    elif key in ("generate", "text") and inside:
+    elif key in ("generate", "text", "symbols") and inside:
         name, value = f"{key}.{inside[0]}", problem["input"]
     elif key == "contender" and len(inside) > 1:
         name, value = f"a contender's {inside[1]}", problem["input"]

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 import gdcore
 from gdcore import Dataset
 from gdcore.data.assembling import of_points
+from gdcore.data.samples import sample
 from gdplan.assets import samples
+from gdplan.lesson.setting_types import Generate
 from gdplan.lesson.settings import Lesson
 
 if TYPE_CHECKING:
@@ -21,10 +23,17 @@ def dataset_of(lesson: Lesson) -> Dataset:
     if file := data_file(lesson):
         data = read_as(lesson, file)
     elif recipe := lesson.generate:
-        data = Dataset.generated(recipe.slope, recipe.intercept, recipe.noise, recipe.rows, recipe.x, lesson.seed)
+        data = _generated(recipe, lesson.seed)
     else:
         return of_points(lesson.points or (), lesson.x_label, lesson.y_label, classes=lesson.loss == "logistic")
     return data.labelled(lesson.x_label, lesson.y_label)
+
+
+def _generated(recipe: Generate, seed: int) -> Dataset:
+    if recipe.slope is None:
+        return sample(recipe.shape, recipe.rows, recipe.noise, seed)
+    noise = 1.0 if recipe.noise is None else recipe.noise
+    return Dataset.generated(recipe.slope, recipe.intercept, noise, recipe.rows or 30, recipe.x, seed)
 
 
 def read_as(lesson: Lesson, source: "Path | pd.DataFrame") -> Dataset:

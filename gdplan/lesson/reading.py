@@ -14,14 +14,17 @@ from gdcore.models.formula import BUILT_IN
 from gdcore.optimisers import OPTIMISERS
 from gdplan.assets import ready_lessons, samples
 from gdplan.lesson.complaints import explained
-from gdplan.lesson.setting_types import as_list
+from gdplan.lesson.setting_types import as_list, share_in
 from gdplan.lesson.settings import SETTINGS, Lesson
 from gdplan.lesson.toml_files import stored_settings
 
 DEFAULT_LESSON = "salary"
 SOURCES = ("data", "points", "generate", "function")
 READING = ("x", "y", "sheet", "encoding", "missing", "decimal", "skip_rows")
-FITTING = ("x_label", "y_label", "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "batch_size", "degree")
+FITTING = (
+    *("x_label", "y_label", "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "batch_size", "degree"),
+    *("validation", "hidden", "activation", "epochs"),
+)
 NAMING_PARAMETERS = ("hold", "plane")
 
 
@@ -65,6 +68,12 @@ def validated(settings: Mapping[str, Any]) -> Lesson:
                 raise InputError(f"{key} applies to a data file, but this lesson has {sources[0]} instead.")
     if lesson.huber_delta != 1 and lesson.loss != "huber":
         raise InputError(f"huber_delta has no effect on the loss {lesson.loss}. Use it with --loss huber.")
+    if lesson.activation != "tanh" and not lesson.hidden:
+        raise InputError("activation has no effect without a hidden layer. Add one, as in --hidden 8.")
+    if lesson.steps and lesson.epochs:
+        raise InputError("steps and epochs both say how long to train. Give one of them.")
+    if isinstance(lesson.validation, str) and lesson.data is None:
+        raise InputError(f"validation names a second file, but this lesson has {sources[0]} in place of a first.")
     if lesson.voice and not lesson.narrate and "narrate" not in lesson.model_fields_set:
         raise InputError("voice has no effect unless the lecture is narrated. Add --narrate.")
     return lesson
@@ -99,17 +108,24 @@ def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
         settings = settings | {"voice": str((folder / Path(voice).expanduser()).absolute())}
     if own := settings.get("own_scene"):
         settings = settings | {"own_scene": [str((folder / str(file)).absolute()) for file in as_list(own)]}
+    for key in ("validation", "recordings"):
+        if isinstance(name := settings.get(key), str | Path) and (key == "recordings" or share_in(name) is None):
+            settings = settings | {key: str(_within(folder, name).absolute())}
     data = settings.get("data")
     if not isinstance(data, str | Path):
         return settings
-    path = folder / Path(data).expanduser()
-    if not path.exists() and "\\" in str(data):
-        path = folder / str(data).replace("\\", "/")
+    path = _within(folder, data)
     if data in samples() and not path.is_file():
         return settings
     if not path.exists() and not path.suffix and len(Path(data).parts) == 1:
         raise unknown("data file or sample", str(data), samples())
     return settings | {"data": str(path.absolute())}
+
+
+def _within(folder: Path, name: str | Path) -> Path:
+    """A lesson that was written on Windows names its files with backslashes."""
+    path = folder / Path(name).expanduser()
+    return path if path.exists() or "\\" not in str(name) else folder / str(name).replace("\\", "/")
 
 
 def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -124,6 +140,8 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
     other_file = "data" in given and Path(str(given["data"])).name != Path(str(stored.get("data", given["data"]))).name
     if other_file or given.get("sheet", stored.get("sheet")) != stored.get("sheet"):
         displaced.add("skip_rows")
+    if (other_file or given.keys() & set(SOURCES[1:])) and share_in(stored.get("validation")) is None:
+        displaced.add("validation")
     if "x" in given or (given.keys() & set(SOURCES) and stored.keys() & set(SOURCES)):
         displaced |= set(NAMING_PARAMETERS)
     if "function" in given:
@@ -132,6 +150,10 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
         displaced |= {key for key in ("momentum", "beta2") if not hasattr(OPTIMISERS.get(str(given["optimizer"])), key)}
     if given.get("loss", "huber") != "huber":
         displaced.add("huber_delta")
+    if given.keys() & {"steps", "epochs"}:
+        displaced |= {"steps", "epochs"}
+    if "hidden" in given and "hidden" not in stored:
+        displaced |= set(NAMING_PARAMETERS)
     if "quality" in given:
         displaced |= {"resolution", "fps"}
     return {key: value for key, value in stored.items() if key not in displaced}

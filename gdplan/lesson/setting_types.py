@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,10 +13,13 @@ from pydantic import (
     FiniteFloat,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 from gdcore.data.dataset import MAX_COLUMNS
+from gdcore.data.samples import SHAPES
 from gdcore.data.table import MAX_ROWS
+from gdcore.models.activations import ACTIVATIONS
 from gdcore.models.losses import LOSSES
 from gdcore.optimisers import OPTIMISERS
 
@@ -141,6 +144,25 @@ def _drawable(size: tuple[int, int]) -> tuple[int, int]:
     return size
 
 
+def _widths(value: Any) -> Any:
+    return flattened(re.sub(r"(?<=\d)[-x×](?=\d)", ",", value) if isinstance(value, str) else value)
+
+
+def share_in(value: Any) -> float | None:
+    """0.25 from itself, from "0.25", "0,25" or "25%". None for what can only be a file's name."""
+    if typed := re.fullmatch(r"\s*([-+]?\d*[.,]?\d+(?:e[-+]?\d+)?|nan|inf)\s*(%?)\s*", str(value)):
+        return float(typed[1].replace(",", ".")) / (100 if typed[2] else 1)
+    return None
+
+
+def _validation(value: Any) -> Any:
+    if (share := share_in(value)) is None:
+        return value
+    if not 0 < share < 1:
+        raise ValueError("give a share of the rows between 0 and 1, as in 0.25, or a second file")
+    return share
+
+
 def _colour(value: str) -> str:
     from PIL.ImageColor import getrgb
 
@@ -165,8 +187,11 @@ Decay = Annotated[FiniteFloat, Field(ge=0, lt=1)]
 if TYPE_CHECKING:
     OptimizerName = str
     LossName = str
+    ActivationName = str
+    ShapeName = str
 else:
     OptimizerName, LossName = Literal[tuple(OPTIMISERS)], Literal[tuple(LOSSES)]
+    ActivationName, ShapeName = Literal[tuple(ACTIVATIONS)], Literal[("line", *SHAPES)]
 Positive = Annotated[FiniteFloat, Field(gt=0)]
 Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
 Column = int | str
@@ -189,46 +214,27 @@ Levels = Annotated[
 Resolution = Annotated[tuple[int, int], BeforeValidator(_resolution), AfterValidator(_drawable)]
 Colour = Annotated[str, AfterValidator(_colour)]
 Rates = Annotated[list[Positive], BeforeValidator(flattened), Field(min_length=1, max_length=4)]
-Formats = Annotated[
-    tuple[Literal["mp4", "gif", "webm", "png", "pptx", "html"], ...], BeforeValidator(flattened), Field(min_length=1)
-]
+FormatName = Literal["mp4", "gif", "webm", "png", "pptx", "html", "pdf", "worksheet", "playground"]
+Formats = Annotated[tuple[FormatName, ...], BeforeValidator(flattened), Field(min_length=1)]
+Widths = Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(_widths), Field(min_length=1)]
+Validation = Annotated[float | str, BeforeValidator(_validation)]
 Points = list[Annotated[list[FiniteFloat | str], Field(min_length=2, max_length=MAX_COLUMNS + 1)]]
 
 
 class Generate(Settings):
-    """Rows scattered around y = slope · x + intercept."""
+    """Rows scattered around y = slope · x + intercept, or in one of the named shapes."""
 
-    slope: FiniteFloat
+    shape: ShapeName = "line"
+    slope: FiniteFloat | None = None
     intercept: FiniteFloat = 0.0
-    noise: Annotated[FiniteFloat, Field(ge=0)] = 1.0
-    rows: Annotated[int, Field(ge=2, le=MAX_ROWS)] = 30
+    noise: Annotated[FiniteFloat, Field(ge=0, le=1e50)] | None = None
+    rows: Annotated[int, Field(ge=2, le=MAX_ROWS)] | None = None
     x: Span = (0.0, 1.0)
 
-
-class Contender(Settings):
-    """One runner in a race. Without `lr`, its rate is tuned."""
-
-    optimizer: OptimizerName
-    lr: Positive | None = None
-    momentum: Decay | None = None
-    beta2: Decay | None = None
-    batch_size: Annotated[int, Field(ge=1)] | None = None
-    name: str | None = None
-
-
-def _contender(value: Any) -> Any:
-    """From "adam" or "adam:lr=0.1,beta2=0.9"."""
-    if not isinstance(value, str):
-        return value
-    optimizer, *settings = flattened(re.sub(r"\s*=\s*", "=", value).replace(":", ",")) or [""]
-    if not all("=" in setting for setting in settings):
-        raise ValueError("give one optimiser and its settings, as in adam:lr=0.1")
-    return {
-        "optimizer": optimizer.lower(),
-        **dict(setting.replace("-", "_", setting.startswith("batch-")).split("=", 1) for setting in settings),
-    }
-
-
-Contenders = Annotated[
-    list[Annotated[Contender, BeforeValidator(_contender)]], BeforeValidator(as_list), Field(min_length=1, max_length=6)
-]
+    @model_validator(mode="after")
+    def _suits_its_shape(self) -> Self:
+        if self.shape == "line" and self.slope is None:
+            raise ValueError("it needs a value for slope, or a shape")
+        if self.shape != "line" and (self.slope is not None or self.intercept or self.x != (0.0, 1.0)):
+            raise ValueError(f"it takes slope, intercept and x for a line, but its shape is {self.shape}")
+        return self

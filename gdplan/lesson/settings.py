@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from gdcore.models.terms import MOST_DEGREE
-from gdplan.lesson import setting_types
+from gdplan.lesson import setting_types, writing_types
+from gdplan.lesson.contenders import Contenders
 from gdplan.lesson.setting_types import Positive, Settings
 
 
@@ -50,7 +51,7 @@ class Lesson(Settings):
     generate: Annotated[
         setting_types.Generate | None,
         _data(
-            "Rows made up around a line.",
+            "Rows made up around a line; or with shape: moons, xor, circles, spiral, blobs or wave.",
             {"slope": 2, "intercept": 1, "noise": 0.5, "rows": 30, "x": [0, 3]},
             flag=False,
         ),
@@ -82,6 +83,10 @@ class Lesson(Settings):
     decimal: Annotated[
         Literal["point", "comma"] | None, _data("The decimal mark, where the file leaves it open.", "comma")
     ] = None
+    validation: Annotated[
+        setting_types.Validation | None,
+        _data("Rows kept out of training, to test on: a share of them, or a second file.", 0.25),
+    ] = None
 
     loss: Annotated[setting_types.LossName, _descent("What is minimised.")] = "mse"
     huber_delta: Annotated[Positive, _descent("The error beyond which Huber's loss grows linearly.")] = 1.0
@@ -95,6 +100,10 @@ class Lesson(Settings):
         Field(ge=1, le=MOST_DEGREE),
         _descent("Above 1, the model is a polynomial with all products of its columns."),
     ] = 1
+    hidden: Annotated[
+        setting_types.Widths | None, _descent("Makes the model a network: the units in each hidden layer.", [8, 8])
+    ] = None
+    activation: Annotated[setting_types.ActivationName, _descent("The bend in each hidden unit.")] = "tanh"
     hold: Annotated[
         setting_types.Hold | None,
         _descent("Parameters that do not move: b=0, or b for its best value.", ["b"], repeated=True),
@@ -113,11 +122,23 @@ class Lesson(Settings):
     ] = None
     batch_size: Annotated[int | None, Field(ge=1), _descent("Rows per step; by default all.", 8)] = None
     lr: Annotated[Positive | None, _descent("The learning rate; by default one that works well.", 0.1)] = None
+    schedule: Annotated[
+        str | None,
+        _descent(
+            "How the rate falls: constant, step:every=100,factor=0.5, exponential:factor=0.99 or cosine.", "cosine"
+        ),
+    ] = None
+    warmup: Annotated[
+        int, Field(ge=0, le=1_000_000), _descent("Steps over which the rate first rises from near 0.")
+    ] = 0
     start: Annotated[
         setting_types.Start | None, _descent("Where to start: 1,0 or w=1,b=0 or zeros or random.", [0, 0])
     ] = None
     steps: Annotated[
         int | None, Field(ge=1, le=1_000_000), _descent("How many steps; with a tolerance, at most.", 100)
+    ] = None
+    epochs: Annotated[
+        int | None, Field(ge=1, le=1_000_000), _descent("In place of steps: how many passes through the rows.", 20)
     ] = None
     tolerance: Annotated[
         Positive | None, _descent("Stop at the first step whose absolute changes sum to less.", 0.001)
@@ -140,7 +161,7 @@ class Lesson(Settings):
         setting_types.Rates | None, _scenes("The rates that learning-rate compares.", [0.01, 0.1, 0.3], repeated=True)
     ] = None
     contender: Annotated[
-        setting_types.Contenders | None,
+        Contenders | None,
         _scenes("Who runs in race: an optimiser, with any settings of its own.", ["gd", "adam:lr=0.1"], repeated=True),
     ] = None
     race_on: Annotated[Literal["map", "surface"], _scenes("Where race is run.")] = "map"
@@ -170,8 +191,13 @@ class Lesson(Settings):
         setting_types.Colour | None, _look("Your slides' own background, as #RRGGBB or a colour's name.", "#FFFFFF")
     ] = None
     notation: Annotated[
-        Literal["wb", "theta", "ab"], _look("The symbols: w, b, η, L; or θ₁, θ₀, α, J; or a, b, η, L.")
+        writing_types.NotationName,
+        _look("The symbols: w, b, η, L; or θ₁, θ₀, α, J; or a, b, η, L; or those of Andrew Ng's course."),
     ] = "wb"
+    symbols: Annotated[writing_types.Symbols | None, _look("Replaces any one symbol.", {"rate": "γ"}, flag=False)] = (
+        None
+    )
+    locale: Annotated[writing_types.Locale | None, _look("How numbers are written, as de or fr_CH.", "de")] = None
     title: Annotated[str | None, _look("The lecture's title.", "Week 2: gradient descent")] = None
     pace: Annotated[Positive, Field(ge=0.1, le=10), _look("2 is twice as fast.")] = 1.0
     captions: Annotated[bool, _look("Whether each sentence is drawn under the picture.")] = True
@@ -184,8 +210,13 @@ class Lesson(Settings):
 
     format: Annotated[setting_types.Formats, _output("Which files to write.", repeated=True)] = ("mp4",)
     split: Annotated[Literal["scene", "beat"], _output("What one slide holds.")] = "scene"
+    loop: Annotated[bool, _output("Whether a deck's clips repeat.")] = False
+    variants: Annotated[int, Field(ge=1, le=200), _output("How many different worksheets.")] = 1
     narrate: Annotated[bool, _output("Whether the sentences are spoken.")] = False
     voice: Annotated[str | None, _output("A Piper voice's name, or its .onnx file.", "en_US-ljspeech-medium")] = None
+    recordings: Annotated[
+        str | None, _output("A folder of your own sound files, one per beat, as surface.start.wav.", "recordings")
+    ] = None
 
     @property
     def held(self) -> dict[str, float | None]:

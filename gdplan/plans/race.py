@@ -19,7 +19,7 @@ from gdplan.language.named_values import count, counted_steps
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import Phrase, number, words
 from gdplan.language.script import Script
-from gdplan.lesson.setting_types import Contender
+from gdplan.lesson.contenders import Contender
 from gdplan.plan import Plan, Planner
 from gdplan.plans.race_result import FINISH, Result, Work, finish_of, result_of, rows_seen, unequal_work
 from gdplan.plans.surface import label_heights
