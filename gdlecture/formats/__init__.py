@@ -1,7 +1,7 @@
 """One writer per output format. Each is a module here, named after its format, with two functions.
 
 `files(clips, split)` names what it will write, before anything is drawn. `write(production, split, folder)`
-writes exactly those files under `folder`.
+writes exactly those files under `folder`. A module that can do without video says so, as `NEEDS = Drawn.STILLS`.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal, Protocol, cast
 
-from gdlecture.rendering.production import Production
+from gdlecture.rendering.production import Drawn, Production
 from gdplan.catalogue import Clip
 
 Split = Literal["scene", "beat"]
@@ -23,3 +23,7 @@ class Format(Protocol):
 
 def format_named(name: str) -> Format:
     return cast(Format, import_module(f"{__name__}.{name}"))
+
+
+def needs_of(name: str) -> Drawn:
+    return getattr(format_named(name), "NEEDS", Drawn.VIDEO)

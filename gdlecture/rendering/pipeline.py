@@ -8,13 +8,13 @@ from pathlib import Path
 
 from gdlecture import report
 from gdlecture.console import notify, progress_bars
-from gdlecture.formats import format_named, mp4
+from gdlecture.formats import format_named, mp4, needs_of
 from gdlecture.rendering import cache, clip_flags
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.folder import OutputFolder
 from gdlecture.rendering.naming import default_folder, mark_owner
 from gdlecture.rendering.pool import Pool, usable_cores
-from gdlecture.rendering.production import Production
+from gdlecture.rendering.production import Drawn, Production
 from gdlecture.rendering.protection import Protection, input_files
 from gdplan.catalogue import Clip, plan_clips
 from gdplan.language.named_values import script_for
@@ -55,22 +55,24 @@ def render_lesson(opened: Opened, options: Options) -> Result:
     names = list(dict.fromkeys([*(name for each in outputs.values() for name in each), *_records(clips)]))
     folder.claim(names)
     mark_owner(folder.path, opened)
+    drawn = max(map(needs_of, lesson.format))
     with cache.workspace() as scratch:
-        production, problems = produce(opened, run, clips, scratch, options, joined=mp4.VIDEO in names)
+        production, problems = produce(opened, run, clips, scratch, options, joined=mp4.VIDEO in names, drawn=drawn)
 
         def written(name: str) -> Path:
-            key = cache.fingerprint(name, lesson.split, production)
-            if options.cached and (found := cache.find(key)):
+            cached = options.cached and needs_of(name) == Drawn.VIDEO  # the others are quick to write
+            key = _key(name, production) if cached else ""
+            if cached and (found := cache.find(key)):
                 return found
             for file in outputs[name]:
                 (scratch / name / file).parent.mkdir(parents=True, exist_ok=True)
             format_named(name).write(production, lesson.split, scratch / name)
-            return cache.keep(key, scratch / name) if options.cached else scratch / name
+            return cache.keep(key, scratch / name) if cached else scratch / name
 
         with ThreadPoolExecutor(options.jobs or usable_cores()) as threads:
             sources = dict(zip(outputs, threads.map(written, outputs), strict=True))
         files = {file: sources[name] / file for name, each in outputs.items() for file in each}
-        _write_records(run, clips, production, names, scratch)
+        _write_records(run, clips, production, names, scratch, timed=drawn == Drawn.VIDEO)
         doubled = mp4.SUBTITLES if production.captions and mp4.VIDEO in files else ()
         folder.publish(files | {name: scratch / name for name in _records(clips)}, withdrawn=doubled)
     for name in doubled:
@@ -86,9 +88,10 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
     run, clips, folder = _prepare(opened, options)
     folder.claim([STORYBOARD])
     mark_owner(folder.path, opened)
+    _give_notices(run, clips)
     with cache.workspace() as scratch:
         with Pool(scratch, options.jobs, cached=options.cached) as pool:
-            takes = _draw(run, clips, pool, motion=False)
+            takes = _draw(clips, pool, motion=False)
         save_storyboard({clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD)
         folder.publish({STORYBOARD: scratch / STORYBOARD})
         problems = _problems(clips, takes)
@@ -97,20 +100,30 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
 
 
 def produce(
-    opened: Opened, run: Run, clips: Sequence[Clip], scratch: Path, options: Options, *, joined: bool
+    opened: Opened,
+    run: Run,
+    clips: Sequence[Clip],
+    scratch: Path,
+    options: Options,
+    *,
+    joined: bool,
+    drawn: Drawn = Drawn.VIDEO,
 ) -> tuple[Production, list[str]]:
     """Speaks and draws the clips and, if they are to be `joined`, the bridges between them.
 
     Returns them with their layout problems. Their files last as `scratch` does.
     """
     speech: dict[str, Path] = {}
-    if run.lesson.narrate:
+    if run.lesson.narrate and drawn == Drawn.VIDEO:
         clips, speech = _narrated(run, clips, scratch, options)
+    _give_notices(run, clips)
+    if drawn == Drawn.NOTHING:
+        clips = []
     with Pool(scratch, options.jobs, cached=options.cached) as pool:
-        takes = _draw(run, clips, pool, motion=True)
+        takes = _draw(clips, pool, motion=drawn == Drawn.VIDEO) if clips else []
         bridges = pool.bridges(clips, takes) if joined else {}
     title = plain(script_for(run)("title.heading"))
-    production = Production.of(opened.name, title, clips, takes, speech, bridges)
+    production = Production.of(opened.name, title, run, clips, takes, speech, bridges)
     clip_flags.remember(flags := clip_flags.flags_of(opened))
     return replace(production, flags=json.dumps(flags, sort_keys=True)), _problems(clips, takes)
 
@@ -140,9 +153,19 @@ def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputF
     return run, plan_clips(run), OutputFolder(path, Protection(input_files(opened), options.force))
 
 
-def _draw(run: Run, clips: Sequence[Clip], pool: Pool, *, motion: bool) -> list[Take]:
+def _key(name: str, production: Production) -> str:
+    """Of a written format. The run counts by its settings and its path, and not by what it has worked out so far."""
+    run = production.run
+    settings = run.lesson.model_dump(exclude={"format"})
+    return cache.fingerprint(name, replace(production, source=None), repr(settings), run.trajectory.params.tobytes())
+
+
+def _give_notices(run: Run, clips: Sequence[Clip]) -> None:
     for notice in report.notices(run, clips):
         notify(notice)
+
+
+def _draw(clips: Sequence[Clip], pool: Pool, *, motion: bool) -> list[Take]:
     with progress_bars([clip.name for clip in clips]) as progress:
         return pool.takes(clips, progress, motion=motion)
 
@@ -155,18 +178,21 @@ def _records(clips: Sequence[Clip]) -> tuple[str, ...]:
     return RECORDS + ("race.csv",) * bool(report.race_in(clips))
 
 
-def _write_records(run: Run, clips: Sequence[Clip], production: Production, files: list[str], folder: Path) -> None:
+def _write_records(
+    run: Run, clips: Sequence[Clip], production: Production, files: list[str], folder: Path, *, timed: bool
+) -> None:
+    """Only video is `timed`: without it, the manifest lists no scenes."""
     trajectory, resolved, manifest = (folder / name for name in RECORDS)
     with trajectory.open("w", encoding="utf-8") as file:
         report.write_csv(run, file)
     if race := report.race_in(clips):
         with (folder / "race.csv").open("w", encoding="utf-8") as file:
             report.write_race_csv(run, race, file)
-    lesson = run.resolved.model_copy(update={"scene": [shot.choice for shot in production.shots]})
+    lesson = run.resolved.model_copy(update={"scene": [clip.choice for clip in clips]})
     resolved.write_text(lesson_toml(lesson, RESOLVED_HEADING, complete=True), "utf-8")
 
     scenes: dict[str, dict] = {}
-    for shot, cue, start, end in production.timeline():
+    for shot, cue, start, end in production.timeline() if timed else ():
         scene = scenes.setdefault(
             shot.name, {"name": shot.name, "title": shot.title, "start": start, "end": end, "beats": []}
         )

@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from pathlib import Path
 
 from gdlecture.rendering.cache import Take
 from gdplan.catalogue import Clip
-from gdplan.language.phrases import plain
-from gdplan.look import Colour, Role
+from gdplan.language.phrases import Phrase, plain
+from gdplan.look import Colour, Look, Role
+from gdplan.run import Run
+
+
+class Drawn(IntEnum):
+    """How much of a lecture is drawn. Each includes the one before."""
+
+    NOTHING = auto()
+    STILLS = auto()
+    VIDEO = auto()
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Cue:
     still: Path  # its last frame, as a lossless PNG
     speech: Path | None  # a mono 16-bit WAV
     asks: bool = False
+    phrase: Phrase = ()  # the sentence, with its maths
 
 
 @dataclass(frozen=True)
@@ -39,7 +50,7 @@ class Shot:
     name: str  # the clip's: safe in a file name
     choice: str  # what `--scene` takes to draw it again
     title: str
-    video: Path  # silent H.264
+    video: Path  # silent H.264; absent where only stills were drawn
     cues: tuple[Cue, ...]
     bridge: Bridge | None = None
 
@@ -55,18 +66,26 @@ class Shot:
 class Production:
     lesson_name: str
     title: str
-    shots: tuple[Shot, ...]
+    shots: tuple[Shot, ...]  # none where nothing was drawn
     size: tuple[int, int]
     fps: int
     background: Colour
     captions: bool  # whether the sentences are drawn in the picture
     flags: str = "{}"  # as JSON: what was given on top of the lesson's file, private or not
+    source: Run | None = None
+
+    @property
+    def run(self) -> Run:
+        """The descent that it shows, with its lesson."""
+        assert self.source
+        return self.source
 
     @classmethod
     def of(
         cls,
         lesson_name: str,
         title: str,
+        run: Run,
         clips: Sequence[Clip],
         takes: Sequence[Take],
         speech: Mapping[str, Path],
@@ -86,6 +105,7 @@ class Production:
                     take.still(name),
                     speech.get(sentences[name]),
                     frame.beats[name].asks,
+                    frame.beats[name].sentence,
                 )
                 for name, first, count in take.beats
             )
@@ -93,9 +113,11 @@ class Production:
             bridge = Bridge(clips[clips.index(clip) - 1].name, way_in.video, take.opening_frames) if way_in else None
             return Shot(clip.name, clip.choice, plain(frame.title), take.video, cues, bridge)
 
-        look = clips[0].plan.frame.look
+        look = Look.of(run.lesson)
         shots = tuple(shot(clip, take) for clip, take in zip(clips, takes, strict=True))
-        return cls(lesson_name, title, shots, look.size, look.fps, look.theme[Role.BACKGROUND], look.captions)
+        return cls(
+            lesson_name, title, shots, look.size, look.fps, look.theme[Role.BACKGROUND], look.captions, source=run
+        )
 
     def milliseconds(self, shots: Sequence[Shot]) -> int:
         return round(1000 * sum(shot.frames for shot in shots) / self.fps)
