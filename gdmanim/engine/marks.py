@@ -158,10 +158,13 @@ class Card(Mark):
     def bounds(self) -> Box | None:
         return self.box.padded(self.edge_width)
 
-    def paint(self, context: cairo.Context, theme: Theme) -> None:
+    def trace(self, context: cairo.Context) -> None:
         for quarter, (x, y) in enumerate(self.box.padded(-self.radius).corners.tolist()):
             context.arc(x, y, self.radius, (quarter + 2) * tau / 4, (quarter + 3) * tau / 4)
         context.close_path()
+
+    def paint(self, context: cairo.Context, theme: Theme) -> None:
+        self.trace(context)
         use(context, colour_of(self.fill, theme), self.opacity)
         context.fill_preserve()
         if self.edge is not None:
