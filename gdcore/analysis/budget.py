@@ -10,11 +10,13 @@ from gdcore.analysis.outcome import Outcome, outcome_of
 from gdcore.analysis.trials import CLOSE_ENOUGH, PATIENCE, TRIAL_EFFORT, round_up
 from gdcore.arrays import Array, lengths_of, round_significant
 from gdcore.descent.method import Method
+from gdcore.descent.schedules import CosineDecay
 from gdcore.descent.trajectory import Trajectory
 from gdcore.problems.problem import Problem
 
 FIRST_TRIAL, LONGEST_BUDGET = 300, 100_000
 HOPELESS_BUDGET = 1000  # a ravine that no budget gets through: long enough to see it crawl
+SPENT = 0.01  # of the full rate: what is left when a decay has run its course
 
 
 class Budget(NamedTuple):
@@ -30,6 +32,8 @@ def can_foresee(problem: Problem, method: Method) -> bool:
 
 @lru_cache(maxsize=8)
 def budget_at(problem: Problem, method: Method, point: tuple[float, ...], lr: float) -> Budget:
+    if method.schedule.varies:
+        return stretched(budget_at(problem, method.unscheduled, point, lr), problem, method)
     start = np.array(point)
     if can_foresee(problem, method):
         return foreseen(problem, start, lr) or Budget(HOPELESS_BUDGET)
@@ -51,6 +55,22 @@ def budget_at(problem: Problem, method: Method, point: tuple[float, ...], lr: fl
         ):
             return budget
     return Budget(round_up(min(patience, PATIENCE)))
+
+
+def stretched(steady: Budget, problem: Problem, method: Method) -> Budget:
+    """From the budget at a constant rate: as far in the schedule's shorter steps, or else until its rate is spent."""
+    schedule, most = method.schedule, max(_affordable(problem, 2e8), steady.steps)
+    jitters = not steady.tolerance and (method.batches or method.optimiser.adaptive or not problem.smooth)
+    if isinstance(schedule, CosineDecay):  # its mean rate is a half
+        needed = max(2 * (steady.steps + schedule.warmup), FIRST_TRIAL if jitters else 0)
+        return steady._replace(steps=min(round_up(needed), most))
+    shares = schedule.shares(most)
+    left = np.maximum.accumulate(shares[::-1])[::-1]
+    spent = int(np.count_nonzero(left > SPENT * left[0]))
+    needed = max(int(np.count_nonzero(np.cumsum(shares) < steady.steps)) + 1, schedule.warmup)
+    if schedule.decays and jitters:  # only the decay can end that
+        needed = max(needed, min(spent, PATIENCE))
+    return steady._replace(steps=min(round_up(min(needed, spent)), most))
 
 
 def foreseen(problem: Problem, start: Array, lr: float, spare: float = 1.25) -> Budget | None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from gdcore.analysis.automatic import automatic_budget, automatic_lr, automatic_start, random_start
 from gdcore.arrays import Array
 from gdcore.descent.method import Batches, Method
+from gdcore.descent.schedules import CosineDecay, Schedule, schedule_for
 from gdcore.descent.trajectory import Trajectory
 from gdcore.errors import InputError, unknown
 from gdcore.optimisers import Optimiser, optimiser_named
@@ -33,19 +35,27 @@ def descend(
     optimizer: str | Optimiser = "gd",
     batch_size: int | None = None,
     seed: int = 0,
+    *,
+    schedule: str | Schedule | None = None,
+    warmup: int = 0,
+    epochs: int | None = None,
 ) -> Trajectory:
     """Runs the descent. `seed` fixes a random start, and the order in which batches take the rows.
 
-    It stops, without taking it, at the first step whose absolute changes sum to less than `tolerance`.
-    `steps` without a tolerance means exactly that many, unless the run diverges.
+    It stops, without taking it, at the first step whose absolute changes at the full rate sum to less than
+    `tolerance`. `steps` or `epochs` without a tolerance means exactly that many, unless the run diverges.
     """
     point = start_point(objective, start, seed)
     most = int(min(MAX_STEPS, MAX_EFFORT / objective.effort, MAX_RECORD / objective.size))
+    method = method_for(objective, optimizer, batch_size, seed, schedule_for(schedule, warmup))
+    if epochs is not None:
+        steps = _steps_in(epochs, objective, method, steps, most)
     _check(objective, lr, point, steps, tolerance, most)
-    method = method_for(objective, optimizer, batch_size, seed)
     rate = automatic_lr(objective, point, method) if lr is None else float(lr)
     if steps is None and tolerance is None:
         steps, tolerance = automatic_budget(objective, point, method, rate)
+    elif steps is None and isinstance(method.schedule, CosineDecay):  # spread over the most steps, it would be level
+        steps = automatic_budget(objective, point, method, rate).steps
     run = Trajectory.of(objective, method, rate, point, min(steps or BUDGET_WITH_TOLERANCE, most), tolerance)
     return run if run.stop == "diverged" else replace(run, objective=objective.ending_at(run.params[-1]))
 
@@ -80,15 +90,31 @@ def given_point(start: ArrayLike | Mapping[str, float], names: Sequence[str], ot
     return point
 
 
-def method_for(problem: Problem, optimizer: str | Optimiser, batch_size: int | None, seed: int) -> Method:
+def method_for(
+    problem: Problem, optimizer: str | Optimiser, batch_size: int | None, seed: int, schedule: Schedule | None = None
+) -> Method:
     optimiser = optimiser_named(optimizer) if isinstance(optimizer, str) else optimizer
     if problem.shrinkage is not None and optimiser.name != "gd":
         raise InputError(f"lasso steps by soft-thresholding, which works with gd only, not {optimiser.name}.")
-    if batch_size is None:
-        return Method(optimiser)
-    if problem.rows is None or batch_size < 1:
-        raise InputError("batch_size needs data, and must be at least 1.")
-    return Method(optimiser, Batches(problem.rows, batch_size, seed) if batch_size < problem.rows else None)
+    batches = None
+    if batch_size is not None:
+        if problem.rows is None or batch_size < 1:
+            raise InputError("batch_size needs data, and must be at least 1.")
+        batches = Batches(problem.rows, batch_size, seed) if batch_size < problem.rows else None
+    return Method(optimiser, batches, schedule or Schedule())
+
+
+def _steps_in(epochs: int, problem: Problem, method: Method, steps: int | None, most: int) -> int:
+    if steps is not None:
+        raise InputError("Give steps or epochs, not both.")
+    if problem.rows is None:
+        raise InputError("An epoch is a pass through the data, and a formula has none. Give steps instead.")
+    if not isinstance(epochs, Integral) or epochs < 1:
+        raise InputError(f"epochs must be a whole number, at least 1, not {epochs}.")
+    each = method.batches.per_epoch if method.batches else 1
+    if int(epochs) * each > most:
+        raise InputError(f"{epochs:,} epochs make {int(epochs) * each:,} steps, and the limit here is {most:,} steps.")
+    return int(epochs) * each
 
 
 def _check(

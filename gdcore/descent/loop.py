@@ -21,10 +21,14 @@ def iterate(
     tolerance: float | None = None,
     ceiling: float = OVERFLOWING,
 ) -> tuple[Array, Array, Array, Stop]:
-    """The parameters, loss and gradient at each step, and why it stopped. A loss past `ceiling` has diverged."""
+    """The parameters, loss and gradient at each step, and why it stopped. A loss past `ceiling` has diverged.
+
+    The tolerance is held against the step at the full rate, since a small share of it makes any step short.
+    """
     params, gradients = np.empty((2, budget + 1, objective.size))
     losses = np.empty(budget + 1)
     point, state, count = start, method.optimiser.init(start), 0
+    rates = (lr * method.schedule.shares(budget)).tolist() if method.schedule.varies else None
     stop: Stop = "max_steps"
     with np.errstate(all="ignore"):
         for step in range(budget + 1):
@@ -41,7 +45,7 @@ def iterate(
             if tolerance and step < budget and _total(change) < tolerance:
                 stop = "converged"
                 break
-            point = point - change
+            point = point - (objective.step(point, rates[step], direction) if rates else change)
     return frozen(params[:count]), frozen(losses[:count]), frozen(gradients[:count]), stop
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdcore.arrays import Array, lengths_of
-from gdcore.descent.loop import Stop, iterate
-from gdcore.descent.method import Method
+from gdcore.arrays import Array, frozen, lengths_of
+from gdcore.descent.loop import OVERFLOWING, Stop, iterate
+from gdcore.descent.method import Batches, Method
 from gdcore.optimisers import Update
 from gdcore.problems.problem import Problem
 
@@ -41,15 +42,44 @@ class Trajectory:
     ) -> "Trajectory":
         """Runs the loop, with every setting given."""
         plainly_bad = max(abs(float(problem.value(start))), problem.curvature.highest * problem.reach**2)
-        params, losses, gradients, stop = iterate(problem, method, lr, start, budget, tolerance, BLOWN_UP * plainly_bad)
+        ceiling = BLOWN_UP * plainly_bad
+        # As its rate decays, a run can come back from any height. So it is judged by how it ends.
+        patience = OVERFLOWING if method.schedule.decays else ceiling
+        params, losses, gradients, stop = iterate(problem, method, lr, start, budget, tolerance, patience)
+        blown = np.abs(losses) > ceiling
+        if blown.any() and (blown[-1] or stop == "diverged"):
+            kept = int(blown.argmax()) + 1
+            params, losses, gradients, stop = params[:kept], losses[:kept], gradients[:kept], "diverged"
         limit = method.max_stable_lr(problem.max_stable_lr)
-        if stop == "max_steps" and limit and lr > limit * (1 + 1e-12) and losses[-1] > losses[-2]:
+        is_warm = budget >= method.schedule.warmup
+        if stop == "max_steps" and limit and is_warm and lr > limit * (1 + 1e-12) and losses[-1] > losses[-2]:
             stop = "diverged"  # slowly, but past the limit a rising loss rises for ever
         return cls(problem, method, lr, params, losses, gradients, stop, budget, tolerance)
 
     @property
     def steps(self) -> int:
         return len(self.losses) - 1
+
+    @cached_property
+    def rates(self) -> Array:
+        """The rate that leads from each step to the next."""
+        return frozen(self.lr * self.method.schedule.shares(self.budget)[: self.steps + 1])
+
+    @cached_property
+    def rows_seen(self) -> np.ndarray | None:
+        """How many rows' gradients it took to reach each step. None without data."""
+        rows = self.whole.objective.rows
+        if rows is None:
+            return None
+        seen = (self.method.batches or Batches(rows, rows)).rows_seen(np.arange(self.steps + 1))
+        seen.setflags(write=False)
+        return seen
+
+    @cached_property
+    def epochs(self) -> Array | None:
+        """The same, in passes through the data."""
+        rows = self.whole.objective.rows
+        return None if self.rows_seen is None or rows is None else frozen(self.rows_seen / rows)
 
     @property
     def step_lengths(self) -> Array:
