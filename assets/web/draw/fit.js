@@ -1,0 +1,118 @@
+// The rows, with what the model makes of them at the present step.
+
+import { html, plainText, svg } from "./elements.js";
+import { Plot, between, dots, placeAmong, polyline } from "./plot.js";
+
+const FINE = 280; // pixels along each side of the picture of the classes' regions
+const decodedFrames = new WeakMap();
+
+/** Each frame's numbers. Probabilities on a grid come as one byte each. */
+function framesOf(run) {
+  if (!decodedFrames.has(run)) {
+    const decoded = (frame) => (typeof frame === "string" ? Uint8Array.from(atob(frame), (byte) => byte.charCodeAt(0)) : frame);
+    decodedFrames.set(run, run.fits.map(decoded));
+  }
+  return decodedFrames.get(run);
+}
+
+function frameAt(run, step) {
+  const [index, share] = placeAmong(run.stops, step), frames = framesOf(run);
+  return share ? Array.from(frames[index], (value, at) => between(value, frames[index + 1][at], share)) : frames[index];
+}
+
+export class Fit extends Plot {
+  constructor() {
+    super("fit");
+    this.pins = [];
+    this.canvas = html("canvas", { class: "layer", width: FINE, height: FINE });
+    this.inside.prepend(this.canvas);
+  }
+
+  layOut() {
+    const { data } = this;
+    if (!data) return false;
+    const named = (names) => names.map((name, index) => [index, name.length > 14 ? `${name.slice(0, 13)}…` : name]);
+    this.setAxes({ spans: data.window, titles: data.titles, across: data.kind === "lanes" ? named(data.classes) : undefined, grid: data.kind !== "regions" });
+    this.canvas.hidden = data.kind !== "regions";
+    const key = data.kind === "lanes" ? [] : data.classes.map((name, index) => html("span", { class: `key class-${index % 6}` }, name));
+    if (data.held_out.includes(true)) key.push(html("span", { class: "key hollow" }, "held out"));
+    this.aside.replaceChildren(...key, html("span", {}, data.notes.map(plainText).join("; ")));
+    const diagonal = polyline(data.window[0].map((value) => this.pixel([value, value])));
+    this.still.replaceChildren(...(data.kind === "predicted" ? [svg("path", { class: "line guide", d: diagonal })] : []));
+    const style = getComputedStyle(this.room);
+    const channels = (name) => style.getPropertyValue(name).match(/\w\w/g).map((hex) => parseInt(hex, 16));
+    this.inks = data.classes.map((_, index) => channels(`--class-${index % 6}`));
+    this.edgeInk = channels("--ink");
+    return true;
+  }
+
+  draw() {
+    const { data, run } = this;
+    if (!run?.fits) return this.moving.replaceChildren(...(data.y ? this.rows(data.y) : []));
+    const frame = frameAt(run, this.step);
+    if (data.kind === "regions") this.paintRegions(frame);
+    if (data.kind !== "curve") return this.moving.replaceChildren(...this.rows(data.y ?? frame));
+    const pinned = this.pins.filter((pin) => pin.run.fits).flatMap((pin) => this.curves(frameAt(pin.run, this.pinStep), `pinned series-${pin.series}`));
+    this.moving.replaceChildren(this.errors(frame), ...this.rows(data.y), ...pinned, ...this.curves(frame));
+  }
+
+  rows(heights) {
+    const { x, groups, held_out: heldOut } = this.data, sorted = new Map();
+    x.forEach((across, row) => {
+      const classes = `${groups ? `class-${groups[row] % 6}` : "ink"}${heldOut[row] ? " held-out" : ""}`;
+      if (!sorted.has(classes)) sorted.set(classes, []);
+      sorted.get(classes).push(this.pixel([across, heights[row]]));
+    });
+    const size = `${(x.length > 250 ? 0.4 : x.length > 70 ? 0.5 : 0.62) * this.em}px`;
+    return [...sorted].map(([classes, pixels]) => {
+      const d = dots(pixels);
+      return svg("g", { class: `rows ${classes}`, style: { "--dot": size } }, ["rim", "dot", "hole"].map((part) => svg("path", { class: part, d })));
+    });
+  }
+
+  /** One curve, or one for each of several classes. */
+  curves(frame, classes) {
+    const { samples, window: [span] } = this.data, count = frame.length / samples;
+    return Array.from({ length: count }, (_, curve) => {
+      const pixels = Array.from({ length: samples }, (_, at) => this.pixel([between(...span, at / (samples - 1)), frame[at * count + curve]]));
+      return svg("path", { class: `line model ${classes ?? (count > 1 ? `class-${curve % 6}` : "prediction")}`, d: polyline(pixels) });
+    });
+  }
+
+  errors(frame) {
+    const { x, y, samples, groups, held_out: heldOut, window: [[low, high]] } = this.data;
+    const lines = groups ? [] : x.map((across, row) => {
+      const place = ((across - low) / (high - low)) * (samples - 1), before = Math.floor(place);
+      const fitted = between(frame[before], frame[before + 1], place - before);
+      return heldOut[row] ? "" : polyline([this.pixel([across, y[row]]), this.pixel([across, fitted])]);
+    });
+    return svg("path", { class: "errors", d: lines.join(""), opacity: x.length > 70 ? 0.4 : 0.9 });
+  }
+
+  /** Each place takes the likeliest class's colour, stronger where it is surer, with a line where two are level. */
+  paintRegions(frame) {
+    const { samples } = this.data, count = frame.length / samples ** 2, context = this.canvas.getContext("2d");
+    const image = context.createImageData(FINE, FINE), winners = new Uint8Array(FINE * FINE), leads = new Float32Array(FINE * FINE);
+    for (let at = 0; at < FINE * FINE; at++) {
+      const u = (((at % FINE) + 0.5) / FINE) * (samples - 1), v = (1 - (Math.floor(at / FINE) + 0.5) / FINE) * (samples - 1);
+      const corner = (Math.floor(u) * samples + Math.floor(v)) * count, right = samples * count;
+      let best = -1, second = -1;
+      for (let each = 0; each < count; each++) {
+        const cell = corner + each;
+        const chance = between(between(frame[cell], frame[cell + count], v % 1), between(frame[cell + right], frame[cell + right + count], v % 1), u % 1);
+        if (chance > best) [second, best, winners[at]] = [best, chance, each];
+        else if (chance > second) second = chance;
+      }
+      leads[at] = (best - second) / 255;
+    }
+    for (let at = 0; at < FINE * FINE; at++) {
+      let edge = 0; // how near the place where the two are level, from 0 to 1
+      for (const other of [at % FINE ? at - 1 : at, (at + 1) % FINE ? at + 1 : at, at - FINE, at + FINE]) {
+        if ((winners[other] ?? winners[at]) !== winners[at]) edge = Math.max(edge, (leads[other] + 1e-6) / (leads[at] + leads[other] + 2e-6));
+      }
+      image.data.set(edge > 0.2 ? this.edgeInk : this.inks[winners[at]], 4 * at);
+      image.data[4 * at + 3] = between(20 + 45 * leads[at], 255, edge);
+    }
+    context.putImageData(image, 0, 0);
+  }
+}
