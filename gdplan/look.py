@@ -8,6 +8,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.errors import InputError
+from gdplan.language.locales import ENGLISH, Locale, locale_named
 from gdplan.lesson.settings import Lesson
 
 Colour = tuple[float, float, float]
@@ -132,9 +133,11 @@ class Look:
     pace: float
     captions: bool
     titles: bool
+    locale: Locale = ENGLISH
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Look":
         size, fps = QUALITIES[lesson.quality]
         theme = theme_for(lesson.theme, lesson.background)
-        return cls(theme, lesson.resolution or size, lesson.fps or fps, lesson.pace, lesson.captions, lesson.titles)
+        size, fps = lesson.resolution or size, lesson.fps or fps
+        return cls(theme, size, fps, lesson.pace, lesson.captions, lesson.titles, locale_named(lesson.locale))

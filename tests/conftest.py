@@ -47,3 +47,11 @@ def tiny():
 @pytest.fixture(scope="session")
 def tiny_flags():
     return [f"--{name}={value}" for name, value in TINY.items()]
+
+
+@pytest.fixture(autouse=True)
+def english_numbers():
+    """A scene sets the locale for its whole process, and the next test may draw without one."""
+    yield
+    if typeset := sys.modules.get("gdmanim.engine.typeset"):
+        typeset.use_locale(typeset.ENGLISH)

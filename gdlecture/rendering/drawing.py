@@ -12,6 +12,7 @@ from gdlecture.rendering.own_scene import play_own_file
 from gdlecture.rendering.pool import BridgeJob, Job
 from gdlecture.rendering.recorder import Recorder
 from gdmanim.engine.bridge import bridge
+from gdmanim.engine.typeset import use_locale
 from gdplan.look import Look
 from gdplan.plans.own import OwnPlan
 
@@ -43,6 +44,7 @@ def _configure(look: Look) -> None:
     config.frame_rate = look.fps
     config.verbosity, config.progress_bar = "ERROR", "none"
     config.dry_run = config.disable_caching = True
+    use_locale(look.locale)
 
 
 def _draw_bridge(job: BridgeJob, take: Take) -> None:

@@ -15,7 +15,7 @@ from gdmanim.engine.marks import Label, Lines, Mark
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.renderer import FrameSink, LectureRenderer, runs_on_time
 from gdmanim.engine.staging import Stage, Support, rooms_for
-from gdmanim.engine.typeset import paragraph
+from gdmanim.engine.typeset import paragraph, use_locale
 from gdmanim.engine.view import View, Wording
 from gdplan.catalogue import default_plan
 from gdplan.look import Role
@@ -35,6 +35,7 @@ class LectureScene(Scene, Generic[PlanType]):
     def __init__(self, plan: PlanType | None = None, sink: FrameSink | None = None) -> None:
         self.plan = plan or cast(PlanType, default_plan([each.__name__ for each in type(self).__mro__]))
         self.look = self.plan.frame.look
+        use_locale(self.look.locale)
         self.labels = self.plan.frame.labels
         super().__init__(renderer=LectureRenderer(self.look.theme, sink))
         self.layout = Layout.of(self.plan.frame, self.renderer.camera.frame_box)

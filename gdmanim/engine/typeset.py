@@ -1,8 +1,7 @@
 """Words and formulas as glyph outlines, set by Typst in a few milliseconds each."""
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property, lru_cache
@@ -14,13 +13,14 @@ from fontTools.pens.cairoPen import CairoPen
 from fontTools.svgLib.path import parse_path
 
 from gdmanim.engine.box import Box
-from gdmanim.engine.fonts import compiler_for, is_bundled
-from gdplan.language.phrases import Formula, Phrase, Span, plain, words
+from gdplan.language.fonts import compiler_for, is_bundled
+from gdplan.language.locales import ENGLISH, Locale
+from gdplan.language.phrases import Formula, Phrase, plain, typst_string, words
+from gdplan.language.typst_source import formula_source, phrase_source, reads_leftward, typed_in
 from gdplan.look import Role
 
 CAP_HEIGHT, LINE_PITCH = 0.727, 1.247  # of Inter, as it is set here
 NO_CHARACTER = "\U0010fffd"
-MATHS_IN_TEXT = 1.17  # brings a maths letter to the height of its neighbours
 _PREAMBLE = """
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
 #set text(font: "{family}", size: {size}pt, weight: {weight}, fill: rgb(0, 0, 0), hyphenate: false, overhang: false)
@@ -30,11 +30,19 @@ _PREAMBLE = """
 #let tint(role, term, body) = text(fill: rgb(role, term, 0), body)
 #let origin = box(rect(width: 0.01pt, height: 0.01pt, fill: rgb(0, 0, 255)))
 """
-_ISOLATED = "\u2068{}\u2069"  # runs its own way, and moves nothing around it
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _scratch = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 1, 1))
 _scratch.scale(32, 32)  # Cairo keeps paths to 1/256 of a device pixel
+_locale = ENGLISH
+
+
+def use_locale(locale: Locale) -> None:
+    """For every number that is set from now on. Like Manim's configuration, it holds for the whole process."""
+    global _locale
+    if locale != _locale:
+        _locale = locale
+        for setter in (text, maths, digits):
+            setter.cache_clear()
 
 
 @dataclass(frozen=True)
@@ -99,16 +107,15 @@ class Text:
 @cache
 def text(phrase: Phrase, size: float, *, bold: bool = False, width: float | None = None, centred: bool = False) -> Text:
     """Broken into lines of even length where it is wider than `width`."""
-    leftward = _reads_leftward(phrase)
-    start = "#set text(dir: rtl)\n" if leftward else ""
-    body = "".join(_markup(span, leftward) for span in phrase)
-    line = _compiled(f"{start}#origin{body}", size, bold, plain(phrase))
+    start = "#set text(dir: rtl)\n" if reads_leftward(phrase) else ""
+    body, content = phrase_source(phrase, _locale), plain(phrase, _locale)
+    line = _compiled(f"{start}#origin{body}", size, bold, content)
     if width is None or line.width <= width:
         return line
     lines = -(-line.width // (width * 0.97))
     even = min(width, line.width / lines + 3.5 * size) if centred else width
     block = f"{start}#block(width: {even}pt, align({'center' if centred else 'start'})[#origin{body}])"
-    return _compiled(block, size, bold, plain(phrase))
+    return _compiled(block, size, bold, content)
 
 
 def shortened(phrase: Phrase, size: float, width: float, *, bold: bool = False) -> Text:
@@ -161,11 +168,11 @@ def name_within(phrase: Phrase, size: float, width: float) -> Text:
 @cache
 def maths(formula: Formula, size: float, width: float = np.inf) -> Text:
     """Broken after an operator where it is wider than `width`."""
-    body = f"$display({formula.source})$"
-    line = _compiled(f"#origin#box({body})", size, False, "formula", formula.terms)
+    body, content = f"$display({formula_source(formula, _locale)})$", f"formula {typed_in(formula)}".strip()
+    line = _compiled(f"#origin#box({body})", size, False, content, formula.terms)
     if line.width <= width + 2:
         return line
-    return _compiled(f"#block(width: {width}pt)[#origin{body}]", size, False, "formula", formula.terms)
+    return _compiled(f"#block(width: {width}pt)[#origin{body}]", size, False, content, formula.terms)
 
 
 def fitting_size(formulas: Iterable[Formula], width: float, largest: int, smallest: int = 32) -> int:
@@ -177,7 +184,7 @@ def fitting_size(formulas: Iterable[Formula], width: float, largest: int, smalle
 @lru_cache(maxsize=512)
 def digits(content: str, size: float) -> Text:
     """A number, put together from characters that are set once. Digits are all of one width."""
-    glyphs, x = [], 0.0
+    glyphs, x, content = [], 0.0, _locale(content)
     for character in content:
         piece = _character(character, size)
         glyphs += [glyph.moved(x, 0) for glyph in piece.glyphs]
@@ -188,34 +195,7 @@ def digits(content: str, size: float) -> Text:
 @cache
 def _character(character: str, size: float) -> Text:
     width = "tabular" if character.isdecimal() else "proportional"
-    return _compiled(f'#origin#text(number-width: "{width}", {_string(character)})', size, False, character)
-
-
-def _leftward_surplus(content: str) -> int:
-    """How many more of its letters are written from right to left than from left to right."""
-    kinds = Counter(map(unicodedata.bidirectional, content))
-    return kinds["R"] + kinds["AL"] - kinds["L"]
-
-
-def _reads_leftward(phrase: Phrase) -> bool:
-    """A sentence's own words decide, and not the names and symbols in it."""
-    return _leftward_surplus("".join(span.text for span in phrase if not (span.is_name or span.maths))) > 0
-
-
-def _markup(span: Span, leftward: bool) -> str:
-    if span.maths:
-        return f"#tint({int(span.role or 0)}, 0, text(size: {MATHS_IN_TEXT}em, ${span.maths}$))"
-    # A long name without spaces may break anywhere.
-    content = re.sub(r"(\S{12})(?=\S{12})", "\\1\u200b", span.text)
-    if span.is_name and (leftward or not content.isascii()):
-        content = _ISOLATED.format(content)
-    body = f"box(text(dir: ltr, {_string(content)}))" if span.is_number else _string(content)
-    return f"#tint({int(span.role or 0)}, 0, {body})"
-
-
-def _string(content: str) -> str:
-    """A Typst string value, in which nothing is markup."""
-    return '"' + "".join(f"\\u{{{ord(character):x}}}" for character in _UNPRINTABLE.sub(" ", content)) + '"'
+    return _compiled(f'#origin#text(number-width: "{width}", {typst_string(character)})', size, False, character)
 
 
 def _compiled(body: str, size: float, bold: bool, content: str, terms: tuple[str, ...] = ("",)) -> Text:

@@ -87,7 +87,8 @@ class LinearChain:
     def _score(self) -> str:
         if len(self.fit.model.terms) == 1:
             return self.model.score()
-        return "inline(sum) {w_j} {x_j}" + (" + {bias}" if self.fit.has_intercept else "")
+        parts = ["inline({sum_weights}) {w_j} {x_j}", *(["{bias}"] if self.fit.has_intercept else [])]
+        return " + ".join(parts[::-1] if self.model.notation.is_ng else parts)
 
 
 class LogisticChain(LinearChain):

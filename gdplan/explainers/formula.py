@@ -18,7 +18,7 @@ class FormulaExplainer(Explainer):
     loss_name, headings = "f", ("Ended at:", "Minimum: ")
 
     def __init__(self, function: Function, lesson: Lesson) -> None:
-        self.function, self.notation = function, notation.NOTATIONS[lesson.notation]
+        self.function, self.notation = function, notation.of(lesson)
         self.pair = tuple(range(function.size))
         if function.size == 1:
             self.kinds, self.offers = ["variable", "function", "one"], set()
@@ -37,7 +37,7 @@ class FormulaExplainer(Explainer):
     def values(self, script: Script) -> dict[str, Phrase]:
         loss = "g" if "f" in self.function.names else "f"
         shared = notation.shared_symbols(self.notation, len(self.function.names))
-        return shared | {"L": notation.letter(loss, role=Role.LOSS)}
+        return shared | dict.fromkeys(("L", "L_in_full"), notation.letter(loss, role=Role.LOSS))
 
     def subject(self, script: Script, fits: Array, room: float = 0.7, headroom: float = 0.0) -> Definition:
         own = {name: self.symbol(index, PARAMETER_ROLES[index]) for index, name in zip(self.pair, "wb", strict=False)}

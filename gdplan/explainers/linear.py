@@ -33,7 +33,8 @@ class LinearExplainer(Explainer):
     lone_variant = ""
 
     def __init__(self, fit: LineFit, lesson: Lesson, start: Array) -> None:
-        self.fit, self.model, self.notation = fit, fit.model, notation.NOTATIONS[lesson.notation]
+        self.fit, self.model, self.notation = fit, fit.model, notation.of(lesson)
+        self.notation.check_distinct(len(self.model.terms))
         self.recipe, self.loss_name = lesson.generate, fit.loss.name
         self.cost = notation.COSTS[fit.loss.shape]
         self.weights = [index for index in range(fit.size) if not self.is_intercept(index)]
@@ -68,7 +69,7 @@ class LinearExplainer(Explainer):
         listed: list[int | None] = []
         for index in sorted(kept):
             listed += [index] if index - 1 in kept or not index else [None, index]
-        return listed
+        return [listed[-1], *listed[:-1]] if self.notation.is_ng and self.fit.has_intercept else listed
 
     def symbol(self, parameter: int, role: Role | None) -> Phrase:
         return self._coefficient_symbol(self.coefficient(parameter), role)
@@ -107,13 +108,13 @@ class LinearExplainer(Explainer):
             values[f"c{index}"] = self._coefficient_symbol(
                 index, roles.get(index, Role.SLOPE if 1 < terms > index and self.fit.size > 2 else None)
             )
-            values[f"t{index}"] = notation.letter("x", str(index + 1) if terms > 1 else "")
+            x = self.notation.of_term("x", index, terms)
+            values[f"t{index}"] = x.phrase()
+            if self.notation.is_ng:
+                values[f"t{index}_i"] = self.notation.of_row(x).phrase()
         return values | {
             "x": values["t0"],
-            "x2": notation.letter("x", "2"),
-            "x_j": notation.letter("x", "j"),
-            "w_j": notation.letter(self.notation.weight, "j", Role.SLOPE),
-            "bias": values[f"c{terms}"] if self.fit.has_intercept else notation.letter(*self.notation.intercept),
+            "bias": values[f"c{terms}"] if self.fit.has_intercept else values["bias"],
             "x_name": column_name(data.x_names[0]),
             "x2_name": column_name(data.x_names[min(1, data.columns - 1)]),
             "y_name": column_name(data.y_name),
@@ -211,7 +212,13 @@ class LinearExplainer(Explainer):
         sums = []
         for shape in ("%s^2", "abs(%s)"):
             terms = " + ".join(shape % each for each in weights)
-            sums.append(terms if len(weights) == 1 else f"({terms})" if len(weights) == 2 else f"sum {shape % '{w_j}'}")
+            sums.append(
+                terms
+                if len(weights) == 1
+                else f"({terms})"
+                if len(weights) == 2
+                else f"{{sum_weights}} {shape % '{w_j}'}"
+            )
         return notation.with_strengths(self.fit, *(f"LAMBDA {each}" for each in sums))
 
     def penalty_derivative(self, parameter: int, symbol: str) -> str:
@@ -220,8 +227,7 @@ class LinearExplainer(Explainer):
         return notation.with_strengths(self.fit, f"2 LAMBDA {symbol}", f'LAMBDA op("sign")({symbol})')
 
     def loss(self, fit: LineFit | None = None) -> str:
-        fit = fit or self.fit
-        return f"{notation.over_rows(fit)} sum {notation.row_cost(fit)} {self.penalty()}"
+        return f"{notation.data_loss(fit or self.fit, self.notation)} {self.penalty()}"
 
     def _product(self, index: int, template: str) -> str:
         is_weight = index < len(self.model.terms)
@@ -229,10 +235,8 @@ class LinearExplainer(Explainer):
 
     def _coefficient_symbol(self, index: int, role: Role | None) -> Phrase:
         if index == len(self.model.terms):
-            return notation.letter(*self.notation.intercept, role)
-        return notation.letter(
-            self.notation.weight, str(index + 1) if len(self.model.terms) > 1 else self.notation.lone, role
-        )
+            return self.notation.write("intercept", role=role)
+        return self.notation.of_term("weight", index, len(self.model.terms)).phrase(role)
 
     def _sum(self, params: Array, like: Array | None, whole: bool) -> Phrase:
         """weight × name + … + intercept, in the data's own units."""

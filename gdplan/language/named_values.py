@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gdcore import InputError
+from gdplan.language.locales import locale_named
 from gdplan.language.numerals import exact, numeral, to_decimals, trimmed
 from gdplan.language.phrases import Phrase, number
 from gdplan.language.script import Script, literal, standard_texts
@@ -32,6 +33,7 @@ def script_for(run: Run) -> Script:
 def about(run: Run, script: Script) -> Script:
     """The same texts, with this run's variants and values."""
     script, trajectory = script.for_kinds(run.kinds), run.trajectory
+    script.locale = locale_named(run.lesson.locale)
     values = script.values = run.explainer.values(script)
     places = (0, len(run.pair) - 1)  # with one parameter, both names stand for it
     values |= {name: run.symbol(place) for name, place in zip("wb", places, strict=True)}

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from gdplan.language.locales import ENGLISH, Locale
 from gdplan.language.numerals import FROM_SUPERSCRIPT
 from gdplan.look import Role
 
@@ -17,9 +18,13 @@ class Span:
     maths: str | None = None
     is_number: bool = False
     is_name: bool = False  # of a column: where room is short, this is what gives way
+    locale: Locale = ENGLISH  # of the script that it came from. A number's `text` is in English all the same.
 
 
 Phrase = tuple[Span, ...]
+#: In an outline of Numbers and Symbols: the comma of (1, 2), of 1, 2 and 3, or of w = 1, b = 2.
+_LISTING_COMMA = re.compile(r"(?<=N),(?=N(?:[,)]|$)|S=N)")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def words(text: str, role: Role | None = None) -> Phrase:
@@ -38,8 +43,38 @@ def number(text: str, role: Role | None = None) -> Phrase:
     return (Span(text, role, is_number=True),)
 
 
-def plain(phrase: Phrase) -> str:
-    return "".join(span.text for span in phrase)
+def plain(phrase: Phrase, locale: Locale | None = None) -> str:
+    return "".join(span.text for span in localised(phrase, locale))
+
+
+def locale_of(phrase: Phrase) -> Locale:
+    return next((span.locale for span in phrase if span.locale != ENGLISH), ENGLISH)
+
+
+def localised(phrase: Phrase, locale: Locale | None = None) -> Phrase:
+    """As it is shown in this locale, by default its script's. Its numbers can then no longer be read back."""
+    locale = locale or locale_of(phrase)
+    if locale == ENGLISH:
+        return phrase
+    spans = [replace(span, text=locale(span.text)) if span.is_number else span for span in phrase]
+    outline = "".join("N" if span.is_number else "S" if span.maths else _outlined(span) for span in phrase)
+    for comma in _LISTING_COMMA.finditer(outline):
+        span = spans[comma.start()]
+        spans[comma.start()] = replace(span, text=locale.separator + span.text[1:])
+    return tuple(spans)
+
+
+def _outlined(span: Span) -> str:
+    """One character for the part that these words may play in a list of numbers."""
+    text = span.text.strip()
+    if text in (",", "="):
+        return text
+    return ")" if re.match(r"[)\].,:]|(and|or)\b", text) else "w"
+
+
+def typst_string(content: str) -> str:
+    """A Typst string value, in which nothing is markup."""
+    return '"' + "".join(f"\\u{{{ord(character):x}}}" for character in _UNPRINTABLE.sub(" ", content)) + '"'
 
 
 @dataclass(frozen=True)
@@ -53,31 +88,60 @@ class Formula:
     terms: tuple[str, ...]
 
 
-_TOKEN = re.compile(r"«([\w-]+):|(»)|\{(\w+)(!?)\}")
+_TOKEN = re.compile(
+    r"""«(?P<opening>[\w-]+): | (?P<closing>») | \{(?P<name>\w+)(?P<guarded>!?)\} | "[^"]*"
+        | (?P<decimal>(?<![\#\d])\d+\.\d+(?![\w%])) | (?P<bare><-|(?<![\#A-Za-z.])[a-z]+(?![A-Za-z.]))""",
+    re.VERBOSE,
+)
 
 
 def formula(template: str, values: Mapping[str, Phrase]) -> Formula:
     """In `template`, {name} is a symbol or a number, and «name: … » is a term.
 
-    {name!} puts a negative number, or one with a power of ten, in brackets.
+    {name!} puts a negative number, or one with a power of ten, in brackets. The notation has a say in more:
+    - `<-` and the letters that stand bare, such as `lambda`, become the values `assign_symbol` and `lambda_symbol`.
+    - After {sum_rows}, or the unseen {each_row}, a row's quantities get its index: {x} becomes the value `x_i`.
+    - {L} becomes `L_in_full` unless something is attached to it, and {e} in a sum becomes `e_in_full`.
     """
     terms, open_terms = [""], [0]
+    template = re.sub(r"«[\w-]+:»", "", template)
+
+    def tinted(span: Span) -> str:
+        return f"tint(#{int(span.role or 0)}, #{open_terms[-1]}, {span.maths or number_as_maths(span.text)})"
 
     def expand(token: re.Match[str]) -> str:
-        opening, closing, name, guarded = token.groups()
-        if opening:
-            terms.append(opening)
+        if token["opening"]:
+            terms.append(token["opening"])
             open_terms.append(len(terms) - 1)
             return f" tint(#0, #{open_terms[-1]}, "
-        if closing:
+        if token["closing"]:
             open_terms.pop()
             return ") "
-        (span,) = values[name]
-        piece = f"tint(#{int(span.role or 0)}, #{open_terms[-1]}, {span.maths or number_as_maths(span.text)})"
-        return f" ({piece})" if guarded and re.search("[−×]", span.text) else f" {piece}"
+        if token["name"] == "each_row":
+            return ""
+        if token["name"]:
+            span, bracketed = _value_at(token, values)
+            return f" ({tinted(span)})" if bracketed else f" {tinted(span)}"
+        if replacement := token["bare"] and values.get(f"{token['bare'].replace('<-', 'assign')}_symbol"):
+            return f" {tinted(replacement[0])}"
+        return number_as_maths(token[0]) if token["decimal"] else token[0]
 
-    source = _TOKEN.sub(expand, re.sub(r"«[\w-]+:»", "", template))
-    return Formula(source, tuple(terms))
+    return Formula(_TOKEN.sub(expand, template), tuple(terms))
+
+
+def _value_at(token: re.Match[str], values: Mapping[str, Phrase]) -> tuple[Span, bool]:
+    """In the form that its place calls for, and whether it needs brackets there."""
+    name, before, after = token["name"], token.string[: token.start()], token.string[token.end() :]
+    (span,) = values[name]
+    if not span.maths:
+        return span, bool(token["guarded"] and re.search("[−×]", span.text))
+    if name == "L" and not after.startswith(("_", "(")):
+        return values.get("L_in_full", (span,))[0], False
+    if name == "e" and "{sum_rows}" in before and "e_in_full" in values:
+        return values["e_in_full"][0], not (before.endswith("(") and after.startswith(")"))
+    if "{sum_rows}" in before or "{each_row}" in before:
+        return values.get(f"{name}_i", (span,))[0], False
+    return span, False
 
 
 def number_as_maths(text: str) -> str:

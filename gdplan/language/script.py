@@ -9,7 +9,9 @@ from functools import cache
 
 from gdcore.errors import unknown
 from gdplan.assets import ASSETS
-from gdplan.language.phrases import Phrase, Span
+from gdplan.language.locales import ENGLISH, Locale
+from gdplan.language.notation import BARE, MINOR
+from gdplan.language.phrases import Phrase, Span, number, words
 
 DATA_VALUES = (
     "x_name",
@@ -22,6 +24,10 @@ DATA_VALUES = (
     "batch",
 )  # those that only some lessons have
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_BARE_LETTERS = {MINOR[quantity][0]: typst_name for typst_name, quantity in BARE.items()}
+_NUMBER_OR_LETTER = re.compile(
+    rf"(−?\b\d+(?:(?:,\d{{3}})+(?:\.\d+)?|\.\d+)|(?<![A-Za-z’'.])[{''.join(_BARE_LETTERS)}](?![A-Za-z]))"
+)
 
 
 @cache
@@ -64,6 +70,7 @@ def literal(text: str) -> str:
 class Script:
     def __init__(self, replacements: Mapping[str, str], own_scenes: Container[str] = ()) -> None:
         self.kinds: Sequence[str] = ()
+        self.locale: Locale = ENGLISH
         retired = retired_among(replacements)
         for text_id in replacements:
             if not _originals(text_id) and text_id not in retired and text_id.partition(".")[0] not in own_scenes:
@@ -106,15 +113,26 @@ class Script:
         template, values = self.texts[text_id], self.values | own
         self.used.add(text_id)
         spans: list[Span] = []
-        position = 0
+        position, read = 0, words if text_id in self.replacements else self._ours
         for match in _PLACEHOLDER.finditer(template):
-            spans.append(Span(template[position : match.start()]))
+            spans += read(template[position : match.start()])
             if match[1] is not None and match[1] not in values:
                 raise unknown(f"value in [text] {text_id}:", match[1], values)
             spans += [Span(match[0][0])] if match[1] is None else values[match[1]]
             position = match.end()
-        spans.append(Span(template[position:]))
-        return tuple(span for span in spans if span.text)
+        spans += read(template[position:])
+        return tuple(replace(span, locale=self.locale) for span in spans if span.text)
+
+    def _ours(self, text: str) -> Phrase:
+        """Numbers and letters that are written into one of our own texts follow the locale and the notation too."""
+        spans: list[Span] = []
+        position = 0
+        for match in _NUMBER_OR_LETTER.finditer(text):
+            found = match[0]
+            if value := self.values.get(f"{_BARE_LETTERS[found]}_symbol") if found in _BARE_LETTERS else number(found):
+                spans += [Span(text[position : match.start()]), *value]
+                position = match.end()
+        return (*spans, Span(text[position:]))
 
     def word(self, name: str, like: Phrase, **own: Phrase) -> Phrase:
         """A quantity's name, in its symbol's colour."""

@@ -10,7 +10,7 @@ from gdcore.landscape.field import loss_slice
 from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.valley import Valley
 from gdplan.language.numerals import numeral
-from gdplan.language.phrases import Phrase, words
+from gdplan.language.phrases import Phrase, number
 from gdplan.language.styles import Styles
 from gdplan.plan import Plan, Planner
 
@@ -71,8 +71,8 @@ def plan(planner: Planner) -> LossCurvePlan:
     planner.labels["one_row"] = planner.script(
         "loss-curve.label_one_row",
         "some" if drawn < fit.rows else "",
-        drawn=words(numeral(drawn)),
-        total=words(numeral(fit.rows)),
+        drawn=number(numeral(drawn)),
+        total=number(numeral(fit.rows)),
     )
     ends = [each.params_at(np.array(each.span_under(top))) for each in valleys]
     return LossCurvePlan(

@@ -151,7 +151,7 @@ def _formulas(
     actual = parsed(example.actual)
     cost = model.shown_cost(parsed(example.predicted), parsed(example.error), actual)
     too_sure = fit.loss.shape == "logistic" and abs(parsed(example.error)) == 1  # its log has no short working
-    loss = f"{{L}} = {notation.over_rows(fit)} sum {notation.row_cost(fit)}"
+    loss = f"{{L}} = {notation.data_loss(fit, model.notation)}"
     total = float(fit.value(guess))
     templates = {
         "model": [f"{{y_hat}} = {model.prediction(model.score())}"],

@@ -41,7 +41,10 @@ class GradientLines:
         factor = "2" if fit.loss.pull_factor == 2 else "1"
 
         def summed(place: int, symbol: str, before: str, terms: str) -> str:
-            penalty, total = model.penalty_derivative(model.pair[place], symbol), f"«bar:{before}» «sum:sum» {terms}"
+            penalty, total = (
+                model.penalty_derivative(model.pair[place], symbol),
+                f"«bar:{before}» «sum:{{sum_rows}}» {terms}",
+            )
             return f"«loss:{partial('{L}', symbol)}» «equals:=» {total} «penalty:{penalty}»"
 
         def tidy(place: int, symbol: str, input_: str) -> str:
