@@ -1,4 +1,4 @@
-"""Gradient descent on a linear model or a formula: the numbers behind every gdlecture picture.
+"""Gradient descent on a linear model, a network or a formula: the numbers behind every gdlecture picture.
 
 import gdcore
 
@@ -16,17 +16,21 @@ from gdcore.landscape.window import Window
 from gdcore.objective import Objective
 from gdcore.problems.function import Function
 from gdcore.problems.line_fit import LineFit
+from gdcore.problems.network_fit import NetworkFit
 from gdcore.problems.problem import Problem
+from gdcore.problems.softmax_fit import SoftmaxFit
 
 __all__ = [
     "Dataset",
     "Function",
     "InputError",
     "LineFit",
+    "NetworkFit",
     "Objective",
     "Outcome",
     "Problem",
     "ReadingNotice",
+    "SoftmaxFit",
     "Trajectory",
     "Window",
     "descend",

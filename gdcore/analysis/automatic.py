@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from gdcore.analysis.budget import Budget, budget_at, can_foresee, foreseen
+from gdcore.analysis.training import automatic_training
 from gdcore.analysis.trials import bolder_lr, gentle_lr, ladder
 from gdcore.arrays import Array, frozen, magnitude, round_significant, round_within
 from gdcore.descent.method import Method
@@ -16,10 +17,10 @@ from gdcore.problems.problem import Problem
 PLAIN = Method()
 
 
-def automatic_start(problem: Problem) -> Array:
+def automatic_start(problem: Problem, seed: int = 0) -> Array:
     """Up one wall and along the valley, so that the path turns a corner; on round numbers."""
-    if problem.usual_start is not None:
-        return problem.usual_start
+    if (usual := problem.usual_start_for(seed)) is not None:
+        return usual
     curvature, best = problem.curvature, problem.optimum.params
     # Both moves take the first parameter toward the wrong sign, so the first line is plainly wrong.
     wrong_way = -1.0 if best[0] >= 0 else 1.0
@@ -31,6 +32,8 @@ def automatic_start(problem: Problem) -> Array:
 
 def random_start(problem: Problem, seed: int) -> Array:
     """About as far from the optimum as the automatic start, in a random direction."""
+    if (own := problem.seeded_start(seed)) is not None:
+        return own
     curvature, random = problem.curvature, np.random.RandomState(seed)
     if home := problem.home:
         points = home.low + home.size * random.uniform(0.1, 0.9, (200, problem.size))
@@ -47,6 +50,8 @@ def random_start(problem: Problem, seed: int) -> Array:
 
 def automatic_lr(problem: Problem, start: Array, method: Method = PLAIN) -> float:
     """A one-digit rate that takes a few visible steps down the steep direction."""
+    if not problem.charted:
+        return automatic_training(problem, method, tuple(start)).lr
     optimiser = method.optimiser
     if optimiser.adaptive:
         # Each parameter's first step has a set length, whatever the gradient.
@@ -91,6 +96,8 @@ def automatic_budget(problem: Problem, start: Array, method: Method, lr: float) 
 
     The tolerance is proportional to `lr`, so that the short steps of a small rate do not pass for convergence.
     """
+    if not problem.charted:
+        return Budget(automatic_training(problem, method, tuple(start)).steps)
     usual = automatic_lr(problem, start, method)
     steps, tolerance = budget_at(problem, method, tuple(start), usual)
     return Budget(steps, round_significant(min(max(tolerance * lr / usual, 1e-300), 1e300), 2) if tolerance else None)

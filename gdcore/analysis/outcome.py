@@ -12,6 +12,8 @@ from gdcore.problems.problem import AGREEMENT, Optimum, Problem
 
 VISIBLE = 0.02  # of the distance from the start to the minimum
 CRAWL = 0.04  # a last step shorter than this share of the distance left
+LEVEL = 0.02  # of all that the loss fell: what it may still fall in its last quarter, and be level
+LEARNT_NOTHING = 0.01  # of the loss of a guess that ignores x
 GETTING_NOWHERE = 0.3  # of the first loss's height above the lowest
 
 
@@ -30,6 +32,8 @@ class Outcome(StrEnum):
     ENDLESS = "endless"  # no minimum was found, and the loss goes on falling
     UNDEFINED = "undefined"  # stepped to where the formula has no value
     RESTING = "resting"  # started at the minimum
+    LEVELLED = "levelled"  # where no optimum is known: the loss came down, and now hardly falls
+    FALLING = "falling"  # where no optimum is known: the loss was still coming down
 
     @property
     def arrived(self) -> bool:
@@ -57,7 +61,7 @@ def overshoots(trajectory: Trajectory, steps: np.ndarray | int) -> Mask:
 def passes_saddle(trajectory: Trajectory) -> bool:
     """Whether it all but stopped on the way, on ground that curves down, and then picked up again."""
     problem = trajectory.objective
-    if problem.convex:
+    if problem.convex or not problem.charted:
         return False
     steepness = np.abs(trajectory.gradients).max(axis=1)
     lull = np.minimum(np.maximum.accumulate(steepness), np.maximum.accumulate(steepness[::-1])[::-1]) - 5 * steepness
@@ -77,6 +81,8 @@ def steps_to_get_down(trajectory: Trajectory, share: float = 0.002) -> float:
 def _judge(trajectory: Trajectory) -> Outcome:
     problem, optimum = trajectory.objective, trajectory.objective.optimum
     goal = problem.minimum_near(trajectory.params[-1])
+    if not problem.charted:
+        return Outcome.CONVERGED if goal and _rests_at(trajectory, goal) else _by_its_losses(trajectory)
     is_lowest = goal is not None and optimum.exists and (goal.ties(optimum) or goal.loss < optimum.loss)
     if goal and _rests_at(trajectory, goal):
         return _arrival(trajectory, goal) if is_lowest else Outcome.LOCAL
@@ -91,6 +97,29 @@ def _judge(trajectory: Trajectory) -> Outcome:
     if _hovers(trajectory, goal):
         return Outcome.HOVERING
     return _pace(trajectory, goal)
+
+
+def _by_its_losses(trajectory: Trajectory) -> Outcome:
+    """Says nothing of a minimum: a loss that has levelled off may yet fall again."""
+    losses, uninformed = trajectory.losses, trajectory.objective.uninformed_loss
+    recent = losses[_recent(trajectory)]
+    half = max(len(recent) // 2, 1)
+    trend, rise = 2 * (recent[:half].mean() - recent[-half:].mean()), (recent - np.minimum.accumulate(recent)).max()
+    learnt = min(losses[0], uninformed) - recent[-half:].mean()
+    if learnt <= LEARNT_NOTHING * uninformed:
+        if rise > 0.05 * uninformed or losses[-1] > 1.05 * losses[0]:
+            return Outcome.THROWN
+        # Short steps down a slope are not level ground.
+        steepness = float(np.abs(trajectory.objective.gradient(trajectory.params[-1])).max())
+        level = steepness <= max(0.02 * np.abs(trajectory.gradients).max(), 1e-9 * uninformed)
+        if level and recent[-1] > (1 - LEARNT_NOTHING) * uninformed:
+            return Outcome.STALLED
+        return (
+            Outcome.FALLING if losses[-1] < losses[0] and trend > rise else Outcome.LEVELLED if level else Outcome.SHORT
+        )
+    if rise > max(trend, LEVEL * learnt):
+        return Outcome.HOVERING
+    return Outcome.LEVELLED if trend < LEVEL * learnt else Outcome.FALLING
 
 
 def _arrival(trajectory: Trajectory, goal: Optimum) -> Outcome:
@@ -209,7 +238,7 @@ def _hovers(trajectory: Trajectory, goal: Optimum) -> bool:
 
 def _runaway(trajectory: Trajectory) -> Outcome:
     problem, losses = trajectory.objective, trajectory.losses
-    if not problem.convex:
+    if not problem.convex and problem.charted:
         following = _next_point(trajectory)
         loss, gradient = problem.value_and_gradient(following)
         if np.abs(following - trajectory.params[0]).max() < 1e3 * problem.reach and np.isnan([loss, *gradient]).any():

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdcore.arrays import Array
+from gdcore.arrays import Array, frozen
 from gdcore.data.cells import Column, DecimalMark, Markers, column_numbers, mostly_numeric, plain_numbers
-from gdcore.data.dataset import Dataset, Indicator, check_width, default_names, notes_on_words
+from gdcore.data.dataset import LARGEST, Dataset, Indicator, check_width, default_names, notes_on_words
 from gdcore.data.summaries import check_last_row
-from gdcore.data.words import column_classes, column_kinds, has_word, holds_words
+from gdcore.data.words import column_classes, column_kinds, has_word, holds_words, places_among
 from gdcore.errors import InputError
 
 Point = Sequence[float | str]
@@ -59,6 +59,34 @@ def assembled(
         check_width(len(xs))
     data = Dataset.of(np.column_stack(xs), y, tuple(names), target.name)
     return replace(data, classes=words, indicators=tuple(indicators), notes=tuple(notes_on_words(indicators)))
+
+
+def assembled_like(
+    like: Dataset,
+    inputs: Sequence[Column],
+    target: Column,
+    *,
+    missing: Markers,
+    marks: tuple[DecimalMark | None, DecimalMark | None],
+) -> Dataset:
+    """More rows for a dataset: its words mean what they meant there, and a column need not vary."""
+    xs: list[Array] = []
+    for column in inputs:
+        first = next((each for each in like.indicators if each.position == len(xs)), None)
+        if first is None:
+            xs.append(column_numbers(column, missing, *marks))
+            continue
+        words = [first.baseline, *(each.word for each in like.indicators if each.column == first.column)]
+        places = places_among(column, words, missing)
+        xs += [np.where(np.isnan(places), np.nan, places == place) for place in range(1, len(words))]
+    y = places_among(target, like.classes, missing) if like.classes else column_numbers(target, missing, *marks)
+    table = np.column_stack([*xs, y])
+    if len(y):
+        check_last_row(list(table.T), int(target.rows[-1]))
+    rows = table[~np.isnan(table).any(axis=1)]
+    if not len(rows) or np.abs(rows).max() > LARGEST:
+        raise InputError("It has numbers past 1e50." if len(rows) else "It has no complete row.")
+    return replace(like, x=frozen(rows[:, :-1]), y=frozen(rows[:, -1]), rows_left_out=len(y) - len(rows), notes=())
 
 
 def of_points(points: Sequence[Point], x_names: Sequence[str] | None, y_name: str | None, *, classes: bool) -> Dataset:

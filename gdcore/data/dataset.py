@@ -13,7 +13,7 @@ from gdcore.errors import InputError
 
 # Within these sizes, squares and the overshoot of a diverging run stay finite.
 LARGEST, SMALLEST = 1e50, 1e-50
-MAX_COLUMNS = 200
+MAX_COLUMNS, MAX_CLASSES = 200, 12
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -42,8 +42,10 @@ class Dataset:
     y_name: str
     rows_left_out: int = 0
     notes: tuple[str, ...] = ()  # on anything else that reading decided
-    classes: tuple[str, str] | None = None  # what 0 and 1 stand for, where y was something else
+    classes: tuple[str, ...] | None = None  # what 0, 1 and so on stand for, unless y was just 0 and 1
     indicators: tuple[Indicator, ...] = ()
+    rows_held_out: int = 0
+    columns_read: tuple[int | str, ...] = ()  # the x columns and then y, as `load` would be told them
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, x_names: tuple[str, ...] | None = None, y_name: str = "y") -> "Dataset":
@@ -89,13 +91,48 @@ class Dataset:
         return cls.of(x, y)
 
     def with_classes(self) -> "Dataset":
-        """For a y of two values: the lower becomes 0 and the higher 1."""
-        values = np.unique(self.y)
-        if len(values) != 2:
-            raise InputError(f"The logistic loss needs a y of two values, and {self.y_name!r} has {len(values):,}.")
-        if values.tolist() == [0, 1]:
+        """For a y of a few values: the lowest becomes 0, the next 1, and so on."""
+        values, places = np.unique(self.y, return_inverse=True)
+        check_class_count(len(values), self.rows, self.y_name)
+        if values.tolist() == [0, 1] and not (self.classes and len(self.classes) > 2):
             return self
-        return replace(self, y=frozen(self.y == values[1]), classes=(f"{values[0]:g}", f"{values[1]:g}"))
+        names = tuple(self.classes[int(each)] if self.classes else f"{each:.12g}" for each in values)
+        return replace(self, y=frozen(places), classes=names)
+
+    def with_classes_of(self, other: "Dataset") -> "Dataset":
+        """With its classes numbered as the other's are."""
+        values, places = np.unique(self.y, return_inverse=True)
+        known = [name.casefold() for name in other.class_names]
+        names = [self.classes[int(each)] if self.classes else f"{each:.12g}" for each in values]
+        for name in (name for name in names if name.casefold() not in known):
+            raise InputError(f"The validation rows have the class {name!r}, and the training rows do not.")
+        numbers = np.array([known.index(name.casefold()) for name in names])
+        return replace(self, y=frozen(numbers[places]), classes=other.classes)
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return self.classes or ("0", "1")
+
+    @property
+    def class_count(self) -> int:
+        return len(self.class_names)
+
+    def split(self, share: float, seed: int = 0) -> tuple["Dataset", "Dataset"]:
+        """The rows to train on, and this share of them held out. Each class keeps a row to train on."""
+        count = round(share * self.rows) if 0 < share < 1 else 0
+        order = np.random.RandomState([seed, 1]).permutation(self.rows)
+        if self.classes or np.isin(self.y, (0, 1)).all():
+            order = np.delete(order, self.rows - 1 - np.unique(self.y[order[::-1]], return_index=True)[1])
+        if not 1 <= count <= min(self.rows - 2, len(order)):
+            raise InputError(
+                f"A validation share of {share:g} of {self.rows:,} rows must leave at least one row to test on, "
+                "and two, or one of each class, to train on."
+            )
+        held = np.isin(np.arange(self.rows), order[:count])
+        training, validation = (replace(self, x=frozen(self.x[rows]), y=frozen(self.y[rows])) for rows in (~held, held))
+        for name in np.array(self.x_names)[np.ptp(training.x, axis=0) == 0]:
+            raise InputError(f"Column {str(name)!r} is the same in every training row. Try another seed or share.")
+        return replace(training, rows_held_out=count), replace(validation, rows_left_out=0, notes=())
 
     def labelled(self, x_labels: Sequence[str] | None = None, y_label: str | None = None) -> "Dataset":
         """`x_labels` name either every x column, or the columns as they were before words became 0 and 1."""
@@ -130,8 +167,10 @@ class Dataset:
         lines = list(self.notes)
         if self.rows_left_out:
             counted = "1 row" if self.rows_left_out == 1 else f"{self.rows_left_out:,} rows"
-            lines.append(f"Left out {counted} with a missing value; {self.rows:,} remain.")
-        if self.classes:
+            lines.append(f"Left out {counted} with a missing value; {self.rows + self.rows_held_out:,} remain.")
+        if self.classes and len(self.classes) > 2:
+            lines.append(f"{self.y_name} has {len(self.classes)} classes: {', '.join(self.classes)}.")
+        elif self.classes:
             lines.append(
                 f"{self.y_name} counts as 1 where it is {self.classes[1]}, and 0 where it is {self.classes[0]}."
             )
@@ -155,6 +194,15 @@ def notes_on_words(indicators: Sequence[Indicator]) -> list[str]:
         f"{', '.join(names)}. {'It is' if len(names) == 1 else 'All are'} 0 for {baseline!r}."
         for (column, baseline), names in by_column.items()
     ]
+
+
+def check_class_count(count: int, rows: int, name: str, examples: str = "") -> None:
+    """Values that hardly recur are measurements, and not classes."""
+    if count != 2 and not 2 < count <= min(MAX_CLASSES, rows * 2 / 3):
+        raise InputError(
+            f"The logistic loss needs a y of two values, or of up to {MAX_CLASSES} that recur, "
+            f"and {name!r} has {count:,} in {rows:,} rows{examples}."
+        )
 
 
 def check_width(columns: int) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdcore.data.assembling import assembled
+from gdcore.data.assembling import assembled, assembled_like
 from gdcore.data.cells import DecimalMark, Markers, looks_numeric
 from gdcore.data.choosing import Choice, choose, informative
 from gdcore.data.dataset import Dataset, check_width, default_names
@@ -40,16 +40,20 @@ def load(
     decimal: DecimalMark | None = None,
     skip_rows: int | Iterable[int] | None = None,
     classes: bool = False,
+    like: Dataset | None = None,
     quiet: bool = False,
 ) -> Dataset:
     """Columns go by name or 1-based number, and can be left out where just two hold numbers.
 
-    x can be "all", or name columns of a few words. With `classes`, y may hold two words, such as yes and no.
+    x can be "all", or name columns of a few words. With `classes`, y may hold words, such as yes and no.
+    `like` is a dataset that was loaded before: these are more rows for it, from the same columns.
     What was left out or decided is in the result's `notices`. Unless `quiet`, each is a `ReadingNotice` too.
     """
     if decimal not in (None, "point", "comma"):
         raise unknown("decimal mark", decimal, ["point", "comma"])
     skipped = _row_numbers(skip_rows)
+    if like and like.columns_read:
+        x, y = like.columns_read[:-1], like.columns_read[-1]
     if isinstance(source, str | PathLike):
         table = file_table(Path(source), sheet, encoding, skipped)
         if not any(looks_numeric(cell) for row in table.sample for cell in row) and not (classes and table.sample):
@@ -62,7 +66,7 @@ def load(
         table = frame_table(source, skipped)
     markers = [missing] if isinstance(missing, str | float | int) else list(() if missing is None else missing)
     try:
-        data = _dataset(table, x, y, markers, decimal, classes)
+        data = _dataset(table, x, y, markers, decimal, classes, like)
     except InputError as error:
         asked = f"{x}{y}"
         if table.assumed_encoding and not f"{error}{asked}".replace("…", "").isascii():
@@ -91,6 +95,7 @@ def _dataset(
     missing: Markers,
     decimal: DecimalMark | None,
     classes: bool,
+    like: Dataset | None,
 ) -> Dataset:
     chosen = choose(table, x, y, classes=classes)
     marks = (decimal, decimal) if decimal else table.usual_marks
@@ -98,6 +103,9 @@ def _dataset(
     inputs = dict(zip(chosen.inputs, read, strict=True))
     if classes and table.is_boolean(chosen.target) and not isinstance(target.cells, list):
         target = replace(target, cells=["" if np.isnan(cell) else bool(cell) for cell in target.cells])
+    if like:
+        more = assembled_like(like, read, target, missing=missing, marks=marks)
+        return replace(more, notes=(*table.notes, *table.header.notes, *row_notes))
     column_notes: list[str] = []
     if chosen.everything:
         inputs, column_notes = informative(table, inputs, missing, marks)
@@ -113,4 +121,6 @@ def _dataset(
     if not table.header.names:
         data = data.labelled(default_names(len(inputs)), "y")
     notes = (*table.notes, *table.header.notes, *chosen.notes, *column_notes, *row_notes, *data.notes)
-    return replace(data, notes=notes)
+    named = table.header.names and len(set(table.names)) == len(table.names)
+    read_as = tuple(table.names[i] if named else i + 1 for i in (*inputs, chosen.target))
+    return replace(data, notes=notes, columns_read=read_as)

@@ -1,13 +1,15 @@
-"""Columns of words: two classes as y, or a few kinds as x."""
+"""Columns of words: classes as y, or a few kinds as x."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from gdcore.arrays import Array, Mask
 from gdcore.data.cells import Column, Markers, is_date, looks_numeric, markers_of
+from gdcore.data.dataset import check_class_count
 from gdcore.errors import InputError
 
 MOST_WORDS = 20
@@ -40,20 +42,49 @@ def column_kinds(column: Column, missing: Markers, complete: Mask) -> tuple[Arra
             f"Column {column.name!r} holds {len(words):,} different words in {complete.sum():,} rows, such as "
             f"{min(words.values())[:40]!r}. An x needs numbers, or at most {MOST_WORDS} words that recur."
         )
-    order = sorted(words, key=lambda key: unicodedata.normalize("NFKD", key))
+    order = _alphabetical(words)
     return _places(column, order), [words[key] for key in order]
 
 
-def column_classes(column: Column, missing: Markers) -> tuple[Array, tuple[str, str]]:
-    """A column of two words as 0 and 1, with the words. The one that means yes, or else the later, is 1."""
+def column_classes(column: Column, missing: Markers) -> tuple[Array, tuple[str, ...]]:
+    """A column of words as 0, 1 and so on, with the words. Of two, the one that means yes, or else the later, is 1."""
     words = _spellings(column, markers_of(missing))
-    if len(words) == 1:
-        words = _spellings(column, _absent(missing))
     if len(words) != 2:
-        some = ", ".join(map(repr, sorted(words.values())[:5]))
-        raise InputError(f"The logistic loss needs a y of two values, and {column.name!r} has {len(words):,}: {some}.")
-    no, yes = sorted(words, key=lambda key: (bool(_YES.fullmatch(key)) - bool(_NO.fullmatch(key)), key))
-    return _places(column, [no, yes]), (words[no], words[yes])
+        words = _spellings(column, _absent(missing))
+    check_class_count(
+        len(words), len(column.cells), column.name, f": {', '.join(map(repr, sorted(words.values())[:5]))}"
+    )
+    if len(words) == 2:
+        order = sorted(words, key=lambda key: (bool(_YES.fullmatch(key)) - bool(_NO.fullmatch(key)), key))
+    else:
+        order = _alphabetical(words)
+        _check_no_stray(column, words)
+    return _places(column, order), tuple(words[key] for key in order)
+
+
+def places_among(column: Column, words: Sequence[str], missing: Markers) -> Array:
+    """Each cell's place among words that another table has settled."""
+    known = [word.casefold() for word in words]
+    for word in _spellings(column, markers_of(missing) | set(known)).values():
+        raise InputError(f"Column {column.name!r} has {word[:40]!r}, and the training rows do not.")
+    return _places(column, known)
+
+
+def _check_no_stray(column: Column, words: dict[str, str]) -> None:
+    """A slip of the keyboard must not pass for one more class."""
+    counts = Counter(key for key in _keys(column) if key in words)
+    rarest = min(counts, key=counts.__getitem__)
+    yes_or_no = [key for key in words if _YES.fullmatch(key) or _NO.fullmatch(key)]
+    if len(yes_or_no) > 2 or (counts[rarest] == 1 and counts.total() >= 4 * len(counts)):
+        listed = ", ".join(f"{words[key]!r} in {count:,}" for key, count in counts.most_common())
+        raise InputError(
+            f"The classes of {column.name!r} look like a slip, by their rows: {listed}. "
+            "Correct it, or leave a word out with --missing."
+        )
+
+
+def _alphabetical(words: Iterable[str]) -> list[str]:
+    return sorted(words, key=lambda key: unicodedata.normalize("NFKD", key))
 
 
 def _absent(missing: Markers) -> set[str]:

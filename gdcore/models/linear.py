@@ -1,5 +1,6 @@
 """The linear model: a weighted sum of terms, plus an intercept."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,6 +25,7 @@ class LinearModel:
     scaling: Scaling
     has_intercept: bool
     held: Array  # a value per coefficient; NaN for one that moves
+    cells_per_row = 1
 
     @cached_property
     def moving(self) -> np.ndarray:
@@ -59,13 +61,12 @@ class LinearModel:
     def scores(self, params: Array, inputs: Array) -> Array:
         return self.coefficients(params) @ inputs.T
 
-    def backward(self, params: Array, inputs: Array, by_score: Array) -> Array:
-        """The chain rule: from the loss's derivative by each row's score, to its derivative by each parameter."""
-        return (by_score @ inputs)[..., self.moving]
+    def forward(self, params: Array, inputs: Array) -> tuple[Array, Callable[[Array], Array]]:
+        return self.scores(params, inputs), lambda by_score: (by_score @ inputs)[..., self.moving]
 
     def penalty(self, ridge: float, lasso: float) -> Penalty:
         """On the weights, and never on the intercept."""
-        whole = Penalty(np.where(self.is_weight, ridge, 0.0), np.where(self.is_weight, lasso, 0.0))
+        whole = Penalty.on(self.is_weight, ridge, lasso)
         return Penalty(whole.ridge[self.moving], whole.lasso[self.moving], float(whole.value(np.nan_to_num(self.held))))
 
     def line(self, params: Array) -> Line:

@@ -9,7 +9,7 @@ from gdcore.arrays import Array
 from gdcore.errors import InputError, unknown
 from gdcore.models.activations import sigmoid
 
-Shape = Literal["squared", "absolute", "huber", "logistic"]
+Shape = Literal["squared", "absolute", "huber", "logistic", "softmax"]
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,27 @@ class Loss:
     averaged: bool = True
     factor: float = 1.0
     delta: float = 1.0  # where Huber's parabola turns into a line
+    classes: int = 0  # of three or more, scores and targets have a last axis with one value for each
+
+    def among(self, classes: int) -> "Loss":
+        """The logistic loss for this many classes."""
+        return replace(self, classes=classes, shape="softmax" if classes > 2 else "logistic")
 
     def prediction(self, score: Array) -> Array:
         """From the weighted sum of the inputs. For the logistic loss it is a probability."""
+        if self.shape == "softmax":
+            raised = np.exp(score - score.max(axis=-1, keepdims=True))
+            return raised / raised.sum(axis=-1, keepdims=True)
         return sigmoid(score) if self.shape == "logistic" else score
 
+    def likeliest(self, score: Array) -> np.ndarray:
+        """The class. Of two, one half counts as class 1; of more, the first of equals."""
+        return score.argmax(axis=-1) if self.shape == "softmax" else (score >= 0).astype(int)
+
     def cost(self, score: Array, actual: Array) -> Array:
+        if self.shape == "softmax":
+            below = score - score.max(axis=-1, keepdims=True)
+            return np.log(np.exp(below).sum(axis=-1)) - (below * actual).sum(axis=-1)
         if self.shape == "logistic":
             against = score * (1 - 2 * actual)
             return np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
@@ -41,7 +56,7 @@ class Loss:
 
     def pull(self, error: Array) -> Array:
         """The derivative of `cost` by the score, without its constant `pull_factor`."""
-        if self.shape in ("squared", "logistic"):
+        if self.shape in ("squared", "logistic", "softmax"):
             return error
         if self.shape == "absolute":
             return np.sign(error)
@@ -64,7 +79,7 @@ LOSSES = {
         Loss("half-sse", "Half of that sum.", "squared", averaged=False, factor=0.5),
         Loss("mae", "The mean of the absolute errors.", "absolute"),
         Loss("huber", "Squared for errors up to huber_delta, and linear beyond.", "huber"),
-        Loss("logistic", "The mean log loss of a predicted probability, for a y of two values.", "logistic"),
+        Loss("logistic", "The mean log loss of a predicted probability, for a y of classes.", "logistic", classes=2),
     )
 }
 

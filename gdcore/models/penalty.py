@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore.arrays import Array
+from gdcore.arrays import Array, Mask
+from gdcore.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +15,12 @@ class Penalty:
     ridge: Array
     lasso: Array
     constant: float = 0.0  # what the held weights cost
+
+    @classmethod
+    def on(cls, weights: Mask, ridge: float, lasso: float) -> "Penalty":
+        if not (0 <= ridge < np.inf and 0 <= lasso < np.inf):
+            raise InputError("ridge and lasso must be numbers, zero or above.")
+        return cls(np.where(weights, ridge, 0.0), np.where(weights, lasso, 0.0))
 
     def __bool__(self) -> bool:
         return bool(self.constant or self.ridge.any() or self.lasso.any())

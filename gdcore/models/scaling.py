@@ -32,9 +32,21 @@ class Scaling:
         scaled /= self.spread
         return scaled
 
+    def undo(self, scaled: Array) -> Array:
+        return scaled if self is AS_IT_IS else scaled * self.spread + self.offset
+
     def in_data_units(self, line: Line) -> Line:
         weights = line.weights / self.spread
         return Line(weights, float(line.intercept - weights @ self.offset))
+
+
+AS_IT_IS = Scaling("none", np.zeros(1), np.ones(1))
+
+
+def is_near_unit_size(columns: Array) -> bool:
+    """As a network needs its inputs and its targets."""
+    spread = columns.std(axis=0)
+    return bool(((spread > 0.35) & (spread < 2) & (np.abs(columns.mean(axis=0)) <= 1.2 * spread)).all())
 
 
 def scaling_named(name: str, terms: Array) -> Scaling:

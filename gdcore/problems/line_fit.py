@@ -13,13 +13,14 @@ from gdcore.analysis.optimum import Split, best_coefficients, least_squares
 from gdcore.analysis.reweighting import reweighted_coefficients
 from gdcore.arrays import Array, frozen, round_within, triangular_root
 from gdcore.data.dataset import Dataset
+from gdcore.data.holding_out import Validation, training_and_validation
 from gdcore.errors import InputError
 from gdcore.models.bowl import Bowl
 from gdcore.models.fit import Fit
 from gdcore.models.holding import Hold, held_coefficients
 from gdcore.models.linear import LinearModel
 from gdcore.models.losses import Loss, loss_named
-from gdcore.models.scaling import READABLE_CONDITION, Line, Scaling, scalings_to_try
+from gdcore.models.scaling import READABLE_CONDITION, Line, scalings_to_try
 from gdcore.models.terms import term_name, term_values, terms_up_to
 from gdcore.problems.problem import Optimum, Problem
 
@@ -32,6 +33,7 @@ class LineFit(Fit[LinearModel], Problem):
 
     The parameters are a weight per term and then the intercept, without those that are held. They apply to the
     rescaled terms; `line` gives them in the data's own units. `ridge` and `lasso` never apply to the intercept.
+    `seed` chooses the validation rows.
     """
 
     #: How a boundary splits the classes, where that leaves them without a best fit.
@@ -50,13 +52,16 @@ class LineFit(Fit[LinearModel], Problem):
         *,
         degree: int = 1,
         hold: Hold = (),
+        validation: Validation = None,
+        seed: int = 0,
     ) -> None:
-        if not isinstance(data, Dataset):
-            raise InputError("LineFit takes a Dataset: make one with gdcore.load(table, x, y) or Dataset.of(x, y).")
-        if not (0 <= ridge < np.inf and 0 <= lasso < np.inf):
-            raise InputError("ridge and lasso must be numbers, zero or above.")
         scorer = loss_named(loss, huber_delta)
-        self.data = data.with_classes() if scorer.shape == "logistic" else data
+        data, self.validation = training_and_validation(data, validation, seed, classes=bool(scorer.classes))
+        if scorer.classes and data.class_count > 2:
+            raise InputError(
+                f"LineFit needs a y of two values, and {data.y_name!r} has {data.class_count}. SoftmaxFit takes more."
+            )
+        self.data = data
         self.ridge, self.lasso, self.degree, self.has_intercept = ridge, lasso, degree, intercept
         terms = terms_up_to(degree, data.x)
         self.term_names = tuple(term_name(term, data.x_names) for term in terms)
@@ -72,10 +77,6 @@ class LineFit(Fit[LinearModel], Problem):
             # Only the rows near a boundary bend the logistic loss, so its valley can be far narrower than x's.
             if not self.optimum.exists or self.bottom_curvature.condition < 4 * READABLE_CONDITION:
                 break
-
-    @property
-    def scaling(self) -> Scaling:
-        return self.model.scaling
 
     def line(self, params: ArrayLike) -> Line:
         """The fit that `params` stand for, in the data's own units."""
@@ -104,6 +105,7 @@ class LineFit(Fit[LinearModel], Problem):
             "lasso": self.lasso,
             "degree": self.degree,
             "hold": held,
+            "validation": self.validation,
         }
         return LineFit(self.data, **own | changes)  # type: ignore[arg-type]
 
@@ -123,6 +125,9 @@ class LineFit(Fit[LinearModel], Problem):
         points = np.asarray(params, dtype=float)
         loss = self._bowl.value(points)
         return loss + self.penalty.value(points) if self.ridge or self.lasso else loss
+
+    def data_loss(self, params: ArrayLike) -> Array:
+        return self._bowl.value(np.asarray(params, dtype=float)) if self._bowl else super().data_loss(params)
 
     def gradient(self, params: ArrayLike) -> Array:
         if not self._bowl:

@@ -46,6 +46,8 @@ class Problem(Objective):
     local_minima: tuple[Optimum, ...] = ()
     #: Where a descent starts unless it is told. None to choose from the curvature.
     usual_start: Array | None = None
+    #: False for a network, which has no `curvature`: its settings and its verdicts come from trial runs alone.
+    charted: bool = True
 
     @property
     def bottom_curvature(self) -> Curvature:
@@ -70,6 +72,22 @@ class Problem(Objective):
         unit = self.axis_reach if self.convex else np.full(self.size, self.reach)
         least = unit / 20 if self.convex else unit  # a best value of zero has no digits to agree with
         return np.minimum(share * np.maximum(np.abs(best), least), 5e-3 * unit)
+
+    @property
+    def uninformed_loss(self) -> float:
+        """That of a guess which has learnt nothing, where there is such a thing."""
+        return np.inf
+
+    def plainly_bad(self, start: Array) -> float:
+        """The size of a loss that nobody would call a fit."""
+        return max(abs(float(self.value(start))), self.curvature.highest * self.reach**2)
+
+    def usual_start_for(self, seed: int) -> Array | None:
+        return self.usual_start
+
+    def seeded_start(self, seed: int) -> Array | None:
+        """A random start, where the model has its own way to draw one."""
+        return None
 
     def steady_lr(self, batch_size: int) -> float:
         """Above this, the steps that single batches give can feed on each other, or stray far from the bottom."""

@@ -1,11 +1,13 @@
 """The rows that a lesson names."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import gdcore
-from gdcore import Dataset
+from gdcore import Dataset, InputError
 from gdcore.data.assembling import of_points
+from gdcore.data.holding_out import Validation
 from gdcore.data.samples import sample
 from gdplan.assets import samples
 from gdplan.lesson.setting_types import Generate
@@ -36,7 +38,24 @@ def _generated(recipe: Generate, seed: int) -> Dataset:
     return Dataset.generated(recipe.slope, recipe.intercept, noise, recipe.rows or 30, recipe.x, seed)
 
 
-def read_as(lesson: Lesson, source: "Path | pd.DataFrame") -> Dataset:
+def datasets_of(lesson: Lesson) -> tuple[Dataset, Validation]:
+    """With what to validate on."""
+    if not isinstance(lesson.validation, str):
+        return dataset_of(lesson), lesson.validation
+    file, second = data_file(lesson), Path(lesson.validation)
+    assert file
+    data = read_as(lesson, file)
+    # Row numbers belong to the first file, and so does a sheet's name unless both are workbooks.
+    own = {"skip_rows": None, "sheet": lesson.sheet if second.suffix == file.suffix else None}
+    try:
+        held_out = read_as(lesson.model_copy(update=own), second, like=data)
+    except InputError as error:
+        raise InputError(f"In the validation file {second.name}: {error}") from None
+    notes = (f"In {second.name}: {note}" for note in replace(held_out, classes=None).notices)
+    return replace(data, notes=(*data.notes, *notes)).labelled(lesson.x_label, lesson.y_label), held_out
+
+
+def read_as(lesson: Lesson, source: "Path | pd.DataFrame", like: Dataset | None = None) -> Dataset:
     """With the lesson's columns and rules. The notices are the caller's to pass on."""
     return gdcore.load(
         source,
@@ -48,5 +67,6 @@ def read_as(lesson: Lesson, source: "Path | pd.DataFrame") -> Dataset:
         decimal=lesson.decimal,
         skip_rows=lesson.skip_rows,
         classes=lesson.loss == "logistic",
+        like=like,
         quiet=True,
     )
