@@ -20,7 +20,11 @@ from gdcore.problems.network_fit import NetworkFit
 from gdcore.problems.problem import Problem
 from gdcore.problems.softmax_fit import SoftmaxFit
 
+#: Any model's loss on rows of data.
+AnyFit = LineFit | NetworkFit
+
 __all__ = [
+    "AnyFit",
     "Dataset",
     "Function",
     "InputError",

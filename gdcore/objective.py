@@ -34,6 +34,10 @@ class Objective(ABC):
         """The whole loss, and the gradient over these rows (by default all)."""
         return float(self.value(point)), self.gradient(point)
 
+    def batch_gradient(self, point: Array, rows: np.ndarray) -> Array:
+        """What these rows alone take the gradient to be."""
+        return self.value_and_gradient(point, rows)[1]
+
     def step(self, point: Array, lr: float, direction: Array) -> Array:
         """What to subtract from the point, to go against a direction."""
         return lr * direction

@@ -5,8 +5,11 @@ import json
 from collections.abc import Sequence
 from typing import TextIO
 
+import numpy as np
+
 from gdcore import Outcome
 from gdcore.arrays import Array
+from gdcore.models.fit import Fit
 from gdplan.catalogue import Clip
 from gdplan.language.named_values import script_for
 from gdplan.language.numerals import exact, numeral
@@ -32,6 +35,8 @@ OUTCOMES = {
     Outcome.ENDLESS: "Still falling, with no minimum {lacking}, after {steps}",
     Outcome.UNDEFINED: "Stepped to where the function is undefined after {steps}",
     Outcome.RESTING: "Started at the minimum, and stayed there",
+    Outcome.LEVELLED: "Levelled off after {steps}",
+    Outcome.FALLING: "Still falling after {steps}",
 }
 ADVICE = {
     "arrives": " {flags} converges in {steps}.",
@@ -91,7 +96,10 @@ def _remedy(run: Run) -> str:
 def summary(run: Run) -> list[str]:
     trajectory, optimum, explainer, script = run.trajectory, run.objective.optimum, run.explainer, script_for(run)
     lacking = "to reach" if run.objective.certain else "in sight"
-    what = OUTCOMES[run.outcome].format(steps=_counted(trajectory.steps, "step"), lacking=lacking)
+    jitters = run.outcome == Outcome.HOVERING and not run.objective.charted
+    what = ("Still jittering after {steps}" if jitters else OUTCOMES[run.outcome]).format(
+        steps=_counted(trajectory.steps, "step"), lacking=lacking
+    )
     first, last, lowest = (numeral(loss, 6) for loss in (*trajectory.losses[[0, -1]], optimum.loss))
     floor = f" (lowest {lowest})" if optimum.exists else ""
     lines = [f"{what} at lr {exact(trajectory.lr)}: {explainer.loss_name} went from {first} to {last}{floor}."]
@@ -106,9 +114,29 @@ def summary(run: Run) -> list[str]:
     if run.outcome != Outcome.DIVERGED:
         like = optimum.params if run.outcome.arrived else None
         lines.append(described(explainer.headings[0], trajectory.params[-1], like))
+        if (held_out := _validation_losses(run, -1)) is not None:
+            lines.append(f"Validation: {explainer.loss_name} is {numeral(float(held_out), 6)}.")
     if optimum.exists:
         lines.append(described(explainer.headings[1], optimum.params))
     return lines
+
+
+def _validation_losses(run: Run, steps: int | slice = slice(None)) -> Array | None:
+    fit = run.objective
+    if not isinstance(fit, Fit) or not fit.validation:
+        return None
+    with np.errstate(all="ignore"):
+        return np.nan_to_num(fit.validation_loss(run.trajectory.params[steps]), nan=np.finfo(float).max)
+
+
+def _columns(run: Run) -> dict[str, np.ndarray]:
+    """The columns that only some lessons have come last."""
+    trajectory, columns = run.trajectory, run.trajectory.columns()
+    if trajectory.method.schedule.varies:
+        columns["learning_rate" if "lr" in columns else "lr"] = trajectory.rates
+    if (held_out := _validation_losses(run)) is not None:
+        columns["validation_loss"] = held_out
+    return columns
 
 
 def race_in(clips: Sequence[Clip]) -> RacePlan | None:
@@ -139,10 +167,13 @@ def write_json(run: Run, file: TextIO) -> None:
 
     fit, batches = run.explainer.record, trajectory.method.batches
     rows = zip(trajectory.params.tolist(), trajectory.losses.tolist(), trajectory.gradients.tolist(), strict=True)
+    held_out = _validation_losses(run)
+    scaled = run.objective if isinstance(run.objective, Fit) else None
     trace = {
         "rows": run.objective.rows,
         "names": run.objective.names,
-        "scale": run.explainer.chosen().get("scale"),
+        "scale": scaled and scaled.scaling.name,
+        "y_scale": scaled and scaled.y_scaling.name,
         "lr": trajectory.lr,
         "max_stable_lr": trajectory.max_stable_lr,
         "stop": trajectory.stop,
@@ -153,9 +184,9 @@ def write_json(run: Run, file: TextIO) -> None:
                 "params": params,
                 "loss": loss,
                 "gradient": gradient,
-                "lr": trajectory.lr,
+                "lr": float(trajectory.rates[step]),
                 "epoch": step // (batches.per_epoch if batches else 1),
-                "validation_loss": None,
+                "validation_loss": None if held_out is None else float(held_out[step]),
             }
             for step, (params, loss, gradient) in enumerate(rows)
         ],
@@ -168,20 +199,20 @@ def write_json(run: Run, file: TextIO) -> None:
 
 
 def write_csv(run: Run, file: TextIO) -> None:
-    columns = run.trajectory.columns()
+    columns = _columns(run)
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
 
 
 def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
-    columns = run.trajectory.columns()
+    columns = _columns(run)
     if run.objective.size > MOST_TABLED:  # the rest are in --csv
         names = [run.objective.names[each] for each in run.pair]
         columns = {
             name: column
             for name, column in columns.items()
-            if name.removeprefix("gradient_") in ("step", "loss", *names)
+            if name.removeprefix("gradient_") in ("step", "loss", "lr", "validation_loss", *names)
         }
     count = run.trajectory.steps + 1
     shown = list(range(count)) if count <= first + last + 1 else [*range(first), None, *range(count - last, count)]

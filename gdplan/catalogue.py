@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
 from gdcore.errors import InputError, unknown
-from gdplan.explainers.explainer import LAYERS, ROWS, TWO_PARAMETERS
+from gdplan.explainers.explainer import HIDDEN, LAYERS, LINEAR, ROWS, TWO_PARAMETERS
 from gdplan.language.named_values import about, own_scenes, script_for
 from gdplan.language.script import Script, standard_texts
 from gdplan.lesson.reading import open_lesson
@@ -37,9 +37,9 @@ def _entry(
 
 SCENES = {
     "title": _entry("title", "TitleCard", "The opening card.", landscape=True),
-    "model": _entry("model", "LineModel", "The data, the model, its errors and the loss.", ROWS),
-    "loss-curve": _entry("loss_curve", "LossCurve", "Each fit is one point on a curve.", ROWS),
-    "downhill": _entry("downhill", "Downhill", "Descent with one parameter, by the tangent.", ROWS),
+    "model": _entry("model", "LineModel", "The data, the model, its errors and the loss.", ROWS, LINEAR),
+    "loss-curve": _entry("loss_curve", "LossCurve", "Each fit is one point on a curve.", ROWS, LINEAR),
+    "downhill": _entry("downhill", "Downhill", "Descent with one parameter, by the tangent.", ROWS, LINEAR),
     "surface": _entry(
         "surface",
         "SurfaceDescent",
@@ -59,12 +59,12 @@ SCENES = {
     "contour": _entry(
         "contour", "ContourPath", "The path on the contour map, arrow by arrow.", TWO_PARAMETERS, landscape=True
     ),
-    "weights": _entry("weights", "Weights", "A bar per weight, all stepping at once.", ROWS),
+    "weights": _entry("weights", "Weights", "A bar per weight, all stepping at once.", ROWS, LINEAR),
     "chain-rule": _entry(
-        "chain_rule", "ChainRule", "A nudge followed through one row, and the gradient that it gives.", ROWS
+        "chain_rule", "ChainRule", "A nudge followed through one row, and the gradient that it gives.", ROWS, LINEAR
     ),
-    "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table.", ROWS),
-    "regression": _entry("regression", "RegressionFit", "The fit converging beside its loss curve.", ROWS),
+    "one-step": _entry("one_step", "OneStep", "The loop, once in real numbers and then as a table.", ROWS, LINEAR),
+    "regression": _entry("regression", "RegressionFit", "The fit converging beside its loss curve.", ROWS, LINEAR),
     "learning-rate": _entry(
         "learning_rate", "LearningRates", "Four rates from one start, and why curvature sets the limit.", landscape=True
     ),
@@ -77,20 +77,21 @@ SCENES = {
     "momentum": _entry(
         "momentum", "MomentumDescent", "Momentum, a rate per parameter, and Adam.", TWO_PARAMETERS, landscape=True
     ),
-    "network": _entry("network", "NetworkModel", "What a hidden unit is, and how they add up.", LAYERS),
+    "network": _entry("network", "NetworkModel", "What a hidden unit is, and how they add up.", HIDDEN),
     "backprop": _entry("backprop", "Backpropagation", "The chain rule through a network, in real numbers.", LAYERS),
     "training": _entry("training", "Training", "A network's weights change, and its fit bends into place.", LAYERS),
     "race": _entry("race", "Race", "Several optimisers from one start.", is_3d=True, landscape=True),
-    "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", ROWS, TWO_PARAMETERS),
+    "scaling": _entry("scaling", "Scaling", "A raw valley turns into a round bowl.", ROWS, LINEAR, TWO_PARAMETERS),
     "regularization": _entry(
-        "regularization", "Regularization", "Ridge's circle and lasso's diamond.", ROWS, TWO_PARAMETERS
+        "regularization", "Regularization", "Ridge's circle and lasso's diamond.", ROWS, LINEAR, TWO_PARAMETERS
     ),
 }
 #: With one parameter, the surface and the map are both a curve.
 CURVE, CURVE_FOR = _entry("curve", "BallOnCurve", "The ball going down the loss curve."), ("surface", "contour")
 LACKING = {
     ROWS: "is about rows of data, and this lesson has a function",
-    LAYERS: "is about a network, and this lesson has no hidden layer",
+    LINEAR: "is about a linear model with one output, and this lesson has a network or three or more classes",
+    **dict.fromkeys((LAYERS, HIDDEN), "is about a network, and this lesson has no hidden layer"),
     TWO_PARAMETERS: "needs two parameters, and this lesson has one",
 }
 OWN = Entry("gdplan.plans.own:plan", "", "")
@@ -138,6 +139,8 @@ def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
     clips = []
     for choice in dict.fromkeys(run.lesson.scene or sorted([*run.explainer.scenes, *own], key="closing".__eq__)):
         name, _, beat = choice.partition(":")
+        if name in run.explainer.stand_ins:  # it has beats of its own
+            name, beat = run.explainer.stand_ins[name], ""
         if name not in known:
             raise unknown("scene", name, known)
         if lacking := known[name].needs - offers:

@@ -93,7 +93,7 @@ class Planner:
 
     def scatter(self, fits: Array, room: float = 0.7, headroom: float = 0.0) -> Scatter:
         """The same, for a scene that needs rows."""
-        return self.run.linear.subject(self.script, fits, room, headroom)
+        return self.run.on_rows.subject(self.script, fits, room, headroom)
 
     def notes(
         self, *, coordinates: bool = True, rows: bool = True, penalties: bool = True, moving: bool = False

@@ -17,7 +17,9 @@ from gdcore.optimisers import optimiser_named
 from gdcore.parameters import position_of
 from gdplan.explainers import explainer_for
 from gdplan.explainers.explainer import Explainer
+from gdplan.explainers.fit import FitExplainer
 from gdplan.explainers.linear import LinearExplainer
+from gdplan.explainers.network import NetworkExplainer
 from gdplan.language import notation
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import Phrase, number
@@ -26,6 +28,7 @@ from gdplan.lesson.problem import problem_of
 from gdplan.lesson.settings import Lesson
 from gdplan.look import PARAMETER_ROLES
 
+DESCENT_SETTINGS = {"lr", "steps", "tolerance", "batch_size", "seed", "schedule", "warmup", "epochs"}
 REFERENCE_STEPS, FURTHER_STEPS = 200, 20_000
 
 
@@ -39,7 +42,10 @@ class Run:
         optimiser = optimiser_named(lesson.optimizer, lesson.momentum, lesson.beta2)
         problem, start = problem_of(lesson)
         trajectory = gdcore.descend(
-            problem, lesson.lr, start, lesson.steps, lesson.tolerance, optimiser, lesson.batch_size, lesson.seed
+            problem,
+            start=start,
+            optimizer=optimiser,
+            **lesson.model_dump(include=DESCENT_SETTINGS),
         )
         run = cls(lesson, trajectory)
         run._named_plane()  # a mistake in it is reported whatever is asked for
@@ -59,8 +65,20 @@ class Run:
         return explainer_for(self.trajectory, self.lesson)
 
     @property
-    def linear(self) -> LinearExplainer:
+    def on_rows(self) -> FitExplainer:
         """For the scenes that need rows."""
+        assert isinstance(self.explainer, FitExplainer | LinearExplainer)
+        return self.explainer  # type: ignore[return-value]
+
+    @property
+    def layered(self) -> NetworkExplainer:
+        """For the scenes that need layers."""
+        assert isinstance(self.explainer, NetworkExplainer)
+        return self.explainer
+
+    @property
+    def linear(self) -> LinearExplainer:
+        """For the scenes that need a linear model."""
         assert isinstance(self.explainer, LinearExplainer)
         return self.explainer
 
@@ -208,6 +226,7 @@ class Run:
             "lr": trajectory.lr,
             "start": tuple(self.start.tolist()),
             "steps": trajectory.budget,
+            "epochs": None,
             "tolerance": trajectory.tolerance,
         }
         return self.lesson.model_copy(update=chosen | self.explainer.chosen())

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from gdcore.analysis.budget import Budget, budget_at, can_foresee, foreseen
+from gdcore.analysis.budget import Budget, budget_at, can_foresee, foreseen, stretched
 from gdcore.analysis.training import automatic_training
 from gdcore.analysis.trials import bolder_lr, gentle_lr, ladder
 from gdcore.arrays import Array, frozen, magnitude, round_significant, round_within
@@ -51,7 +51,7 @@ def random_start(problem: Problem, seed: int) -> Array:
 def automatic_lr(problem: Problem, start: Array, method: Method = PLAIN) -> float:
     """A one-digit rate that takes a few visible steps down the steep direction."""
     if not problem.charted:
-        return automatic_training(problem, method, tuple(start)).lr
+        return automatic_training(problem, method.unscheduled, tuple(start)).lr
     optimiser = method.optimiser
     if optimiser.adaptive:
         # Each parameter's first step has a set length, whatever the gradient.
@@ -97,7 +97,8 @@ def automatic_budget(problem: Problem, start: Array, method: Method, lr: float) 
     The tolerance is proportional to `lr`, so that the short steps of a small rate do not pass for convergence.
     """
     if not problem.charted:
-        return Budget(automatic_training(problem, method, tuple(start)).steps)
+        steady = Budget(automatic_training(problem, method.unscheduled, tuple(start)).steps)
+        return stretched(steady, problem, method) if method.schedule.varies else steady
     usual = automatic_lr(problem, start, method)
     steps, tolerance = budget_at(problem, method, tuple(start), usual)
     return Budget(steps, round_significant(min(max(tolerance * lr / usual, 1e-300), 1e300), 2) if tolerance else None)

@@ -112,11 +112,9 @@ def _by_its_losses(trajectory: Trajectory) -> Outcome:
         # Short steps down a slope are not level ground.
         steepness = float(np.abs(trajectory.objective.gradient(trajectory.params[-1])).max())
         level = steepness <= max(0.02 * np.abs(trajectory.gradients).max(), 1e-9 * uninformed)
-        if level and recent[-1] > (1 - LEARNT_NOTHING) * uninformed:
-            return Outcome.STALLED
-        return (
-            Outcome.FALLING if losses[-1] < losses[0] and trend > rise else Outcome.LEVELLED if level else Outcome.SHORT
-        )
+        if level:
+            return Outcome.STALLED if recent[-1] > (1 - LEARNT_NOTHING) * uninformed else Outcome.LEVELLED
+        return Outcome.HOVERING if rise > max(trend, 0) else Outcome.FALLING
     if rise > max(trend, LEVEL * learnt):
         return Outcome.HOVERING
     return Outcome.LEVELLED if trend < LEVEL * learnt else Outcome.FALLING
@@ -187,7 +185,7 @@ def _next_point(trajectory: Trajectory) -> Array:
     point, direction = trajectory.params[-1], trajectory.gradients[-1]
     if not trajectory.method.is_plain:
         direction = trajectory.update_at(trajectory.steps).direction
-    return point - trajectory.objective.step(point, trajectory.lr, direction)
+    return point - trajectory.objective.step(point, trajectory.rates[-1], direction)
 
 
 def _keeps_falling(trajectory: Trajectory, goal: Optimum | None) -> bool:

@@ -20,7 +20,7 @@ from gdcore.problems.problem import Problem
 
 MAX_STEPS = 1_000_000
 MAX_EFFORT = 2e10  # rows × steps, for a loss that visits every row: a few minutes
-MAX_RECORD = 10_000_000  # parameters × steps
+MAX_RECORD = 20_000_000  # parameters × steps
 BUDGET_WITH_TOLERANCE = 100_000
 #: A number per parameter, numbers by name, "zeros" or "random".
 Start = ArrayLike | Mapping[str, float] | str
@@ -62,7 +62,7 @@ def descend(
 
 def start_point(problem: Problem, start: Start | None, seed: int = 0) -> Array:
     if start is None:
-        return automatic_start(problem)
+        return automatic_start(problem, seed)
     if isinstance(start, str):
         if start not in ("zeros", "random"):
             raise unknown("start", start, ("zeros", "random"))

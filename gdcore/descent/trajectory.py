@@ -41,8 +41,7 @@ class Trajectory:
         cls, problem: Problem, method: Method, lr: float, start: Array, budget: int, tolerance: float | None = None
     ) -> "Trajectory":
         """Runs the loop, with every setting given."""
-        plainly_bad = max(abs(float(problem.value(start))), problem.curvature.highest * problem.reach**2)
-        ceiling = BLOWN_UP * plainly_bad
+        ceiling = BLOWN_UP * problem.plainly_bad(start)
         # As its rate decays, a run can come back from any height. So it is judged by how it ends.
         patience = OVERFLOWING if method.schedule.decays else ceiling
         params, losses, gradients, stop = iterate(problem, method, lr, start, budget, tolerance, patience)

@@ -120,7 +120,6 @@ class Fit(Objective, Generic[AnyModel]):
         return self.row_weight * pulls + self.penalty.gradient(points)
 
     def batch_gradient(self, point: Array, rows: np.ndarray) -> Array:
-        """What these rows alone take the gradient to be."""
         pull = self.loss.row_weight(len(rows)) * self._scores_and_pull(point, rows)[1]
         return pull + self.penalty.gradient(point) if self._penalised else pull
 

@@ -1,7 +1,7 @@
 """What every explainer can tell."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from gdcore.arrays import Array
@@ -11,7 +11,8 @@ from gdplan.language.script import Script
 from gdplan.look import Role
 
 #: What a scene needs of a lesson beyond a loss to descend.
-ROWS, TWO_PARAMETERS, LAYERS = "rows", "two parameters", "with layers"
+ROWS, TWO_PARAMETERS = "rows", "two parameters"
+LINEAR, LAYERS, HIDDEN = "weighted sum", "with layers", "with units"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Explainer(ABC):
     scenes: tuple[str, ...]
     #: Which of the scenes' needs it meets.
     offers: set[str]
+    #: The scenes that tell, of this model, what those others tell of a line.
+    stand_ins: Mapping[str, str] = {}
     #: For the terminal: what the loss is called, and the headings of where the run ended and of the optimum.
     loss_name: str
     headings: tuple[str, str]
