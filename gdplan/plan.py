@@ -16,6 +16,7 @@ from gdplan.language.script import Script, standard_texts
 from gdplan.look import Look
 from gdplan.run import Run
 
+CAPTION_SHARE = 0.128  # of the frame's height, at its foot: where sentences are drawn
 CHARACTERS_PER_SECOND = 19.0
 OPENING = 0.9  # seconds for which a scene's first picture stands. In a lecture, the scene before turns into it.
 SPEECH_LEAD, SPEECH_TAIL = 0.25, 0.45  # seconds of silence around a spoken sentence

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from gdmanim.engine.box import Box
+from gdmanim.engine.box import FRAME_HEIGHT, Box
 from gdmanim.engine.marks import Label, label
 from gdmanim.engine.typeset import shortened, text
 from gdplan.language.phrases import Phrase, plain, words
 from gdplan.look import Role
-from gdplan.plan import Frame
+from gdplan.plan import CAPTION_SHARE, Frame
 
 TITLE, CAPTION, NUMBER, BODY, SMALL, TICK = 44, 38, 38, 36, 32, 26  # font sizes
-MARGIN, GUTTER, CAPTION_BAND, LINE = 56, 48, 138, 56
+MARGIN, GUTTER, CAPTION_BAND, LINE = 56, 48, round(CAPTION_SHARE * FRAME_HEIGHT), 56
 
 
 @dataclass(frozen=True)
