@@ -1,6 +1,7 @@
 """The lecture on a network, and on softmax, which is a network of one layer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from gdplan.explainers.fit import FitExplainer
 from gdplan.geometry.scatter import ScatterKind
 from gdplan.language import notation
 from gdplan.language.numerals import to_decimals
-from gdplan.language.phrases import Phrase, number, symbol
+from gdplan.language.phrases import Phrase, number
 from gdplan.language.script import Script
 from gdplan.lesson.settings import Lesson
 from gdplan.look import Role
@@ -26,7 +27,7 @@ class NetworkExplainer(FitExplainer):
     headings = ("Fit:     ", "Best fit:")
 
     def __init__(self, fit: NetworkFit, lesson: Lesson, start: Array) -> None:
-        self.fit, self.model, self.notation = fit, fit.model, notation.NOTATIONS[lesson.notation]
+        self.fit, self.model, self.notation = fit, fit.model, notation.of(lesson)
         self.recipe, self.loss_name = lesson.generate, fit.loss.name
         self.view = (CLASS_VIEWS if fit.classes else NUMBER_VIEWS)[min(fit.data.columns, 3) - 1]
         way = np.abs(start - fit.optimum.params) * fit.model.is_weight
@@ -48,11 +49,10 @@ class NetworkExplainer(FitExplainer):
 
     def symbol(self, parameter: int, role: Role | None) -> Phrase:
         layer, unit, source = self.model.place(parameter)
-        name = self.notation.weight if source is not None else "b"
-        indices = [unit + 1] if source is None else [unit + 1, source + 1]
-        index, raised = ",".join(map(str, indices)), f"({layer + 1})" if self.fit.hidden else ""
-        maths = f'{name}_("{index}")' + (f"^({raised})" if raised else "")
-        return symbol(f"{name}{raised}[{index}]", maths, role)
+        quantity, indices = ("intercept", [unit]) if source is None else ("weight", [unit, source])
+        index = ("," if max(self.model.widths) > 9 else "").join(str(each + 1) for each in indices)
+        own = replace(self.notation.symbol(quantity), index=index, row=str(layer + 1) if self.fit.hidden else "")
+        return own.phrase(role)
 
     def word(self, script: Script, parameter: int, place: int) -> Phrase:
         return script.exactly("word.weight" if self.model.is_weight[parameter] else "word.bias")
@@ -61,8 +61,6 @@ class NetworkExplainer(FitExplainer):
         own = {
             "units": number(to_decimals(sum(self.fit.hidden), 0)),
             "classes": number(str(self.fit.classes)),
-            "x_j": notation.letter("x", "j"),
-            "w_j": notation.letter(self.notation.weight, "j", Role.SLOPE),
         }
         return notation.shared_symbols(self.notation, self.fit.size) | self.data_values() | own
 

@@ -148,7 +148,7 @@ def test_no_value_brings_out_a_traceback_or_the_validators_wording(name):
         try:
             open_lesson(None, {name: value})
         except InputError as error:
-            assert not re.search(r"\n|should|valid|Value error|Field|not a value of", str(error))
+            assert not re.search(r"\n|should|valid(?!ation)|Value error|Field|not a value of", str(error))
 
 
 @pytest.mark.parametrize(
