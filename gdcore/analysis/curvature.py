@@ -21,6 +21,14 @@ class Curvature:
         _, singular, directions = np.linalg.svd(root, full_matrices=False)
         return cls(np.maximum(singular, 1e-60 * singular[0]) ** 2, directions)
 
+    @classmethod
+    def as_bowl(cls, hessian: Array) -> "Curvature":
+        """With every direction bending up, if only a little."""
+        values, vectors = np.linalg.eigh(hessian)
+        return cls.of_root(
+            np.sqrt(np.maximum(np.abs(values), 1e-6 * (np.abs(values).max() or 1.0)))[:, None] * vectors.T
+        )
+
     @property
     def root(self) -> Array:
         return np.sqrt(self.values)[:, None] * self.directions

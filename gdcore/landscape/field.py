@@ -26,7 +26,7 @@ class Field:
         affordable = int(np.clip(np.sqrt(effort / objective.effort), min(24, count), count))
         losses = objective.value(window.grid(affordable))
         losses = _refined(_refined(losses, count).T, count).T
-        if objective.home and np.isfinite(losses).any():
+        if objective.home and objective.charted and np.isfinite(losses).any():
             # Cut off at a pole, so that the rest has some height left.
             low, middle = np.nanquantile(losses, [0.02, 0.6])
             deepest = min([low - 1.5 * (middle - low), *(each.loss for each in objective.local_minima)])
@@ -45,6 +45,13 @@ class Field:
     @property
     def points(self) -> Array:
         return self.window.grid(len(self.losses))
+
+    def at(self, points: Array) -> Array:
+        """The losses between the samples, by a spline."""
+        from scipy.ndimage import map_coordinates
+
+        cells = np.moveaxis(self.window.share(points) * (len(self.losses) - 1), -1, 0)
+        return np.asarray(map_coordinates(self.losses, cells, mode="nearest").clip(*self.span))
 
     def contour(self, level: float) -> list[Array]:
         """The lines on which the loss equals `level`."""

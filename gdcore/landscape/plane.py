@@ -90,7 +90,8 @@ class Shadow(Trajectory):
     @property
     def share_held(self) -> float:
         """Of the path's squared distances from the plane's lowest point, the share that lies in the plane."""
-        offsets = _evenly_along(self.source) - self.objective.point(self.objective.optimum.params)
+        anchor = self.objective.point(self.objective.optimum.params)
+        offsets = _evenly_along(self.source, anchor) - anchor
         return float(np.sum((offsets @ self.objective.directions.T) ** 2) / (np.sum(offsets**2) or 1.0))
 
 
@@ -104,16 +105,20 @@ def busiest_axes(run: Trajectory) -> tuple[int, int]:
 
 
 def path_plane(run: Trajectory) -> Plane:
-    """Through the optimum, along the path's two main directions. The start is on the negative side of both."""
+    """Through the optimum, along the path's two main directions."""
     best = run.objective.optimum.params
-    offsets = _evenly_along(run) - best
+    return Plane(run.objective, best, path_directions(run, best), ("p", "q"), origin=best)
+
+
+def path_directions(run: Trajectory, anchor: Array) -> Array:
+    """The two main ones, as seen from `anchor`. The start is on the negative side of both."""
+    offsets = _evenly_along(run, anchor) - anchor
     directions = np.linalg.svd(offsets / (np.abs(offsets).max() or 1.0), full_matrices=False)[2][:2]
-    directions = directions * np.where(directions @ offsets[0] > 0, -1.0, 1.0)[:, None]
-    return Plane(run.objective, best, directions, ("p", "q"), origin=best)
+    return directions * np.where(directions @ offsets[0] > 0, -1.0, 1.0)[:, None]
 
 
-def _evenly_along(run: Trajectory, count: int = 200) -> Array:
+def _evenly_along(run: Trajectory, anchor: Array, count: int = 200) -> Array:
     """By length, since most steps are spent near the end. Of a run that diverges, the part near its start."""
-    way = np.abs(run.params - run.objective.optimum.params).max(axis=1)
+    way = np.abs(run.params - anchor).max(axis=1)
     travelled = distances_along(run.params[np.logical_and.accumulate(way <= 5 * way[0])])
     return run.at(np.interp(np.linspace(0, travelled[-1], count), travelled, np.arange(len(travelled))))

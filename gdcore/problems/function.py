@@ -156,14 +156,6 @@ class Function(Formula, Problem):
         """The curvature around the optimum, and whether it is smooth there."""
         close, wide = (hessian_at(self, self.optimum.params, share * self.reach) for share in (1e-5, 0.1))
         self.smooth = bool(np.abs(close).max() <= 20 * np.abs(wide).max())
-        self.curvature = _as_bowl(wide)
-        self._bottom = _as_bowl(close) if self.smooth else self.curvature
+        self.curvature = Curvature.as_bowl(wide)
+        self._bottom = Curvature.as_bowl(close) if self.smooth else self.curvature
         self.max_stable_lr = 2 / self.curvature.highest if self.certain and self.optimum.exists else None
-
-
-def _as_bowl(hessian: Array) -> Curvature:
-    """With every direction bending up, if only a little."""
-    values, vectors = np.linalg.eigh(hessian)
-    return Curvature.of_root(
-        np.sqrt(np.maximum(np.abs(values), 1e-6 * (np.abs(values).max() or 1.0)))[:, None] * vectors.T
-    )

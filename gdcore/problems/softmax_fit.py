@@ -59,7 +59,7 @@ class SoftmaxFit(NetworkFit):
 
     def minimum_near(self, point: Array) -> Optimum | None:
         best = self.optimum
-        return replace(best, params=frozen(best.params + self._idle_part(point))) if best.exists else None
+        return replace(best, params=frozen(best.params + self._idle_part(point - best.params))) if best.exists else None
 
     def ending_at(self, point: Array) -> Self:
         other = super().ending_at(point)

@@ -1,0 +1,92 @@
+"""A plane through a network's loss. Nothing is known of it beforehand, so it is sampled."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.analysis.curvature import Curvature, hessian_at
+from gdcore.arrays import Array, frozen
+from gdcore.descent.trajectory import Trajectory
+from gdcore.landscape.field import Field
+from gdcore.landscape.plane import Plane, path_directions
+from gdcore.landscape.window import Window
+from gdcore.problems.problem import Optimum
+
+COSTLY = 20_000  # an effort past which a grid of losses is read off the survey, and not worked out again
+SURVEY_GRID, SURVEY_EFFORT = 61, 1.5e8
+SURVEYED = (2.4, 1.2)  # times the home's size: as wide as a map that fills the frame
+
+
+class SurveyedPlane(Plane):
+    """Its `optimum` is just where the run ended. Its home holds the path, and as much ground again behind it."""
+
+    home: Window
+    charted = convex = certain = False
+
+    def __init__(self, run: Trajectory, directions: Array, names: Sequence[str], origin: Array) -> None:
+        self.whole, self.origin, self.directions, self.names = run.objective, origin, directions, tuple(names)
+        self.effort, self.smooth = run.objective.effort, run.objective.smooth
+        path = self.coordinates(run.params)
+        self.optimum = Optimum(frozen(path[-1]), float(run.losses[-1]), exists=False)
+        self.home = _home_of(path)
+        self.reach = float(self.home.size.min() / 4)
+        self.curvature = Curvature.as_bowl(hessian_at(self, path[-1], 0.1 * self.reach))
+
+    @classmethod
+    def of_path(cls, run: Trajectory) -> "SurveyedPlane":
+        return cls(run, path_directions(run, run.params[-1]), ("p", "q"), run.params[-1])
+
+    @classmethod
+    def of_axes(cls, run: Trajectory, axes: Sequence[int]) -> "SurveyedPlane":
+        directions, end = np.eye(run.objective.size)[list(axes)], run.params[-1]
+        return cls(run, directions, [run.objective.names[axis] for axis in axes], end - end @ directions.T @ directions)
+
+    def value(self, params: ArrayLike) -> Array:
+        points = np.asarray(params, dtype=float)
+        if self.effort < COSTLY or points.size < 400 or not self._surveyed.holds(points).all():
+            return super().value(points)
+        return self._survey.at(points)
+
+    def moved_to(self, params: Array) -> Plane:
+        other = super().moved_to(params)
+        vars(other).pop("_survey", None)
+        return other
+
+    @property
+    def hollows(self) -> Array:
+        """The bottoms of the hollows that are plain to see in its home, lowest first."""
+        from scipy.ndimage import minimum_filter
+
+        field = Field.sample(self, self.home, 41)
+        losses, inner = field.losses, (slice(1, -1),) * 2
+        lowest = (losses == minimum_filter(losses, 7))[inner]
+        found: list[Array] = []
+        for point in field.points[inner][lowest][np.argsort(losses[inner][lowest], kind="stable")]:
+            ridges = (self.value(np.linspace(point, other, 15)).max() for other in found)
+            if all(ridge - self.value(point) > 0.1 * self.whole.uninformed_loss for ridge in ridges):
+                found.append(point)
+        return np.reshape(found, (-1, 2))
+
+    @property
+    def bulges(self) -> bool:
+        """Whether somewhere in its home the ground plainly rises above a chord, as no bowl's does."""
+        losses = Field.sample(self, self.home, 41).losses
+        humps = (each[8:-8] - (each[:-16] + each[16:]) / 2 for each in (losses, losses.T))
+        return bool(max(each.max() for each in humps) > 0.1 * self.whole.uninformed_loss)
+
+    @property
+    def _surveyed(self) -> Window:
+        return Window.centred(self.home.centre, self.home.size * SURVEYED)
+
+    @cached_property
+    def _survey(self) -> Field:
+        count = int(np.clip(np.sqrt(SURVEY_EFFORT / self.effort), 20, SURVEY_GRID))
+        return Field(self._surveyed, frozen(self.whole.value(self.point(self._surveyed.grid(count)))))
+
+
+def _home_of(path: Array) -> Window:
+    start, end = path[0], path[-1]
+    around = Window.around(np.vstack([path, start - 1.25 * (end - start)]), 0.16)
+    return around.grown_to((1.3, 1.0)) if around.size.max() > 2 else Window.centred(around.centre, np.array([2.6, 2.0]))
