@@ -17,7 +17,7 @@ from gdplan.geometry.route import drawn_steps
 from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase, words
 from gdplan.language.styles import Styles
-from gdplan.look import PARAMETER_ROLES, Role, Theme
+from gdplan.look import Role, Theme
 from gdplan.panel import Descent
 
 
@@ -43,7 +43,7 @@ class Readout(View[Part]):
 
 
 class FitNumbers:
-    """The readouts of a fit: `params`, one for each of the pair, and `loss`. `points` and `losses` are samples."""
+    """The readouts of a fit: `params`, the pair as it is listed, and `loss`. `points` and `losses` are samples."""
 
     def __init__(
         self,
@@ -57,9 +57,10 @@ class FitNumbers:
         def parameter(place: int) -> Readout:
             style, axis = styles.params[place], styles.axes[place]
             samples = map(style, points[:, axis])
-            return Readout(labels["wb"[place]], lambda: style(params()[axis]), PARAMETER_ROLES[place], samples)
+            return Readout(labels["wb"[place]], lambda: style(params()[axis]), styles.roles[place], samples)
 
-        self.params = [parameter(place) for place in range(len(styles.axes))]
+        self.params = [parameter(place) for place in styles.order]
+        self.first = self.params[styles.order.index(0)]
         self.loss = Readout(labels["total"], lambda: styles.loss(loss()), Role.LOSS, map(styles.loss, losses))
 
 

@@ -21,11 +21,14 @@ class Descent:
     @classmethod
     def of(cls, planner: Planner) -> "Descent":
         run, script = planner.run, planner.script
+        styles = Styles.of(run)
         rule: list[Formula | Phrase] = [planner.formula(each) for each in update_rules.in_symbols(run.trajectory)]
-        if update_rules.rule_of(run.trajectory) is not update_rules.RULES["gd"]:
+        if update_rules.rule_of(run.trajectory) is update_rules.RULES["gd"]:
+            rule = [rule[place] for place in styles.order]
+        else:
             rule.insert(0, script("rule.heading"))
         if decays := [number(exact(value)) for value in vars(run.trajectory.method.optimiser).values()]:
             rule.append(script("rule.settings", value=decays[0], other=decays[-1]))
         if run.trajectory.method.batches:
             rule.append(script("rule.batches"))
-        return cls(run.trajectory, run.outcome, Styles.of(run), plain(script.values["lr"]), tuple(rule))
+        return cls(run.trajectory, run.outcome, styles, plain(script.values["lr"]), tuple(rule))

@@ -34,7 +34,7 @@ class Downhill(LectureScene[DownhillPlan]):
             plan.gentle.params,
             plan.gentle.losses,
         )
-        numbers = [readouts.params[0], readouts.loss]
+        numbers = [readouts.first, readouts.loss]
         rate = Readout(labels["eta"], lambda: exact(stepping.trajectory.lr), Role.RATE, [exact(plan.large.lr)])
         self.arrange(curve, numbers=numbers)
 

@@ -73,9 +73,10 @@ class LossCurve(LectureScene[LossCurvePlan]):
             second, again = curves[1], TracedCurve(plan, 0, values[0])
             second.content.located.value = again.content.located.value = 0
             again.content.joined.value = 1
+            left, right = ((again, second)[place] for place in plan.styles.order)
             self.beat(
                 "second",
                 self.rearrange(second, left=data, share=0.5, numbers=numbers),
                 second.content.sweep(2.4),
-                self.rearrange(second, left=again, share=0.5, numbers=numbers),
+                self.rearrange(right, left=left, share=0.5, numbers=numbers),
             )

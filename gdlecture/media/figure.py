@@ -23,9 +23,11 @@ from gdplan.geometry.landscape import Landscape, level_names
 from gdplan.geometry.mesh import Mesh
 from gdplan.geometry.relief import relief_of
 from gdplan.geometry.route import Route
+from gdplan.language.locales import locale_named
 from gdplan.language.named_values import script_for
 from gdplan.language.numerals import compact, numeral
 from gdplan.language.phrases import plain
+from gdplan.language.styles import roles_of
 from gdplan.look import Look, Role, Theme, ramp_colours
 from gdplan.plan import Planner
 from gdplan.run import Run
@@ -91,8 +93,8 @@ def _curve(run: Run, theme: Theme, names: dict[str, str]) -> Figure:
     axes.set_xlabel(names["first"], color=theme[Role.SLOPE], labelpad=8)
     axes.set_ylabel(names["loss"], color=theme[Role.LOSS], labelpad=8)
     axes.grid()
-    _number(axes.xaxis, 8)
-    _number(axes.yaxis, 6)
+    _number(axes.xaxis, 8, run)
+    _number(axes.yaxis, 6, run)
     return figure
 
 
@@ -103,17 +105,18 @@ def _surface_and_map(run: Run, theme: Theme, names: dict[str, str]) -> Figure:
     _surface(surface, run, theme, names)
     _contour_map(chart, run, theme, names)
     for axes, padding, ticks in ((surface, 16, 4), (chart, 8, 6)):
-        axes.set_xlabel(names["first"], color=theme[Role.SLOPE], labelpad=padding)
-        axes.set_ylabel(names["second"], color=theme[Role.INTERCEPT], labelpad=padding)
-        _number(axes.xaxis, ticks)
-        _number(axes.yaxis, ticks)
+        axes.set_xlabel(names["first"], color=theme[roles_of(run)[0]], labelpad=padding)
+        axes.set_ylabel(names["second"], color=theme[roles_of(run)[1]], labelpad=padding)
+        _number(axes.xaxis, ticks, run)
+        _number(axes.yaxis, ticks, run)
     return figure
 
 
-def _number(axis: Axis, ticks: int) -> None:
+def _number(axis: Axis, ticks: int, run: Run) -> None:
     axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    locale = locale_named(run.lesson.locale)
     write = compact if np.abs(axis.get_view_interval()).max() >= 1e5 else numeral
-    axis.set_major_formatter(FuncFormatter(lambda value, _: write(value, 10)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: locale(write(value, 10))))
 
 
 def _surface(axes: Axes3D, run: Run, theme: Theme, names: dict[str, str]) -> None:
@@ -148,7 +151,7 @@ def _surface(axes: Axes3D, run: Run, theme: Theme, names: dict[str, str]) -> Non
         axes.plot(*route.points[-1], heights[-1], "o", color=theme[Role.LOSS], ms=11)
     axes.set(xlim=terrain.window.span(0), ylim=terrain.window.span(1), zlim=(0, 1))
     ticks = terrain.loss_ticks()
-    axes.set_zticks(terrain.share(np.array(list(ticks))), list(ticks.values()))
+    axes.set_zticks(terrain.share(np.array(list(ticks))), list(map(locale_named(run.lesson.locale), ticks.values())))
     axes.set_zlabel(names["compressed" if terrain.knee else "loss"], color=theme[Role.LOSS], labelpad=14)
     axes.set_proj_type("ortho")
     axes.set_box_aspect((*terrain.sides, terrain.tall), zoom=0.95)
@@ -177,7 +180,7 @@ def _contour_map(axes: Axes, run: Run, theme: Theme, names: dict[str, str]) -> N
             axes.text(
                 taken[-1, 0],
                 taken[-1, 1],
-                name,
+                locale_named(run.lesson.locale)(name),
                 transform=axes.transAxes,
                 ha="center",
                 va="center",

@@ -1,6 +1,6 @@
 """The lecture on a linear model: a line, a polynomial, or a weighted sum of many columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -57,6 +57,10 @@ class LinearExplainer(Explainer):
 
     def is_intercept(self, parameter: int) -> bool:
         return self.coefficient(parameter) == len(self.model.terms)
+
+    def in_order(self, parameters: Iterable[int]) -> list[int]:
+        """As the notation lists them."""
+        return sorted(parameters, key=lambda each: -1 if self.notation.is_ng and self.is_intercept(each) else each)
 
     def coefficient(self, parameter: int) -> int:
         return int(self.model.moving[parameter])
@@ -249,11 +253,15 @@ class LinearExplainer(Explainer):
         if count > MOST_WRITTEN and not whole:
             sample = fit.inputs[:: fit.rows // SPREAD_ROWS + 1, :count]
             shown = sorted(np.argsort(-np.abs(line.weights * fit.scaling.spread * sample.std(axis=0)))[:2].tolist())
+        pieces: list[int | None] = [*shown, *([None] if len(shown) < count else [])]
+        if fit.has_intercept or line.intercept:
+            pieces.insert(0 if self.notation.is_ng else len(pieces), count)
         phrase: Phrase = ()
-        for index in (*shown, count) if fit.has_intercept or line.intercept else shown:
-            text = agreeing(values[index], others[index])
-            if index == count and len(shown) < count:
+        for index in pieces:
+            if index is None:
                 phrase += words(f" +{GLUE}…")
+                continue
+            text = agreeing(values[index], others[index])
             if phrase:
                 phrase += words(f" −{GLUE}" if text.startswith("−") else f" +{GLUE}")
             role = Role.INTERCEPT if index == count else Role.SLOPE
@@ -261,9 +269,7 @@ class LinearExplainer(Explainer):
             if index < count:
                 is_letter = fit.data.x_names[0] in ("x", "x₁")
                 phrase += words(GLUE if is_letter else f"{GLUE}×{GLUE}") + column_name(fit.term_names[index])
-        return phrase + (
-            words(f" +{GLUE}…") if len(shown) < count and not (fit.has_intercept or line.intercept) else ()
-        )
+        return phrase
 
     def _kinds(self) -> list[str]:
         fit = self.fit

@@ -78,6 +78,8 @@ class Bars:
                     fits,
                 )
             )
+        order = model.in_order(bar.parameter for bar in bars)
+        bars.sort(key=lambda bar: order.index(bar.parameter))
         steepest = float(np.abs(trajectory.gradients[0, weights or [0]]).max() or np.abs(trajectory.gradients[0]).max())
         steepness = NumberStyle.resolving(steepest / 100, steepest)
         some = drawn_steps(trajectory.steps, 30).astype(int)

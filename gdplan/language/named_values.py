@@ -10,7 +10,7 @@ from gdplan.language.numerals import exact, numeral, to_decimals, trimmed
 from gdplan.language.phrases import Phrase, number
 from gdplan.language.script import Script, literal, standard_texts
 from gdplan.language.styles import Styles, stable_limit
-from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.look import Role
 from gdplan.run import Run
 
 
@@ -33,12 +33,13 @@ def script_for(run: Run) -> Script:
 def about(run: Run, script: Script) -> Script:
     """The same texts, with this run's variants and values."""
     script, trajectory = script.for_kinds(run.kinds), run.trajectory
-    script.locale = locale_named(run.lesson.locale)
+    styles = Styles.of(run)
+    script.locale, script.second_leads = locale_named(run.lesson.locale), styles.order[0] == 1
     values = script.values = run.explainer.values(script)
     places = (0, len(run.pair) - 1)  # with one parameter, both names stand for it
     values |= {name: run.symbol(place) for name, place in zip("wb", places, strict=True)}
     for name, place in zip(("slope", "intercept"), places, strict=True):
-        values[name] = tuple(replace(span, role=PARAMETER_ROLES[place]) for span in run.word(script, place))
+        values[name] = tuple(replace(span, role=styles.roles[place]) for span in run.word(script, place))
     if batches := trajectory.method.batches:
         values["batch"] = script("word.one_row" if batches.size == 1 else "word.rows", count=count(batches.size))
     size = run.whole.objective.size
@@ -57,7 +58,6 @@ def about(run: Run, script: Script) -> Script:
         "others": script("word.others", count=count(size - 1), name=values["intercept"]),
         "likewise": script("word.likewise", name=values["b"]),
     }
-    styles = Styles.of(run)
     moments = {
         "start": (trajectory.params[0], trajectory.losses[0]),
         "final": (trajectory.params[-1], trajectory.losses[-1]),
@@ -69,7 +69,7 @@ def about(run: Run, script: Script) -> Script:
             value = point[run.pair[place]]
             typed = moment == "start" and run.whole.start.tolist().count(value)
             text = numeral(value, 6) if typed else trimmed(styles.params[place](value))
-            values[f"{moment}_{name}"] = number(text, PARAMETER_ROLES[place])
+            values[f"{moment}_{name}"] = number(text, styles.roles[place])
     return script
 
 

@@ -24,6 +24,9 @@ DATA_VALUES = (
     "batch",
 )  # those that only some lessons have
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_LISTED_PAIR = re.compile(
+    r"(\{w\}(?: = \{\w+\})?|\{\w+_w\}|the \{slope\})( and |, )(\{b\}(?: = \{\w+\})?|\{\w+_b\}|the \{intercept\})"
+)
 _BARE_LETTERS = {MINOR[quantity][0]: typst_name for typst_name, quantity in BARE.items()}
 _NUMBER_OR_LETTER = re.compile(
     rf"(−?\b\d+(?:(?:,\d{{3}})+(?:\.\d+)?|\.\d+)|(?<![A-Za-z’'.])[{''.join(_BARE_LETTERS)}](?![A-Za-z]))"
@@ -71,6 +74,7 @@ class Script:
     def __init__(self, replacements: Mapping[str, str], own_scenes: Container[str] = ()) -> None:
         self.kinds: Sequence[str] = ()
         self.locale: Locale = ENGLISH
+        self.second_leads = False  # whether {b} comes before {w}, where the two are listed
         retired = retired_among(replacements)
         for text_id in replacements:
             if not _originals(text_id) and text_id not in retired and text_id.partition(".")[0] not in own_scenes:
@@ -113,7 +117,10 @@ class Script:
         template, values = self.texts[text_id], self.values | own
         self.used.add(text_id)
         spans: list[Span] = []
-        position, read = 0, words if text_id in self.replacements else self._ours
+        is_ours = text_id not in self.replacements
+        if is_ours and self.second_leads:
+            template = _LISTED_PAIR.sub(r"\3\2\1", template)
+        position, read = 0, self._ours if is_ours else words
         for match in _PLACEHOLDER.finditer(template):
             spans += read(template[position : match.start()])
             if match[1] is not None and match[1] not in values:

@@ -8,12 +8,13 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from gdplan.language.locales import ENGLISH, Locale, locale_named
 from gdplan.language.numerals import FROM_SUPERSCRIPT, SUPERSCRIPTS
 from gdplan.language.phrases import Phrase, Span
 
 LETTER_A = "eigh"
 #: By their usual spellings, these come out as "theatre", "eater" and "beater".
-RESPELT_GREEK = {"θ": "thay-tuh", "η": "ee-tuh", "β": "bay-tuh"}
+RESPELT_GREEK = {"θ": "thay-tuh", "η": "ee-tuh", "β": "bay-tuh", "ξ": "ksigh"}
 SIGNS = RESPELT_GREEK | {
     "=": "equals",
     "≈": "is about",
@@ -38,6 +39,9 @@ SIGNS = RESPELT_GREEK | {
     "→": "to",
     "ŷ": "y hat",
     "\N{COMBINING CIRCUMFLEX ACCENT}": "hat",
+    "\N{COMBINING TILDE}": "tilde",
+    "\N{COMBINING MACRON}": "bar",
+    "ℓ": "L",
 }
 UNITS = {
     "mm": "millimetres",
@@ -67,7 +71,7 @@ POWERS = {"2": "squared", "3": "cubed"}
 #: The engine says the English "minus" in these languages.
 MINUS = {"es": "menos", "fr": "moins", "it": "meno", "pt": "menos", "ru": "минус"}
 
-_GREEK = "[αβγδεηθλμρσΔ]"
+_GREEK = "[α-ωΓΔΘΛΞΠΦΨΩ]"
 _POWER = f"[{SUPERSCRIPTS}]+"
 _MARKUP = r"</?\w+>|\\[a-zA-Z]+(?=\{)|[\\#*_`~^|<>{}\[\]]"
 _Rules = tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...]
@@ -78,7 +82,7 @@ def spoken(phrase: Phrase, language: str = "en") -> str:
     if language == "en":
         text = _rewritten("".join(map(_english_span, phrase)), _ENGLISH)
     else:
-        text = "".join(map(_foreign_span, phrase))
+        text = "".join(_foreign_span(span, _locale_of_voice(language)) for span in phrase)
         text = text.replace("−", f" {MINUS[language]} " if language in MINUS else "−")
     return _rewritten(text, _TIDYING).strip()
 
@@ -87,14 +91,30 @@ def _english_span(span: Span) -> str:
     if span.is_number:
         return _without_trailing_zeros(span.text)
     if span.maths or span.text in ("a", "A"):  # a symbol, or a column of that name
-        return f" {re.sub('^[aA]', LETTER_A, span.text)} "
-    return span.text
+        return f" {_rewritten(unicodedata.normalize('NFD', span.text), _SYMBOL)} "
+    return span.text if span.is_name else _in_english(span.text, span.locale)
 
 
-def _foreign_span(span: Span) -> str:
+def _in_english(text: str, locale: Locale) -> str:
+    """A lecturer's own sentence has its numbers as their locale writes them."""
+    group, decimal = re.escape(locale.group), re.escape(locale.decimal)
+    numeral = rf"(?<![\d.,])([1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}|\d+)(?:{decimal}(\d+))?(?![.,]?\d)"
+    if locale == ENGLISH:
+        return text
+    return re.sub(numeral, lambda parts: re.sub(group, ",", parts[1]) + (f".{parts[2]}" if parts[2] else ""), text)
+
+
+def _locale_of_voice(language: str) -> Locale:
+    try:
+        return locale_named(language)
+    except ValueError:  # the engine has languages, and names for them, that Babel lacks
+        return ENGLISH
+
+
+def _foreign_span(span: Span, locale: Locale) -> str:
     if span.is_number:
-        # Many languages read a comma as the decimal mark, and none reads a raised exponent.
-        digits = _without_trailing_zeros(span.text).replace(",", "").replace("×10", " E ")
+        # A German voice reads 3.314 as thousands, and no voice reads a raised exponent.
+        digits = locale(_without_trailing_zeros(span.text).replace(",", "")).replace("×10", " E ")
         return digits.translate(FROM_SUPERSCRIPT).replace("-", "−")
     return f" {re.sub(_GREEK, _greek_name, span.text)} " if span.maths else span.text
 
@@ -123,6 +143,13 @@ def _rewritten(text: str, rules: _Rules) -> str:
     return text
 
 
+_SYMBOL: _Rules = (
+    (r"(?:_[^(]+)?\((.+)\)$", r" of \1"),  # h_θ(x) is h of x
+    (r"⁽ⁱ⁾", " i"),
+    (r"\b[aA](?![A-Za-z])", LETTER_A),
+    (r"['′]", " prime"),
+    (r"\*", " star"),
+)
 _ENGLISH: _Rules = (
     (rf" [(\[]({_any_of(BRACKETED_UNITS)})[)\]]", lambda unit: f" in {BRACKETED_UNITS[unit[1]]}"),
     (rf"(?<=[a-z]{{3}})_({_any_of(UNITS)})\b", lambda unit: f" in {UNITS[unit[1]]}"),
@@ -144,7 +171,7 @@ _ENGLISH: _Rules = (
     (r":\s+(\w)", lambda colon: f". {colon[1].upper()}"),
 )
 _TIDYING: _Rules = (
-    ("[₀-₉]+", lambda index: f" {unicodedata.normalize('NFKC', index[0])} "),
+    ("[₀-₉ᵢⱼ]+", lambda index: f" {unicodedata.normalize('NFKC', index[0])} "),
     (_MARKUP, " "),  # also keeps Piper from reading [[this]] as phonemes
     (r"\s+", " "),
     (r" (?=[,.:;?!)](?!\d)|[’']s\b)", ""),

@@ -8,7 +8,10 @@ import numpy as np
 
 from gdcore import Outcome, Problem
 from gdcore.arrays import Array, magnitude, round_significant
+from gdplan.language.notation import of as notation_of
 from gdplan.language.numerals import NumberStyle, exact
+from gdplan.language.phrases import plain
+from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.run import Run
 
 
@@ -19,6 +22,8 @@ class Styles:
     params: tuple[NumberStyle, ...]
     loss: NumberStyle
     axes: tuple[int, ...]  # where each of `params` stands among the parameters
+    order: tuple[int, ...] = (0, 1)  # in which they are listed
+    roles: tuple[Role, ...] = PARAMETER_ROLES
 
     @classmethod
     def between(cls, problem: Problem, start: Array, axes: Sequence[int] = (0, 1), gap: float = np.inf) -> "Styles":
@@ -37,7 +42,7 @@ class Styles:
         if abs(best.loss) < 1e-12 * first:  # a loss near zero keeps its own digits, so the first needs few
             detail = max(detail, min(first / 1000, 0.001))
         loss = NumberStyle.resolving(detail, size, keeps_small=True)
-        return cls(params, replace(loss, sheds=True), tuple(axes))
+        return cls(params, replace(loss, sheds=True), tuple(axes), tuple(range(len(axes))))
 
     @classmethod
     def of(cls, run: Run, axes: Sequence[int] | None = None) -> "Styles":
@@ -46,6 +51,8 @@ class Styles:
         short = best.exists and not run.outcome.arrived and run.outcome != Outcome.DIVERGED
         gap = trajectory.losses[-1] - best.loss if short else np.inf
         styles = cls.between(run.objective, run.start, axes or run.pair, gap if gap > 0 else np.inf)
+        if not axes:
+            styles = replace(styles, order=listing_order(run), roles=roles_of(run))
         if not run.outcome.arrived:
             return styles
         ends = zip(styles.params, trajectory.params[-1, list(styles.axes)], best.params[list(styles.axes)], strict=True)
@@ -53,6 +60,18 @@ class Styles:
         if len({style.decimals for style in styles.params}) == 1:  # they stay alike
             params = tuple(replace(each, decimals=min(style.decimals for style in params)) for each in params)
         return replace(styles, params=params, loss=_agreeing(styles.loss, trajectory.losses[-1], best.loss))
+
+
+def roles_of(run: Run) -> tuple[Role, ...]:
+    """The colours of the pair, which are those of their symbols."""
+    return tuple(run.symbol(place)[0].role or PARAMETER_ROLES[place] for place in range(len(run.pair)))
+
+
+def listing_order(run: Run) -> tuple[int, ...]:
+    """The places of the pair, in the order in which the notation lists them."""
+    notation, places = notation_of(run.lesson), tuple(range(len(run.pair)))
+    ends_in_intercept = plain(run.symbol(places[-1])) == notation.symbol("intercept").text
+    return places[::-1] if notation.is_ng and ends_in_intercept else places
 
 
 def _agreeing(style: NumberStyle, end: float, goal: float) -> NumberStyle:

@@ -12,7 +12,7 @@ from gdplan.language.phrases import Formula, Phrase, Span, localised, typst_stri
 
 MATHS_IN_TEXT = 1.17  # brings a maths letter to the height of its neighbours
 _ISOLATED = "\u2068{}\u2069"  # runs its own way, and moves nothing around it
-_NUMBER = r'(?<=class\("normal", ")[\d,.]+(?=")'  # as `number_as_maths` writes it. Users' text is escaped.
+_NUMBER = r'(?<=class\("normal", ")\+?[\d,.]+(?=")'  # as `number_as_maths` writes it. Users' text is escaped.
 _ENDS_IN_NUMBER = r'(class\("normal", "[\d,.]+"\)(?: class\("normal", times\) 10\^\(-?\d+\))?[)\s]*)'
 _STARTS_WITH_NUMBER = r'[(\s]*(?:tint\(#\d+, #\d+, [(\s]*)*class\("normal", (?:-|"\d)'
 

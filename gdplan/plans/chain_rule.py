@@ -9,6 +9,7 @@ from gdplan.explainers.chain import LinearChain, chain_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.numerals import exact, numeral, parsed, to_decimals
 from gdplan.language.phrases import Formula, Phrase, column_name, number, plain
+from gdplan.language.styles import listing_order
 from gdplan.look import PARAMETER_ROLES
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
@@ -45,6 +46,7 @@ class ChainRulePlan(Plan):
     table: GradientTable
     nabla: Formula
     entries: tuple[Entry, ...]
+    order: tuple[int, ...]  # in which the pair is listed
     curve: Array | None  # of a lone parameter: its values and their losses, with the start in the middle
 
 
@@ -69,6 +71,7 @@ def plan(planner: Planner) -> ChainRulePlan:
         table,
         planner.formula("nabla {L} «equals:=»"),
         _entries(planner, table),
+        listing_order(run),
         _curve(planner.run),
     )
 
@@ -121,7 +124,8 @@ def _curve(run: Run) -> Array | None:
 def _entries(planner: Planner, table: GradientTable) -> tuple[Entry, ...]:
     """All of a few; of many, the pair among the first and the last."""
     model, gradient = planner.run.linear, cleaned_gradient(planner.run.linear, planner.run.start)
-    listed = sorted(list(dict.fromkeys([*model.pair, len(gradient) - 1, *range(len(gradient))]))[:MOST_LISTED])
+    order = model.in_order(range(len(gradient)))
+    listed = model.in_order(list(dict.fromkeys([*model.pair, order[-1], *order]))[:MOST_LISTED])
     decimals = max(len(plain(each).partition("×")[0].partition(".")[2]) for each in table.gradient)
     is_plain = not any("×" in plain(each) for each in table.gradient)
 
@@ -143,7 +147,7 @@ def _entries(planner: Planner, table: GradientTable) -> tuple[Entry, ...]:
             value,
             planner.formula("{value}", value=number(shown(value)) if place is None else table.gradient[place]),
             place,
-            after_gap=index > 0 and index - 1 not in listed,
+            after_gap=order.index(index) > 0 and order[order.index(index) - 1] not in listed,
         )
 
     return tuple(map(entry, listed))

@@ -13,6 +13,7 @@ from gdplan.language.named_values import count, counted_steps
 from gdplan.language.notation import partial, update_rule
 from gdplan.language.numerals import numeral
 from gdplan.language.phrases import Formula, Phrase, number, plain
+from gdplan.language.styles import listing_order
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
@@ -79,13 +80,15 @@ def plan(planner: Planner) -> OneStepPlan:
     names = ("{w}", "{b}")[: len(pair)]
     headings = (*names, "{L}", *(partial(_descended(planner), name) for name in names))
     some = [planner.script("one-step.note_some")] if run.objective.size > len(pair) else []
+    order = descent.styles.order
+    listed = [*order, len(pair), *(len(pair) + 1 + place for place in order)]
     return OneStepPlan(
         planner.frame([*some, *planner.notes()]),
         descent,
         planner.scatter(trajectory.params[:3]),
         tuple(_working(planner, step, decimals, loss_column[step]) for step in range(1 + remembers)),
-        tuple(map(planner.formula, headings)),
-        tuple(zip(*columns, strict=True)),
+        tuple(planner.formula(headings[index]) for index in listed),
+        tuple(zip(columns[0], *(columns[1 + index] for index in listed), strict=True)),
     )
 
 
@@ -166,13 +169,16 @@ def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> 
         roles = {"lr": Role.RATE, "w": role, "old_w": role, "g": role}
         numbers.append({name: number(text, roles.get(name)) for name, text in shown.items()})
 
-    rule, of, update = rule_of(trajectory), _descended(planner), []
+    rule, of = rule_of(trajectory), _descended(planner)
+    update: list[Line] = []
     is_plain = rule is RULES["gd"]
-    for place in range(len(numbers) if is_plain else 1):
+    order = listing_order(planner.run)
+    for place in order if is_plain else (0,):
         for index, line in enumerate(rule):
             left = "{name}" if line.result == "w" else line.result
-            if not place:
-                symbolic = update_rule("{w}").replace("{L}", of) if is_plain else f"{target(line)} <- {line.symbols}"
+            if not (is_plain and update):
+                plain_rule = update_rule(("{w}", "{b}")[place]).replace("{L}", of)
+                symbolic = plain_rule if is_plain else f"{target(line)} <- {line.symbols}"
                 update.append(Line(planner.formula(symbolic), is_rule=True))
             is_first_use = not any("g" in earlier.inputs for earlier in rule[:index])
             arithmetic = _with_term(line.numbers, place, numbers[place]["g"]) if is_first_use else line.numbers
@@ -189,10 +195,10 @@ def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> 
         f"c{index}_is": number(numeral(value), symbols[f"c{index}"][0].role) for index, value in enumerate(coefficients)
     }
     current |= {f"c{model.coefficient(axis)}_is": each["old_w"] for axis, each in zip(model.pair, numbers, strict=True)}
-    gradient = (
+    gradient = [
         planner.formula(f"{'g = ' * (not is_plain and not place)}{partial(of, name)} = «g{place}:{{g}}»", g=each["g"])
         for place, (name, each) in enumerate(zip(("{w}", "{b}"), numbers, strict=False))
-    )
+    ]
     return {
         "predict": (
             Line(planner.formula(f"{{y_hat}} = {model.prediction(model.score())}"), is_rule=True),
@@ -202,6 +208,6 @@ def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> 
             Line(planner.formula(f"{{L}} = {model.loss()}"), is_rule=True),
             Line(planner.formula("{L} = {value}", value=loss)),
         ),
-        "gradient": tuple(map(Line, gradient)),
+        "gradient": tuple(Line(gradient[place]) for place in order),
         "update": tuple(update),
     }

@@ -46,13 +46,14 @@ def gradient_table(planner: Planner, params: Array, first: int) -> GradientTable
         (index,) = weights.values()
         columns["raw"] = raw_name(planner, index)
         shown |= {f"raw:{row}": text for row, text in zip(rows, in_own_units(model, index, rows), strict=True)}
-    columns |= {f"t{index}": planner.formula(f"{{t{index}}}") for index in weights.values()}
-    columns["y"] = planner.formula("{y}")
+    columns |= {f"t{index}": planner.formula(f"{{each_row}}{{t{index}}}") for index in weights.values()}
+    columns["y"] = planner.formula("{each_row}{y}")
     given, summed = len(columns), _summed(model)
-    worked = {"y_hat": f"{{y_hat}} = {model.prediction(model.score())}" if len(fit.model.terms) == 1 else "{y_hat}"}
+    has_room = len(fit.model.terms) == 1 and not model.notation.is_ng
+    worked = {"y_hat": f"{{y_hat}} = {model.prediction(model.score())}" if has_room else "{y_hat}"}
     worked |= {"e": "{e} = {y_hat} - {y}"} | ({} if fit.smooth else {"pull": model.cost.pull})
     worked |= {f"term{place}": f"{model.cost.pull} dot {{t{index}}}" for place, index in weights.items()}
-    columns |= {name: planner.formula(template) for name, template in worked.items()}
+    columns |= {name: planner.formula(f"{{each_row}}{template}") for name, template in worked.items()}
     for name, values in (("y", fit.data.y), *((f"t{index}", fit.inputs[:, index]) for index in weights.values())):
         if are_years(values):
             shown |= {f"{name}:{row}": shown[f"{name}:{row}"].replace(",", "") for row in rows}

@@ -56,7 +56,7 @@ def test_the_number_said_is_the_number_shown(value):
     for shown in (to_decimals(value, 0), to_decimals(value, 5), scientific(value, 4)):
         english = spoken(number(shown)).replace("minus ", "-").replace(" times 10 to the power of ", "e")
         english = english.replace(" times 10 cubed", "e3").replace(",", "")
-        german = spoken(number(shown), "de").replace(" ", "").replace("−", "-")
+        german = spoken(number(shown), "de").replace(",", ".").replace(" ", "").replace("−", "-")
         assert float(english) == float(german) == parsed(shown)
 
 
@@ -87,8 +87,8 @@ def test_column_names_and_a_lecturers_own_text(text, said):
 @pytest.mark.parametrize(
     ("language", "template", "said"),
     [
-        ("de", "Bei {w} = {value} fehlen 5%.", "Bei theta 1 = −25792.5 fehlen 5%."),
-        ("es", "Vamos a {value}.", "Vamos a menos 25792.5."),
+        ("de", "Bei {w} = {value} fehlen 5%.", "Bei theta 1 = −25792,5 fehlen 5%."),
+        ("es", "Vamos a {value}.", "Vamos a menos 25792,5."),
         ("el", "η τιμή", "η τιμή"),
     ],
 )

@@ -76,11 +76,12 @@ class GradientWorking(Part):
             *(late(each, lower) for each in (lines.for_one_row, lines.summed, lines.tidy[0])),
         ]
         whole = {"loss": terms_of(self.chained.lines[0])["whole"]}
-        first += [late(lines.tidy[0], upper)] if has_two else []
+        heights = [(upper, lower)[row] for row in plan.order]
+        first += [late(lines.tidy[0], heights[0])] if has_two else []
         self.first = Derivation([*first, *worked[0]], {0: on_links, FOR_ONE_ROW: whole, len(first) + 1: sums[0]})
         self.derivatives = [self.first]
         if has_two:
-            second = [replace(first[-1], kind="moving"), late(lines.tidy[1], lower), *worked[1]]
+            second = [replace(first[-1], kind="moving"), late(lines.tidy[1], heights[1]), *worked[1]]
             other_input = {"input": terms_of(self.links[0].lines[SWAPPED])["input"]}
             self.derivatives.append(Derivation(second, {1: other_input, 3: sums[1]}))
         answers = [terms_of(each[-1])["answer"] for each in worked]
@@ -121,8 +122,8 @@ class GradientWorking(Part):
         ]
         return [
             (label(maths(named, size), (lefts[0], y), 0), label(maths(result, size), (lefts[1], y), 0))
-            for named, result, row in zip(lines.named, lines.results, room.rows(*[1] * len(lines.named)), strict=True)
-            for y in [row.centre[1]]
+            for named, result, row in zip(lines.named, lines.results, self.plan.order, strict=True)
+            for y in [room.rows(*[1] * len(lines.named))[row].centre[1]]
         ]
 
     def _table(self, room: Box) -> tuple[NumberTable, list[dict[str, Label]], Part]:

@@ -116,6 +116,7 @@ class GradientVector(Part):
     def _draw_arrow(self) -> Iterator[Mark]:
         """Its two parts head to tail, on one scale."""
         room, grown = self.room.padded(-30, -20).inset(left=20, right=20), self.grown()
+        places = [entry.place or 0 for entry in self.entries]
         way = np.array([self.entries[0].value, -self.entries[1].value])
         inner = room.padded(-70, -110)
         reach = way / (np.abs(way / (inner.width, inner.height)).max() or 1.0)
@@ -125,12 +126,12 @@ class GradientVector(Part):
         up = np.array([[tail[0], room.bottom], [tail[0], room.top]])
         yield Arrows(np.array([across, up]), Role.RULE, 3, halo=0)
         below, right = (-1 if way[1] > 0 else 1), (-1 if way[0] > 0 else 1)
-        yield label(text(self.labels["w"], BODY + 8), across[1] + np.array([-8, 38 * below]), 1)
-        yield label(text(self.labels["b"], BODY + 8), up[1] + np.array([22 * right, 16]), right < 0)
+        yield label(text(self.labels["wb"[places[0]]], BODY + 8), across[1] + np.array([-8, 38 * below]), 1)
+        yield label(text(self.labels["wb"[places[1]]], BODY + 8), up[1] + np.array([22 * right, 16]), right < 0)
         corner = tail + reach * (1, 0)
         legs = ((tail, corner), (corner, tail + reach))
-        for place, (start, end) in enumerate(legs):
-            share = smooth(phase(grown, 0.3 * place, 0.3 * place + 0.3))
+        for leg, (place, (start, end)) in enumerate(zip(places, legs, strict=True)):
+            share = smooth(phase(grown, 0.3 * leg, 0.3 * leg + 0.3))
             yield Arrows(np.array([start, start + share * (end - start)]), PARAMETER_ROLES[place], 6)
         if reach.any():
             share = smooth(phase(grown, 0.6, 1))

@@ -12,7 +12,7 @@ from gdmanim.parts.playhead import Playhead
 from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase
 from gdplan.language.styles import Styles
-from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.look import Role
 from gdplan.panel import Descent
 
 Readout = tuple[Phrase, Role, Callable[[], str]]
@@ -40,9 +40,9 @@ def fit_readouts(
 
     def parameter(place: int) -> Readout:
         style, axis = styles.params[place], styles.axes[place]
-        return labels[("first", "second")[place]], PARAMETER_ROLES[place], lambda: style(params()[axis])
+        return labels[("first", "second")[place]], styles.roles[place], lambda: style(params()[axis])
 
-    return [*map(parameter, range(len(styles.axes))), (labels["loss"], Role.LOSS, lambda: styles.loss(loss()))]
+    return [*map(parameter, styles.order), (labels["loss"], Role.LOSS, lambda: styles.loss(loss()))]
 
 
 def descent_readouts(room: Box, descent: Descent, labels: Mapping[str, Phrase], playhead: Playhead) -> Part:
