@@ -205,20 +205,31 @@ def write_csv(run: Run, file: TextIO) -> None:
     writer.writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
 
 
+def _tabled(run: Run) -> list[tuple[str, np.ndarray]]:
+    """The headings and columns for a reader. With the usual symbols, they are named as in --csv."""
+    trajectory, lesson, size = run.trajectory, run.lesson, run.objective.size
+    columns = list(_columns(run).items())
+    step, loss, rest = columns[0], columns[size + 1], columns[2 * size + 2 :]
+    shown = run.in_order(run.pair if size > MOST_TABLED else tuple(range(size)))  # the rest are in --csv
+    params, gradients = ([columns[first + each] for each in shown] for first in (1, size + 2))
+    if lesson.notation != "wb" or lesson.symbols:
+        values = script_for(run).values
+        d, name, rate = (plain(values[key]) for key in ("d", "L", "eta"))
+        symbols = [plain(run.explainer.symbol(each, None)) for each in shown]
+        params = [(symbol, column) for symbol, (_, column) in zip(symbols, params, strict=True)]
+        gradients = [(f"{d}{name}/{d}{symbol}", column) for symbol, (_, column) in zip(symbols, gradients, strict=True)]
+        loss = plain(values.get("L_in_full", values["L"])), trajectory.losses
+        rest = [(f"validation {name}" if key == "validation_loss" else rate, column) for key, column in rest]
+    return [step, *params, loss, *gradients, *rest]
+
+
 def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
-    columns = _columns(run)
-    if run.objective.size > MOST_TABLED:  # the rest are in --csv
-        names = [run.objective.names[each] for each in run.pair]
-        columns = {
-            name: column
-            for name, column in columns.items()
-            if name.removeprefix("gradient_") in ("step", "loss", "lr", "validation_loss", *names)
-        }
+    columns = _tabled(run)
     count = run.trajectory.steps + 1
     shown = list(range(count)) if count <= first + last + 1 else [*range(first), None, *range(count - last, count)]
     rows = [
-        list(columns),
-        *(["…" if i is None else numeral(column[i], 6) for column in columns.values()] for i in shown),
+        [heading for heading, _ in columns],
+        *(["…" if i is None else numeral(column[i], 6) for _, column in columns] for i in shown),
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]

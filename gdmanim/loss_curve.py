@@ -63,7 +63,8 @@ class LossCurve(PlotView[SlicePlot]):
             pair = (0, 1) if trajectory.objective.size <= 2 else defaults_for(trajectory).run.pair
             place = pair.index(self.axis) if self.axis in pair else None
         if place is not None:
-            return self.labels[("first", "second")[place]], PARAMETER_ROLES[place]
+            name = self.labels[("first", "second")[place]]
+            return name, self.labels["wb"[place]][0].role or PARAMETER_ROLES[place]
         defaults = defaults_for(trajectory)
         explainer = defaults.run.explainer
         word = tuple(replace(span, role=Role.SLOPE) for span in explainer.word(defaults.script, self.axis, 0))

@@ -67,7 +67,7 @@ class Planner:
     def on_fit(self, fit: LineFit) -> "Planner":
         """For a scene that varies the lesson's model: the same scene, in that fit's names."""
         plain_lesson = self.run.lesson.model_copy(update={"plane": None})
-        run = Run(plain_lesson, descend(fit, steps=1))
+        run = Run(plain_lesson, descend(fit, steps=1)).flat
         return Planner(self.scene, run, about(run, self.script))
 
     def say(self, beat: str, *variants: str, text: str = "", **own: Phrase) -> None:

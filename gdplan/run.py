@@ -67,8 +67,8 @@ class Run:
     @property
     def on_rows(self) -> FitExplainer:
         """For the scenes that need rows."""
-        assert isinstance(self.explainer, FitExplainer | LinearExplainer)
-        return self.explainer  # type: ignore[return-value]
+        assert isinstance(self.explainer, FitExplainer)
+        return self.explainer
 
     @property
     def layered(self) -> NetworkExplainer:
@@ -183,14 +183,30 @@ class Run:
         """As a landscape shows it. Of more than two parameters, that is a plane."""
         problem, chosen = self.objective, self.lesson.plane
         if problem.size <= 2:
-            return self
+            return self if self.in_order(self.pair) == self.pair else self._along(self.pair)
         if chosen == "path":
             return FlatRun(
                 self.lesson, Shadow.on(path_plane(self.trajectory), self.trajectory, follows=False), self, ()
             )
-        axes = self._named_plane() or busiest_axes(self.trajectory)
+        return self._along(self._named_plane() or busiest_axes(self.trajectory))
+
+    def _along(self, axes: tuple[int, ...]) -> "Run":
+        """The first axis runs across. That is the notation's first, unless the lesson has named its plane."""
+        problem, lesson = self.objective, self.lesson
+        if not lesson.plane and self.in_order(axes) != axes:
+            axes, lesson = axes[::-1], lesson.model_copy(update={"window": lesson.window and lesson.window[::-1]})
         plane = Plane.along(problem, axes, problem.optimum.params)
-        return FlatRun(self.lesson, Shadow.on(plane, self.trajectory, follows=True), self, axes)
+        return FlatRun(lesson, Shadow.on(plane, self.trajectory, follows=problem.size > 2), self, axes)
+
+    def in_order(self, parameters: tuple[int, ...]) -> tuple[int, ...]:
+        """As the notation lists them."""
+        explainer = self.explainer
+        return tuple(explainer.in_order(parameters)) if isinstance(explainer, LinearExplainer) else parameters
+
+    @property
+    def is_slice(self) -> bool:
+        """Whether it leaves out some of the parameters."""
+        return self.objective.size < self.whole.objective.size
 
     @property
     def two_weights(self) -> tuple[int, ...]:
@@ -234,7 +250,10 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class FlatRun(Run):
-    """A run of more than two parameters, in a plane's coordinates. Verdicts are still the whole run's."""
+    """A run in a plane's coordinates: two of many parameters, or its own two in the other order.
+
+    Verdicts are still the whole run's.
+    """
 
     trajectory: Shadow
     source: Run
@@ -253,8 +272,15 @@ class FlatRun(Run):
         return 0, 1
 
     def symbol(self, place: int) -> Phrase:
-        role = PARAMETER_ROLES[place]
-        return self.explainer.symbol(self.axes[place], role) if self.axes else notation.letter("pq"[place], role=role)
+        if not self.axes:
+            direction = ("first_direction", "second_direction")[place]
+            return notation.of(self.lesson).write(direction, role=PARAMETER_ROLES[place])
+        is_turned = not self.lesson.plane and self.axes[0] > self.axes[1]  # each keeps its colour
+        return self.explainer.symbol(self.axes[place], PARAMETER_ROLES[1 - place if is_turned else place])
+
+    @cached_property
+    def flat(self) -> Run:
+        return self
 
     def word(self, script: Script, place: int) -> Phrase:
         if self.axes:
@@ -263,7 +289,7 @@ class FlatRun(Run):
 
     @property
     def kinds(self) -> list[str]:
-        return [*(() if self.axes else ("path",)), "slice", *self.source.kinds]
+        return [*(() if self.axes else ("path",)), *(("slice",) if self.is_slice else ()), *self.source.kinds]
 
     @cached_property
     def typical(self) -> Run:
@@ -273,6 +299,8 @@ class FlatRun(Run):
         return Shadow.on(self.trajectory.objective, other, follows=False)
 
     def plane_notes(self, script: Script, *, moving: bool) -> list[Phrase]:
+        if not self.is_slice:
+            return []
         if self.axes:
             return [
                 script(

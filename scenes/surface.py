@@ -46,7 +46,8 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
             for axis, section in enumerate(plan.sections)
         )
         self.arrange(first, right=second, share=0.5, rooms=self.alone)
-        sections = surface.attach(Sections, plan.sections, [first.content.axes, second.content.axes], plan.tour[0])
+        axes = [first.content.axes, second.content.axes]
+        sections = surface.attach(Sections, plan.sections, axes, plan.tour[0], plan.descent.styles.roles)
         probe = surface.attach(Probe, plan.tour)
         data = subject_view(plan.subject, plan.row_notes, lambda: probe.among(plan.fits), **self.inside(rooms.aside))
         with_data = {**self.alone, data: rooms.aside}

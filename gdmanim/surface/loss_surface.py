@@ -88,7 +88,7 @@ class LossSurface(View[Stage3D]):
 
     def _hovers(self, run: Trajectory) -> bool:
         """A run of more parameters passes above a slice that stays where it is."""
-        return run.whole is not run and not self.relief.terrain.keys
+        return run.objective.size < run.whole.objective.size and not self.relief.terrain.keys
 
     def build(self, room: Box, theme: Theme) -> Stage3D:
         held = np.vstack([self.route.points[self.route.inside], self.relief.terrain.window.centre])

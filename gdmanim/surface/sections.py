@@ -13,7 +13,7 @@ from gdmanim.surface.path import path_on
 from gdmanim.surface.stage import Stage3D
 from gdplan.geometry.sections import Section
 from gdplan.geometry.terrain import LIFT
-from gdplan.look import PARAMETER_ROLES, Role, mix
+from gdplan.look import Role, mix
 
 PLOT_BALL = 17  # its radius
 
@@ -21,9 +21,11 @@ PLOT_BALL = 17  # its radius
 class Sections(Part):
     """The curves through `point`. With `turned` they go from their plots' `axes` to their places over the floor."""
 
-    def __init__(self, stage: Stage3D, sections: Sequence[Section], axes: Sequence[Axes], point: Array) -> None:
+    def __init__(
+        self, stage: Stage3D, sections: Sequence[Section], axes: Sequence[Axes], point: Array, roles: Sequence[Role]
+    ) -> None:
         super().__init__(self._draw, shown=False)
-        self.stage, self.turned = stage, Dial()
+        self.stage, self.roles, self.turned = stage, roles, Dial()
         ground = stage.terrain.at(0)
         self._drawn = [np.isfinite(each.losses) for each in sections]
         self._places = [ground.on_ground(each.points) for each in sections]
@@ -45,7 +47,7 @@ class Sections(Part):
             sunk = foot[:, 1] > stage.room.bottom  # the floor's near edge may lie behind the caption
             foot[sunk, 1] = stage.room.bottom
             curves, feet = (runs(line, self._drawn[axis]) for line in (curve, foot))
-            ink = mix(stage.theme[Role.LOSS], stage.theme[PARAMETER_ROLES[axis]], phase(turned, 0, 0.4))
+            ink = mix(stage.theme[Role.LOSS], stage.theme[self.roles[axis]], phase(turned, 0, 0.4))
             walls = [np.vstack([top, base[::-1]]) for top, base in zip(curves, feet, strict=True)]
             standing = phase(turned, 0, 0.2) * (1 - self.stage.grounded())
             yield Shapes(walls, ink, opacity=0.16 * standing)
@@ -59,7 +61,7 @@ class Sections(Part):
             shares = np.column_stack([np.linspace(0, 1, 400), np.full(400, edge)])
             places = stage.ground.on_ground(stage.terrain.window.low + shares * stage.terrain.window.size)
             drawn = places[:, 2] <= LIFT + stage.terrain.tall
-            yield Lines(runs(stage.pixels(places), drawn), PARAMETER_ROLES[0], 5, tag="front")
+            yield Lines(runs(stage.pixels(places), drawn), self.roles[0], 5, tag="front")
 
     def _draw_balls(self) -> Iterator[Mark]:
         path, turned = path_on(self.stage), self.turned()

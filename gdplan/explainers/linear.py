@@ -7,10 +7,11 @@ import numpy as np
 
 from gdcore import LineFit
 from gdcore.arrays import Array
-from gdplan.explainers.explainer import ROWS, TWO_PARAMETERS, Explainer
-from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, ScatterKind
+from gdplan.explainers.explainer import LINEAR, ROWS, TWO_PARAMETERS
+from gdplan.explainers.fit import FitExplainer
+from gdplan.geometry.scatter import ScatterKind
 from gdplan.language import notation
-from gdplan.language.numerals import agreeing, exact, numeral, to_decimals
+from gdplan.language.numerals import agreeing, numeral
 from gdplan.language.phrases import Phrase, column_name, number, words
 from gdplan.language.script import Script
 from gdplan.lesson.settings import Lesson
@@ -19,12 +20,12 @@ from gdplan.look import Role
 MOST_WRITTEN = 3  # coefficients in a formula, and weights in a fit's equation
 SPREAD_ROWS = 2000  # from all through the table: enough to tell which terms matter most
 GLUE = "\u00a0"  # a long equation breaks between its terms
-SCALINGS = {"min-max": "rescaled to 0-1", "standard": "standardised"}
 
 
-class LinearExplainer(Explainer):
+class LinearExplainer(FitExplainer):
     """In its templates, {c0} is the first coefficient's symbol and {t0} that of the term which it multiplies."""
 
+    fit: LineFit
     headings = ("Fit:     ", "Best fit:")
     #: The view of the data, by the number of x columns.
     views: tuple[ScatterKind, ...] = ("line", "plane", "predicted")
@@ -43,17 +44,12 @@ class LinearExplainer(Explainer):
             way = np.abs(start - fit.optimum.params) / fit.axis_reach
             busiest = sorted(self.weights, key=lambda index: -way[index]) if fit.size > 3 else self.weights
             self.pair = (busiest[0], fit.size - 1) if len(self.weights) < fit.size else tuple(sorted(busiest[:2]))
-        self.view: ScatterKind = self.views[min(fit.data.columns, 3) - 1]
+        self.view = self.views[min(fit.data.columns, 3) - 1]
         if self.view == "line" and fit.degree > 1:
             self.view = "polynomial"
-        self.offers = {ROWS, TWO_PARAMETERS} if fit.size > 1 else {ROWS}
+        self.offers = {ROWS, LINEAR, TWO_PARAMETERS} if fit.size > 1 else {ROWS, LINEAR}
         self.kinds, self.scenes = self._kinds(), self._scenes()
         self.loss_kinds = [fit.loss.name, fit.loss.shape, *(["unnamed"] if fit.data.x_names == ("x",) else [])]
-
-    @property
-    def picture(self) -> str:
-        """The variant of a sentence on what the view of the data shows."""
-        return "logistic" if self.view == "curve" else self.view
 
     def is_intercept(self, parameter: int) -> bool:
         return self.coefficient(parameter) == len(self.model.terms)
@@ -103,7 +99,7 @@ class LinearExplainer(Explainer):
         return "1" if self.is_intercept(parameter) else f"{{t{self.coefficient(parameter)}}}"
 
     def values(self, script: Script) -> dict[str, Phrase]:
-        data, terms = self.fit.data, len(self.model.terms)
+        terms = len(self.model.terms)
         roles = {
             self.coefficient(each): role for each, role in zip(self.pair, (Role.SLOPE, Role.INTERCEPT), strict=False)
         }
@@ -116,31 +112,16 @@ class LinearExplainer(Explainer):
             values[f"t{index}"] = x.phrase()
             if self.notation.is_ng:
                 values[f"t{index}_i"] = self.notation.of_row(x).phrase()
-        return values | {
-            "x": values["t0"],
-            "bias": values[f"c{terms}"] if self.fit.has_intercept else values["bias"],
-            "x_name": column_name(data.x_names[0]),
-            "x2_name": column_name(data.x_names[min(1, data.columns - 1)]),
-            "y_name": column_name(data.y_name),
-            "rows": number(to_decimals(data.rows, 0)),
-            "columns": number(to_decimals(data.columns, 0)),
-            "terms": number(to_decimals(terms, 0)),
-            "degree": number(str(self.fit.degree)),
-        }
-
-    def subject(self, script: Script, fits: Array, room: float = 0.7, headroom: float = 0.0) -> Scatter:
-        return Scatter.of(
-            self.view, self.fit, script, np.atleast_2d(fits), room=room, headroom=headroom, recipe=self.recipe
-        )
+        bias = {"bias": values[f"c{terms}"]} if self.fit.has_intercept else {}
+        return values | self.data_values() | bias | {"x": values["t0"]}
 
     def result(self, script: Script, params: Array, like: Array | None = None, whole: bool = False) -> Phrase:
         return column_name(self.fit.data.y_name, Role.PREDICTION) + words(" = ") + self._sum(params, like, whole)
 
-    def notes(self, script: Script, *, coordinates: bool, rows: bool, penalties: bool) -> list[Phrase]:
-        fit, notes = self.fit, []
+    def parameter_notes(self, script: Script, *, coordinates: bool) -> list[Phrase]:
         held = np.flatnonzero(~np.isnan(self.model.held)).tolist()
-        if (coordinates or held) and fit.scaling.name != "none":  # a held value is one for the rescaled inputs
-            notes.append(script(f"note.{fit.scaling.name.replace('-', '_')}"))
+        # A held value is one for the rescaled inputs.
+        notes = super().parameter_notes(script, coordinates=coordinates or bool(held))
         if len(held) > 2:
             notes.append(script("note.several_held", count=number(str(len(held)))))
         for index in held if len(held) <= 2 else ():
@@ -148,29 +129,11 @@ class LinearExplainer(Explainer):
             notes.append(
                 script(text_id, name=script.values[f"c{index}"], value=number(numeral(self.model.held[index])))
             )
-        for kind, strength in (("ridge", fit.ridge), ("lasso", fit.lasso)):
-            if strength and penalties:
-                notes.append(script(f"note.{kind}", value=number(exact(strength))))
-        if fit.data.classes:
-            notes.append(
-                script("note.classes", no=column_name(fit.data.classes[0]), yes=column_name(fit.data.classes[1]))
-            )
-        if rows and fit.rows > MOST_ROWS_DRAWN:
-            notes.append(script("note.some_rows", shown=number(to_decimals(MOST_ROWS_DRAWN, 0))))
         return notes
-
-    def notices(self) -> Sequence[str]:
-        lines = list(self.fit.data.notices)
-        if self.fit.scaling.name != "none":
-            lines.append(f"x is {SCALINGS[self.fit.scaling.name]}. --scale none gives a textbook's raw numbers.")
-        return lines
 
     def record(self, params: Array) -> dict[str, object]:
         line = self.fit.line(params)
         return {"weights": line.weights.tolist(), "intercept": line.intercept}
-
-    def chosen(self) -> dict[str, object]:
-        return {"scale": self.fit.scaling.name}
 
     def narrowed(self, parameters: Sequence[int], **changes: Any) -> LineFit:
         """With other settings, and every other coefficient held at its best."""

@@ -146,6 +146,8 @@ def _rewritten(text: str, rules: _Rules) -> str:
 _SYMBOL: _Rules = (
     (r"(?:_[^(]+)?\((.+)\)$", r" of \1"),  # h_θ(x) is h of x
     (r"⁽ⁱ⁾", " i"),
+    (r"(?<=[₀-₉])(?=[₀-₉]+⁽)", " "),  # from unit 2 to unit 1 is not twelve
+    (f"⁽({_POWER}|ˡ)⁾", lambda layer: f" of layer {unicodedata.normalize('NFKC', layer[1])}"),
     (r"\b[aA](?![A-Za-z])", LETTER_A),
     (r"['′]", " prime"),
     (r"\*", " star"),

@@ -9,7 +9,8 @@ from gdplan.language.phrases import Phrase, symbol, typst_string
 from gdplan.look import Role
 
 LONGEST_WORD = 10
-_LOWERED = dict(zip("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ", strict=True))
+_LOWERED = dict(zip("0123456789ij,", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ,", strict=True))
+_RAISED = dict(zip("0123456789iln", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁱˡⁿ", strict=True))
 _MATHS_NAMES = {"θ": "theta", "η": "eta", "α": "alpha", "ℓ": "ell"}
 _SMALL_GREEK = GREEK | {"iota": "ι", "pi": "π", "upsilon": "υ"}
 _LETTER_NAMES = {
@@ -28,12 +29,10 @@ _COMMANDS = {
     **dict.fromkeys(("mathbf", "boldsymbol", "bm"), "bold"),
     **dict.fromkeys(("text", "mathrm", "mathit", "operatorname"), ""),
 }
-#: In double quotes, TOML reads the \b of \beta as a backspace, and the \t of \theta as a tab.
-_UNESCAPED = {"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"}
 _WORD = r"[^\W\d_²³¹⁰-₟ᵢⱼ]+?['′*]?"
 _TYPED = re.compile(
     rf"""(?: \\(?P<command>{"|".join(_COMMANDS)}) (?: \s*\{{(?P<braced>\\?{_WORD})\}} | \s*\b(?P<next>\\?{_WORD}) )
-           | (?P<stem>\\?{_WORD}) (?P<mark>[\u0302-\u0304]|[_ -]?hat)? )
+           | (?P<stem>\\?{_WORD}) (?P<mark>[\u0302-\u0304]|[_ -]hat|(?<=y)hat)? )
         (?: _?(?P<digits>[0-9]+|[₀-₉ᵢⱼ]+) | _(?P<index>\\?{_WORD}) | _\{{(?P<indices>[\w\\, ]+)\}} )?
         (?: \((?P<argument>[\w\\,; ]+)\) )?""",
     re.VERBOSE,
@@ -46,13 +45,14 @@ class Symbol:
     index: str = ""
     accent: str = ""
     argument: "Symbol | None" = None  # as in h(x)
-    row: str = ""  # the index of a row, which is raised and in brackets
+    row: str = ""  # the index of a row or a layer, which is raised and in brackets
 
     @property
     def text(self) -> str:
         lowered = all(each in _LOWERED for each in self.index)
         index = "".join(_LOWERED[each] for each in self.index) if lowered else f"_{self.index}"
-        row = {"": "", "i": "⁽ⁱ⁾"}.get(self.row, f"^({self.row})")
+        raised = all(each in _RAISED for each in self.row)
+        row = self.row and (f"⁽{''.join(_RAISED[each] for each in self.row)}⁾" if raised else f"^({self.row})")
         stem = unicodedata.normalize("NFC", self.stem + _ACCENTS.get(self.accent, ""))
         return stem + index + row + (f"({self.argument.text})" if self.argument else "")
 
@@ -73,6 +73,8 @@ def _maths(name: str) -> str:
     """What was typed goes into the maths as a string, and never as markup."""
     if re.fullmatch("[a-zA-Zα-ωΑ-Ωℓ]", name):
         return _MATHS_NAMES.get(name, name)
+    if re.fullmatch("[0-9,]+", name):
+        return f'"{name}"'
     if name[1:] in ("'", "′", "*"):
         return f"attach({_maths(name[0])}, tr: {'ast' if name[1] == '*' else 'prime'})"
     return f"italic({typst_string(name)})"
@@ -80,8 +82,7 @@ def _maths(name: str) -> str:
 
 def typed_symbol(typed: str) -> Symbol | None:
     r"""From m, β₁, beta_1, \alpha, \hat{y}, f_{w,b}(x) or a short word. None where it is nothing of the kind."""
-    text = re.sub(r"[\b\t\n\f\r](?=[a-z])", lambda control: _UNESCAPED[control[0]], typed)
-    text = unicodedata.normalize("NFC", text).strip().strip("$").strip().replace("ŷ", "y\u0302")
+    text = unicodedata.normalize("NFC", typed).strip("$ ").replace("ŷ", "y\u0302")
     parts = _TYPED.fullmatch(text) if len(text) <= 6 * LONGEST_WORD else None
     if not parts:
         return None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from gdcore.models.terms import MOST_DEGREE
 from gdplan.lesson import setting_types, writing_types
@@ -88,7 +88,9 @@ class Lesson(Settings):
         _data("Rows kept out of training, to test on: a share of them, or a second file.", 0.25),
     ] = None
 
-    loss: Annotated[setting_types.LossName, _descent("What is minimised.")] = "mse"
+    loss: Annotated[
+        setting_types.LossName, _descent("What is minimised. With the notation ng, by default half-mse.")
+    ] = "mse"
     huber_delta: Annotated[Positive, _descent("The error beyond which Huber's loss grows linearly.")] = 1.0
     ridge: Annotated[setting_types.Strength, _descent("λ: adds λ·Σw² to the loss. Never on the intercept.")] = 0.0
     lasso: Annotated[
@@ -217,6 +219,14 @@ class Lesson(Settings):
     recordings: Annotated[
         str | None, _output("A folder of your own sound files, one per beat, as surface.start.wav.", "recordings")
     ] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _loss_of_its_notation(cls, given: Any) -> Any:
+        """That course's loss has 1/2m before its sum, and the numbers must be those of the formula."""
+        if isinstance(given, dict) and given.get("notation") == "ng" and given.get("function") is None:
+            return {"loss": "half-mse"} | given
+        return given
 
     @property
     def held(self) -> dict[str, float | None]:

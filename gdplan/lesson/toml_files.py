@@ -14,6 +14,9 @@ MAX_LESSON_BYTES = 64 * 2**20
 _WINDOWS_PATH = re.compile(
     r"""^(\s*(?:data|voice)\s*=\s*)"([^"'\n\\]*(?:\\(?!\\|u[0-9a-fA-F]{4})[^"'\n\\]+)+)\"""", re.MULTILINE
 )
+#: Nor does the \a of "\alpha" mean anything to it.
+_SYMBOLS_TABLE = re.compile(r"^[ \t]*(?:\[symbols\].*(?:\n(?![ \t]*\[).*)*|symbols[ \t]*[.=].*)", re.MULTILINE)
+_LATEX_COMMAND = re.compile(r"""\"([^"'\n\\]*(?:\\(?!\\|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})[^"'\n\\]+)+)\"|"[^"\n]*\"""")
 _TOML_HINTS = {
     r"=\s*[“”„‘]": 'Use straight quotes, as in "text".',
     "^[^#\"'\n]*\u00a0": "It has a no-break space, as from a word processor: retype the line.",
@@ -30,6 +33,7 @@ _LONG_KEY = re.compile(
 
 def stored_settings(file: Path) -> dict[str, Any]:
     text = _WINDOWS_PATH.sub(r"\1'\2'", read_text(file, MAX_LESSON_BYTES))
+    text = _SYMBOLS_TABLE.sub(lambda table: _LATEX_COMMAND.sub(_as_literal, table[0]), text)
     too_deep = InputError(f"{file} nests its keys or lists more than {MAX_DEPTH} deep, which no setting does.")
     if _LONG_KEY.search(text):
         raise too_deep
@@ -54,6 +58,10 @@ def stored_settings(file: Path) -> dict[str, Any]:
             raise InputError(f"{stray[0]} is a setting, but stands below [text]. Move it above that line.")
         settings["text"] = _dotted(settings["text"])
     return settings
+
+
+def _as_literal(string: re.Match[str]) -> str:
+    return f"'{string[1]}'" if string[1] else string[0]
 
 
 def _dotted(table: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from gdplan.geometry.rings import ringed, without_slivers
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
 from gdplan.language.phrases import number, words
-from gdplan.look import PARAMETER_ROLES, Look
+from gdplan.look import Look
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 from gdplan.run import FlatRun, Run
@@ -252,7 +252,7 @@ def _square_to_fixed_contours(run: Trajectory) -> bool:
 def _label(planner: Planner, descent: Descent, compass: Compass | None) -> None:
     run, script = planner.run.trajectory, planner.script
     changes = run.at(1) - run.params[0]
-    for name, change, role, style in zip("wb", changes, PARAMETER_ROLES, descent.styles.params, strict=True):
+    for name, change, role, style in zip("wb", changes, descent.styles.roles, descent.styles.params, strict=True):
         amount = style(change) if parsed(style(change)) else numeral(change, 2)
         signed = number("+" + amount if change > 0 else amount, role)
         planner.label(

@@ -8,6 +8,7 @@ from gdcore import Trajectory, Window
 from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.profile import profile_of
+from gdplan.language import notation
 from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import NumberStyle, exact, numeral, parsed
 from gdplan.language.phrases import Formula, Phrase, number, symbol
@@ -113,7 +114,8 @@ def _section(planner: Planner, rates: list[float]) -> Section | None:
     planner.say("curvature")
     planner.say("limit", limit=number(bound, Role.RATE), plain_limit=number(plain, Role.RATE))
     value = number(numeral(curvature.highest))
-    greatest = symbol("λₘₐₓ", 'lambda_"max"') if len(curvature.values) > 1 else symbol("λ", "lambda")
+    own = notation.of(run.lesson).symbol("curvature")
+    greatest = symbol(f"{own.text}ₘₐₓ", f'{own.maths}_"max"') if len(curvature.values) > 1 else own.phrase()
     planner.label("curvature", value=value, symbol=greatest)
     for name in ("across", "rise", "gentlest", "level"):
         planner.label(name)

@@ -7,9 +7,9 @@ import numpy as np
 from gdcore import InputError, Window
 from gdcore.arrays import Array, magnitude, round_significant
 from gdplan.geometry.landscape import Landscape
-from gdplan.language.notation import letter
+from gdplan.language import notation
 from gdplan.language.numerals import NumberStyle
-from gdplan.language.phrases import Formula, number, plain
+from gdplan.language.phrases import Formula, number
 from gdplan.language.styles import Styles
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.plan import Plan, Planner
@@ -78,7 +78,7 @@ def plan(planner: Planner) -> RegularizationPlan:
 
     zeros = paths[1].optima[-1] == 0
     dense = paths[0].optima[-1].all()
-    bare_loss = letter(plain(planner.script.values["L"]), "0", Role.LOSS)
+    bare_loss = notation.of(planner.run.lesson).write("loss", "0", Role.LOSS)
     for beat in ("penalty", "circle", "ridge", "diamond"):
         planner.say(beat, "" if dense else "zero", bare_loss=bare_loss)
     planner.ask("ask_corner")

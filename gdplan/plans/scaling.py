@@ -48,8 +48,9 @@ def plan(planner: Planner) -> ScalingPlan:
     starts = (np.append(line.weights, line.intercept)[scaled.model.moving], start)  # the same slopes in both
 
     runs, counts = zip(*(_descent(fit, each) for fit, each in zip((raw, scaled), starts, strict=True)), strict=True)
-    plain = lesson.model_copy(update={"window": None, "levels": None})
-    landscapes = tuple(ringed(Run(plain, each), ASPECT, narrow=12).with_levels(ASPECT, 11) for each in runs)
+    plain = lesson.model_copy(update={"window": None, "levels": None, "plane": None})
+    shown = [Run(plain, each).flat for each in runs]
+    landscapes = tuple(ringed(each, ASPECT, narrow=12).with_levels(ASPECT, 11) for each in shown)
     stretches = [np.sqrt(fit.curvature.condition) for fit in (raw, scaled)]
     helps = stretches[0] > 1.5 * stretches[1]
     planner.say(
@@ -69,7 +70,8 @@ def plan(planner: Planner) -> ScalingPlan:
         )
     planner.say("compare")
     notes = [] if all(each.one_scale for each in landscapes) else [script("scaling.note_scales")]
-    return ScalingPlan(planner.frame([*notes, *([script("scaling.note_held")] if held else [])]), landscapes, runs)
+    frame = planner.frame([*notes, *([script("scaling.note_held")] if held else [])])
+    return ScalingPlan(frame, landscapes, tuple(each.trajectory for each in shown))
 
 
 def _descent(fit: LineFit, start: np.ndarray) -> tuple[Trajectory, float]:

@@ -65,9 +65,10 @@ def plan(planner: Planner) -> SurfacePlan:
     tour, fits = start[None], run.whole.start[None]
     planner.say("floor")
     planner.say("rise", _valley(run, terrain))
-    if ROWS in run.explainer.offers and run.whole is run and terrain.window.holds([run.start, optimum.params]).all():
+    if ROWS in run.explainer.offers and not run.is_slice and terrain.window.holds([run.start, optimum.params]).all():
         across = optimum.params + 0.8 * (landmarks(run.objective, start)[1] - optimum.params)
-        fits = tour = np.clip([start, optimum.params, across, start], terrain.window.low, terrain.window.high)
+        tour = np.clip([start, optimum.params, across, start], terrain.window.low, terrain.window.high)
+        fits = run.objective.point(tour)
         planner.say("lines")
     planner.say("start")
     if run.outcome != Outcome.RESTING and run.trajectory.steps:
@@ -89,7 +90,7 @@ def plan(planner: Planner) -> SurfacePlan:
         planner.say("bottom", shape)
         planner.label("elsewhere")
     elif came_down and len(hollows) > 1:
-        rivals = rivals_of(run.trajectory, hollows, terrain) if run.whole is run else ()
+        rivals = rivals_of(run.trajectory, hollows, terrain) if not run.is_slice else ()
         planner.say("bottom", "rivals" if rivals else "", "several")
     label_heights(planner, terrain)
     return SurfacePlan(
@@ -112,7 +113,7 @@ def plan(planner: Planner) -> SurfacePlan:
 
 def _valley(run: Run, terrain: Terrain) -> str:
     """The variant for a valley that is longer than it looks."""
-    if run.whole is not run or not run.objective.convex or not run.objective.optimum.exists or run.lesson.window:
+    if run.is_slice or not run.objective.convex or not run.objective.optimum.exists or run.lesson.window:
         return ""
     if not terrain.is_closed:
         return "trough"

@@ -15,7 +15,7 @@ from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.placing import along, beside
 from gdplan.language.phrases import Phrase
-from gdplan.look import PARAMETER_ROLES, Role
+from gdplan.look import Role
 
 
 class StepParts(Part):
@@ -25,6 +25,7 @@ class StepParts(Part):
         super().__init__(self._draw, clip=axes.box)
         corners = run.params[0] + (run.at(1) - run.params[0]) * np.array([[0, 0], [1, 0], [1, 1]])
         self.corners = start, corner, end = np.clip(axes.pixels(corners, window), -3000, 5000)
+        self.roles = [name[0].role or Role.INK for name in names]
         self.drawn = Dial()  # 1 for the first part, and 2 for both
         outline = along([np.array([start, corner, end, start])])
         sides = ((start + corner) / 2, (0, start[1] - end[1])), ((corner + end) / 2, (end[0] - start[0], 0))
@@ -38,7 +39,7 @@ class StepParts(Part):
         self.add(*self.names)
 
     def _draw(self) -> Iterator[Mark]:
-        for index, role in enumerate(PARAMETER_ROLES):
+        for index, role in enumerate(self.roles):
             tail, tip = self.corners[index : index + 2]
             if (share := min(self.drawn() - index, 1)) > 0:
                 yield Arrows(np.array([tail, tail + share * (tip - tail)]), role, 7, tag="component")

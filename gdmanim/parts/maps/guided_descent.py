@@ -22,7 +22,6 @@ from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import Route
 from gdplan.language.numerals import trimmed
 from gdplan.language.phrases import number, words
-from gdplan.look import PARAMETER_ROLES
 from gdplan.plans.contour import ContourPlan
 
 
@@ -69,7 +68,7 @@ class GuidedDescent(Part):
 
     def _coordinates(self, point: Array, *trails: Array) -> Iterator[Mark]:
         """Each parameter's value, where the point's line meets its axis, clear of the trails and their starts."""
-        axes, labels = self.chart.axes, self.plan.frame.labels
+        axes, labels, styles = self.chart.axes, self.plan.frame.labels, self.plan.descent.styles
         box, (x, y) = axes.box, axes.pixels(point, axes.windows[0])
         if not self.plan.names_values or not box.padded(-30).holds(np.array([x, y])):
             return
@@ -77,10 +76,8 @@ class GuidedDescent(Part):
         drawn = [axes.pixels(trail, axes.windows[0]) for trail in trails]
         taken += [Box.centred(trail[0], 30, 30) for trail in drawn]
         lines = [np.array([(x, y), foot]) for foot in feet]
-        yield from (Lines([line], role, 2.5, dash=(7, 9)) for line, role in zip(lines, PARAMETER_ROLES, strict=True))
-        for axis, (name, role, style) in enumerate(
-            zip("wb", PARAMETER_ROLES, self.plan.descent.styles.params, strict=True)
-        ):
+        yield from (Lines([line], role, 2.5, dash=(7, 9)) for line, role in zip(lines, styles.roles, strict=True))
+        for axis, (name, role, style) in enumerate(zip("wb", styles.roles, styles.params, strict=True)):
             value = text(labels[name] + words(" = ") + number(trimmed(style(point[axis])), role), SMALL)
             inward = (0, -1) if axis == 0 else (1, 0)
             mark = beside(
