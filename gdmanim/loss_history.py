@@ -13,7 +13,10 @@ from gdplan.look import Role, Theme
 
 
 class LossHistory(PlotView[LossPlot]):
-    """The loss of a run, or of several, as far as `step`. `c2p` takes a step and a loss, on any scale."""
+    """The loss of a run, or of several, as far as `step`. `c2p` takes a step and a loss, on any scale.
+
+    A lone run on a fit with validation rows shows their loss too.
+    """
 
     least_size = (2.4, 1.6)
     closes_in = False

@@ -10,11 +10,12 @@ import numpy as np
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import phase
+from gdmanim.engine.markers import Markers
 from gdmanim.engine.marks import Arrows, Ball, Card, Dots, Label, Lines, Mark, Shapes
 from gdmanim.engine.painting import Affine, Canvas, Layer, Picture, Sprite, flattened, painted, whole_pixels
 from gdmanim.engine.part import Part, visible_parts
 
-_PLACES = {Lines: "paths", Shapes: "outlines", Dots: "centres", Ball: "centre", Arrows: "ends"}
+_PLACES = {Lines: "paths", Shapes: "outlines", Dots: "centres", Markers: "centres", Ball: "centre", Arrows: "ends"}
 MOVABLE = (*_PLACES, Label, Card)
 DISSOLVE = 0.3, 0.7  # of the way
 

@@ -9,17 +9,13 @@ from gdcore import NetworkFit
 from gdcore.arrays import Array
 from gdplan.explainers.explainer import HIDDEN, LAYERS, ROWS, TWO_PARAMETERS
 from gdplan.explainers.fit import FitExplainer
-from gdplan.geometry.scatter import ScatterKind
+from gdplan.geometry.scatter import kind_for
 from gdplan.language import notation
 from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase, number
 from gdplan.language.script import Script
 from gdplan.lesson.settings import Lesson
 from gdplan.look import Role
-
-#: The view of the data, by the number of x columns.
-NUMBER_VIEWS: tuple[ScatterKind, ...] = ("polynomial", "plane", "predicted")
-CLASS_VIEWS: tuple[ScatterKind, ...] = ("curve", "boundary", "scores")
 
 
 class NetworkExplainer(FitExplainer):
@@ -29,7 +25,7 @@ class NetworkExplainer(FitExplainer):
     def __init__(self, fit: NetworkFit, lesson: Lesson, start: Array) -> None:
         self.fit, self.model, self.notation = fit, fit.model, notation.of(lesson)
         self.recipe, self.loss_name = lesson.generate, fit.loss.name
-        self.view = (CLASS_VIEWS if fit.classes else NUMBER_VIEWS)[min(fit.data.columns, 3) - 1]
+        self.view = kind_for(fit)
         way = np.abs(start - fit.optimum.params) * fit.model.is_weight
         self.pair = tuple(sorted(np.argsort(-way, kind="stable")[:2].tolist()))
         self.offers = {ROWS, TWO_PARAMETERS, LAYERS, *([HIDDEN] if fit.hidden else [])}

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from gdcore import LineFit, Window
+from gdcore import AnyFit, Dataset, LineFit, NetworkFit, Window
 from gdcore.arrays import Array
 from gdcore.models.scaling import Line
 from gdplan.language.phrases import Phrase, column_name
@@ -17,17 +17,41 @@ MOST_ROWS_DRAWN = 500
 CROWD, FEW_COLUMNS = 80, 20
 LEAST_ZOOM = 1.3
 MOST_WIDENING = 8  # times the height of the window: beyond it, the rows would be a smear
-#: For a number to predict: a line or a polynomial through one x; a plane through a cloud over two; predicted against
+#: For a number to predict: a line or any curve through one x; a sheet through a cloud over two; predicted against
 #: actual for more. For two classes: a curve through one x; the boundary between two; the class against its score.
-ScatterKind = Literal["line", "polynomial", "plane", "predicted", "curve", "boundary", "scores"]
-CLASS_KINDS = ("curve", "boundary", "scores")
+#: For more classes: each one's share of the probability over one x; boundaries; a lane for each class's rows.
+ScatterKind = Literal["line", "polynomial", "plane", "predicted", "curve", "boundary", "scores", "shares", "lanes"]
+CLASS_KINDS = ("curve", "boundary", "scores", "shares", "lanes")
 _TITLES = {
-    "plane": ("x", "second"),
-    "predicted": ("actual", "predicted"),
-    "curve": ("x", "probability"),
-    "boundary": ("x", "second"),
-    "scores": ("score", "probability"),
+    "plane": ("axis.x", "axis.second"),
+    "predicted": ("axis.actual", "axis.predicted"),
+    "curve": ("axis.x", "axis.probability"),
+    "boundary": ("axis.x", "axis.second"),
+    "scores": ("axis.score", "axis.probability"),
+    "shares": ("axis.x", "boundary.label_shares"),
+    "lanes": ("boundary.label_own", "axis.actual"),
 }
+
+
+def kind_for(fit: AnyFit) -> ScatterKind:
+    """The view that suits a model and its number of x columns."""
+    kinds: tuple[ScatterKind, ...] = ("polynomial" if _bends(fit) else "line", "plane", "predicted")
+    if fit.classes:
+        kinds = ("curve", "boundary", "scores") if fit.classes == 2 else ("shares", "boundary", "lanes")
+    return kinds[min(fit.data.columns, 3) - 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some of a table's rows."""
+
+    numbers: np.ndarray
+    x: Array
+    y: Array
+
+    @classmethod
+    def of(cls, data: Dataset, numbers: np.ndarray) -> "Rows":
+        return cls(numbers, data.x[numbers], data.y[numbers])
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +59,7 @@ class Scatter:
     """Dots in the data's own units. A plane's window has three axes: both x columns, and y."""
 
     kind: ScatterKind
-    fit: LineFit
+    fit: AnyFit
     rows: np.ndarray
     window: Window
     x_title: Phrase
@@ -43,45 +67,84 @@ class Scatter:
     height_title: Phrase  # of a plane's third axis
     scaled_title: Phrase
     diagonal_name: Phrase
-    class_names: tuple[Phrase, ...]  # of 0 and 1, where y has classes
+    class_names: tuple[Phrase, ...]  # in order, where y has classes
+    row_names: tuple[Phrase, Phrase]  # of the training and the validation rows
+    held_out: Rows | None  # the validation rows that are drawn
+    good_fit: Array  # parameters by which labels are placed, and a sheet is turned
     truth: Line | None  # the line that generated data was scattered around
+    #: Whether classes are shown by their regions and the rows that are wrong, in place of each probability's error.
+    decides: bool
     opening: Window | None = None  # where a picture begins, if it then zooms to `window`
 
     @classmethod
     def of(
         cls,
         kind: ScatterKind,
-        fit: LineFit,
+        fit: AnyFit,
         script: Script,
         fits: Array,
         *,
         room: float,
         headroom: float,
         recipe: Generate | None,
+        good_fit: Array | None = None,
     ) -> "Scatter":
-        """`fits` are parameters whose predictions should be in view, up to `room` times y's range beyond the rows."""
-        data, rows = fit.data, _rows_to_draw(fit)
-        fits = np.vstack([fits, fit.optimum.params])
+        """`fits` are parameters whose predictions should be in view, up to `room` times y's range beyond the rows.
+
+        So are those of `good_fit`: by default the best fit, or where a network's run ended.
+        """
+        rows, good_fit = _rows_to_draw(fit.data), fit.optimum.params if good_fit is None else good_fit
+        fits = np.vstack([fits, good_fit])
+        held_out = Rows.of(fit.validation, _rows_to_draw(fit.validation)) if fit.validation else None
+        tables = [fit.data, *([fit.validation] if fit.validation else [])]
+        x, y = np.vstack([each.x for each in tables]), np.concatenate([each.y for each in tables])
         if kind in CLASS_KINDS:
-            points = data.x if kind == "boundary" else np.column_stack([data.x[:, 0], data.y])
-            if kind == "scores":
-                widest = float(np.clip(np.abs(fit.scores(fits[-1], rows)).max(), 4, 1e6))
-                points = np.array([[-widest, 0], [widest, 1]])
-            window = Window.around(points, 0.05)
-            lines = 2.2 if len(fit.model.terms) > 2 else 1.3  # of the fit's equation, which must not hide a class
-            window = Window(window.low, window.high + window.size * (0, lines * headroom))
+            window = _window_of_classes(kind, fit, x, fit.scores(good_fit, rows), headroom)
         else:
-            window = _window_of_predictions(kind, fit, rows, fits, room, headroom)
-        across, up = _TITLES.get(kind, ("x", "generated" if recipe else "y"))
-        x_title, y_title, height_title, scaled_title = (script(f"axis.{name}") for name in (across, up, "y", "scaled"))
-        truth = Line(np.array([recipe.slope]), recipe.intercept) if recipe else None
-        names = script("model.label_diagonal"), _class_names(fit, script) if kind in CLASS_KINDS else ()
-        return cls(kind, fit, rows, window, x_title, y_title, height_title, scaled_title, *names, truth)
+            window = _window_of_predictions(kind, fit, x, y, fits, room, headroom)
+        x_title, y_title = map(script, _TITLES.get(kind, ("axis.x", "axis.y")))
+        height_title = script("axis.y")
+        if recipe and kind == "plane":
+            height_title = script("axis.generated")
+        elif recipe:
+            y_title = script("boundary.label_generated", title=y_title) if kind in _TITLES else script("axis.generated")
+        return cls(
+            kind,
+            fit,
+            rows,
+            window,
+            x_title,
+            y_title,
+            height_title,
+            scaled_title=script("axis.scaled"),
+            diagonal_name=script("model.label_diagonal"),
+            class_names=_class_names(fit, script) if kind in CLASS_KINDS else (),
+            row_names=(script("label.training"), script("label.validation")),
+            held_out=held_out,
+            good_fit=good_fit,
+            truth=Line(np.array([recipe.slope]), recipe.intercept) if recipe and recipe.slope is not None else None,
+            decides=kind in CLASS_KINDS and (kind == "boundary" or not isinstance(fit, LineFit)),
+        )
+
+    def some(self, rows: np.ndarray) -> Rows:
+        return self.drawn if rows is self.rows else Rows.of(self.fit.data, rows)
+
+    @cached_property
+    def drawn(self) -> Rows:
+        return Rows.of(self.fit.data, self.rows)
+
+    @property
+    def dots(self) -> int:
+        return len(self.rows) + (len(self.held_out.y) if self.held_out else 0)
+
+    @property
+    def bends(self) -> bool:
+        return _bends(self.fit)
 
     @property
     def rows_stand_still(self) -> bool:
         """Whether a dot's place is the row's alone, whatever the fit."""
-        return self.kind not in ("predicted", "scores")
+        return self.kind not in ("predicted", "scores", "lanes")
 
     @property
     def crowded(self) -> bool:
@@ -90,7 +153,7 @@ class Scatter:
     @cached_property
     def in_few_columns(self) -> bool:
         """Whether the rows stand over so few values that their errors are drawn on top of each other."""
-        if self.kind in ("plane", "boundary", "scores"):
+        if self.kind in ("plane", "boundary", "scores", "lanes"):
             return False
         across = self.fit.data.y if self.kind == "predicted" else self.fit.data.x[:, 0]
         return len(np.unique(across[self.rows])) <= FEW_COLUMNS
@@ -108,7 +171,7 @@ class Scatter:
 
     def shows(self, params: Array) -> bool:
         """Whether most of these parameters' predictions are in the window."""
-        (low, high), predicted = self.window.span(-1), self.fit.predictions(params, self.rows)
+        (low, high), predicted = self.window.span(-1), self.fit.predict(params, self.drawn.x)
         return bool(np.mean((low <= predicted) & (predicted <= high)) > 0.7)
 
     def with_fit_in_view(self, params: Array, most: float = MOST_WIDENING) -> "Scatter":
@@ -119,7 +182,7 @@ class Scatter:
         if self.kind == "line":
             heights = self.fit.predict(params, np.array(window.span(0))[:, None])
         else:
-            heights = np.quantile(self.fit.predictions(params, self.rows), [0.3, 0.7])
+            heights = np.quantile(self.fit.predict(params, self.drawn.x), [0.3, 0.7])
         if heights.max() >= low and heights.min() <= high:
             return self
         reached = min(low, heights.mean()), max(high, heights.mean())
@@ -130,21 +193,38 @@ class Scatter:
         return replace(self, window=Window.of(*ground, (reached[0] - 0.07 * height, reached[1] + 0.07 * height)))
 
 
-def _class_names(fit: LineFit, script: Script) -> tuple[Phrase, ...]:
+def _bends(fit: AnyFit) -> bool:
+    return fit.degree > 1 or (isinstance(fit, NetworkFit) and bool(fit.hidden))
+
+
+def _class_names(fit: AnyFit, script: Script) -> tuple[Phrase, ...]:
     """A word stands alone; a number needs its column's name."""
     return tuple(
         column_name(name) if name[:1].isalpha() else script("model.label_class", value=column_name(name))
-        for name in fit.data.classes or ("0", "1")
+        for name in fit.data.classes or map(str, range(fit.classes))
     )
 
 
+def _window_of_classes(kind: ScatterKind, fit: AnyFit, x: Array, scores: Array, headroom: float) -> Window:
+    """Lanes lie below a height of zero."""
+    if kind == "lanes":
+        return Window.of((-0.03, 1.03), (-1, 0))
+    if kind == "shares":
+        return Window.of(Window.around(x, 0.05).span(0), (-min(0.22 * fit.classes, 1.6), 1.06))
+    points = x if kind == "boundary" else np.array([[x[:, 0].min(), 0], [x[:, 0].max(), 1]])
+    if kind == "scores":
+        points[:, 0] = np.clip(np.abs(scores).max(), 4, 1e6) * np.array([-1, 1])
+    window = Window.around(points, 0.05)
+    lines = 2.2 if fit.size > 3 else 1.3  # of the fit's equation, which must not hide a class
+    return Window(window.low, window.high + window.size * (0, lines * headroom))
+
+
 def _window_of_predictions(
-    kind: ScatterKind, fit: LineFit, rows: np.ndarray, fits: Array, room: float, headroom: float
+    kind: ScatterKind, fit: AnyFit, x: Array, y: Array, fits: Array, room: float, headroom: float
 ) -> Window:
-    data = fit.data
-    across = data.y[:, None] if kind == "predicted" else data.x
-    left, right, bottom, top = across.min(axis=0), across.max(axis=0), data.y.min(), data.y.max()
-    predicted = fit.predictions(fits, rows).ravel()
+    across = y[:, None] if kind == "predicted" else x
+    left, right, bottom, top = across.min(axis=0), across.max(axis=0), y.min(), y.max()
+    predicted = fit.predict(fits, fit.data.x[_rows_to_draw(fit.data)]).ravel()
     if kind == "line" and fit.scaling.name == "none" and 0 <= left[0] < 0.8 * (right[0] - left[0]):
         left = np.zeros(1)  # where the intercept can be seen
         predicted = np.append(predicted, fit.predict(fits, left[None]))
@@ -154,9 +234,8 @@ def _window_of_predictions(
     return Window.around(corners, 0.05, at_least=(*np.where(right > left, 0, spread), spread))
 
 
-def _rows_to_draw(fit: LineFit) -> np.ndarray:
+def _rows_to_draw(data: Dataset) -> np.ndarray:
     """A fixed sample that keeps the extremes, so that an outlier which bends the fit is seen."""
-    data = fit.data
     if data.rows <= MOST_ROWS_DRAWN:
         return np.arange(data.rows)
     extremes = [int(pick(column)) for column in (*data.x.T[:20], data.y) for pick in (np.argmin, np.argmax)]

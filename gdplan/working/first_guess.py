@@ -28,6 +28,7 @@ class WorkedRow:
 def worked_row(scatter: Scatter, params: Array) -> WorkedRow:
     """Of the drawn rows whose error is plain to see, the one whose arithmetic is shortest."""
     fit, rows = scatter.fit, scatter.rows
+    assert isinstance(fit, LineFit)
     errors, predicted = np.abs(fit.errors(params, rows)), fit.predictions(params, rows)
     low, high = scatter.window.span(-1) if fit.loss.shape != "logistic" else (0.002, 0.998)
     seen = (low < predicted) & (predicted < high)

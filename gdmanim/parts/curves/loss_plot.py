@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from gdcore import Window
+from gdcore import AnyFit, Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import SMALL
@@ -18,6 +18,7 @@ from gdplan.geometry.route import drawn_steps
 from gdplan.language.numerals import power_ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
+from gdplan.row_colours import VALIDATION
 
 LOG_SCALE_FROM = 25  # the ratio of the highest loss to the lowest
 
@@ -46,6 +47,11 @@ class LossPlot(Part):
         by_excess = compared and optimum.exists and rise > 0
         self.zero = optimum.loss if by_excess else 0.0
         losses = np.concatenate([playhead.trajectory.losses for playhead in playheads]) - self.zero
+        fit = first.objective
+        #: The fit, where a lone run's validation loss is drawn too.
+        self.checked = fit if isinstance(fit, AnyFit) and fit.validation and not compared else None
+        if self.checked:
+            losses = np.append(losses, held_out := self.checked.validation_loss(first.params[_all_steps(playheads[0])]))
         lowest, top = float(losses.min()), float(losses.max())
         if compared:  # one that runs away must not flatten the rest
             top = min(top, losses[0] + (9 if by_excess else 0.8) * abs(rise or losses[0]))
@@ -75,6 +81,8 @@ class LossPlot(Part):
         )
         self.curves = [self._curve(*pair) for pair in zip(playheads, inks, strict=False)]
         self.add(self.axes, *self.curves)
+        if self.checked:
+            self.add(self._validation_curve(self.checked, held_out, [labels["training"], labels["validation"]]))
 
     def pixels(self, playhead: Playhead, until: int) -> Array:
         steps = _steps_until(playhead, until)
@@ -87,10 +95,7 @@ class LossPlot(Part):
         return self.axes.pixels(np.stack([steps, heights], axis=-1))
 
     def names_in_passing(self, names: Sequence[Phrase]) -> Part:
-        ways = [
-            (_steps_until(each, each.trajectory.steps), self.pixels(each, each.trajectory.steps))
-            for each in self.playheads
-        ]
+        ways = [(_all_steps(each), self.pixels(each, each.trajectory.steps)) for each in self.playheads]
         return PassingNames(names, self.playheads, ways, self.inks, self.axes.box)
 
     def name_curves(self, names: Sequence[Phrase]) -> Part:
@@ -120,6 +125,22 @@ class LossPlot(Part):
             )
         return finish
 
+    def _validation_curve(self, fit: AnyFit, losses: Array, names: Sequence[Phrase]) -> Part:
+        """With a name beside each of the two curves, where there is room."""
+        (playhead,), box = self.playheads, self.axes.box
+        steps = _all_steps(playhead)
+        whole = self.pixels_at(steps, losses)
+
+        def draw() -> Iterator[Mark]:
+            step = playhead.step
+            end = self.pixels_at(np.array([step]), fit.validation_loss(playhead.trajectory.params[step : step + 1]))
+            yield Lines([np.vstack([whole[steps < step], end])], VALIDATION, 4, tag="validation-curve")
+            yield from (Dots(end, 8, VALIDATION), Dots(end, 4.5, Role.BACKGROUND))
+
+        ways = [(steps, self.pixels(playhead, playhead.trajectory.steps)), (steps, whole)]
+        named = PassingNames(names, [playhead] * 2, ways, [self.inks[0], VALIDATION], box)
+        return Part(None, Part(draw, clip=box.padded(8)), *([named] if box.height > 150 and box.width > 300 else []))
+
     def _curve(self, playhead: Playhead, ink: Ink) -> Part:
         changes = np.diff(self.pixels(playhead, playhead.trajectory.steps)[:, 1])
         turns = np.count_nonzero((changes[:-1] < -8) & (changes[1:] > 0))
@@ -141,6 +162,10 @@ def _telling_steps(excesses: Sequence[Array], top: float) -> int | None:
     departures = np.concatenate([np.flatnonzero(each > top)[:1] for each in excesses])
     steps = int(max(2.5 * arrivals.max(), 1.1 * departures.max(initial=0), 20))
     return steps if 2 * steps < max(map(len, excesses)) else None
+
+
+def _all_steps(playhead: Playhead) -> np.ndarray:
+    return _steps_until(playhead, playhead.trajectory.steps)
 
 
 def _steps_until(playhead: Playhead, until: int) -> np.ndarray:

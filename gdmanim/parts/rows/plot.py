@@ -1,25 +1,29 @@
 """The data with a fit through it, and that fit's errors."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from gdcore import LineFit
 from gdcore.arrays import Array
 from gdcore.models.scaling import Line
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import BODY, SMALL, TICK
-from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark, Shapes, label
+from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark, Shapes, label, runs
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, paragraph, text
 from gdmanim.parts.axes import Axes, Ticks, ticks_along
 from gdmanim.parts.rows.cuboid import Cuboid, as_years
-from gdplan.geometry.scatter import Scatter
+from gdmanim.parts.rows.key import KEY_LINE, Entry, key_parts, key_width
+from gdplan.geometry.scatter import Rows, Scatter
 from gdplan.language.numerals import are_years, ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
+from gdplan.row_colours import VALIDATION
 
-MOST_LIT = 200
+MOST_LIT, CURVE_SAMPLES = 200, 320
 
 
 class RowsPlot(Part):
@@ -33,7 +37,8 @@ class RowsPlot(Part):
     def __init__(self, room: Box, scatter: Scatter, params: Callable[[], Array], *, ruler: bool = True) -> None:
         super().__init__()
         self.scatter, self.fit, self.params = scatter, scatter.fit, params
-        rescaled = len(self.fit.model.terms) == 1 and self.fit.scaling.name != "none"
+        fit = scatter.fit
+        rescaled = isinstance(fit, LineFit) and len(fit.model.terms) == 1 and fit.scaling.name != "none"
         self.has_ruler = ruler and rescaled and room.height > 500
         self.axes = self._axes(room)
         #: 1 in the scatter's opening window, and 0 in its own, for which labels are placed.
@@ -42,7 +47,7 @@ class RowsPlot(Part):
         box = self.axes.box
         self.large = box.height > 400
         self.radius = float(
-            np.clip(0.08 * np.sqrt(box.width * box.height / len(scatter.rows)), 4.8 if self.large else 2.6, 10)
+            np.clip(0.08 * np.sqrt(box.width * box.height / scatter.dots), 4.8 if self.large else 2.6, 10)
         )
         self.errors_grown = Dial(1)
         self.behind, self.over = Part(), Part()
@@ -50,22 +55,37 @@ class RowsPlot(Part):
         self.errors = Part(self._draw_errors, clip=box)
         self.dots = Part(self._draw_dots, clip=box.padded(4))
         self.line = Part(self._draw_line, clip=box.padded(0, 4))  # whole, where it lies along an edge
-        self.add(self.axes, self.ruler, *self._layers(), self.over)
+        self.held_out = Part(self._draw_held_out, clip=box.padded(4))
+        self.held_out_errors = Part(self._draw_held_out_errors, clip=box).hidden()
+        self.key = key_parts(self._key(), room.inset(top=KEY_LINE * self._key_drops(room)))
+        for entry, part in zip(self._key(), self.key, strict=True):
+            if entry[2] == "kind-of-row":
+                part.shown = self.held_out.shown
+        self.add(self.axes, self.ruler, *self.key, *self._layers(), self.over)
+
+    def places(self, data: Rows, params: Callable[[], Array] | None = None) -> Array:
+        """The pixels of any rows' actual values."""
+        return self.axes.pixels(np.column_stack([self._across(data, params or self.params), data.y]))
+
+    def predicted_places(self, data: Rows, params: Array) -> Array:
+        return self.axes.pixels(np.column_stack([self._across(data, lambda: params), self.fit.predict(params, data.x)]))
+
+    def dot_places(self, data: Rows) -> Array:
+        return self.places(data)
 
     def actual_pixels(self, rows: np.ndarray) -> Array:
-        return self.axes.pixels(np.column_stack([self._across(rows, self.params), self.fit.data.y[rows]]))
+        return self.places(self.scatter.some(rows))
 
     def predicted_pixels(self, params: Array, rows: np.ndarray) -> Array:
-        across = self._across(rows, lambda: params)
-        return self.axes.pixels(np.column_stack([across, self.fit.predictions(params, rows)]))
+        return self.predicted_places(self.scatter.some(rows), params)
 
     def dot_pixels(self, rows: np.ndarray) -> Array:
-        return self.actual_pixels(rows)
+        return self.dot_places(self.scatter.some(rows))
 
     def foot_pixels(self, rows: np.ndarray) -> Array:
         """Straight under the rows, on the floor."""
         floor = np.full(len(rows), self.axes.window.low[-1])
-        return self.axes.pixels(np.column_stack([self._across(rows, self.params), floor]))
+        return self.axes.pixels(np.column_stack([self._across(self.scatter.some(rows), self.params), floor]))
 
     def busy_pixels(self, params: Array) -> Array:
         """What a label should not cover while these parameters are shown."""
@@ -73,6 +93,7 @@ class RowsPlot(Part):
 
     def fit_paths(self, params: Array) -> list[Array]:
         """The paths that stand for a fit, in pixels; none where it is out of view, or is not a path."""
+        assert isinstance(self.fit, LineFit)
         return self.line_paths(self.fit.line(params))
 
     def line_paths(self, line: Line) -> list[Array]:
@@ -113,6 +134,9 @@ class RowsPlot(Part):
         """These rows' own dots, to stand over the dimmed ones."""
         yield Dots(self.actual_pixels(rows), 8, Role.INK, opacity=opacity)
 
+    def errors_of(self, rows: np.ndarray) -> Iterator[Mark]:
+        yield self._bars(self.scatter.some(rows))
+
     def light_up(self, rows: Callable[[], np.ndarray]) -> Part:
         def draw() -> Iterator[Mark]:
             yield from self._lit(rows()[:MOST_LIT])
@@ -124,22 +148,57 @@ class RowsPlot(Part):
         yield Dots(self.dot_pixels(rows), self.radius + 4, Role.RATE, Role.INK, tag="batch")
 
     def _layers(self) -> list[Part]:
-        return [self.behind, self.errors, self.dots, self.line]
+        return [self.behind, self.errors, self.held_out_errors, self.dots, self.held_out, self.line]
 
-    def _across(self, rows: np.ndarray, params: Callable[[], Array]) -> Array:
+    def _across(self, data: Rows, params: Callable[[], Array]) -> Array:
         """`params` is called only where it matters, so that dots which stand still are not redrawn."""
-        return self.fit.data.x[rows, 0]
+        return data.x[:, 0]
 
     def _axes(self, room: Box) -> Axes | Cuboid:
-        scatter, years = self.scatter, are_years(self._across(self.scatter.rows, self.params))
-        titles = scatter.x_title, scatter.y_title
-        axes = Axes(room, scatter.windows, *titles, y_ticks=self._y_ticks(room), above=self._above(room), whole_x=years)
+        scatter, years = self.scatter, are_years(self._across(self.scatter.drawn, self.params))
+        axes = Axes(
+            room,
+            scatter.windows,
+            scatter.x_title,
+            scatter.y_title,
+            y_ticks=self._y_ticks(room),
+            above=self._above(room),
+            whole_x=years,
+            gutter=self._gutter(room),
+        )
         if years:
             axes.x_ticks = list(map(as_years, axes.x_ticks))
         return axes
 
-    def _above(self, room: Box) -> tuple[float, float]:
+    def _gutter(self, room: Box) -> float | None:
+        return None
+
+    def _key(self) -> list[Entry]:
+        if not self.scatter.held_out:
+            return []
+        training, validation = self.scatter.row_names
+        ink = Role.INK if self.scatter.rows_stand_still else Role.PREDICTION
+        return [
+            (validation, self._held_out_sample, "kind-of-row"),
+            (training, lambda at: [Dots(at, 10, ink)], "kind-of-row"),
+        ]
+
+    def _title_above(self) -> Phrase:
+        return self.scatter.y_title
+
+    def _key_drops(self, room: Box) -> int:
+        """By how many lines the key stands below the title's: it is beside the title where there is room."""
+        title = text(self._title_above(), SMALL).width
+        if not self._key() or (title + key_width(self._key()) < room.width and not self.has_ruler):
+            return 0
+        return 1 if title + self._ruler_room()[0] <= room.width else 2
+
+    def _ruler_room(self) -> tuple[float, float]:
         return (text(self.scatter.scaled_title, SMALL).width + 30, 32) if self.has_ruler else (0, 0)
+
+    def _above(self, room: Box) -> tuple[float, float]:
+        beside, under = self._ruler_room()
+        return (beside, under + KEY_LINE) if self._key_drops(room) else (beside + key_width(self._key()), under)
 
     def _up(self) -> Array:
         return self.fit.data.y
@@ -170,7 +229,7 @@ class RowsPlot(Part):
     def _way_out(self) -> Mark:
         """An arrow that says which way a fit has gone."""
         box = self.axes.box
-        above = np.median(self.fit.predictions(self.params(), self.scatter.rows)) > self.axes.window.centre[-1]
+        above = np.median(self.fit.predict(self.params(), self.scatter.drawn.x)) > self.axes.window.centre[-1]
         tip, way = box.at(0.5, 0 if above else 1), np.array([0, -1 if above else 1])
         length = min(64, 0.4 * box.height)
         return Arrows(np.array([tip - length * way, tip]), Role.PREDICTION, length / 7, tag="line-beyond")
@@ -183,11 +242,23 @@ class RowsPlot(Part):
 
     def _draw_errors(self) -> Iterator[Mark]:
         if self.errors_grown():
-            yield self._bars(self.scatter.rows)
+            yield self._bars(self.scatter.drawn)
 
-    def _bars(self, rows: np.ndarray, strength: float = 1.0) -> Mark:
-        box, actual = self.axes.box, self.actual_pixels(rows)
-        reached = np.clip(self.predicted_pixels(self.params(), rows), (-np.inf, box.top - 5), (np.inf, box.bottom + 5))
+    def _held_out_sample(self, at: Array) -> Iterator[Mark]:
+        yield from (Dots(at, 11, VALIDATION), Dots(at, 7, Role.BACKGROUND))
+
+    def _draw_held_out(self) -> Iterator[Mark]:
+        if data := self.scatter.held_out:
+            yield Dots(places := self.dot_places(data), 1.1 * self.radius, VALIDATION, tag="held-out")
+            yield Dots(places, 0.68 * self.radius, Role.BACKGROUND)
+
+    def _draw_held_out_errors(self) -> Iterator[Mark]:
+        if self.scatter.held_out and self.errors_grown():
+            yield replace(self._bars(self.scatter.held_out), ink=VALIDATION, tag="held-out-errors")
+
+    def _bars(self, data: Rows, strength: float = 1.0) -> Shapes:
+        box, actual = self.axes.box, self.places(data)
+        reached = np.clip(self.predicted_places(data, self.params()), (-np.inf, box.top - 5), (np.inf, box.bottom + 5))
         reached = actual + self.errors_grown() * (reached - actual)
         stacked = self.scatter.in_few_columns and self.large
         crowded = self.scatter.crowded and not stacked
@@ -196,3 +267,13 @@ class RowsPlot(Part):
         # All wound one way, so that overlapping bars do not cancel.
         bars = np.where((reached[:, 1] < actual[:, 1])[:, None, None], bars[:, ::-1], bars)
         return Shapes(bars, Role.ERROR, opacity=strength * (self.crowded_errors if crowded else 0.9), tag="errors")
+
+
+class PolynomialPlot(RowsPlot):
+    """Any curve through one x column."""
+
+    def fit_paths(self, params: Array) -> list[Array]:
+        x, box = np.linspace(*self.axes.window.span(0), CURVE_SAMPLES), self.axes.box
+        pixels = self.axes.pixels(np.column_stack([x, self.fit.predict(params, x[:, None])]))
+        inside = box.padded(1).holds(pixels)
+        return runs(pixels, np.convolve(inside, np.ones(3), "same") > 0)  # with the samples that lead out of view

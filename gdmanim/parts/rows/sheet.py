@@ -13,7 +13,9 @@ from gdmanim.engine.marks import Dots, Lines, Mark, Shapes, runs
 from gdmanim.engine.part import Part
 from gdmanim.parts.rows.cuboid import SQUARE, Cuboid, turn_to_face
 from gdmanim.parts.rows.plot import RowsPlot
+from gdplan.geometry.scatter import Rows
 from gdplan.language.numerals import are_years
+from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
 TILES, CURVED_SAMPLES, DEPTH_BANDS = 6, 4, 4
@@ -37,21 +39,25 @@ class PlanePlot(RowsPlot):
     def ground(self) -> Window:
         return Window.of(self.scatter.window.span(0), self.scatter.window.span(1))
 
-    def _across(self, rows: np.ndarray, params: object) -> Array:
-        return self.fit.data.x[rows]
+    def _across(self, data: Rows, params: object) -> Array:
+        return data.x
 
     def _axes(self, room: Box) -> Cuboid:
         scatter, data = self.scatter, self.fit.data
-        heights = self.fit.predict(self.fit.optimum.params, self.ground.low + self.ground.size * SQUARE)
+        heights = self.fit.predict(scatter.good_fit, self.ground.low + self.ground.size * SQUARE)
         rises = heights @ (SQUARE - 0.5) / (1.6 * np.ptp(data.y) or 1.0)  # by the rows alone: every scene turns alike
         titles = scatter.x_title, scatter.y_title, scatter.height_title
+        room = room.inset(top=self._above(room)[1])
         return Cuboid(room, scatter.window, titles, [*map(are_years, data.x.T), are_years(data.y)], turn_to_face(rises))
+
+    def _title_above(self) -> Phrase:
+        return self.scatter.height_title
 
     def _layers(self) -> list[Part]:
         self.written += self.axes.labels  # some stand inside the box
         upper = Part(self._draw_upper_dots, clip=self.dots.clip)
         upper.shown = self.dots.shown
-        return [self.dots, self.behind, self.line, self.errors, upper]
+        return [self.dots, self.behind, self.line, self.errors, self.held_out_errors, upper, self.held_out]
 
     def _over_sheet(self) -> np.ndarray:
         return self.fit.errors(self.params(), self.scatter.rows) <= 0
@@ -82,12 +88,12 @@ class PlanePlot(RowsPlot):
     def _draw_errors(self) -> Iterator[Mark]:
         if self.errors_grown():
             over = self._over_sheet()
-            yield self._bars(self.scatter.rows[~over], 0.6)
-            yield self._bars(self.scatter.rows[over])
+            yield self._bars(self.scatter.some(self.scatter.rows[~over]), 0.6)
+            yield self._bars(self.scatter.some(self.scatter.rows[over]))
 
     @cached_property
     def _grid(self) -> Array:
-        return self.ground.grid(TILES * (CURVED_SAMPLES if self.fit.degree > 1 else 1) + 1)
+        return self.ground.grid(TILES * (CURVED_SAMPLES if self.scatter.bends else 1) + 1)
 
     def _draw_line(self) -> Iterator[Mark]:
         params, grid, span = self.params(), self._grid, self.axes.window.span(2)
