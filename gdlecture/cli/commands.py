@@ -118,8 +118,9 @@ def new(file: Path, force: bool, **flags: Any) -> None:
     opened = open_lesson(None, given(flags))
     lesson = opened.lesson
     plan_clips(Run.of(lesson))  # a file that would not render is not written
-    if lesson.data and Path(lesson.data).is_absolute() and not Path(flags["data"]).expanduser().is_absolute():
-        lesson = lesson.model_copy(update={"data": os.path.relpath(Path(lesson.data).resolve(), file.resolve().parent)})
+    for key, path in lesson.model_dump(include={"data", "validation", "recordings"}).items():
+        if isinstance(path, str) and Path(path).is_absolute() and not Path(flags[key]).expanduser().is_absolute():
+            lesson = lesson.model_copy(update={key: os.path.relpath(Path(path).resolve(), file.resolve().parent)})
     heading = "A gdlecture lesson. Take the # off a setting to use it.\nPaths are relative to this file."
     text, protection = lesson_toml(lesson, heading, complete=False), Protection(input_files(opened), force)
     write_whole(file, lambda draft: draft.write_text(text, "utf-8"), protection, renewable=False)
@@ -158,14 +159,21 @@ def list_() -> None:
 @click.argument("lesson", required=False)
 @click.option("--all", "everything", is_flag=True, help="Also the texts that this run does not use.")
 @click.option("--values", is_flag=True, help="Print the named values that any text may use, instead.")
+@click.option("--confirm", multiple=True, metavar="FILE", help="This recording does say its beat's present sentence.")
 @lesson_options
-def text(lesson: str | None, everything: bool, values: bool, **flags: Any) -> None:
-    """Print the lecture's titles and sentences with their ids, as a [text] table to edit."""
+def text(lesson: str | None, everything: bool, values: bool, confirm: tuple[str, ...], **flags: Any) -> None:
+    """Print the lecture's texts as a [text] table to edit, and the script to record."""
     from gdlecture.cli.listing import text_table, value_table
+    from gdlecture.voice.script import reading_script
     from gdplan.run import Run
 
-    run = Run.of(open_lesson(lesson, given(flags)).lesson)
-    click.echo(value_table(run) if values else text_table(run, everything))
+    if values and confirm:
+        raise InputError("Choose one of --values and --confirm.")
+    opened = open_lesson(lesson, given(flags))
+    run = Run.of(opened.lesson)
+    click.echo(
+        value_table(run) if values else f"{text_table(run, everything)}\n\n{reading_script(opened, run, confirm)}"
+    )
 
 
 @commands.command("cache")

@@ -10,7 +10,7 @@ from pptx.presentation import Presentation
 
 from gdlecture.decks.archive import DeckArchive
 from gdlecture.decks.blank_deck import blank_deck
-from gdlecture.decks.timing import pause_on_click, play_on_entry
+from gdlecture.decks.timing import pause_on_click, play_on_entry, repeat
 from gdlecture.decks.wording import alt_text, document_title, notes_of, xml_text
 from gdlecture.formats import Split
 from gdlecture.media.decoding import opening_png
@@ -52,4 +52,8 @@ def _add_slide(
     movie.element.find(f".//{qn('p:cNvPr')}").set("descr", alt_text(title, shot))
     video = slide.element.find(f".//{qn('p:video')}")
     video.addprevious(play_on_entry(movie.shape_id, production.milliseconds([shot])))
+    if len(shot.cues) == 1 and shot.cues[0].asks:  # it comes to rest, and the next click goes on to the answer
+        return
     video.addnext(pause_on_click(movie.shape_id))
+    if production.loop:
+        repeat(video)

@@ -58,8 +58,9 @@ def refresh_deck(deck: Path, opened: Opened, options: Options) -> list[str]:
         for number, batch in enumerate(batches):
             (work := scratch / str(number)).mkdir()
             joined = any(len(clip.mark.scene) > 1 for clip in batch.clips)
+            variant = repr(sorted(batch.variant.overrides.items())) if len(batches) > 1 else ""
             production, problems = produce(
-                batch.variant, batch.run, plan_clips(batch.run), work, options, joined=joined
+                batch.variant, batch.run, plan_clips(batch.run), work, options, joined=joined, variant=variant
             )
             for clip in batch.clips:
                 renewal.renew(clip, found[clip], production, batch.run.lesson.text or {})
@@ -167,7 +168,7 @@ def _rendition(clip: Recognised, lesson: Lesson) -> Rendition:
     return (
         look.size if fits and said & {"quality", "resolution"} else clip.size,
         look.fps if said & {"quality", "fps"} else clip.fps,
-        lesson.narrate if "narrate" in said else clip.has_sound,
+        lesson.narrate if "narrate" in said else clip.has_sound and not clip.mark.only_recordings,
     )
 
 

@@ -2,7 +2,7 @@
 
 from lxml.etree import _Element as Element
 from pptx.oxml import parse_xml
-from pptx.oxml.ns import nsdecls
+from pptx.oxml.ns import nsdecls, qn
 
 AT_ONCE = '<p:stCondLst><p:cond delay="0"/></p:stCondLst>'
 SEQUENCE = f'<p:seq {nsdecls("p")} concurrent="1" nextAc="seek">'
@@ -22,6 +22,11 @@ def play_on_entry(shape: int, milliseconds: int) -> Element:
  <p:prevCondLst><p:cond evt="onPrev" delay="0"><p:tgtEl><p:sldTgt/></p:tgtEl></p:cond></p:prevCondLst>
  <p:nextCondLst><p:cond evt="onNext" delay="0"><p:tgtEl><p:sldTgt/></p:tgtEl></p:cond></p:nextCondLst>
 </p:seq>""")
+
+
+def repeat(video: Element) -> None:
+    """PowerPoint's "Loop until Stopped": the media's own time node repeats."""
+    video.find(f"{qn('p:cMediaNode')}/{qn('p:cTn')}").set("repeatCount", "indefinite")
 
 
 def pause_on_click(shape: int) -> Element:

@@ -1,6 +1,5 @@
 """Video files of drawn shots, with chapters and narration."""
 
-import wave
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from heapq import merge
@@ -13,11 +12,11 @@ from av.video.frame import PictureType
 
 from gdlecture.media.decoding import joined_packets, shot_frames
 from gdlecture.media.encoder import FASTSTART, tag_bt709
+from gdlecture.media.sound import SOUND_RATE, read_sound
 from gdlecture.media.stamp import Stamp
 from gdlecture.rendering.production import Production, Shot
 from gdplan.plan import SPEECH_LEAD
 
-SOUND_RATE = 48_000
 VP9 = {"deadline": "realtime", "cpu-used": "8", "crf": "30", "b": "0", "row-mt": "1", "g": "300"}
 REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
 
@@ -50,24 +49,20 @@ def sound_packets(
     movie: OutputContainer, production: Production, shots: Sequence[Shot], codec: str
 ) -> Iterator[av.Packet]:
     """Adds a sound stream now, where there is narration. Encoded in one piece: joined pieces would drift."""
-    speeches = [cue.speech for shot in shots for cue in shot.cues if cue.speech]
-    if not speeches:
+    if not any(cue.speech for shot in shots for cue in shot.cues):
         return iter(())
     stream = movie.add_stream(codec, rate=SOUND_RATE, layout="mono", bit_rate=72_000)
     assert isinstance(stream, av.AudioStream)
-    with wave.open(str(speeches[0])) as sample:
-        rate = sample.getframerate()
 
     def packets() -> Iterator[av.Packet]:
         for _, cue, start, end in production.timeline(shots):
-            samples = np.zeros(round(end * rate) - round(start * rate), np.int16)
+            first = round(start * SOUND_RATE)
+            samples = np.zeros(round(end * SOUND_RATE) - first, np.float32)
             if cue.speech:
-                with wave.open(str(cue.speech)) as file:
-                    spoken = np.frombuffer(file.readframes(file.getnframes()), np.int16)
-                lead = round(SPEECH_LEAD * rate)
+                spoken, lead = read_sound(cue.speech), round(SPEECH_LEAD * SOUND_RATE)
                 samples[lead : lead + len(spoken)] = spoken
-            frame = av.AudioFrame.from_ndarray(samples[None], format="s16", layout="mono")
-            frame.sample_rate, frame.pts, frame.time_base = rate, round(start * rate), Fraction(1, rate)
+            frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
+            frame.sample_rate, frame.pts, frame.time_base = SOUND_RATE, first, Fraction(1, SOUND_RATE)
             yield from stream.encode(frame)
         yield from stream.encode(None)
 

@@ -29,6 +29,7 @@ class Stamp(BaseModel, frozen=True):
     still: str | None = None  # the beat that a picture ends; by default the last
     size: tuple[int, int] | None = None  # with `fps`, as drawn: only where the file's own differ
     fps: int | None = None
+    only_recordings: bool = False  # any sound in it is the lecturer's own
     flags: str = "{}"  # the public ones, as JSON
     withheld: tuple[str, ...] = ()  # the names of the others
     private_key: str = Field("", pattern="^[0-9a-f]{0,64}$")
@@ -48,6 +49,7 @@ class Stamp(BaseModel, frozen=True):
             lesson=text_digest(production.lesson_name),
             scene=tuple(shot.choice for shot in shots),
             cut=shots[0] not in production.shots,
+            only_recordings=production.only_recordings,
             flags=json.dumps(public, sort_keys=True),
             withheld=tuple(sorted(flags.keys() - public.keys())),
             private_key=clip_flags.private_key(flags),

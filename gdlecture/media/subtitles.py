@@ -2,11 +2,11 @@
 
 import html
 import re
-import wave
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gdlecture.media.line_breaking import LINE, subtitle_blocks
+from gdlecture.media.sound import seconds_of
 from gdlecture.rendering.production import Cue, Production
 from gdplan.plan import SPEECH_LEAD
 
@@ -41,7 +41,7 @@ def subtitles(production: Production) -> list[Subtitle]:
 
 def _of_beat(cue: Cue, start: float, end: float) -> Iterator[Subtitle]:
     """Each block's share of the time is its share of the characters: of the speech, or else of the beat."""
-    spoken = _speech_seconds(cue)
+    spoken = seconds_of(cue.speech) if cue.speech else 0
     most = int(len(cue.sentence) * (LONGEST_SECONDS - SPEECH_LEAD) / spoken) if spoken else 2 * LINE
     blocks = ["\n".join(lines) for lines in subtitle_blocks(cue.sentence, most)]
     if not blocks:
@@ -53,13 +53,6 @@ def _of_beat(cue: Cue, start: float, end: float) -> Iterator[Subtitle]:
         until = min(end if number == len(blocks) else reached, start + LONGEST_SECONDS)
         yield Subtitle(start, until, text)
         start = until
-
-
-def _speech_seconds(cue: Cue) -> float:
-    if not cue.speech:
-        return 0
-    with wave.open(str(cue.speech)) as sound:
-        return sound.getnframes() / sound.getframerate()
 
 
 def _times(subtitle: Subtitle, decimal: str) -> str:

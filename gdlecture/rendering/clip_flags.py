@@ -21,7 +21,9 @@ SHOWN = frozenset({
 #: The lecturer's words, which are public only in a clip that says them.
 WORDS = frozenset({"x", "y", "x_label", "y_label", "title"})
 #: What the clip's file or the deck decides, and what runs code.
-NOT_KEPT = frozenset({"own_scene", "voice", "narrate", "scene", "format", "split", "quality", "resolution", "fps"})
+NOT_KEPT = frozenset(
+    {"own_scene", "voice", "narrate", "scene", "format", "split", "loop", "quality", "resolution", "fps"}
+)
 DATA = "data"  # kept only as the fact that it was given: a deck never chooses which file is read
 
 

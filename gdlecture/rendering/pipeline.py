@@ -108,14 +108,18 @@ def produce(
     *,
     joined: bool,
     drawn: Drawn = Drawn.VIDEO,
+    variant: str = "",
 ) -> tuple[Production, list[str]]:
     """Speaks and draws the clips and, if they are to be `joined`, the bridges between them.
 
-    Returns them with their layout problems. Their files last as `scratch` does.
+    Returns them with their layout problems. Their files last as `scratch` does. `variant` names this run, where one
+    command produces several.
     """
-    speech: dict[str, Path] = {}
-    if run.lesson.narrate and drawn == Drawn.VIDEO:
-        clips, speech = _narrated(run, clips, scratch, options)
+    speech: dict[tuple[str, str], Path] = {}
+    if (run.lesson.narrate or run.lesson.recordings) and drawn == Drawn.VIDEO:
+        from gdlecture.voice.narration import narrated
+
+        clips, speech = narrated(opened, run, clips, scratch, cached=options.cached, variant=variant)
     _give_notices(run, clips)
     if drawn == Drawn.NOTHING:
         clips = []
@@ -126,25 +130,6 @@ def produce(
     production = Production.of(opened.name, title, run, clips, takes, speech, bridges)
     clip_flags.remember(flags := clip_flags.flags_of(opened))
     return replace(production, flags=json.dumps(flags, sort_keys=True)), _problems(clips, takes)
-
-
-def _narrated(run: Run, clips: Sequence[Clip], scratch: Path, options: Options) -> tuple[list[Clip], dict[str, Path]]:
-    """The clips with each beat long enough for its sentence, and the sound of each sentence."""
-    from gdlecture.voice.speaking import speak
-
-    sentences = [beat.sentence for clip in clips for beat in clip.beats.values() if beat.sentence]
-    spoken = speak(sentences, run.lesson.voice, run.lesson.pace, scratch, cached=options.cached)
-
-    def timed(clip: Clip) -> Clip:
-        beats = clip.plan.frame.beats
-        lengths = {
-            name: replace(beat, speech_seconds=spoken[beat.sentence].seconds)
-            for name, beat in beats.items()
-            if beat.sentence in spoken
-        }
-        return replace(clip, plan=clip.plan.with_beats({**beats, **lengths}))
-
-    return [timed(clip) for clip in clips], {plain(sentence): speech.file for sentence, speech in spoken.items()}
 
 
 def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputFolder]:

@@ -73,6 +73,8 @@ class Production:
     captions: bool  # whether the sentences are drawn in the picture
     flags: str = "{}"  # as JSON: what was given on top of the lesson's file, private or not
     source: Run | None = None
+    loop: bool = False  # whether a deck's clips repeat
+    only_recordings: bool = False  # whether a beat without one is silent
 
     @property
     def run(self) -> Run:
@@ -88,10 +90,10 @@ class Production:
         run: Run,
         clips: Sequence[Clip],
         takes: Sequence[Take],
-        speech: Mapping[str, Path],
+        speech: Mapping[tuple[str, str], Path],
         bridges: Mapping[str, Take],
     ) -> "Production":
-        """`speech` has a sound file for each sentence, where the lecture is narrated."""
+        """`speech` has the sound files, by the names of the clip and the beat."""
 
         def shot(clip: Clip, take: Take) -> Shot:
             frame = clip.plan.frame
@@ -103,7 +105,7 @@ class Production:
                     first,
                     count,
                     take.still(name),
-                    speech.get(sentences[name]),
+                    speech.get((clip.name, name)),
                     frame.beats[name].asks,
                     frame.beats[name].sentence,
                 )
@@ -116,7 +118,16 @@ class Production:
         look = Look.of(run.lesson)
         shots = tuple(shot(clip, take) for clip, take in zip(clips, takes, strict=True))
         return cls(
-            lesson_name, title, shots, look.size, look.fps, look.theme[Role.BACKGROUND], look.captions, source=run
+            lesson_name,
+            title,
+            shots,
+            look.size,
+            look.fps,
+            look.theme[Role.BACKGROUND],
+            look.captions,
+            source=run,
+            loop=run.lesson.loop,
+            only_recordings=bool(run.lesson.recordings) and not run.lesson.narrate,
         )
 
     def milliseconds(self, shots: Sequence[Shot]) -> int:

@@ -1,9 +1,7 @@
 """Speaking the lecture's sentences with Piper, which is optional and imported only to make new sound."""
 
 import os
-import wave
 from collections.abc import Sequence
-from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,12 +10,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdcore.arrays import Array
 from gdcore.errors import InputError
 from gdlecture.console import progress_bars
+from gdlecture.media.sound import write_sound
 from gdlecture.rendering import cache
 from gdlecture.rendering.checksums import checksum
 from gdlecture.voice.files import DEFAULT_VOICE, config_of, model_file, voices_folder
+from gdlecture.voice.levelling import trimmed_and_levelled
 from gdplan.language.phrases import Phrase
 from gdplan.language.speech import spoken
 
@@ -26,27 +25,12 @@ if TYPE_CHECKING:
 
 SLOWEST, FASTEST = 0.75, 1.4
 FULL_STOP_SECONDS = 0.3
-WINDOW_SECONDS = 0.02
-SILENCE = 10 ** (-35 / 20)  # of the loudest window
-LOUDNESS = 10 ** (-23 / 20)  # RMS while speaking, of full scale
-CEILING = 10 ** (-2 / 20)  # leaves room for the encoder's overshoot
 SOUND_FILE = "speech.wav"
-
-
-@dataclass(frozen=True)
-class Speech:
-    file: Path  # a mono 16-bit WAV
-    seconds: float
-
-    @classmethod
-    def of(cls, file: Path) -> "Speech":
-        with wave.open(str(file)) as sound:
-            return cls(file, sound.getnframes() / sound.getframerate())
 
 
 def speak(
     sentences: Sequence[Phrase], voice: str | None, pace: float, scratch: Path, *, cached: bool
-) -> dict[Phrase, Speech]:
+) -> dict[Phrase, Path]:
     """`voice` is a Piper voice's name or an .onnx file. Unless `cached`, the files last as `scratch` does."""
     if not (find_spec("piper") and find_spec("huggingface_hub")):
         raise InputError('Narration needs piper-tts. Run ./render.sh --narrate, or pip install ".[voice]" in a clone.')
@@ -63,7 +47,7 @@ def speak(
                 _record(speaker, sentence, speed, folder / SOUND_FILE)
                 folders[sentence] = cache.keep(keys[sentence], folder) if cached else folder
                 progress("narration", done / len(missing))
-    return {sentence: Speech.of(folders[sentence] / SOUND_FILE) for sentence in keys}
+    return {sentence: folders[sentence] / SOUND_FILE for sentence in keys}
 
 
 def _digest(path: Path) -> str:
@@ -103,19 +87,6 @@ def _record(speaker: "PiperVoice", sentence: Phrase, speed: float, path: Path) -
         piece
         for chunk in speaker.synthesize(text, delivery)
         if any(map(str.isalpha, chunk.phonemes))  # bare punctuation gives a hiss
-        for piece in (pause, _trimmed_and_levelled(chunk.audio_float_array, config.sample_rate))
+        for piece in (pause, trimmed_and_levelled(chunk.audio_float_array, config.sample_rate))
     ]
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, config.sample_rate, 0, "NONE", ""))
-        for piece in pieces[1:]:
-            file.writeframes((piece * np.iinfo(np.int16).max).astype(np.int16).tobytes())
-
-
-def _trimmed_and_levelled(samples: Array, rate: int) -> Array:
-    width = round(WINDOW_SECONDS * rate)
-    windows = np.pad(samples, (0, -len(samples) % width)).reshape(-1, width)
-    levels = np.sqrt(np.mean(windows**2, axis=1))
-    sounding = np.flatnonzero(levels > SILENCE * levels.max())
-    gain = LOUDNESS / np.sqrt(np.mean(levels[sounding] ** 2))
-    kept = windows[max(sounding[0] - 2, 0) : sounding[-1] + 3].ravel()  # with the faint edge of an f or an s
-    return np.minimum(gain, CEILING / np.abs(kept).max()) * kept
+    write_sound(path, np.concatenate(pieces[1:] or [np.zeros(0)]), config.sample_rate)

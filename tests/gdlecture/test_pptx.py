@@ -1,6 +1,7 @@
 import posixpath
 import shutil
 import subprocess
+from dataclasses import replace
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -107,6 +108,29 @@ def test_a_beat_slide_opens_on_the_picture_that_the_one_before_left(made, tmp_pa
     assert distance(poster_of(movies[2]), clips[2][0]) == 0
     assert len({slide.shapes.title.text for slide in slides}) == 5
     assert slides[3].notes_slide.notes_text_frame.text == f"Sentence 3 {MARKUP}"
+
+
+REPEATS = "//p:video/p:cMediaNode/p:cTn/@repeatCount"
+
+
+def test_clips_loop_only_when_asked(made, deck, tmp_path):
+    looping = written("pptx", replace(made, loop=True), tmp_path) / "lecture.pptx"
+    assert [slide.element.xpath(REPEATS) for slide in Presentation(looping).slides] == [["indefinite"]] * 2
+    assert [slide.element.xpath(REPEATS) for slide in Presentation(deck).slides] == [[]] * 2
+
+
+def test_a_question_rests_until_a_click_even_when_narrated_and_looping(made, tmp_path):
+    before, question, answer = made.shots[1].cues
+    shot = replace(made.shots[1], cues=(before, replace(question, asks=True), answer))
+    deck = Presentation(written("pptx", replace(made, shots=(shot,), loop=True), tmp_path, "beat") / "lecture.pptx")
+    assert [slide.element.xpath(REPEATS) for slide in deck.slides] == [["indefinite"], [], ["indefinite"]]
+    asking, answering = deck.slides[1], deck.slides[2]
+    assert not asking.element.xpath("//p:transition | //p:cond[@evt='onClick']"), "nothing advances, or takes the click"
+    assert {beat_shown(frame) for frame in pictures(video_of(asking.shapes[1]))} == {3}
+    assert beat_shown(poster_of(answering.shapes[1])) == 3
+    assert (
+        answer.sentence[:10] not in etree.tostring(asking.element).decode() + asking.notes_slide.notes_text_frame.text
+    )
 
 
 def test_thirty_beats_make_a_deck_per_scene(tmp_path):

@@ -142,7 +142,7 @@ def test_a_beat_that_is_gone_is_left_and_named(rendered, forged, tmp_path):
     ],
 )
 def test_a_clip_keeps_its_size_rate_and_sound_unless_told(forged, tmp_path, monkeypatch, settings, expected):
-    def produce(opened, run, clips, scratch, options, joined):
+    def produce(opened, run, clips, scratch, options, **_):
         look = clips[0].plan.frame.look
         made = production(scratch, [1], look.size, look.fps, spoken=run.lesson.narrate)
         return replace(made, lesson_name=opened.name, shots=(replace(made.shots[0], choice=SCENE),)), []

@@ -14,6 +14,7 @@ import pytest
 import tomli_w
 
 from gdcore.errors import InputError
+from gdlecture.media.sound import seconds_of
 from gdlecture.voice import files
 from gdlecture.voice.files import DEFAULT_VOICE, config_of, model_file
 from gdlecture.voice.speaking import speak
@@ -22,6 +23,7 @@ from gdplan.language.phrases import plain, words
 from gdplan.lesson.reading import open_lesson
 from gdplan.plan import SPEECH_LEAD
 from gdplan.run import Run
+from tests.gdlecture.sounds import decibels, pitch_of, record, sound_of, subtitles_of
 
 SHORT, LONG = words("Go down."), words("Steep ground gives long steps. Flat ground gives short ones.")
 AUDIBLE = 0.01
@@ -44,30 +46,9 @@ def model(voice_extra):
 
 
 def samples_of(speech):
-    with wave.open(str(speech.file)) as file:
+    with wave.open(str(speech)) as file:
         assert (file.getnchannels(), file.getsampwidth()) == (1, 2)
         return np.frombuffer(file.readframes(file.getnframes()), np.int16) / 2**15, file.getframerate()
-
-
-def sound_of(path):
-    """The samples, and the time at which a player sounds each."""
-    with av.open(str(path)) as movie:
-        frames = list(movie.decode(audio=0))
-    times = [frame.time + np.arange(frame.samples) / frame.sample_rate for frame in frames]
-    return np.concatenate([frame.to_ndarray()[0] for frame in frames]), np.concatenate(times)
-
-
-def subtitles_of(path):
-    with av.open(str(path)) as file:
-        return [
-            (float(cue.pts * cue.time_base), float((cue.pts + cue.duration) * cue.time_base), bytes(cue).decode())
-            for cue in file.demux()
-            if cue.size
-        ]
-
-
-def decibels(samples):
-    return 10 * np.log10(np.mean(samples**2))
 
 
 def test_without_piper_it_says_how_to_install_it(monkeypatch, tmp_path):
@@ -137,17 +118,17 @@ def test_a_damaged_file_is_refused(model, tmp_path, damaged):
 def test_speech_is_trimmed_and_the_same_in_any_order(model, tmp_path):
     first = speak([SHORT, LONG], None, 1, tmp_path, cached=False)
     second = speak([LONG, words("…"), SHORT], str(model), 1, tmp_path, cached=False)
-    assert second[words("…")].seconds == 0
+    assert seconds_of(second[words("…")]) == 0
     for sentence, speech in first.items():
-        assert speech.file.is_relative_to(tmp_path)
-        assert speech.file.read_bytes() == second[sentence].file.read_bytes()
+        assert speech.is_relative_to(tmp_path)
+        assert speech.read_bytes() == second[sentence].read_bytes()
         samples, rate = samples_of(speech)
         heard = np.flatnonzero(np.abs(samples) > AUDIBLE) / rate
-        assert heard[0] < 0.1 and speech.seconds - heard[-1] < 0.1
+        assert heard[0] < 0.1 and seconds_of(speech) - heard[-1] < 0.1
 
 
 def test_pace_changes_the_speed_within_limits(model, tmp_path):
-    slow, usual, fast = (speak([LONG], None, pace, tmp_path, cached=True)[LONG].seconds for pace in (0.1, 1, 10))
+    slow, usual, fast = (seconds_of(speak([LONG], None, pace, tmp_path, cached=True)[LONG]) for pace in (0.1, 1, 10))
     assert 1.1 < slow / usual < 1.5
     assert 1.1 < usual / fast < 1.5
 
@@ -160,7 +141,7 @@ from gdlecture.voice import speaking
 from gdplan.language.phrases import words
 with cache.workspace() as scratch:
     (speech,) = speaking.speak([words("Said once.")], None, 1, scratch, cached=True).values()
-print(speech.file, speech.file.exists(), "huggingface_hub" in sys.modules, "piper" in sys.modules, sep="\\n")
+print(speech, speech.exists(), "huggingface_hub" in sys.modules, "piper" in sys.modules, sep="\\n")
 """
     (file, *first), (same_file, *second) = (
         subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() for _ in range(2)
@@ -196,7 +177,7 @@ def test_a_narrated_lecture_keeps_time_and_loudness(model, gdlecture, tiny, tiny
     for beat, sentence in zip(beats, sentences, strict=True):
         cues = [cue for cue in subtitles if beat["start"] < (cue[0] + cue[1]) / 2 < beat["end"]]
         assert " ".join(text for *_, text in cues).split() == plain(sentence).split()
-        due, seconds = beat["start"] + SPEECH_LEAD, speeches[sentence].seconds
+        due, seconds = beat["start"] + SPEECH_LEAD, seconds_of(speeches[sentence])
         assert cues[0][0] <= due and cues[-1][1] >= due + seconds - 0.1
         assert due + seconds <= beat["end"]
         heard = np.flatnonzero((beat["start"] <= times) & (times < beat["end"]) & (np.abs(sound) > AUDIBLE))
@@ -204,3 +185,12 @@ def test_a_narrated_lecture_keeps_time_and_loudness(model, gdlecture, tiny, tiny
         loudness.append(decibels(sound[heard[0] : heard[-1]]))
     assert np.ptp(loudness) < 1.5
     assert -26 < np.mean(loudness) < -18
+
+
+def test_the_synthetic_voice_says_what_is_not_recorded(model, gdlecture, tiny_flags, tmp_path):
+    record(tmp_path / "voice/contour.flip.m4a", seconds=2, hertz=3000)
+    scenes = ["--scene=contour:flip", "--scene=chain-rule:row"]
+    gdlecture("render", *scenes, "--narrate", "--recordings=voice", "-o", "out", *tiny_flags)
+    pitches = [pitch_of(sound_of(tmp_path / f"out/clips/{name}.mp4")[0]) for name in ("contour-flip", "chain-rule-row")]
+    assert pitches[0] == pytest.approx(3000, abs=20)
+    assert 100 < pitches[1] < 1000
