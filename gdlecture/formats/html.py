@@ -1,17 +1,14 @@
-"""A page that steps through the lecture beat by beat, offline, on the browser's own video element."""
+"""A page on which to watch the lecture, or present it beat by beat, offline, on the browser's own video element."""
 
-import html
-import json
-import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from gdlecture.formats import Split
-from gdlecture.media.subtitles import subtitles
-from gdlecture.rendering.production import Production
-from gdplan.assets import ASSETS
+from gdlecture.rendering.production import Cue, Production
 from gdplan.catalogue import Clip
+from gdplan.language.phrases import words
+from gdplan.look import Role, theme_for
 
 # One video rather than one per scene: changing a video's source flashes.
 PAGE, VIDEO, POSTER = "index.html", "lecture.mp4", "poster.png"
@@ -22,28 +19,43 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 
 def write(production: Production, split: Split, folder: Path) -> None:
+    from gdlecture.formats.web_page import write_page
     from gdlecture.media.movie import write_movie
 
     write_movie(folder / VIDEO, production, production.shots, whole_lecture=True)
     shutil.copyfile(production.shots[0].cues[-1].still, folder / POSTER)
-    (folder / PAGE).write_text(_page(production), "utf-8", errors="replace")
-
-
-def _page(production: Production) -> str:
-    beats = [
-        {"scene": shot.name, "title": shot.title, "name": cue.name, "text": cue.sentence}
-        | {"start": start, "end": end, "question": cue.asks}
-        for shot, cue, start, end in production.timeline()
-    ]
-    lecture = json.dumps(
-        {"fps": production.fps, "captions": production.captions, "beats": beats, "cues": subtitles(production)}
+    write_page(
+        folder / PAGE,
+        "player",
+        theme=theme_for(None, bytes(round(255 * channel) for channel in production.background).hex()),
+        styles=["player/controls.css", "player/layout.css"],
+        data=_lecture(production),
+        slots={"title": production.title, "video": VIDEO, "poster": POSTER},
     )
-    values = {
-        "title": html.escape(production.title),
-        "background": "#" + bytes(round(255 * channel) for channel in production.background).hex(),
-        "video": VIDEO,
-        "poster": POSTER,
-        "lecture": lecture.replace("<", r"\u003c"),  # no text can end the script element
+
+
+def _lecture(production: Production) -> dict:
+    chapters: list[dict] = []
+    beats: list[dict] = []
+    for shot, cue, start, end in production.timeline():
+        if cue is shot.cues[0]:
+            scene = shot.choice.partition(":")[0]
+            chapters.append({"name": shot.name, "scene": scene, "title": shot.title, "first": len(beats)})
+        beats.append(
+            {"chapter": len(chapters) - 1, "name": cue.name, "phrase": _coloured(cue)}
+            | {"start": start, "end": end, "question": cue.asks}
+        )
+    return {
+        "size": production.size,
+        "fps": production.fps,
+        "captions": production.captions,
+        "sound": any(cue.speech for shot in production.shots for cue in shot.cues),
+        "chapters": chapters,
+        "beats": beats,
     }
-    template = (ASSETS / "player.html").read_text("utf-8")
-    return re.sub(r"\{\{(\w+)\}\}", lambda slot: values[slot[1]], template)
+
+
+def _coloured(cue: Cue) -> list[tuple[str, str]]:
+    return [
+        (span.text, (span.role or Role.INK).name.lower()) for span in cue.phrase or words(cue.sentence) if span.text
+    ]

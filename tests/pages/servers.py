@@ -1,10 +1,10 @@
 """A folder served on the loopback interface, by a server that answers range requests or by one that does not."""
 
 import socket
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Event, Thread
 
 import uvicorn
 from starlette.staticfiles import StaticFiles
@@ -26,10 +26,22 @@ def serving(folder):
 
 @contextmanager
 def serving_without_ranges(folder):
-    """As `python -m http.server` does."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+    """As `python -m http.server` does. A player gets only half of a video, since Firefox seeks in what has arrived."""
+    closing = Event()
+
+    class Handler(SimpleHTTPRequestHandler):
+        def copyfile(self, source, output):
+            content = source.read()
+            with suppress(ConnectionError):
+                output.write(content[: len(content) // 2])
+                if self.headers["Sec-Fetch-Dest"] == "video":
+                    closing.wait()
+                output.write(content[len(content) // 2 :])
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
         Thread(target=server.serve_forever, args=(0.05,)).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
         finally:
+            closing.set()
             server.shutdown()
