@@ -16,7 +16,7 @@ from gdcore.problems.problem import Problem
 
 FIRST_TRIAL, LONGEST_BUDGET = 300, 100_000
 HOPELESS_BUDGET = 1000  # a ravine that no budget gets through: long enough to see it crawl
-SPENT = 0.01  # of the full rate: what is left when a decay has run its course
+LAST_SHARE = 0.01  # of the full rate: what is left when a decay has run its course
 
 
 class Budget(NamedTuple):
@@ -66,7 +66,7 @@ def stretched(steady: Budget, problem: Problem, method: Method) -> Budget:
         return steady._replace(steps=min(round_up(needed), most))
     shares = schedule.shares(most)
     left = np.maximum.accumulate(shares[::-1])[::-1]
-    spent = int(np.count_nonzero(left > SPENT * left[0]))
+    spent = int(np.count_nonzero(left > LAST_SHARE * left[0]))
     needed = max(int(np.count_nonzero(np.cumsum(shares) < steady.steps)) + 1, schedule.warmup)
     if schedule.decays and jitters:  # only the decay can end that
         needed = max(needed, min(spent, PATIENCE))

@@ -127,6 +127,10 @@ def _check(
         raise InputError(f"steps must be between 1 and {MAX_STEPS:,}, not {steps}.")
     if steps and steps > most:
         raise InputError(f"With this loss and this many rows and parameters, the limit is {most:,} steps.")
+    check_start(problem, start)
+
+
+def check_start(problem: Problem, start: Array) -> None:
     with np.errstate(all="ignore"):
         size = np.abs(np.hstack(problem.value_and_gradient(start))).max()
         if not (size < 1e200 and np.abs(start).max() < 1e140):

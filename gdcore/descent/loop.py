@@ -32,7 +32,10 @@ def iterate(
     stop: Stop = "max_steps"
     with np.errstate(all="ignore"):
         for step in range(budget + 1):
-            loss, gradient = objective.value_and_gradient(point, method.batches.at(step) if method.batches else None)
+            if method.batches:  # the steps need no loss, and it is far quicker to find them all together afterwards
+                loss, gradient = 0.0, objective.batch_gradient(point, method.batches.at(step))
+            else:
+                loss, gradient = objective.value_and_gradient(point)
             if not (abs(loss) + _total(gradient) < OVERFLOWING and _total(point) < FURTHEST):
                 stop = "diverged"
                 break
@@ -46,6 +49,10 @@ def iterate(
                 stop = "converged"
                 break
             point = point - (objective.step(point, rates[step], direction) if rates else change)
+        if method.batches and count:
+            losses = objective.value(params[:count])
+            if len(beyond := np.flatnonzero(~(np.abs(losses) <= min(ceiling, OVERFLOWING)))):
+                count, stop = int(beyond[0] + (abs(losses[beyond[0]]) < OVERFLOWING)), "diverged"
     return frozen(params[:count]), frozen(losses[:count]), frozen(gradients[:count]), stop
 
 

@@ -1,7 +1,7 @@
 """The record of one descent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 BLOWN_UP = 1e6  # times the starting loss
+SPENT = 0.05  # of the highest rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,11 @@ class Trajectory:
         """The rate that leads from each step to the next."""
         return frozen(self.lr * self.method.schedule.shares(self.budget)[: self.steps + 1])
 
+    @property
+    def rate_is_spent(self) -> bool:
+        """Whether a decay has left too little of the rate for the last steps to say anything of the ground."""
+        return self.method.schedule.decays and bool(self.rates[-1] < SPENT * self.rates.max())
+
     @cached_property
     def rows_seen(self) -> np.ndarray | None:
         """How many rows' gradients it took to reach each step. None without data."""
@@ -92,6 +98,15 @@ class Trajectory:
     def whole(self) -> "Trajectory":
         """In all of the model's parameters."""
         return self
+
+    def until(self, step: int) -> "Trajectory":
+        """As if it had been stopped there. Its schedule still spans its `budget`."""
+        if step >= self.steps:
+            return self
+        kept = slice(step + 1)
+        return replace(
+            self, params=self.params[kept], losses=self.losses[kept], gradients=self.gradients[kept], stop="max_steps"
+        )
 
     def update_at(self, step: int) -> Update:
         """The optimiser's working on the way from this step to the next."""
