@@ -1,4 +1,4 @@
-"""Several optimisers from one start: on the map, on the surface or, with one parameter, on the loss curve."""
+"""Several optimisers on one ground: on the map, on the surface or, with one parameter, on the loss curve."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -25,7 +25,7 @@ from gdplan.geometry.relief import Relief
 from gdplan.language.numerals import to_decimals
 from gdplan.look import Role
 from gdplan.plans.race import RacePlan
-from gdplan.plans.race_result import FINISH, rows_seen
+from gdplan.plans.race_result import rows_seen
 
 DIMMED, RACE_SECONDS = 0.42, 7.5
 
@@ -43,7 +43,9 @@ class Race(LectureScene[RacePlan]):
             else LossHistory(playheads, color=self.inks[0], names=(), **self.inside())
         )
         if plan.result.finished:
-            history.attach(LossPlot.mark_finish, FINISH, self.labels["finish"])
+            first = playheads[0].trajectory
+            share = plan.finish / (first.losses[0] - first.objective.optimum.loss or 1.0)
+            history.attach(LossPlot.mark_finish, share, self.labels["finish"])
         steps, count = max(each.trajectory.steps for each in playheads), self._count()
         entrants = [Entrant(trial, ink) for trial, ink in zip(plan.trials, self.inks, strict=True)]
         numbers = [count.hidden(), *entrants]
@@ -52,8 +54,8 @@ class Race(LectureScene[RacePlan]):
             return together(
                 *(
                     part.shown.to(1 if index in chosen else DIMMED, 0.4)
-                    for index, pair in enumerate(zip(lanes, entrants, strict=True))
-                    for part in (pair[0], pair[1].content)
+                    for index, (lane, entrant) in enumerate(zip(lanes, entrants, strict=True))
+                    for part in (lane, entrant.content, history.content.curves[index])
                 )
             )
 
@@ -75,7 +77,11 @@ class Race(LectureScene[RacePlan]):
             self.beat("descent", back, line_up, race)
         else:
             self.beat("descent", line_up, self._run(plan.solo_steps, steps))
-        self.beat("result", together(*(each.ended.to(1, 0.6) for each in entrants)))
+        if self.has("early"):
+            self.beat("early", history.attach(WorkPlot.mark_largest_batch).appear())
+        for optimiser, chosen in plan.solos.items():
+            self.beat(f"why_{optimiser}", spotlight(chosen))
+        self.beat("result", together(spotlight(range(len(lanes))), *(each.ended.to(1, 0.6) for each in entrants)))
 
     def _count(self) -> Readout:
         """Of the steps, or the rows seen, of the runner that is furthest on."""

@@ -28,12 +28,19 @@ def lesson_toml(lesson: Lesson, heading: str, *, complete: bool) -> str:
     return "\n".join(lines + tables) + "\n"
 
 
+def _inline(table: dict[str, Any]) -> str:
+    entries = (
+        f"{key} = {_inline(item)}" if isinstance(item, dict) else toml_entry(key, item)[0]
+        for key, item in table.items()
+    )
+    return f"{{ {', '.join(entries)} }}"
+
+
 def toml_entry(name: str, value: Any) -> list[str]:
     if isinstance(value, dict):
         return [f"[{name}]", *(row for key, item in value.items() for row in toml_entry(key, item))]
     if name == "contender" and isinstance(value[0], dict):
-        tables = (", ".join(toml_entry(key, item)[0] for key, item in each.items()) for each in value)
-        return [f"{name} = [", *(f"    {{ {table} }}," for table in tables), "]"]
+        return [f"{name} = [", *(f"    {_inline(table)}," for table in value), "]"]
     text = tomli_w.dumps({name: value}).strip()
     if isinstance(value, list | tuple):
         text = re.sub(r",\n\s*", ", ", re.sub(r",\n\s*\]", "]", re.sub(r"\[\n\s*", "[", text)))

@@ -1,14 +1,16 @@
-"""Several optimisers from one start."""
+"""Several optimisers on one ground."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import Outcome, Trajectory, Window, outcome_of
+from gdcore import InputError, Outcome, Trajectory, Window, outcome_of
 from gdcore.analysis.automatic import automatic_lr
 from gdcore.analysis.trials import fastest_lr, round_up
-from gdcore.descent.descending import method_for
+from gdcore.arrays import Array
+from gdcore.descent.descending import check_start, method_for, start_point
+from gdcore.descent.schedules import schedule_for
 from gdcore.landscape.framing import points_to_show
 from gdcore.landscape.plane import Shadow
 from gdcore.optimisers import optimiser_named
@@ -21,7 +23,18 @@ from gdplan.language.phrases import Phrase, number, words
 from gdplan.language.script import Script
 from gdplan.lesson.contenders import Contender
 from gdplan.plan import Plan, Planner
-from gdplan.plans.race_result import FINISH, Result, Work, finish_of, result_of, rows_seen, unequal_work
+from gdplan.plans.race_reasons import reason_for
+from gdplan.plans.race_result import (
+    FINISH,
+    Result,
+    Work,
+    finish_line,
+    finishes_of,
+    losses_within,
+    result_of,
+    rows_seen,
+    unequal_work,
+)
 from gdplan.plans.surface import label_heights
 from gdplan.run import Run
 
@@ -47,6 +60,7 @@ class RacePlan(Plan):
     solos: Mapping[str, list[int]]  # by beat: the runners that show their first steps in it
     solo_steps: int
     work: Work | None  # where the race is run by rows seen
+    finish: float  # the line's height above the lowest loss
 
 
 def plan(planner: Planner) -> RacePlan:
@@ -56,10 +70,10 @@ def plan(planner: Planner) -> RacePlan:
     contenders = run.lesson.contender or [Contender.model_validate({"optimizer": name}) for name in usual]
     budget = min(run.trajectory.budget, LONGEST, max(60, round_up(TUNING_EFFORT / run.objective.effort)))
     runs = [_run(run, contender, budget) for contender in contenders]
-    finishes = [finish_of(each) for each in runs]
+    finishes = finishes_of(runs)
     if 1.5 * max(finishes) + 5 < budget:  # no need to watch them all lie still
         budget = round_up(1.3 * max(finishes) + 1)
-        runs = [Trajectory.of(each.objective, each.method, each.lr, run.start, budget) for each in runs]
+        runs = [each.until(budget) for each in runs]
 
     trials: list[Runner] = []
     for contender, trajectory in zip(contenders, runs, strict=True):
@@ -68,10 +82,12 @@ def plan(planner: Planner) -> RacePlan:
             name = script("race.label_batched", name=name, size=number(exact(contender.batch_size)))
         if not contender.name and contender.momentum is not None:
             name = script("race.label_momentum", name=name, value=number(exact(contender.momentum)))
+        if not contender.name and trajectory.method.schedule.varies:
+            name = script("race.label_scheduled", trajectory.method.schedule.name, name=name)
         if any(name == earlier.name for earlier in trials):
             name = script("race.label_numbered", name=name, number=number(str(len(trials) + 1)))
         rate = script("learning-rate.label_rate", rate=number(exact(trajectory.lr)))
-        trials.append(Runner(shown.seen(trajectory), name, rate, _ending(script, trajectory, runs) or rate))
+        trials.append(Runner(shown.seen(trajectory), name, rate, _ending(script, len(trials), runs) or rate))
 
     result, last = result_of(runs, budget), max(each.steps for each in runs)
     soonest = min(finishes)
@@ -81,16 +97,30 @@ def plan(planner: Planner) -> RacePlan:
         for name in dict.fromkeys(each.optimizer for each in contenders)
     }
     tuned = [contender.lr is None for contender in contenders]
-    planner.say("start", "tuned" if all(tuned) else "mixed" if any(tuned) else "", count=counted_steps(script, budget))
-    planner.say("opening")
+    apart = any((each.params[0] != runs[0].params[0]).any() for each in runs)
+    rates = "tuned" if all(tuned) else "mixed" if any(tuned) else ""
+    planner.say("start", "apart" if apart else rates, count=counted_steps(script, budget))
+    planner.say("opening", "apart" if apart else "")
     for optimiser in solos:
         planner.say(optimiser, text=f"about_{optimiser}")
     work = Work.of(runs, result)
     if result.variant == "first" and soonest > solo_steps + 3:
         planner.ask("ask_winner")
     planner.say("descent", "work" if work else "")
+    if work:
+        _say_early_lead(planner, trials, runs, work)
+    for optimiser, (index, *others) in solos.items() if len(solos) > 1 and not (work or apart) else ():
+        if not others and (reason := reason_for(runs[index], finishes[index], min(finishes))):
+            planner.say(f"why_{optimiser}", reason, text="why", name=trials[index].name)
     name, steps = trials[result.leader].name, counted_steps(script, result.steps)
-    planner.say("result", result.variant, name=name, count=steps, work=_rows(script, result.rows))
+    planner.say(
+        "result",
+        f"{result.variant}_apart" if apart else "",
+        result.variant,
+        name=name,
+        count=steps,
+        work=_rows(script, result.rows),
+    )
     planner.label("finish")
     if work:
         planner.label("step", "race.label_rows")
@@ -103,19 +133,31 @@ def plan(planner: Planner) -> RacePlan:
         least = min(each.trajectory.share_held for each in trials if isinstance(each.trajectory, Shadow))
         admitted[0] = script("race.note_paths", share=count(int(100 * least + 1e-6)))
     frame = planner.frame([*admitted, *notes])
-    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, work)
+    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, work, finish_line(runs))
+
+
+def _say_early_lead(planner: Planner, trials: Sequence[Runner], runs: Sequence[Trajectory], work: Work) -> None:
+    """Small batches win early and lose late, and a finish line tells only of the end."""
+    losses = losses_within(runs, work.largest_batch)
+    leader = int(losses.argmin())
+    is_clear = np.count_nonzero(losses == losses[leader]) == 1 and losses[leader] < runs[leader].losses[0]
+    if is_clear and work.largest_batch < work.last:
+        planner.say("early", name=trials[leader].name, work=_rows(planner.script, work.largest_batch))
 
 
 def _course(planner: Planner, paths: Sequence[Trajectory]) -> tuple[Landscape | Relief | Window, list[Phrase]]:
     """And what it must admit."""
     run = planner.run
+    starts = [each.params[0] for each in paths]
     if len(run.pair) == 1:
-        return Landscape.of(run.typical, margin=0.3, others=paths).profile(), []
+        return _holding(Landscape.of(run.typical, margin=0.3, others=paths), starts).profile(), []
     if run.lesson.race_on == "surface":
+        if run.objective.home and not run.objective.home.holds(starts).all():
+            raise InputError("A contender starts beyond the edge of the surface. Give a --window that holds it.")
         relief = relief_of(run.typical, paths)
         label_heights(planner, relief.terrain)
         return relief, []
-    landscape = ringed(run.typical, ASPECT, paths)
+    landscape = _holding(ringed(run.typical, ASPECT, paths), starts)
     if landscape.gathers:  # the paths matter more here than whole rings do
         shown = [points_to_show(each, corners=False) for each in paths]
         points = np.vstack([run.start, run.objective.optimum.params, *shown])
@@ -124,16 +166,26 @@ def _course(planner: Planner, paths: Sequence[Trajectory]) -> tuple[Landscape | 
     return landscape, planner.scale_notes(landscape)
 
 
-def _ending(script: Script, run: Trajectory, runs: Sequence[Trajectory]) -> Phrase:
+def _holding(landscape: Landscape, starts: Sequence[Array]) -> Landscape:
+    """A formula's window knows nothing of the contenders' own starts."""
+    core = landscape.core
+    outside = [start + side * core.size for start in starts if not core.holds(start) for side in (-0.08, 0.08)]
+    if not outside:
+        return landscape
+    return replace(landscape.holding(outside), highest=max(landscape.highest, *landscape.objective.value(starts)))
+
+
+def _ending(script: Script, index: int, runs: Sequence[Trajectory]) -> Phrase:
     """Empty where there is no finish to tell of."""
+    run, finishes = runs[index], finishes_of(runs)
     if outcome_of(run) == Outcome.DIVERGED:
         return script("race.label_diverged")
-    if (finish := finish_of(run)) < np.inf:
+    if (finish := finishes[index]) < np.inf:
         return _rows(script, rows_seen(run, int(finish))) if unequal_work(runs) else counted_steps(script, int(finish))
-    if min(map(finish_of, runs)) == np.inf:
+    if min(finishes) == np.inf:
         return ()
-    first, last = run.losses[[0, -1]] - run.objective.optimum.loss
-    return script("race.label_unsettled" if last <= FINISH * first else "race.label_unfinished")
+    is_below = run.losses[-1] - run.objective.optimum.loss <= finish_line(runs)
+    return script("race.label_unsettled" if is_below else "race.label_unfinished")
 
 
 def _rows(script: Script, rows: int) -> Phrase:
@@ -142,10 +194,13 @@ def _rows(script: Script, rows: int) -> Phrase:
 
 def _run(run: Run, contender: Contender, budget: int) -> Trajectory:
     optimiser = optimiser_named(contender.optimizer, contender.momentum, contender.beta2)
-    method = method_for(run.objective, optimiser, contender.batch_size, run.lesson.seed)
+    schedule = schedule_for(contender.schedule, contender.warmup or 0)
+    method = method_for(run.objective, optimiser, contender.batch_size, run.lesson.seed, schedule)
+    start = run.start if contender.start is None else start_point(run.objective, contender.start, run.lesson.seed)
+    check_start(run.objective, start)
     if contender.lr:
-        return Trajectory.of(run.objective, method, contender.lr, run.start, budget)
-    usual = automatic_lr(run.objective, run.start, method)
+        return Trajectory.of(run.objective, method, contender.lr, start, budget)
+    usual = automatic_lr(run.objective, start, method)
     if not run.objective.optimum.exists:  # the fastest fall is then simply the largest rate
-        return Trajectory.of(run.objective, method, usual, run.start, budget)
-    return fastest_lr(run.objective, method, run.start, budget, usual, FINISH)
+        return Trajectory.of(run.objective, method, usual, start, budget)
+    return fastest_lr(run.objective, method, start, budget, usual, FINISH)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import Outcome, Trajectory, outcome_of
-from gdcore.analysis.outcome import steps_to_get_down
 
 FINISH = 1e-4  # of the way from the lowest loss to the first
 STAY = 0.15  # of the race: for so long one that jitters must be below the line, or its last dip would count
@@ -31,6 +30,7 @@ class Work:
 
     first: float
     last: int
+    largest_batch: int
 
     @classmethod
     def of(cls, runs: Sequence[Trajectory], result: Result) -> "Work | None":
@@ -39,8 +39,10 @@ class Work:
             return None
         last = result.rows
         if result.finished:  # until each has run out, or is well past the line
-            last = max(rows_seen(run, int(min(run.steps, 1.5 * finish_of(run) + 1))) for run in runs)
-        return cls(min(rows_seen(run, 1) for run in runs) / 2, last)
+            ends = zip(runs, finishes_of(runs), strict=True)
+            last = max(rows_seen(run, int(min(run.steps, 1.5 * finish + 1))) for run, finish in ends)
+        batches = [rows_seen(run, 1) for run in runs]
+        return cls(min(batches) / 2, last, max(batches))
 
     def pace(self, run: Trajectory) -> Callable[[float], float]:
         """The run's step at each share of the race."""
@@ -51,14 +53,24 @@ class Work:
         return lambda share: float(len(seen) - 1 if share >= 1 else np.interp(share, shares, np.arange(len(seen))))
 
 
-def finish_of(run: Trajectory) -> float:
-    """The step from which it stays below the finish line."""
-    step = steps_to_get_down(run, FINISH) if run.objective.optimum.exists else np.inf
-    if step == np.inf:
-        return step
-    excess = run.losses[: int(step) + 1] - run.objective.optimum.loss
-    jitters = run.method.batches is not None or (excess[:-1] <= FINISH * excess[0]).any()
-    return np.inf if jitters and step > (1 - STAY) * run.steps else step
+def finish_line(runs: Sequence[Trajectory]) -> float:
+    """Its height above the lowest loss. Where the starts differ, it is set by the highest."""
+    return FINISH * max(float(run.losses[0]) - run.objective.optimum.loss for run in runs)
+
+
+def finishes_of(runs: Sequence[Trajectory]) -> list[float]:
+    """The step from which each stays below the finish line."""
+    line = finish_line(runs)
+
+    def finish(run: Trajectory) -> float:
+        above = run.losses - run.objective.optimum.loss > line
+        if not run.objective.optimum.exists or above[-1] or run.stop == "diverged":
+            return np.inf
+        step = int(np.flatnonzero(above).max(initial=-1)) + 1
+        jitters = run.method.batches is not None or not above[:step].all()
+        return np.inf if jitters and step > (1 - STAY) * run.steps else step
+
+    return list(map(finish, runs))
 
 
 def unequal_work(runs: Sequence[Trajectory]) -> bool:
@@ -66,18 +78,25 @@ def unequal_work(runs: Sequence[Trajectory]) -> bool:
 
 
 def rows_seen(run: Trajectory, steps: int) -> int:
-    if batches := run.method.batches:
-        epochs, rest = divmod(steps, batches.per_epoch)
-        return epochs * batches.rows + rest * batches.size
-    return steps * (run.objective.rows or 1)
+    """Also at steps that the run did not get to."""
+    batches = run.method.batches
+    return int(batches.rows_seen(np.array(steps))) if batches else steps * (run.whole.objective.rows or 1)
+
+
+def losses_within(runs: Sequence[Trajectory], rows: int) -> np.ndarray:
+    """Each run's loss after the whole steps that these rows allow. Infinite if it has diverged by then."""
+
+    def loss(run: Trajectory) -> float:
+        step = int(np.searchsorted(np.arange(run.steps + 1) if run.rows_seen is None else run.rows_seen, rows, "right"))
+        return np.inf if run.stop == "diverged" and step > run.steps else float(run.losses[step - 1])
+
+    return np.array(list(map(loss, runs)))
 
 
 def result_of(runs: Sequence[Trajectory], budget: int) -> Result:
     """By steps; but where batch sizes differ, by rows seen."""
-    first, finishes = runs[0], [finish_of(run) for run in runs]
-    if first.objective.optimum.exists and first.losses[0] - first.objective.optimum.loss <= 1e-12 * abs(
-        first.losses[0]
-    ):
+    optimum, finishes = runs[0].objective.optimum, finishes_of(runs)
+    if optimum.exists and all(run.losses[0] - optimum.loss <= 1e-12 * abs(run.losses[0]) for run in runs):
         return Result("resting", 0)
     if min(finishes) < np.inf:
         work = [
@@ -109,10 +128,8 @@ def _lowest(runs: Sequence[Trajectory], budget: int) -> Result:
     still_in = [index for index, run in enumerate(runs) if run.stop != "diverged"]
     rows = min(rows_seen(runs[index], budget) for index in still_in)
     losses = np.full(len(runs), np.inf)
-    for index in still_in:
-        run = runs[index]
-        losses[index] = run.losses[max(step for step in range(run.steps + 1) if rows_seen(run, step) <= rows)]
-    leader, fall = int(losses.argmin()), runs[0].losses[0] - losses.min()
+    losses[still_in] = losses_within([runs[index] for index in still_in], rows)
+    leader, fall = int(losses.argmin()), max(runs[index].losses[0] - losses[index] for index in still_in)
     if unequal_work([runs[index] for index in still_in]):
         clear = fall > 0 and np.sum(losses - losses[leader] <= LEVEL * fall) == 1
         return Result("same_work" if clear else "same_work_level", budget, leader, rows)

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+from gdcore import InputError
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.maps.work_plot import WorkPlot
 from gdplan.catalogue import plan_clips
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
+from gdplan.lesson.writing import lesson_toml
 from gdplan.run import Run
 
 BOWL = {"function": "x^2 + y^2", "start": [1, 1]}
@@ -116,3 +118,86 @@ def test_unequal_batches_are_raced_and_plotted_by_rows_seen(film):
     shares = [share for share in np.linspace(0, 1, 50) if 10 < paces[1](share) < batched.steps]
     assert len(shares) > 5
     assert [int(paces[0](share)) for share in shares] == [int(paces[1](share)) // 10 for share in shares]
+
+
+@pytest.mark.parametrize(
+    ("typed", "table"),
+    [
+        ("gd:lr=0.1,schedule=cosine,start=1,2", {"lr": 0.1, "schedule": "cosine", "start": [1, 2]}),
+        ("gd:start=(−1, 2),lr=0.1", {"lr": 0.1, "start": [-1, 2]}),
+        ("gd:start=x=1,y=2,warmup=5", {"start": {"x": 1, "y": 2}, "warmup": 5}),
+        ("gd:schedule=step:every=5,factor=0.1,name=Stairs", {"schedule": "step:factor=0.1,every=5", "name": "Stairs"}),
+        ("gd:start=zeros,schedule=exponential", {"start": "zeros", "schedule": "exponential:factor=0.99"}),
+    ],
+)
+def test_a_contender_reads_the_same_typed_as_a_table_and_once_written(typed, table, tmp_path):
+    first, second = (
+        open_lesson(None, BOWL | {"contender": [each]}).lesson for each in (typed, {"optimizer": "gd"} | table)
+    )
+    (file := tmp_path / "again.toml").write_text(lesson_toml(first, "", complete=True), "utf-8")
+    assert first.contender == second.contender == open_lesson(file).lesson.contender
+
+
+@pytest.mark.parametrize(
+    ("contender", "settings", "message"),
+    [
+        ("gd:schedule=cosin", BOWL, "cosine"),
+        ("gd:schedule=step:gamma=2", BOWL, "every=100"),
+        ("gd:lr=1,lr=2", BOWL, "twice"),
+        ("gd:start=1,2,3", BOWL, "each parameter"),
+        ("gd:start=-1,1", {"function": "x - log(x) + y^2", "start": [2, 1]}, "undefined"),
+        ("gd:start=50,1", BOWL | {"race_on": "surface"}, "--window"),
+    ],
+)
+def test_a_bad_contender_is_refused(contender, settings, message):
+    with pytest.raises(InputError, match=message):
+        race(contender, **settings)
+
+
+def test_contenders_keep_their_own_starts_and_schedules_and_share_one_finish_line(film):
+    contenders = ["gd:lr=0.1", "gd:lr=0.1,start=10,0", "gd:lr=0.3,schedule=cosine"]
+    scene = film("race", contender=contenders, steps=200, **BOWL)
+    near, far, cosine = (each.trajectory for each in scene.plan.trials)
+    assert (near.params[0].tolist(), far.params[0].tolist()) == ([1, 1], [10, 0])
+    assert cosine.steps < 200  # cut short, but not squeezed
+    assert cosine.rates == pytest.approx(0.15 * (1 + np.cos(np.pi * np.arange(cosine.steps + 1) / 200)))
+    # The line is at 100 × 1e-4. From a loss of 2, 0.64 a step gets there in 12 steps.
+    assert [plain(each.ending) for each in scene.plan.trials[:2]] == ["12 steps", "21 steps"]
+    assert "From other starts" in verdict(scene.plan)
+    assert len(scene.stills["start"].tagged("start")) == 2
+    assert scene.plan.course.core.holds([10, 0])
+    assert not [problem for picture in scene.pictures for problem in picture.problems]
+
+
+def test_small_batches_get_the_credit_for_their_early_lead():
+    plan = race("gd:lr=0.1", "gd:lr=0.03,batch_size=2", steps=550)
+    whole, batched = (each.trajectory for each in plan.trials)
+    rows = whole.objective.rows
+    assert batched.losses[rows // 2] < whole.losses[1]
+    early = plain(plan.frame.beats["early"].sentence)
+    assert f"first {rows} rows" in early
+    assert "batch 2 has got furthest" in early
+
+
+def reasons(plan):
+    return {name[4:]: plain(beat.sentence) for name, beat in plan.frame.beats.items() if name.startswith("why_")}
+
+
+def test_the_ready_race_gives_each_runner_its_reason():
+    plan = plan_clips(Run.of(open_lesson("ravine-race").lesson))[0].plan
+    plain_steps, *others = (int(plain(each.ending).split()[0]) for each in plan.trials)
+    assert max(others) < plain_steps
+    assert list(reasons(plan)) == ["gd", "momentum", "rmsprop", "adam"]
+
+
+@pytest.mark.parametrize(
+    ("function", "contender", "reason"),
+    [
+        ("x^2/20 + y^2", "adam:lr=0.5", "carries it past"),
+        ("(x + y)^2/40 + (x - y)^2/2", "adagrad:lr=0.5", "at a slant"),
+        ("x^2/20 + y^2", "rmsprop:lr=1", "jitters"),
+    ],
+)
+def test_a_runner_that_falls_behind_is_told_why(function, contender, reason):
+    plan = race("gd:lr=0.9", contender, function=function, start=[-8, -3], steps=400)
+    assert reason in reasons(plan)[contender.partition(":")[0]]

@@ -75,7 +75,7 @@ def band_marks(
         )
 
 
-def _shades(theme: Theme, shares: Array) -> list[Colour]:
+def shades_of(theme: Theme, shares: Array) -> list[Colour]:
     return [(red, green, blue) for red, green, blue in ramp_colours(theme.map_ramp, shares).tolist()]
 
 
@@ -114,7 +114,7 @@ class MapChart(Part):
             landscape.objective, whole, FINE_GRID if landscape.objective.home or box.width > 900 else GRID
         )
         levels = landscape.levels_in(field, LEVELS)
-        self.whole = Contours(field, levels, _shades(theme, np.linspace(0, 1, len(levels) + 1)))
+        self.whole = Contours(field, levels, shades_of(theme, np.linspace(0, 1, len(levels) + 1)))
         close = {
             view: self._close_up(landscape, window, view.step if isinstance(view, CloseUp) else 0)
             for view, window in dict(zip(views, windows, strict=True)).items()
@@ -175,7 +175,7 @@ class MapChart(Part):
         levels = spaced_levels(landscape.objective, seen, CLOSE_LEVELS)
         known = np.append(self.whole.field.span[0], self.whole.levels)
         ranks = np.interp(np.append(field.span[0], levels), known, np.linspace(0, 1, len(known)))
-        return Contours(field, levels, _shades(self.theme, 0.7 * ranks + np.linspace(0, 0.3, len(ranks))))
+        return Contours(field, levels, shades_of(self.theme, 0.7 * ranks + np.linspace(0, 0.3, len(ranks))))
 
     def _places(
         self, contours: Contours, window: Window, points: Array, taken: list[Box]

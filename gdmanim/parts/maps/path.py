@@ -12,6 +12,7 @@ from gdmanim.engine.marks import Arrows, Ball, Dots, Ink, Lines, Mark, circle, r
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes
+from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import Route
@@ -30,9 +31,15 @@ def minimum_marks(centres: Array) -> Iterator[Mark]:
         yield Dots(centre, 4, Role.INK)
 
 
-def landmark_marks(axes: Axes, trajectory: Trajectory) -> Part:
+def minimum_sight(chart: MapChart, point: Array) -> Part:
+    """Hidden at first."""
+    return fixed(*minimum_marks(chart.axes.pixels(point))).hidden()
+
+
+def landmark_marks(axes: Axes, trajectory: Trajectory, *others: Trajectory) -> Part:
     def draw() -> Iterator[Mark]:
-        yield Dots(axes.pixels(trajectory.params[0]), 8, Role.INK, Role.BACKGROUND, tag="start")
+        for start in dict.fromkeys(tuple(each.params[0]) for each in (trajectory, *others)):
+            yield Dots(axes.pixels(start), 8, Role.INK, Role.BACKGROUND, tag="start")
         yield from minimum_marks(axes.pixels(trajectory.objective.lowest_points))
 
     return Part(draw, clip=axes.box)

@@ -45,7 +45,12 @@ class MapRunners(Part):
         for path, tag in zip(paths, tags.children, strict=False):
             tag.shown = path.shown
         on_top = sorted(range(len(paths)), key=lambda each: each == winner)
-        super().__init__(None, landmark_marks(axes, playheads[0].trajectory), *(paths[each] for each in on_top), tags)
+        super().__init__(
+            None,
+            landmark_marks(axes, *(each.trajectory for each in playheads)),
+            *(paths[each] for each in on_top),
+            tags,
+        )
 
 
 class CurveRunners(Part):

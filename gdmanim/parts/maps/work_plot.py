@@ -7,12 +7,14 @@ import numpy as np
 from gdcore import Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
+from gdmanim.engine.marks import Lines
+from gdmanim.engine.part import Part, fixed
 from gdmanim.parts.curves.loss_plot import LossPlot
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import drawn_steps
 from gdplan.language.numerals import power_ticks
 from gdplan.language.phrases import Phrase
-from gdplan.look import Theme
+from gdplan.look import Role, Theme
 from gdplan.plans.race_result import Work, rows_seen
 
 
@@ -27,6 +29,12 @@ class WorkPlot(LossPlot):
         low, high = np.log10([work.first, work.last])
         self.axes.windows = [Window.of((low, high + 0.025 * (high - low)), self.axes.window.span(1))]
         self.axes.x_ticks = [power_ticks(max(low, 0), high, max(2, int(self.axes.box.width / 150)))]
+
+    def mark_largest_batch(self) -> Part:
+        """An upright line, hidden at first."""
+        across, box = self.axes.pixels([np.log10(self.work.largest_batch), 0])[0], self.axes.box
+        line = np.array([[across, box.top], [across, box.bottom]])
+        return fixed(Lines([line], Role.RATE, 3, dash=(8, 9), tag="largest-batch")).hidden()
 
     def pixels(self, playhead: Playhead, until: int) -> Array:
         run = playhead.trajectory
