@@ -81,7 +81,9 @@ class DescentNumbers(FitNumbers):
         self.step = Readout(
             labels["step"], lambda: to_decimals(playhead.step, 0), Role.INK, [to_decimals(run.steps, 0)]
         )
-        self.rate = Readout(labels["eta"], lambda: descent.lr, Role.RATE)
+        self.rate = Readout(
+            labels["eta"], lambda: descent.rate_at(playhead.step), Role.RATE, map(descent.rate_at, steps)
+        )
 
     @property
     def usual(self) -> list[Readout]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gdcore import Outcome, Trajectory
-from gdplan.language.numerals import exact
+from gdplan.language.numerals import exact, numeral
 from gdplan.language.phrases import Formula, Phrase, number, plain
 from gdplan.language.styles import Styles
 from gdplan.plan import Planner
@@ -18,6 +18,11 @@ class Descent:
     lr: str
     rule: tuple[Formula | Phrase, ...]
 
+    def rate_at(self, step: int) -> str:
+        """The rate that leads on from this step. `lr` is the full one."""
+        rate = self.trajectory.rates[step]
+        return self.lr if rate == self.trajectory.lr else numeral(rate, 3)
+
     @classmethod
     def of(cls, planner: Planner) -> "Descent":
         run, script = planner.run, planner.script
@@ -31,4 +36,5 @@ class Descent:
             rule.append(script("rule.settings", value=decays[0], other=decays[-1]))
         if run.trajectory.method.batches:
             rule.append(script("rule.batches"))
+        rule += update_rules.schedule_words(script, run.trajectory.method.schedule)
         return cls(run.trajectory, run.outcome, styles, plain(script.values["lr"]), tuple(rule))

@@ -91,7 +91,7 @@ def subject_view(
 
 def rule_card(aside: Box, descent: Descent, rate: Phrase, theme: Theme) -> View:
     """The update rule and its rate, one line under another. A long rule reaches out of its room, to the left."""
-    pieces = [*descent.rule, (*rate, *words(" = "), *number(descent.lr, Role.RATE))]
+    pieces = [*descent.rule, (*rate, *words(" = "), *number(descent.rate_at(0), Role.RATE))]
     size = BODY + 14 if len(pieces) <= 3 else BODY + 2
     marks = flow(
         pieces, max(aside.width - 40, WIDEST_RULE), size, 1e4, leading=(0.9 if len(pieces) <= 3 else 0.6) * size

@@ -18,7 +18,7 @@ from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 from gdplan.working.arithmetic import LONGEST, column_style, shared_decimals, worked
-from gdplan.working.update_rules import RULES, rule_of, step_working, target
+from gdplan.working.update_rules import RULES, rule_of, schedule_words, step_working, target
 
 STAGES = ("predict", "measure", "gradient", "update")
 TABLE_STEPS, FEWEST_TABLE_STEPS = 6, 4
@@ -83,7 +83,7 @@ def plan(planner: Planner) -> OneStepPlan:
     order = descent.styles.order
     listed = [*order, len(pair), *(len(pair) + 1 + place for place in order)]
     return OneStepPlan(
-        planner.frame([*some, *planner.notes()]),
+        planner.frame([*some, *schedule_words(planner.script, trajectory.method.schedule), *planner.notes()]),
         descent,
         planner.scatter(trajectory.params[:3]),
         tuple(_working(planner, step, decimals, loss_column[step]) for step in range(1 + remembers)),

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import Trajectory
+from gdcore.descent.schedules import Schedule
 from gdplan.language.notation import update_rule
+from gdplan.language.numerals import exact
+from gdplan.language.phrases import Phrase, number
+from gdplan.language.script import Script
 from gdplan.working.arithmetic import Equation
 
 
@@ -88,6 +92,13 @@ def in_symbols(trajectory: Trajectory) -> list[str]:
     return [f"{target(line)} <- {line.symbols}" for line in rule_of(trajectory)]
 
 
+def schedule_words(script: Script, schedule: Schedule) -> list[Phrase]:
+    """How the rate changes, if it does."""
+    settings = {name: number(exact(value)) for name, value in vars(schedule).items()}
+    parts = [*(["warmup"] if schedule.warmup > 1 else []), *([schedule.name] if schedule.decays else [])]
+    return [script(f"rule.{part}", **settings) for part in parts]
+
+
 def target(line: RuleLine) -> str:
     return "{w}" if line.result == "w" else line.result
 
@@ -99,7 +110,7 @@ def step_working(trajectory: Trajectory, step: int, axis: int) -> tuple[dict[str
         trajectory.update_at(step),
         trajectory.objective.shrinkage,
     )
-    old, lr = trajectory.params[step, axis], trajectory.lr
+    old, lr = trajectory.params[step, axis], trajectory.rates[step]
     strength = 0.0 if shrinkage is None else shrinkage[axis]
     gradient = trajectory.gradients[step, axis] - strength * np.sign(old)
     before = trajectory.update_at(step - 1).state if step else optimiser.init(trajectory.params[0])

@@ -32,7 +32,7 @@ class MemorySteps(Part):
             axes.pixels(
                 [
                     trajectory.params[stop - 1],
-                    trajectory.params[stop - 1] - trajectory.lr * trajectory.update_at(stop - 1).carried,
+                    trajectory.params[stop - 1] - trajectory.rates[stop - 1] * trajectory.update_at(stop - 1).carried,
                     trajectory.params[stop],
                 ],
                 window,

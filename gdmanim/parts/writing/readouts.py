@@ -48,7 +48,7 @@ def fit_readouts(
 def descent_readouts(room: Box, descent: Descent, labels: Mapping[str, Phrase], playhead: Playhead) -> Part:
     trajectory = descent.trajectory
     rows: list[Readout] = [
-        (labels["rate"], Role.RATE, lambda: descent.lr),
+        (labels["rate"], Role.RATE, lambda: descent.rate_at(playhead.step)),
         (labels["step"], Role.INK, lambda: to_decimals(playhead.step, 0)),
         *fit_readouts(
             labels, descent.styles, lambda: trajectory.params[playhead.step], lambda: trajectory.losses[playhead.step]
