@@ -95,6 +95,7 @@ class Text:
         if is_bundled(self.content):
             return False
         boxes = {text(words(NO_CHARACTER), self.size, bold=bold).glyphs[0].outline for bold in (False, True)}
+        boxes.add(maths(Formula(typst_string(NO_CHARACTER), ("",)), self.size).glyphs[0].outline)
         return any(glyph.outline in boxes for glyph in self.glyphs)
 
     @cached_property
@@ -172,7 +173,8 @@ def maths(formula: Formula, size: float, width: float = np.inf) -> Text:
     line = _compiled(f"#origin#box({body})", size, False, content, formula.terms)
     if line.width <= width + 2:
         return line
-    return _compiled(f"#block(width: {width}pt)[#origin{body}]", size, False, content, formula.terms)
+    apart = '#set text(top-edge: "bounds", bottom-edge: "bounds")\n#set par(leading: 0.35em)\n'
+    return _compiled(f"{apart}#block(width: {width}pt)[#origin{body}]", size, False, content, formula.terms)
 
 
 def fitting_size(formulas: Iterable[Formula], width: float, largest: int, smallest: int = 32) -> int:

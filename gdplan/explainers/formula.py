@@ -1,6 +1,7 @@
 """The lecture on a formula."""
 
 import re
+from dataclasses import replace
 
 from gdcore import Function
 from gdcore.arrays import Array
@@ -10,6 +11,7 @@ from gdplan.language import notation, typed_formula
 from gdplan.language.numerals import agreeing
 from gdplan.language.phrases import Phrase, formula, number, words
 from gdplan.language.script import Script
+from gdplan.language.symbols import Symbol
 from gdplan.lesson.settings import Lesson
 from gdplan.look import PARAMETER_ROLES, Role
 
@@ -20,6 +22,7 @@ class FormulaExplainer(Explainer):
     def __init__(self, function: Function, lesson: Lesson) -> None:
         self.function, self.notation = function, notation.of(lesson)
         self.pair = tuple(range(function.size))
+        self.variables, self.loss = _symbols(function.names, lesson)
         if function.size == 1:
             self.kinds, self.offers = ["variable", "function", "one"], set()
             self.scenes = ("title", "surface", "learning-rate", "closing")
@@ -28,16 +31,14 @@ class FormulaExplainer(Explainer):
             self.scenes = ("title", "surface", "slices", "contour", "learning-rate", "closing")
 
     def symbol(self, parameter: int, role: Role | None) -> Phrase:
-        stem, index = re.findall(r"^(.*?)([0-9]*)$", self.function.names[parameter])[0]
-        return notation.letter(GREEK.get(stem, stem), index, role)
+        return self.variables[parameter].phrase(role)
 
     def word(self, script: Script, parameter: int, place: int) -> Phrase:
         return script(("word.slope", "word.intercept")[place])
 
     def values(self, script: Script) -> dict[str, Phrase]:
-        loss = "g" if "f" in self.function.names else "f"
         shared = notation.shared_symbols(self.notation, len(self.function.names))
-        return shared | dict.fromkeys(("L", "L_in_full"), notation.letter(loss, role=Role.LOSS))
+        return shared | dict.fromkeys(("L", "L_in_full"), self.loss.phrase(Role.LOSS))
 
     def subject(self, script: Script, fits: Array, room: float = 0.7, headroom: float = 0.0) -> Definition:
         own = {name: self.symbol(index, PARAMETER_ROLES[index]) for index, name in zip(self.pair, "wb", strict=False)}
@@ -64,3 +65,20 @@ class FormulaExplainer(Explainer):
 
     def endless(self) -> str:
         return "endless" if self.function.certain else "endless_unproved"
+
+
+def _symbols(names: tuple[str, ...], lesson: Lesson) -> tuple[list[Symbol], Symbol]:
+    """Of the variables and of the function. No notation changes them, but the lesson's own symbols do."""
+    own = notation.own_symbols(lesson)
+    variables = []
+    for name, parameter in zip(names, ("weight", "intercept"), strict=False):
+        stem, index = re.findall(r"^(.*?)([0-9]*)$", name)[0]
+        quantity = notation.NOTATIONS[lesson.notation].quantity_called(name)
+        # Texts call x and y the first and the second parameter.
+        replacement = own.get(quantity or "") or (own.get(parameter) if name in ("x", "y") else None)
+        variables.append(replacement or Symbol(GREEK.get(stem, stem), index))
+    loss = replace(own.get("loss", Symbol("g" if Symbol("f") in variables else "f")), argument=None)
+    if own:
+        rate = {"rate": notation.of(lesson).symbol("rate")}
+        notation.check_distinct(dict(zip(names, variables, strict=True)) | {"loss": loss} | rate)
+    return variables, loss

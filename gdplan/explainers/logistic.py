@@ -27,7 +27,14 @@ class LogisticExplainer(LinearExplainer):
         if yes[:1].isdigit():
             outcome = column_name(data.y_name, role) + words(f"{GLUE}={GLUE}", role) + outcome
         left = words("P(", role) + outcome + words(")", role)
-        return left + words(" = σ(") + self._sum(params, like, whole) + words(")")
+        return (
+            left
+            + words(" = ")
+            + script.values.get("sigma_symbol", words("σ"))
+            + words("(")
+            + self._sum(params, like, whole)
+            + words(")")
+        )
 
     def notices(self) -> Sequence[str]:
         lines = list(super().notices())

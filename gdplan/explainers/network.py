@@ -46,6 +46,8 @@ class NetworkExplainer(FitExplainer):
     def symbol(self, parameter: int, role: Role | None) -> Phrase:
         layer, unit, source = self.model.place(parameter)
         quantity, indices = ("intercept", [unit]) if source is None else ("weight", [unit, source])
+        if source is None and self.notation.symbol("intercept").stem == self.notation.symbol("weight").stem:
+            indices.append(-1)  # it is the weight of an input 0
         index = ("," if max(self.model.widths) > 9 else "").join(str(each + 1) for each in indices)
         own = replace(self.notation.symbol(quantity), index=index, row=str(layer + 1) if self.fit.hidden else "")
         return own.phrase(role)

@@ -107,15 +107,9 @@ class Notation:
             del named[quantity]
             for term in range(terms):
                 named[f"{quantity} {term + 1}" if terms > 1 else quantity] = self.of_term(quantity, term, terms)
-        owners: dict[Symbol, str] = {}
-        for name, each in named.items():
-            if (owner := owners.setdefault(each, name)) != name:
-                raise InputError(
-                    f"With these [symbols], {each.text} would stand for both {name} and {owner}. "
-                    "Give one of the two another symbol there."
-                )
+        check_distinct(named)
 
-    def quantity_called(self, key: str) -> str:
+    def quantity_called(self, key: str) -> str | None:
         """By its name; or by its symbol, in this notation before any other."""
         name = "_".join(key.lower().replace("-", " ").split())
         if name in MAIN or name in MINOR or name in OTHER_NAMES:
@@ -135,7 +129,7 @@ class Notation:
             for quantity in ("weight", "x"):
                 if typed and typed.stem in (quantity, notation.symbols[quantity].stem) and typed.index.isdigit():
                     return f"{quantity}{int(typed.index)}" if int(typed.index) else "intercept"
-        raise unknown("[symbols] key", key, [*MAIN, *MINOR])
+        return None
 
 
 NOTATIONS = {
@@ -146,8 +140,18 @@ NOTATIONS = {
 }
 
 
-def of(lesson: Lesson) -> Notation:
-    """Its notation, with its [symbols]."""
+def check_distinct(named: Mapping[str, Symbol]) -> None:
+    owners: dict[Symbol, str] = {}
+    for name, each in named.items():
+        if (owner := owners.setdefault(each, name)) != name:
+            raise InputError(
+                f"With these [symbols], {each.text} would stand for both {name} and {owner}. "
+                "Give one of the two another symbol there."
+            )
+
+
+def own_symbols(lesson: Lesson) -> dict[str, Symbol]:
+    """Its [symbols], by quantity."""
     notation = NOTATIONS[lesson.notation]
     keys: dict[str, str] = {}
     own: dict[str, Symbol] = {}
@@ -155,6 +159,8 @@ def of(lesson: Lesson) -> Notation:
         if key in Lesson.model_fields and key not in (*MAIN, *MINOR, *OTHER_NAMES):
             raise InputError(f"{key} is a setting, but stands below [symbols]. Move it above that line.")
         quantity, replacement = notation.quantity_called(key), typed_symbol(typed)
+        if quantity is None:
+            raise unknown("[symbols] key", key, [*MAIN, *MINOR])
         if keys.setdefault(quantity, key) != key:
             raise InputError(f"[symbols] has both {keys[quantity]} and {key}, which are one quantity. Keep one.")
         if replacement is None:
@@ -163,6 +169,12 @@ def of(lesson: Lesson) -> Notation:
                 r"with an index if you like, as in m, β₁, beta_1, '\alpha' or y_hat."
             )
         own[quantity] = replacement
+    return own
+
+
+def of(lesson: Lesson) -> Notation:
+    """Its notation, with its [symbols]."""
+    notation, own = NOTATIONS[lesson.notation], own_symbols(lesson)
     if notation.is_ng and lesson.loss == "logistic" and Symbol("g") not in own.values():
         own.setdefault("sigmoid", Symbol("g"))
     notation = replace(notation, chosen={**notation.chosen, **own})
@@ -229,10 +241,17 @@ def _ng_symbols(notation: Notation) -> dict[str, Phrase]:
         "sum_weights": symbol("Σ", f"sum_({weight} = 1)^({inputs})"),
         "y_hat_i": predicted.phrase(Role.PREDICTION),
         "e_i": of_row(symbols["error"]).phrase(Role.ERROR),
-        "e_in_full": symbol(f"{predicted.text} − {actual.text}", f"{predicted.maths} - {actual.maths}", Role.ERROR),
+        "e_in_full": symbol(
+            f"{predicted.text} − {actual.text}", unbroken(f"{predicted.maths} - {actual.maths}"), Role.ERROR
+        ),
         "x_j_i": of_row(notation.symbol("x", symbols["weight_index"].stem)).phrase(),
         **{f"{name}_i": of_row(symbols[name]).phrase() for name in "xy"},
     }
+
+
+def unbroken(template: str) -> str:
+    """No line breaks inside it."""
+    return f'class("normal", {template})'
 
 
 def partial(top: str, bottom: str) -> str:
@@ -265,8 +284,8 @@ def over_rows(fit: LineFit, factor: str = "1", rows: str = "{N}") -> str:
 def data_loss(fit: LineFit, notation: Notation) -> str:
     """The loss without its penalties."""
     if notation.is_ng and fit.loss.shape == "logistic":
-        # Brackets that do not stretch let the line break inside them.
-        return r"- frac(1, {N}) {sum_rows} \[{y} ln {y_hat} + (1 - {y}) ln(1 - {y_hat})\]"
+        yes, no = unbroken("{y} ln {y_hat}"), unbroken("(1 - {y}) ln(1 - {y_hat})")
+        return rf"- frac(1, {{N}}) {{sum_rows}} \[{yes} + {no}\]"
     if notation.is_ng and fit.loss.factor != 1:
         return f"frac(1, 2 {'{N}' if fit.loss.averaged else ''}) {{sum_rows}} {COSTS[fit.loss.shape].symbols}"
     return f"{over_rows(fit)} {{sum_rows}} {row_cost(fit)}"

@@ -39,8 +39,6 @@ SIGNS = RESPELT_GREEK | {
     "→": "to",
     "ŷ": "y hat",
     "\N{COMBINING CIRCUMFLEX ACCENT}": "hat",
-    "\N{COMBINING TILDE}": "tilde",
-    "\N{COMBINING MACRON}": "bar",
     "ℓ": "L",
 }
 UNITS = {
@@ -91,7 +89,8 @@ def _english_span(span: Span) -> str:
     if span.is_number:
         return _without_trailing_zeros(span.text)
     if span.maths or span.text in ("a", "A"):  # a symbol, or a column of that name
-        return f" {_rewritten(unicodedata.normalize('NFD', span.text), _SYMBOL)} "
+        said = _rewritten(unicodedata.normalize("NFD", span.text), _SYMBOL)
+        return f" {unicodedata.normalize('NFC', said)} "
     return span.text if span.is_name else _in_english(span.text, span.locale)
 
 
@@ -151,6 +150,9 @@ _SYMBOL: _Rules = (
     (r"\b[aA](?![A-Za-z])", LETTER_A),
     (r"['′]", " prime"),
     (r"\*", " star"),
+    ("\N{COMBINING CIRCUMFLEX ACCENT}", " hat "),
+    ("\N{COMBINING TILDE}", " tilde "),
+    ("\N{COMBINING MACRON}", " bar "),
 )
 _ENGLISH: _Rules = (
     (rf" [(\[]({_any_of(BRACKETED_UNITS)})[)\]]", lambda unit: f" in {BRACKETED_UNITS[unit[1]]}"),

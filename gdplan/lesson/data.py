@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 import gdcore
 from gdcore import Dataset, InputError
 from gdcore.data.assembling import of_points
+from gdcore.data.dataset import default_names
 from gdcore.data.holding_out import Validation
 from gdcore.data.samples import sample
 from gdplan.assets import samples
+from gdplan.language import notation
 from gdplan.lesson.setting_types import Generate
 from gdplan.lesson.settings import Lesson
 
@@ -23,12 +25,20 @@ def data_file(lesson: Lesson) -> Path | None:
 
 def dataset_of(lesson: Lesson) -> Dataset:
     if file := data_file(lesson):
-        data = read_as(lesson, file)
-    elif recipe := lesson.generate:
-        data = _generated(recipe, lesson.seed)
+        return read_as(lesson, file).labelled(lesson.x_label, lesson.y_label)
+    if recipe := lesson.generate:
+        data = _generated(recipe, lesson.seed).labelled(lesson.x_label, lesson.y_label)
     else:
-        return of_points(lesson.points or (), lesson.x_label, lesson.y_label, classes=lesson.loss == "logistic")
-    return data.labelled(lesson.x_label, lesson.y_label)
+        data = of_points(lesson.points or (), lesson.x_label, lesson.y_label, classes=lesson.loss == "logistic")
+    return _named_by_symbols(data, lesson) if lesson.symbols else data
+
+
+def _named_by_symbols(data: Dataset, lesson: Lesson) -> Dataset:
+    """Columns that nobody has named go by their letters."""
+    symbols, x_names = notation.of(lesson), None
+    if not lesson.x_label and list(data.x_names) == list(default_names(data.columns)):
+        x_names = [symbols.of_term("x", column, data.columns).text for column in range(data.columns)]
+    return data.labelled(x_names, symbols.symbol("y").text if not lesson.y_label and data.y_name == "y" else None)
 
 
 def _generated(recipe: Generate, seed: int) -> Dataset:

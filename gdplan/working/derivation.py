@@ -53,7 +53,9 @@ class GradientLines:
 
         def closed(terms: str, place: int) -> str:
             """So that a penalty is not read as part of the sum."""
-            return f"«brackets:({terms})»" if model.penalty_derivative(model.pair[place], "") else terms
+            return (
+                f"«brackets:({notation.unbroken(terms)})»" if model.penalty_derivative(model.pair[place], "") else terms
+            )
 
         def result(place: int) -> Formula:
             scale, penalised = (

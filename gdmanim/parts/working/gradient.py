@@ -59,7 +59,8 @@ class GradientWorking(Part):
         room = body._replace(left=max(link.lines[FOLDED].box.right for link in self.links) + 1.5 * GUTTER)
         upper, lower = (room.at(0, down)[1] for down in (0.29, 0.71))
         early = _Aligned(room, lines.chained, lines.product)
-        late = _Aligned(room, lines.loss, *lines.tidy)
+        is_long = maths(lines.loss, LARGE).width > 1.3 * maths(lines.tidy[0], LARGE).width
+        late = _Aligned(room, *(() if is_long else (lines.loss,)), *lines.tidy)
         chained, product, in_numbers = (
             room.at(0, down)[1] for down in ((0.19, 0.56, 0.85) if lines.in_numbers else (0.29, 0.71, 1))
         )
