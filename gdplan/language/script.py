@@ -70,6 +70,17 @@ def literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
+def _without_echoes(spans: Sequence[Span]) -> Phrase:
+    """Where the slope's symbol is the word slope, it is not said twice."""
+    kept: list[Span] = []
+    for span in spans:
+        before = "".join(each.text for each in kept[-2:] if not (each.maths or each.is_name))
+        if span.maths and len(span.text) > 1 and before == f"{span.text} ":
+            del kept[-2:]
+        kept.append(span)
+    return tuple(kept)
+
+
 class Script:
     def __init__(self, replacements: Mapping[str, str], own_scenes: Container[str] = ()) -> None:
         self.kinds: Sequence[str] = ()
@@ -128,7 +139,8 @@ class Script:
             spans += [Span(match[0][0])] if match[1] is None else values[match[1]]
             position = match.end()
         spans += read(template[position:])
-        return tuple(replace(span, locale=self.locale) for span in spans if span.text)
+        spans = [replace(span, locale=self.locale) for span in spans if span.text]
+        return _without_echoes(spans) if is_ours else tuple(spans)
 
     def _ours(self, text: str) -> Phrase:
         """Numbers and letters that are written into one of our own texts follow the locale and the notation too."""

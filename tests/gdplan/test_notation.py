@@ -150,6 +150,11 @@ def test_a_lesser_symbol_gives_way():
     assert plain(script("rule.settings", value=script.values["lr"])) == "γ = 0.01"
 
 
+def test_a_word_is_not_said_twice():
+    script = script_for(run_of(symbols={"w": "slope", "b": "bias"}, **LINE))
+    assert [plain(script(f"label.{each}")) for each in ("first", "second")] == ["slope", "intercept bias"]
+
+
 def test_columns_without_names_go_by_their_letters():
     assert report.summary(run_of(symbols={"x": "t", "y": "s"}, **LINE))[-1] == "Best fit: s = 1.738 × t + 1.167"
 

@@ -23,7 +23,7 @@ LESSONS = {
     "one-step": ("logistic", {"optimizer": "adam", "ridge": 0.01}),
     **dict.fromkeys(("network", "backprop", "training"), NETWORK),
 }
-OWN_SYMBOLS = {"w": "k", "b": "c", "η": "γ", "L": "E", "x": "t", "y": "u", "e": "r", "N": "M", "λ": "ρ", "β": "μ"}
+OWN_SYMBOLS = dict(zip("wbηLxyeNλβ", "kcγEturMρμ", strict=True)) | {"curvature": "κ"}
 #: France groups with spaces and Switzerland with apostrophes, so each has one mark that no number may hold.
 WRITINGS = {
     "ng": ({"notation": "ng", "locale": "fr"}, r"\d\.\d", r"w|b|η|eta|L|N|ŷ|hat\(y\)|<-|←"),
