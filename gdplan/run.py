@@ -12,7 +12,9 @@ from gdcore.analysis.automatic import automatic_budget, automatic_lr
 from gdcore.analysis.outcome import passes_saddle
 from gdcore.analysis.remedy import Remedy, remedy_for
 from gdcore.arrays import Array
+from gdcore.descent.descending import start_point
 from gdcore.landscape.plane import Plane, Shadow, busiest_axes, path_plane
+from gdcore.landscape.survey import SurveyedPlane
 from gdcore.optimisers import optimiser_named
 from gdcore.parameters import position_of
 from gdplan.explainers import explainer_for
@@ -38,9 +40,10 @@ class Run:
     trajectory: Trajectory
 
     @classmethod
-    def of(cls, lesson: Lesson) -> "Run":
+    def of(cls, lesson: Lesson, known: Problem | None = None) -> "Run":
+        """`known` is the lesson's problem, where it has been worked out before."""
         optimiser = optimiser_named(lesson.optimizer, lesson.momentum, lesson.beta2)
-        problem, start = problem_of(lesson)
+        problem, start = problem_of(lesson) if known is None else (known, start_point(known, lesson.start, lesson.seed))
         trajectory = gdcore.descend(
             problem,
             start=start,
@@ -174,6 +177,8 @@ class Run:
     def typical(self) -> "Run":
         """The same lesson at the automatic rate: what the camera is aimed by."""
         method, steps = self.trajectory.method, REFERENCE_STEPS
+        if not self.objective.charted and self.outcome not in (Outcome.DIVERGED, Outcome.THROWN):
+            return self  # another run would end somewhere else
         if not self.objective.convex:
             steps = automatic_budget(self.objective, self.start, method, self.good_lr)[0]
         return Run(self.lesson, Trajectory.of(self.objective, method, self.good_lr, self.start, steps))
@@ -184,18 +189,27 @@ class Run:
         problem, chosen = self.objective, self.lesson.plane
         if problem.size <= 2:
             return self if self.in_order(self.pair) == self.pair else self._along(self.pair)
-        if chosen == "path":
-            return FlatRun(
-                self.lesson, Shadow.on(path_plane(self.trajectory), self.trajectory, follows=False), self, ()
-            )
-        return self._along(self._named_plane() or busiest_axes(self.trajectory))
+        if self._named_plane() or (problem.charted and chosen != "path"):
+            return self._along(self._named_plane() or busiest_axes(self.trajectory))
+        plane = path_plane(self.trajectory) if problem.charted else SurveyedPlane.of_path(self._guide)
+        return FlatRun(self.lesson, Shadow.on(plane, self.trajectory, follows=False), self, ())
+
+    @property
+    def _guide(self) -> Trajectory:
+        """The run that a network's plane is laid through: its own, or one that came down."""
+        typical = self.typical.trajectory
+        return self.trajectory if typical.stop == "diverged" else typical
 
     def _along(self, axes: tuple[int, ...]) -> "Run":
         """The first axis runs across. That is the notation's first, unless the lesson has named its plane."""
         problem, lesson = self.objective, self.lesson
         if not lesson.plane and self.in_order(axes) != axes:
             axes, lesson = axes[::-1], lesson.model_copy(update={"window": lesson.window and lesson.window[::-1]})
-        plane = Plane.along(problem, axes, problem.optimum.params)
+        plane = (
+            Plane.along(problem, axes, problem.optimum.params)
+            if problem.charted
+            else SurveyedPlane.of_axes(self._guide, axes)
+        )
         return FlatRun(lesson, Shadow.on(plane, self.trajectory, follows=problem.size > 2), self, axes)
 
     def in_order(self, parameters: tuple[int, ...]) -> tuple[int, ...]:
@@ -289,7 +303,8 @@ class FlatRun(Run):
 
     @property
     def kinds(self) -> list[str]:
-        return [*(() if self.axes else ("path",)), *(("slice",) if self.is_slice else ()), *self.source.kinds]
+        own = {"surveyed": not self.objective.charted, "path": not self.axes, "slice": self.is_slice}
+        return [*(kind for kind, holds in own.items() if holds), *self.source.kinds]
 
     @cached_property
     def typical(self) -> Run:

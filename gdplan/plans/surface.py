@@ -8,6 +8,7 @@ import numpy as np
 from gdcore import Outcome, Problem, Trajectory
 from gdcore.arrays import Array
 from gdcore.landscape.framing import landmarks
+from gdcore.landscape.survey import SurveyedPlane
 from gdplan.explainers.explainer import ROWS, Definition
 from gdplan.geometry.hollows import Hollows
 from gdplan.geometry.landscape import level_names
@@ -77,7 +78,7 @@ def plan(planner: Planner) -> SurfacePlan:
         planner.ask("ask_steps", "length" if shrink else "")
         planner.say("descent", *run.journey)
 
-    hollows = np.reshape([each.params for each in run.objective.local_minima], (-1, 2))
+    hollows = _hollows_of(run)
     hollows = hollows[terrain.window.holds(hollows)]
     hollows = hollows[terrain.share_under(terrain.place(hollows, 0.0)) < 1]
     one_of_several = len(hollows) > 1 and run.verdict[0] == Outcome.CONVERGED
@@ -89,6 +90,9 @@ def plan(planner: Planner) -> SurfacePlan:
         planner.say("elsewhere")
         planner.say("bottom", shape)
         planner.label("elsewhere")
+    elif came_down and isinstance(run.objective, SurveyedPlane):
+        if "path" in run.kinds and "network" in run.kinds:
+            planner.say("bottom", "hollows" if len(hollows) > 1 else "bulging" if run.objective.bulges else "unknown")
     elif came_down and len(hollows) > 1:
         rivals = rivals_of(run.trajectory, hollows, terrain) if not run.is_slice else ()
         planner.say("bottom", "rivals" if rivals else "", "several")
@@ -109,6 +113,12 @@ def plan(planner: Planner) -> SurfacePlan:
         rivals=rivals,
         other_ground=Hollows.example() if shape else None,
     )
+
+
+def _hollows_of(run: Run) -> Array:
+    if isinstance(run.objective, SurveyedPlane):  # ground that shifts has none that stay
+        return run.objective.hollows if "path" in run.kinds else np.empty((0, 2))
+    return np.reshape([each.params for each in run.objective.local_minima], (-1, 2))
 
 
 def _valley(run: Run, terrain: Terrain) -> str:
@@ -132,7 +142,7 @@ def _first_step(run: Run, relief: Relief) -> str:
 
 def _shape_of(problem: Problem) -> str | None:
     """Of every upright cut, where that is the reason for its having one bottom."""
-    if not problem.optimum.exists:
+    if not problem.optimum.exists or not problem.charted:
         return None
     if problem.max_stable_lr and problem.shrinkage is None and (problem.convex or problem.curvature.condition < 1e9):
         return "parabola"

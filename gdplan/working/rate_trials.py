@@ -27,6 +27,15 @@ _SELF_EXPLAINING = (
 )
 
 
+_WITHOUT_AN_OPTIMUM = {
+    Outcome.CONVERGED: "levelled",
+    Outcome.LEVELLED: "levelled",
+    Outcome.FALLING: "falling",
+    Outcome.HOVERING: "jittering",
+    Outcome.THROWN: "wild",
+}
+
+
 def share_of(limit: float, share: tuple[float, float]) -> float:
     return round_within(share[0] * limit, share[1] * limit)
 
@@ -52,6 +61,8 @@ def kind_of(trial: Trajectory, good_lr: float) -> str:
     outcome = outcome_of(trial)
     if outcome in _SELF_EXPLAINING:
         return outcome
+    if not trial.objective.charted:
+        return "slow" if outcome == Outcome.FALLING and trial.lr < 0.5 * good_lr else _WITHOUT_AN_OPTIMUM[outcome]
     if outcome.arrived:
         is_smooth = outcome == Outcome.CONVERGED or (not trial.method.is_plain and trial.lr <= good_lr)
         return "good" if is_smooth else "overshooting"
