@@ -5,6 +5,7 @@ import math
 from manim import Animation
 
 from gdcore import Outcome
+from gdcore.arrays import Array
 from gdmanim import Box, LossCurve, LossSurface, View
 from gdmanim.engine.dial import in_turn, pause, together
 from gdmanim.engine.scene import LectureScene
@@ -49,7 +50,11 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         axes = [first.content.axes, second.content.axes]
         sections = surface.attach(Sections, plan.sections, axes, plan.tour[0], plan.descent.styles.roles)
         probe = surface.attach(Probe, plan.tour)
-        data = subject_view(plan.subject, plan.row_notes, lambda: probe.among(plan.fits), **self.inside(rooms.aside))
+
+        def fit() -> Array:
+            return self.step.trajectory.whole.at(self.step.value) if self.step.value else probe.among(plan.fits)
+
+        data = subject_view(plan.subject, plan.row_notes, fit, **self.inside(rooms.aside))
         with_data = {**self.alone, data: rooms.aside}
         surface.path.ball.hidden(), surface.minima.hidden()
 
@@ -89,7 +94,10 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         # The rule stays for the first steps, and the camera then moves once.
         leave = self.rearrange(None, numbers=self.numbers, rooms=self.alone)
         widen = surface.move_into(self.rooms.whole, 1.1 if len(rest_of_way) > 1 else 0.8)
-        if self.has("descent"):
+        if self.has("descent") and not self.has("rule"):  # the fit is still beside it, and changes with each step
+            self.beat("descent", arrow.vanish(0.3), step.fast_forward(plan.relief.terrain.window, 6.0, 0))
+            self.beat("result", leave, widen)
+        elif self.has("descent"):
             self.beat("descent", together(arrow.vanish(0.3), first_steps), leave, together(widen, *rest_of_way))
             self.beat("result", surface.minima.appear(), self.name.appear())
         else:

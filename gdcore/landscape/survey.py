@@ -55,19 +55,23 @@ class SurveyedPlane(Plane):
         return other
 
     @property
-    def hollows(self) -> Array:
-        """The bottoms of the hollows that are plain to see in its home, lowest first."""
-        from scipy.ndimage import minimum_filter
+    def knee(self) -> float:
+        """A rise in the loss that is small beside what there is to learn."""
+        return 0.06 * self.whole.uninformed_loss
 
-        field = Field.sample(self, self.home, 41)
-        losses, inner = field.losses, (slice(1, -1),) * 2
-        lowest = (losses == minimum_filter(losses, 7))[inner]
-        found: list[Array] = []
-        for point in field.points[inner][lowest][np.argsort(losses[inner][lowest], kind="stable")]:
-            ridges = (self.value(np.linspace(point, other, 15)).max() for other in found)
-            if all(ridge - self.value(point) > 0.1 * self.whole.uninformed_loss for ridge in ridges):
-                found.append(point)
-        return np.reshape(found, (-1, 2))
+    @property
+    def hollows(self) -> Array:
+        """The lowest point of each valley in its home, where a ridge plainly parts it from the others."""
+        from scipy.ndimage import label, minimum_position
+
+        field = Field.sample(self, self.home, 61)
+        low, inner = field.span[0], (slice(3, -3),) * 2
+        if (depth := self.whole.uninformed_loss - low) < 2 * self.knee:
+            return np.empty((0, 2))
+        valleys, _ = label(field.losses < low + 0.6 * depth, np.ones((3, 3)))
+        deep = np.unique(valleys[inner][field.losses[inner] < low + 0.3 * depth])
+        places = minimum_position(field.losses[inner], valleys[inner], deep) if len(deep) else []
+        return np.reshape([field.points[inner][place] for place in places], (-1, 2))
 
     @property
     def bulges(self) -> bool:

@@ -9,6 +9,7 @@ from gdcore import Problem, Trajectory, Window
 from gdcore.arrays import Array, distances_along, round_within
 from gdcore.landscape.field import GRID_EFFORT, Field
 from gdcore.landscape.framing import points_to_show
+from gdcore.landscape.survey import SurveyedPlane
 from gdplan.geometry.hem import hemmed
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route
@@ -70,6 +71,9 @@ def terrain_of(run: Run, grid: int, others: Sequence[Trajectory] = ()) -> Terrai
     field = Field.sample(objective, landscape.window(aspect), grid)
     field, points = hemmed(objective, field) if np.isnan(field.losses).any() else (field, None)
     base, top = field.span
+    if isinstance(objective, SurveyedPlane):  # its walls are many times higher than all of the path's fall
+        sheet = Terrain.of(field, top + 1e-9 * (top - base), aspect)
+        return replace(sheet, knee=objective.knee if top - base > 30 * objective.knee else None, tall=0.3)
     # In a hairline ravine, go on up the walls until there is a surface to see.
     rise = max(HEADROOM * (landscape.highest - base), float(np.nanquantile(field.losses, 0.4 if home else 0.8)) - base)
     whole = Terrain.of(field, top + 1e-9 * (top - base), aspect, compressible=bool(home))

@@ -73,7 +73,8 @@ def plan(planner: Planner) -> SurfacePlan:
         planner.say("lines")
     planner.say("start")
     if run.outcome != Outcome.RESTING and run.trajectory.steps:
-        planner.say("rule", _first_step(run, relief))
+        if run.objective.charted:  # of a network's many steps, the first is too short to see
+            planner.say("rule", _first_step(run, relief))
         shrink = run.journey == (Outcome.CONVERGED,) and not {"other", "limitless", "slice"} & set(run.kinds)
         planner.ask("ask_steps", "length" if shrink else "")
         planner.say("descent", *run.journey)
