@@ -52,7 +52,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
         probe = surface.attach(Probe, plan.tour)
 
         def fit() -> Array:
-            return self.step.trajectory.whole.at(self.step.value) if self.step.value else probe.among(plan.fits)
+            return self.step.trajectory.whole.at(self.step()) if self.step() else probe.among(plan.fits)
 
         data = subject_view(plan.subject, plan.row_notes, fit, **self.inside(rooms.aside))
         with_data = {**self.alone, data: rooms.aside}

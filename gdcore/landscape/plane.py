@@ -92,7 +92,8 @@ class Shadow(Trajectory):
         """Of the path's squared distances from the plane's lowest point, the share that lies in the plane."""
         anchor = self.objective.point(self.objective.optimum.params)
         offsets = _evenly_along(self.source, anchor) - anchor
-        return float(np.sum((offsets @ self.objective.directions.T) ** 2) / (np.sum(offsets**2) or 1.0))
+        whole = np.sum(offsets**2)
+        return float(np.sum((offsets @ self.objective.directions.T) ** 2) / whole) if whole > 1e-200 else 1.0
 
 
 def busiest_axes(run: Trajectory) -> tuple[int, int]:

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore.analysis.curvature import Curvature, hessian_at
+from gdcore.analysis.outcome import Outcome, outcome_of
 from gdcore.arrays import Array, frozen
+from gdcore.descent.descending import descend
 from gdcore.descent.trajectory import Trajectory
 from gdcore.landscape.field import Field
 from gdcore.landscape.plane import Plane, path_directions
@@ -20,7 +22,11 @@ SURVEYED = (2.4, 1.2)  # times the home's size: as wide as a map that fills the 
 
 
 class SurveyedPlane(Plane):
-    """Its `optimum` is just where the run ended. Its home holds the path, and as much ground again behind it."""
+    """Its `optimum` is just where the run ended. Its home holds the path.
+
+    Swapping or negating units changes no prediction, so a network's valley has twins. Where one lies behind the
+    start, the home holds that too.
+    """
 
     home: Window
     charted = convex = certain = False
@@ -30,13 +36,23 @@ class SurveyedPlane(Plane):
         self.effort, self.smooth = run.objective.effort, run.objective.smooth
         path = self.coordinates(run.params)
         self.optimum = Optimum(frozen(path[-1]), float(run.losses[-1]), exists=False)
-        self.home = _home_of(path)
+        self.home = _home_of(path, behind=1.4)
+        if self.effort >= COSTLY or len(self.hollows) < 2:
+            self.home = _home_of(path, behind=0.45)
         self.reach = float(self.home.size.min() / 4)
         self.curvature = Curvature.as_bowl(hessian_at(self, path[-1], 0.1 * self.reach))
 
     @classmethod
     def of_path(cls, run: Trajectory) -> "SurveyedPlane":
-        return cls(run, path_directions(run, run.params[-1]), ("p", "q"), run.params[-1])
+        """A run that stalls has no directions of its own. It gets those of one from a random start."""
+        end = run.params[-1]
+        if outcome_of(run) != Outcome.STALLED:
+            return cls(run, path_directions(run, end), ("p", "q"), end)
+        other = descend(run.objective, start="random")
+        plane = cls(run, path_directions(other, end), ("p", "q"), end)
+        far = np.abs(plane.coordinates(np.vstack([other.params, run.params]))).max()
+        plane.home = Window.centred(np.zeros(2), max(far, 1.0) * np.array([2.6, 2.0]))
+        return plane
 
     @classmethod
     def of_axes(cls, run: Trajectory, axes: Sequence[int]) -> "SurveyedPlane":
@@ -90,7 +106,7 @@ class SurveyedPlane(Plane):
         return Field(self._surveyed, frozen(self.whole.value(self.point(self._surveyed.grid(count)))))
 
 
-def _home_of(path: Array) -> Window:
+def _home_of(path: Array, behind: float) -> Window:
     start, end = path[0], path[-1]
-    around = Window.around(np.vstack([path, start - 1.25 * (end - start)]), 0.16)
+    around = Window.around(np.vstack([path, start - behind * (end - start), end + 0.3 * (end - start)]), 0.08)
     return around.grown_to((1.3, 1.0)) if around.size.max() > 2 else Window.centred(around.centre, np.array([2.6, 2.0]))

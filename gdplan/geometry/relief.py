@@ -56,7 +56,11 @@ def viewpoint_for(run: Run) -> Viewpoint:
     route = Route.of(run.typical.trajectory, terrain.window)
     travelled = distances_along(terrain.window.share(route.points))
     even = np.searchsorted(travelled, np.linspace(0, travelled[-1], 16)).clip(max=len(travelled) - 1)
-    return best_viewpoint(terrain, terrain.place(route.points[even], terrain.height(route.losses[even]).clip(0, 1)))
+    path = terrain.place(route.points[even], terrain.height(route.losses[even]).clip(0, 1))
+    if isinstance(run.objective, SurveyedPlane) and len(hollows := run.objective.hollows) > 1:
+        behind = hollows[np.linalg.norm(hollows - route.points[-1], axis=1).argmax()]
+        path = np.vstack([terrain.on_ground(np.linspace(behind, route.points[0], 12)), path])  # worth seeing too
+    return best_viewpoint(terrain, path)
 
 
 def terrain_of(run: Run, grid: int, others: Sequence[Trajectory] = ()) -> Terrain:

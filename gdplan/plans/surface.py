@@ -118,7 +118,8 @@ def plan(planner: Planner) -> SurfacePlan:
 
 def _hollows_of(run: Run) -> Array:
     if isinstance(run.objective, SurveyedPlane):  # ground that shifts has none that stay
-        return run.objective.hollows if "path" in run.kinds else np.empty((0, 2))
+        hollows = run.objective.hollows
+        return hollows if "path" in run.kinds and len(hollows) > 1 else hollows[:0]
     return np.reshape([each.params for each in run.objective.local_minima], (-1, 2))
 
 
