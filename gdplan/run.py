@@ -32,6 +32,8 @@ from gdplan.look import PARAMETER_ROLES
 
 DESCENT_SETTINGS = {"lr", "steps", "tolerance", "batch_size", "seed", "schedule", "warmup", "epochs"}
 REFERENCE_STEPS, FURTHER_STEPS = 200, 20_000
+#: Where the rate has run out, these would blame the ground for the short steps.
+SLOWED_BY_A_DECAY = (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.HOVERING, Outcome.LEVELLED, Outcome.FALLING)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +116,8 @@ class Run:
             method.optimiser.name: True,
             "adaptive": method.optimiser.adaptive,
             "velocity": hasattr(method.optimiser, "momentum"),
-            "other": not method.is_plain or lasso,
+            "scheduled": method.schedule.varies,
+            "other": not method.is_plain or lasso or method.schedule.varies,
             "limitless": self.trajectory.max_stable_lr is None,
         }
         return [*self.explainer.kinds, *(kind for kind, holds in descent.items() if holds), *self.explainer.loss_kinds]
@@ -137,6 +140,8 @@ class Run:
         problem, last = run.objective, run.trajectory.losses[-1]
         if outcome.arrived and problem.home and not problem.home.holds(run.trajectory.params[-1]):
             return "outside", outcome
+        if run.trajectory.rate_is_spent and outcome in SLOWED_BY_A_DECAY:
+            return "spent", outcome
         # Two losses that read the same would not show what is left to do.
         on_its_way = outcome in (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.BOUNCING)
         if on_its_way and last - problem.optimum.loss < 1e-5 * abs(last):
@@ -153,7 +158,8 @@ class Run:
     def crawls_by_itself(self) -> bool:
         """Whether it crawls although its rate and its length were chosen for it."""
         lesson = self.lesson
-        return self.outcome == Outcome.CRAWLING and not (lesson.lr or lesson.steps or lesson.tolerance)
+        chosen = not (lesson.lr or lesson.steps or lesson.epochs or lesson.tolerance)
+        return self.outcome == Outcome.CRAWLING and chosen and not self.trajectory.rate_is_spent
 
     @cached_property
     def remedy(self) -> Remedy:
@@ -176,7 +182,7 @@ class Run:
     @cached_property
     def typical(self) -> "Run":
         """The same lesson at the automatic rate: what the camera is aimed by."""
-        method, steps = self.trajectory.method, REFERENCE_STEPS
+        method, steps = self.trajectory.method.unscheduled, REFERENCE_STEPS
         if not self.objective.charted and self.outcome not in (Outcome.DIVERGED, Outcome.THROWN):
             return self  # another run would end somewhere else
         if not self.objective.convex:

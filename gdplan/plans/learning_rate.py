@@ -9,13 +9,14 @@ from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.profile import profile_of
 from gdplan.language import notation
-from gdplan.language.named_values import counted_steps
+from gdplan.language.named_values import about, counted_steps
 from gdplan.language.numerals import NumberStyle, exact, numeral, parsed
 from gdplan.language.phrases import Formula, Phrase, number, symbol
 from gdplan.language.styles import limit_among
 from gdplan.look import Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
+from gdplan.run import Run
 from gdplan.working.rate_trials import FAILURES, is_fastest, kinds_of, trials_for, variant_of
 
 LIMITS = {"gd": "2", "momentum": "2(1 + beta)", "nesterov": "2(1 + beta) slash (1 + 2 beta)"}
@@ -56,6 +57,10 @@ class LearningRatePlan(Plan):
 
 
 def plan(planner: Planner) -> LearningRatePlan:
+    scheduled = planner.run.trajectory.method.schedule.varies
+    if scheduled:  # what a rate does can only be seen while it stays the same
+        steady = Run.of(planner.run.lesson.model_copy(update={"schedule": None, "warmup": 0})).flat
+        planner = Planner(planner.scene, steady, about(steady, planner.script))
     shown, script = planner.run, planner.script
     run = shown.whole
     runs = trials_for(run)
@@ -84,7 +89,8 @@ def plan(planner: Planner) -> LearningRatePlan:
     landscape = Landscape.of(shown.typical, 3.0, 0.18, [each.trajectory for each in trials if _stays_near(each)])
     if run.objective.size > 1:
         landscape = replace(landscape, levels=LEVELS).with_levels(MAP_ASPECT, LEVELS)
-    frame = planner.frame([*planner.notes(rows=False), *planner.scale_notes(landscape)])
+    constant = [script("learning-rate.note_constant")] if scheduled else []
+    frame = planner.frame([*constant, *planner.notes(rows=False), *planner.scale_notes(landscape)])
     profile = profile_of(run.typical, climbing=True) if run.objective.size == 1 else None
     descent = Descent.of(planner)
     loss_style = replace(descent.styles.loss, keeps_small=True)  # a trial that falls short must not read as zero

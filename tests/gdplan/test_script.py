@@ -135,7 +135,8 @@ def test_every_variant_of_a_text_uses_only_values_that_its_plan_gives(monkeypatc
 
 @pytest.mark.parametrize("outcome", Outcome)
 def test_every_outcome_has_its_sentences(outcome):
-    scenes = ["surface", "contour", "closing"] + ["regression"] * (outcome not in ("local", "stalled", "undefined"))
+    never_of_a_line = ("local", "stalled", "undefined", "levelled", "falling")
+    scenes = ["surface", "contour", "closing"] + ["regression"] * (outcome not in never_of_a_line)
     assert all(f"{scene}.result_{outcome}" in standard_texts() for scene in scenes)
 
 
