@@ -13,6 +13,7 @@ from gdmanim.engine.view import View
 from gdmanim.fit_plot import FitPlot
 from gdmanim.loss_curve import LossCurve
 from gdmanim.loss_history import LossHistory
+from gdmanim.network_diagram import NetworkDiagram
 from gdmanim.parts.axes import Axes as Axes
 from gdmanim.parts.panel import Panel
 from gdmanim.parts.playhead import Playhead
@@ -37,6 +38,7 @@ __all__ = [
     "LossCurve",
     "LossHistory",
     "LossSurface",
+    "NetworkDiagram",
     "Panel",
     "Part",
     "Playhead",

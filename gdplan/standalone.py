@@ -8,9 +8,10 @@ import numpy as np
 from gdcore import InputError, Outcome, Trajectory, Window
 from gdcore.landscape.field import loss_slice
 from gdcore.landscape.framing import points_to_show
-from gdplan.explainers.explainer import ROWS
+from gdplan.explainers.explainer import LAYERS, ROWS
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.wiring import Wiring
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import Phrase, words
 from gdplan.language.styles import Styles
@@ -18,6 +19,7 @@ from gdplan.lesson.settings import Lesson
 from gdplan.plan import Planner
 from gdplan.plans.regression import slice_windows
 from gdplan.run import Run
+from gdplan.working.reruns import lowest_point
 
 
 class Defaults:
@@ -88,6 +90,12 @@ class Defaults:
     def scatter(self) -> Scatter:
         room = 2.0 if self.run.outcome == Outcome.DIVERGED else 0.7
         return self.planner("").scatter(self.run.trajectory.params[:4], room)
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        if LAYERS not in self.run.explainer.offers:
+            raise InputError("NetworkDiagram takes a run on a gdcore.NetworkFit or a gdcore.SoftmaxFit.")
+        return Wiring.of(self.planner("network"), lowest_point(self.run.trajectory))
 
 
 def defaults_for(run: Trajectory) -> Defaults:

@@ -1,6 +1,6 @@
 """How screen time is shared among the steps of a descent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,15 +20,23 @@ class Sweep:
 
     @classmethod
     def of(cls, trajectories: Sequence[Trajectory], window: Window, first: int, last: int) -> "Sweep":
-        """Most time goes where the path visibly moves, and the rest lets the pace rise steadily."""
-        if last <= first:
-            return cls(np.array([0.0, 1.0]), np.full(2, float(last)))
         if len(window.size) != trajectories[0].objective.size:  # a slice's window says nothing of the other parameters
             window = Window.around(trajectories[0].params[:60], at_least=0.1 * trajectories[0].objective.axis_reach)
+        return cls.watching(
+            lambda steps: np.clip(window.share([each.at(steps) for each in trajectories]), -0.2, 1.2), first, last
+        )
+
+    @classmethod
+    def watching(cls, on_screen: Callable[[Array], Array], first: int, last: int) -> "Sweep":
+        """Most time goes where things visibly move, and the rest lets the pace rise steadily.
+
+        `on_screen` gives their places at some steps: things × steps × coordinates.
+        """
+        if last <= first:
+            return cls(np.array([0.0, 1.0]), np.full(2, float(last)))
         counts = np.geomspace(1, last - first + 1, SAMPLES) - 1
         steps = first + np.unique(np.append(counts, np.linspace(0, last - first, SAMPLES // 4)).round()).astype(float)
-        on_screen = np.clip(window.share([each.at(steps) for each in trajectories]), -0.2, 1.2)
-        moved = np.linalg.norm(np.diff(on_screen, axis=1), axis=2).sum(axis=0)
+        moved = np.linalg.norm(np.diff(on_screen(steps), axis=1), axis=2).sum(axis=0)
         counted = np.diff(np.log(steps - first + 6))
         time = 0.55 * moved / (moved.sum() or 1.0) + 0.45 * counted / counted.sum()
         return cls(np.append(0, np.cumsum(time) / time.sum()), steps)

@@ -1,0 +1,80 @@
+"""A network, with a wire for each weight."""
+
+from collections.abc import Callable
+from typing import Unpack, cast
+
+import numpy as np
+from manim import Animation
+
+from gdcore import InputError
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.glide import Bearings
+from gdmanim.engine.layout import SMALL, joined_notes
+from gdmanim.engine.marks import label
+from gdmanim.engine.part import fixed
+from gdmanim.engine.typeset import text
+from gdmanim.engine.view import Placing, View, Wording
+from gdmanim.parts.network.diagram import Network
+from gdmanim.plot import Descent, Step, playhead_of
+from gdplan.geometry.wiring import Wiring
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role, Theme
+from gdplan.standalone import defaults_for
+
+
+class NetworkDiagram(View[Network]):
+    """The network at `step`. A wire's width is its weight's size, and its colour the sign. With `pictures`, each unit
+    shows its output all over the data. `c2p` takes a layer and a unit, from 0; layer 0 is the inputs.
+
+    A lesson's plan gives its own `Wiring` for the run; `step` is then a function that returns the parameters.
+    """
+
+    natural_size = (11.0, 6.4)
+    least_size = (6.0, 3.6)
+    largest_size = (9.3, 5.2)
+
+    def __init__(
+        self,
+        run: Descent | Wiring,
+        step: Step | Callable[[], Array] = 0,
+        *,
+        pictures: bool = True,
+        posed: Callable[[], Array] | None = None,
+        pill: float = 0,
+        **wording: Unpack[Wording],
+    ) -> None:
+        wording.pop("labels", None)
+        super().__init__(**cast(Placing, wording))
+        self.pictures, self.posed, self.pill = pictures, posed, pill
+        self.notes: tuple[Phrase, ...] = ()
+        if isinstance(run, Wiring):
+            self.wiring, self.params = run, cast(Callable[[], Array], step)
+        else:
+            playhead = playhead_of(run, cast(Step, step))
+            self.wiring, self.params = defaults_for(playhead.trajectory).wiring, lambda: playhead.params
+            self.notes = self.wiring.notes
+
+    def build(self, room: Box, theme: Theme) -> Network:
+        notes = text(joined_notes(self.notes), SMALL, width=room.width) if self.notes else None
+        rest = room.inset(bottom=notes.ink.height + 18) if notes else room
+        network = Network(rest, self.wiring, self.params, posed=self.posed, pictures=self.pictures, pill=self.pill)
+        return network.add(fixed(label(notes, (room.left, rest.bottom + 14), 0, 0, Role.MUTED))) if notes else network
+
+    def bearings(self, content: Network, room: Box) -> Bearings:
+        return Bearings(room, room, Box.around(np.vstack(content.centres)).padded(1))
+
+    def forward(self, seconds: float = 1.6) -> Animation:
+        """A pulse runs from the inputs to the outputs."""
+        return self.content.flow(seconds)
+
+    def backward(self, seconds: float = 1.6) -> Animation:
+        return self.content.flow(seconds, back=True)
+
+    def c2p(self, layer: int, unit: int = 0) -> Array:
+        drawn = {each + 1: units for each, units in self.wiring.units.items()}
+        if layer not in drawn:
+            raise InputError(f"The layers that are drawn are {list(drawn)}, so there is no place for {layer!r}.")
+        if unit not in drawn[layer]:
+            raise InputError(f"Of layer {layer}, the units {list(drawn[layer])} are drawn, and not {unit!r}.")
+        return self.point_at(lambda network: network.box_of(layer - 1, unit).centre)

@@ -1,0 +1,1 @@
+"""A network's diagram, and what the scenes lay over it."""

@@ -1,0 +1,108 @@
+"""One row's numbers in a network's units, and the wires that a calculation runs along."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from manim import Animation
+
+from gdcore.arrays import Array
+from gdcore.models.network import Place
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, linear, phase
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, label
+from gdmanim.engine.part import Part
+from gdmanim.engine.typeset import digits
+from gdmanim.parts.network.diagram import Network
+from gdplan.look import Role
+from gdplan.working.spotlight import Spotlight
+
+Texts = Sequence[Sequence[str]]  # for each column, and each unit that is drawn
+PADDING, LIT_WIDTH, DIMMED = 34, 7, 0.3
+
+
+def pill_width(*tables: Texts) -> float:
+    return PADDING + max(digits(each, SMALL).width for table in tables for column in table for each in column)
+
+
+def pill(box: Box, ink: Ink, opacity: float = 1.0) -> Iterator[Mark]:
+    radius = min(box.width, box.height) / 2
+    yield Card(box, Role.BACKGROUND, ink, 2.5, radius, opacity=opacity)
+    yield Card(box, ink, radius=radius, opacity=0.1 * opacity)
+
+
+class Numbers(Part):
+    """The outputs of the units that the network's wave has reached, once the row has `entered`.
+
+    Once the gradient has `turned`, the units that it has come back to show their deltas.
+    """
+
+    def __init__(self, network: Network, outputs: Texts, deltas: Texts = ()) -> None:
+        super().__init__()
+        self.network, self.outputs, self.deltas = network, outputs, deltas
+        self.entered, self.turned = Dial(), Dial()
+        self.add(*(Part(partial(self._draw, column)) for column in range(len(outputs))))
+
+    def forward_to(self, column: int, seconds: float) -> Animation:
+        return self.network.wave.to(column, seconds, linear)
+
+    def back_to(self, column: int, seconds: float) -> Animation:
+        return self.network.returning.to(self.network.last - column, seconds, linear)
+
+    def _draw(self, column: int) -> Iterator[Mark]:
+        network = self.network
+        reached = self.entered() * phase(network.wave() - column, -0.25, 0) * phase(network.numbered(), 0.6, 1)
+        returned = self.turned() * phase(network.returning() - (network.last - column), -0.25, 0) if column else 0.0
+        ink = Role.PREDICTION if column else Role.INK
+        for place, box in enumerate(network.boxes(column)):
+            if returned < 1:
+                yield from pill(box, ink, reached)
+                yield self._number(self.outputs[column][place], box, ink, reached * (1 - phase(returned, 0, 0.5)))
+            if returned:
+                yield from pill(box, Role.LOSS, returned)
+                yield self._number(self.deltas[column][place], box, Role.LOSS, phase(returned, 0.5, 1))
+
+    def _number(self, content: str, box: Box, ink: Role, opacity: float) -> Label:
+        tag = "delta" if ink == Role.LOSS else "output"
+        return label(digits(content, SMALL), box.centre, ink=ink, opacity=opacity, tag=tag)
+
+
+def lit_wire(ends: Array, share: float = 1.0, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:
+    """From its source, that share of the way."""
+    reached = np.array([ends[0], ends[0] + share * (ends[1] - ends[0])])
+    return Lines([reached], ink, LIT_WIDTH, halo=3, opacity=opacity * (share > 0), tag="lit-wire")
+
+
+def ring(box: Box, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:
+    """Around a pill."""
+    radius = box.height / 2 + 1
+    turn = np.linspace(-np.pi / 2, np.pi / 2, 17)
+    end = radius * np.column_stack([np.cos(turn), np.sin(turn)]) + (box.width / 2 - box.height / 2, 0)
+    return Lines([box.centre + np.vstack([end, -end, end[:1]])], ink, 5, opacity=opacity, tag="ring")
+
+
+def wire_number(ends: Array, content: str, share: float = 0.5, opacity: float = 1.0) -> Label:
+    middle = ends[0] + share * (ends[1] - ends[0])
+    return label(digits(content, SMALL), middle, ink=Role.SLOPE, plate=True, opacity=opacity, tag="weight")
+
+
+def spotlit(network: Network, spotlight: Spotlight) -> Part:
+    """Hidden at first: the wires of one calculation with their weights, and a ring around the unit that it gives."""
+
+    def draw() -> Iterator[Mark]:
+        wires = [(wire_of(network, place), content) for place, content in spotlight.weights]
+        yield from (lit_wire(ends) for ends, _ in wires)
+        yield ring(network.box_of(*spotlight.unit))
+        # Wires that meet in the unit are furthest apart at their other ends.
+        for (place, _), (ends, content) in zip(spotlight.weights, wires, strict=True):
+            if content:
+                away = 0.5 if len(wires) == 1 else 0.3 if (place.layer, place.unit) == spotlight.unit else 0.7
+                yield wire_number(ends, content, away)
+
+    return Part(draw, shown=False)
+
+
+def wire_of(network: Network, place: Place) -> Array:
+    assert place.source is not None
+    return network.wire(place.layer, place.unit, place.source)

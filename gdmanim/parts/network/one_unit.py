@@ -1,0 +1,108 @@
+"""One hidden unit, large: its inputs, its picture, and the bend that it applies."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+
+from gdcore import Window
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Card, Dots, Label, Lines, Mark, label
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import fitting_size, maths, shortened, text
+from gdmanim.parts.axes import Axes
+from gdmanim.parts.network.marks import Wires
+from gdmanim.parts.network.pictures import picture
+from gdplan.geometry.probes import Response, share_of
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role
+from gdplan.plans.network import NetworkPlan
+
+FORMULA_ROOM, DISC = 110, 84
+GRAPHS = {"tanh": Window.of((-3, 3), (-1.6, 1.6)), "sigmoid": Window.of((-6, 6), (-0.6, 1.6))}
+RELU_GRAPH = Window.of((-3, 3), (-2, 3))
+
+
+class OneUnit(Part):
+    """`aside` makes way for the graph, `bent` applies the bend, and `homing` takes the picture to the box `home`."""
+
+    def __init__(self, room: Box, plan: NetworkPlan, labels: Mapping[str, Phrase], home: Callable[[], Box]) -> None:
+        super().__init__()
+        self.plan, self.labels, self.home, self.wiring = plan, labels, home, plan.wiring
+        self.aside, self.bent, self.homing, self.fed = Dial(), Dial(), Dial(), Dial()
+        self.room = room
+        self.left, right = room.inset(bottom=FORMULA_ROOM).columns(0.64, 0.36, gap=70)
+        self.side = min(self.left.height - 56, 0.52 * self.left.width)
+        sums, outputs = plan.wiring.probes.passed(plan.params)
+        self.sums, self.outputs = sums[0][:, plan.unit], outputs[0][:, plan.unit]
+        self.size = fitting_size(plan.unit_formulas[:1], self.left.width, 56)
+        plot = right.padded(0, min(0, self.side + 70 - right.height) / 2)
+        window = GRAPHS.get(plan.wiring.fit.model.activation.name, RELU_GRAPH)
+        self.axes = Axes(plot, [window], labels["sum"], labels["output"])
+        written = label(maths(plan.unit_formulas[1], self.size), (self.axes.box.centre[0], self._formula_height))
+        self.graph = Part(None, self.axes, Part(self._draw_bend, clip=self.axes.box.padded(4)), fixed(written))
+        self.around = Part(self._draw_inputs, self.graph.hidden())
+        self.add(self.around, Part(self._draw_picture))
+
+    @property
+    def _formula_height(self) -> float:
+        return self.room.bottom - 0.42 * FORMULA_ROOM
+
+    @property
+    def _group(self) -> Box:
+        """Of the inputs and the picture."""
+        return self.left.moved((1 - self.aside()) * (self.room.centre[0] - self.left.centre[0]), 0)
+
+    @property
+    def tile(self) -> Box:
+        group = self._group
+        return Box.centred((group.right - self.side / 2, group.centre[1] - 22), self.side, self.side)
+
+    def _draw_picture(self) -> Iterator[Mark]:
+        probes, homing = self.wiring.probes, self.homing()
+        box = Box(*np.add(self.tile, homing * np.subtract(self.home(), self.tile)).tolist()) if homing else self.tile
+        plain = share_of(self.sums, self.sums.min(), self.sums.max())
+        levels = plain + self.bent() * (probes.hidden_response(self.sums, self.outputs).levels - plain)
+        yield from picture(box, probes, Response(levels, self.sums))
+
+    def _draw_inputs(self) -> Iterator[Mark]:
+        plan, wiring, group, tile = self.plan, self.wiring, self._group, self.tile
+        column = wiring.columns[0]
+        names = [shortened(name, BODY, 0.2 * group.width) for name in wiring.names[0]]
+        left = group.left + max(name.width for name in names) + 18 + DISC / 2
+        slots = np.arange(len(names), dtype=float)
+        if column.is_partial:
+            slots[column.gap_before :] += 0.6
+        pitch = min(group.height / (slots[-1] + 1), 300)
+        centres = np.column_stack([np.full(len(slots), left), tile.centre[1] + pitch * (slots - slots[-1] / 2)])
+        centres[:, 1] += max(0, group.top + DISC / 2 - centres[0, 1])
+        ends = np.stack(np.broadcast_arrays(centres, tile.at(0, 0.5)), axis=1)
+        strengths = wiring.strengths(plan.params, 1)[wiring.columns[1].units.index(plan.unit)]
+        yield Wires(ends, strengths, 16)
+        for centre, wire, name, symbol, own in zip(
+            centres, ends, names, wiring.input_symbols, plan.wire_names, strict=True
+        ):
+            yield Card(Box.centred(centre, DISC, DISC), Role.GRID, Role.MUTED, 2.5, DISC / 2)
+            letter = text(symbol, BODY + 4)
+            yield Label(letter, centre - letter.ink.centre)
+            yield label(name, centre - (DISC / 2 + 16, 0), 1)
+            yield label(text(own, BODY + 4), self._along(wire, 0.4), plate=True)
+        if column.is_partial:
+            middle = centres[column.gap_before - 1 : column.gap_before + 1].mean(axis=0)
+            yield Dots(middle + np.outer([-1, 0, 1], (0, 15)), 4, Role.MUTED)
+        guide = shortened(self.labels["guide"], SMALL, min(self.side + 120, 2 * (self.room.right - tile.centre[0])))
+        yield label(guide, tile.at(0.5, 1) + np.array([0, 18]), 0.5, 0, Role.MUTED)
+        yield label(maths(plan.unit_formulas[0], self.size), (group.centre[0], self._formula_height))
+
+    def _along(self, wire: Array, share: float) -> Array:
+        return np.asarray(wire[0] + share * (wire[1] - wire[0]))
+
+    def _draw_bend(self) -> Iterator[Mark]:
+        """It starts as its own tangent."""
+        bend, sums = self.wiring.fit.model.activation, np.linspace(*self.axes.window.span(0), 121)
+        near = np.array(1e-9)
+        straight = bend.value(near) + bend.derivative(near) * sums
+        heights = straight + self.bent() * (bend.value(sums) - straight)
+        yield Lines([self.axes.pixels(np.column_stack([sums, heights]))], Role.PREDICTION, 7, tag="bend")

@@ -1,0 +1,187 @@
+"""One weight's paths to a row's loss: lit in the diagram, and multiplied out under it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, phase, smooth
+from gdmanim.engine.layout import BODY, SMALL
+from gdmanim.engine.marks import Label, Lines, Mark, label
+from gdmanim.engine.part import Part
+from gdmanim.engine.typeset import digits, fitting_size, maths, paragraph, shortened, text
+from gdmanim.parts.network.diagram import Network
+from gdmanim.parts.network.numbers import lit_wire, pill, ring, wire_number, wire_of
+from gdmanim.parts.writing.morph import flying, terms_of
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role
+from gdplan.plans.backprop import BackpropPlan
+from gdplan.working.backprop_lines import Route
+
+COST_GAP = 60  # between the diagram and the row's loss
+FRACTIONS, NUMBERS, UNDER = 58, 156, 226  # how far down in their room the lines of the chain stand
+
+
+def cost_width(plan: BackpropPlan) -> float:
+    return max(maths(plan.cost, BODY + 4).width + 48, 190)
+
+
+class Cost(Part):
+    """The row's loss, to the right of the outputs, with the actual value that it is measured against."""
+
+    def __init__(self, network: Network, plan: BackpropPlan, labels: Mapping[str, Phrase]) -> None:
+        super().__init__(self._draw, shown=False)
+        self.network, width = network, cost_width(plan)
+        self.box = Box.centred((network.room.right + COST_GAP + width / 2, network.area.centre[1]), width, 70)
+        written, actual = maths(plan.cost, BODY + 4), paragraph(labels["actual"], (SMALL,), width, 3, centred=True)
+        self.texts = (
+            Label(written, self.box.centre - written.ink.centre, tag="cost"),
+            label(actual, self.box.at(0.5, 1) + np.array([0, 16]), 0.5, 0),
+        )
+
+    def wire(self, unit: int) -> Array:
+        """From an output, or from beyond its name where that stands beside it."""
+        network = self.network
+        start = network.box_of(network.wiring.columns[-1].layer, unit).at(1, 0.5)
+        return np.array([start if network.named_under[1] else (network.room.right + 6, start[1]), self.box.at(0, 0.5)])
+
+    def _draw(self) -> Iterator[Mark]:
+        yield Lines([self.wire(unit) for unit in self.network.wiring.columns[-1].units], Role.RULE, 3)
+        yield from (*pill(self.box, Role.LOSS), *self.texts)
+
+
+class Paths(Part):
+    """`laid` links of the path `followed` are lit and written out. `multiplied` adds their product, and `summed` is how
+    many terms have come down into the sum of the paths.
+    """
+
+    def __init__(self, room: Box, network: Network, cost: Cost, plan: BackpropPlan) -> None:
+        super().__init__()
+        self.room, self.network, self.cost, self.plan = room, network, cost, plan
+        self.laid, self.followed, self.multiplied, self.summed = Dial(), Dial(), Dial(), Dial()
+        for self.size in range(46, SMALL - 1, -2):
+            columns = zip(*((*route.numbers, route.product) for route in plan.routes), strict=True)
+            widths = np.array([max(digits(each, self.size).width for each in column) for column in columns])
+            fractions = [maths(link.derivative, self.size - 4 * (self.size > 38)).width for link in plan.links]
+            widths[:-1] = np.maximum(widths[:-1], fractions)
+            if widths.sum() + 64 * len(plan.links) <= room.width:
+                break
+        gap = min((room.width - widths.sum()) / len(plan.links), 130)
+        rights = np.cumsum(widths + gap) - gap
+        rights += room.centre[0] - rights[-1] / 2
+        self.across, self.signs, self.pitches = rights - widths / 2, rights[:-1] + gap / 2, widths + gap
+        self.lit, self.others = Part(self._draw_route), Part(self._draw_others, shown=False)
+        self.add(self.others, self.lit, Part(self._draw_links), Part(self._draw_product))
+        if plan.sum_of_paths:
+            written = maths(plan.sum_of_paths, fitting_size([plan.sum_of_paths], room.width, 44))
+            self.terms = terms_of(label(written, (room.centre[0], room.top + UNDER + 6)))
+            self.add(Part(self._draw_sum))
+
+    @property
+    def stages(self) -> int:
+        """Of `summed`: each path, any others together, and the total."""
+        return len(self.plan.routes) + ("rest" in self.terms) + 1
+
+    def _routes(self) -> Iterator[tuple[Route, float]]:
+        """The one that is followed, with its opacity. Between two, the first has gone before the next comes."""
+        nearest = round(self.followed())
+        yield self.plan.routes[nearest], 1 - 2 * abs(self.followed() - nearest)
+
+    def _draw_route(self) -> Iterator[Mark]:
+        network, laid, first = self.network, self.laid(), self.plan.routes[0]
+        for route, opacity in self._routes():
+            wires = [*(wire_of(network, place) for place in route.wires), self.cost.wire(route.wires[-1].unit)]
+            for index, ends in enumerate(wires[1:-1], 1):
+                yield lit_wire(ends, phase(laid - 2 * index, 0, 0.6), opacity=opacity)
+                yield wire_number(ends, route.numbers[2 * index], opacity=opacity * phase(laid - 2 * index, 0.2, 0.5))
+            yield lit_wire(wires[-1], phase(laid - len(route.numbers) + 1, 0, 0.6), opacity=opacity)
+            for index, place in enumerate(route.wires):
+                steady = all(each.wires[index].unit == first.wires[index].unit for each in self.plan.routes)
+                shown = phase(laid - 2 * index, 0.5, 1) * (1 if steady else opacity)
+                yield ring(network.box_of(place.layer, place.unit), opacity=shown)
+
+    def _draw_others(self) -> Iterator[Mark]:
+        """Every further path that is drawn."""
+        network, (layer, unit, _) = self.network, self.plan.place
+        column = network.wiring.column_of(layer)
+        wires = list(network.ends(column + 1)[:, network.wiring.columns[column].units.index(unit)])
+        if column + 1 < network.last:
+            wires += list(network.ends(network.last)[0])
+        else:
+            wires += map(self.cost.wire, network.wiring.columns[-1].units)
+        yield Lines(wires, Role.INK, 4, dash=(2, 12))
+
+    def _source(self, link: int) -> Array:
+        """Where in the diagram a link's number comes from."""
+        wires = self.plan.routes[0].wires
+        place = wires[min(link // 2, len(wires) - 1)]
+        if link == len(self.plan.links) - 1:
+            return self.cost.box.centre
+        if link % 2:
+            return self.network.box_of(place.layer, place.unit).centre
+        ends = wire_of(self.network, place)
+        return ends.mean(axis=0) if link else ends[0] - (self.network.pill / 2, 0)
+
+    def _draw_links(self) -> Iterator[Mark]:
+        plan, top = self.plan, self.room.top
+        for index, (link, x) in enumerate(zip(plan.links, self.across, strict=False)):
+            if not (come := phase(self.laid() - index, 0.3, 1)):
+                return
+            there = phase(come, 0.5, 1)
+            fraction = maths(link.derivative, self.size - 4 * (self.size > 38))
+            yield label(fraction, (x, top + FRACTIONS), opacity=there)
+            name = shortened(link.name, SMALL, self.pitches[index] - 8)
+            yield label(name, (x, top + UNDER - 14), ink=Role.MUTED, opacity=there * (1 - phase(self.summed(), 0, 0.3)))
+            for route, opacity in self._routes():
+                steady = all(each.numbers[index] == route.numbers[index] for each in plan.routes)
+                source = self._source(index)
+                place = source + smooth(come) * ((x, top + NUMBERS) - source)
+                yield label(
+                    digits(route.numbers[index], self.size),
+                    place,
+                    ink=link.role,
+                    kind="moving" if come < 1 else "text",
+                    opacity=phase(come, 0, 0.2) * (1 if steady else opacity),
+                    tag="link",
+                )
+
+    def _product(self, route: Route, opacity: float = 1.0) -> Label:
+        place = self.across[-1], self.room.top + NUMBERS
+        return label(digits(route.product, self.size), place, ink=Role.LOSS, opacity=opacity, tag="product")
+
+    def _draw_product(self) -> Iterator[Mark]:
+        multiplied, top = self.multiplied(), self.room.top
+        for index, x in enumerate(self.signs):
+            opacity = phase(multiplied * (len(self.signs) + 1), index, index + 1)
+            sign = "=" if index == len(self.signs) - 1 else "×"
+            yield label(digits(sign, self.size), (x, top + NUMBERS), opacity=opacity)
+        for route, opacity in self._routes():
+            yield self._product(route, opacity * phase(multiplied, 1 - 1 / (len(self.signs) + 1), 1))
+
+    def _draw_sum(self) -> Iterator[Mark]:
+        summed, routes = self.summed(), self.plan.routes
+        order = [
+            *(f"path{index}" for index in range(len(routes))),
+            *(["rest"] if "rest" in self.terms else []),
+            "total",
+        ]
+        for name, term in self.terms.items():
+            stage = order.index(name.replace("plus", "path")) if name not in ("", "start") else len(order) - 1
+            share = phase(summed - stage, 0, 1)
+            if name.startswith("path") and 0 < share < 1:
+                yield from flying(self._product(routes[stage]), term, smooth(share))
+            else:
+                yield replace(term, opacity=phase(share, 0.4, 1), tag=f"sum-{name}")
+
+
+def followed_wire(network: Network, plan: BackpropPlan, name: Phrase) -> Part:
+    """Hidden at first: the weight that is followed, with its symbol."""
+
+    def draw() -> Iterator[Mark]:
+        ends = wire_of(network, plan.place)
+        yield lit_wire(ends, ink=Role.SLOPE)
+        yield label(text(name, BODY + 12), ends.mean(axis=0), plate=True, tag="followed")
+
+    return Part(draw, shown=False)

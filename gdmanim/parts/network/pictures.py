@@ -1,0 +1,58 @@
+"""A unit's own small picture: its output all over the data."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from contourpy import contour_generator
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.marks import Card, Ink, Lines, Mark, Shapes
+from gdmanim.parts.network.marks import Shading
+from gdplan.geometry.probes import Probes, Response
+from gdplan.look import Role
+
+
+def rounding(box: Box) -> float:
+    return min(0.13 * min(box.width, box.height), 18)
+
+
+def picture(
+    box: Box, probes: Probes, response: Response, ink: Ink = Role.PREDICTION, opacity: float = 1.0
+) -> Iterator[Mark]:
+    """A shaded map over two inputs, a curve over one, and a dot per row over more."""
+    radius, stroke = rounding(box), float(np.clip(box.height / 36, 2, 6))
+    if probes.kind == "map":
+        levels = probes.as_grid(response.levels)
+        yield Card(box.padded(2), Role.RULE, radius=radius + 2, opacity=opacity)
+        yield Shading(box, levels, ink, radius, opacity=opacity, tag="unit-picture")
+        if response.crease is not None:
+            yield Lines(_creases(box, probes, response.crease), Role.INK, 0.6 * stroke, opacity=0.85 * opacity)
+        return
+    yield Card(box, Role.BACKGROUND, Role.RULE, 2, radius, opacity=opacity)
+    points = places(box, probes, probes.across, response.levels)
+    if probes.kind == "curve":
+        floor = np.array([[points[-1, 0], box.bottom - 4], [points[0, 0], box.bottom - 4]])
+        yield Shapes([np.vstack([points, floor])], ink, opacity=0.2 * opacity)
+        yield Lines([points], ink, stroke, opacity=opacity, tag="unit-picture")
+    else:
+        bars = [[box.at(share, 0.06), box.at(share, 0.94)] for share in probes.dividers]
+        yield Lines(np.array(bars), Role.RULE, 1.5, opacity=0.7 * opacity)
+        yield Lines(np.stack([points, points], axis=1), ink, 1.5 * stroke, opacity=opacity, tag="unit-picture")
+
+
+def places(box: Box, probes: Probes, across: Array, up: Array) -> Array:
+    """The pixels of points given as shares of a picture. A map fills its box, and the others keep a margin."""
+    inner = box if probes.kind == "map" else box.padded(-0.05 * box.width, -0.13 * box.height)
+    return np.stack([inner.left + across * inner.width, inner.bottom - np.clip(up, -0.1, 1.1) * inner.height], axis=-1)
+
+
+def _creases(box: Box, probes: Probes, sums: Array) -> list[Array]:
+    """Where the sum is zero."""
+    if not sums.min() < 0 < sums.max():
+        return []
+    grid = probes.as_grid(sums)
+    lines = contour_generator(z=grid, line_type="Separate").lines(0)
+    inner = box.padded(-0.3 * rounding(box))
+    cell = np.array([box.width, box.height]) / (len(grid) - 1)
+    return [np.clip(box[:2] + cell * np.asarray(line), inner[:2], inner[2:]) for line in lines]

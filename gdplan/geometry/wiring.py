@@ -1,0 +1,133 @@
+"""The units and the weights of a network that its diagram has room for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdcore import NetworkFit
+from gdcore.arrays import Array
+from gdplan.geometry.probes import Probes, Response
+from gdplan.language import notation
+from gdplan.language.named_values import count
+from gdplan.language.phrases import Phrase, column_name
+from gdplan.plan import Planner
+
+MOST_UNITS, MOST_HIDDEN_LAYERS = 8, 4
+INPUTS = -1  # their layer, since the model counts from the first that has weights
+JUDGING_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Column:
+    layer: int
+    units: tuple[int, ...]  # those that are drawn
+    width: int
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.units) < self.width
+
+    @property
+    def gap_before(self) -> int:
+        """Where the dots stand for the units that are left out."""
+        return (len(self.units) + 1) // 2
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    fit: NetworkFit
+    columns: tuple[Column, ...]
+    probes: Probes
+    names: tuple[tuple[Phrase, ...], tuple[Phrase, ...]]  # of the inputs and the outputs that are drawn
+    input_symbols: tuple[Phrase, ...]
+    scales: tuple[float, ...]  # for each layer, the size of a weight whose wire is three quarters as thick as can be
+    notes: tuple[Phrase, ...]
+    headings: tuple[Phrase, ...] = ()
+
+    @classmethod
+    def of(cls, planner: Planner, params: Array, most: int = MOST_UNITS) -> "Wiring":
+        """Of a layer with more than `most` units, it takes those that count for most with these parameters."""
+        fit, script = planner.run.layered.fit, planner.script
+        columns = _columns(fit, params, most)
+        inputs, outputs = columns[0], columns[-1]
+        symbols = [notation.of(planner.run.lesson).of_term("x", unit, inputs.width).phrase() for unit in inputs.units]
+        # A name that only repeats the symbol is left out.
+        input_names = tuple(
+            () if fit.term_names[unit] == symbol[0].text else column_name(fit.term_names[unit])
+            for unit, symbol in zip(inputs.units, symbols, strict=True)
+        )
+        output_names: tuple[Phrase, ...] = (column_name(fit.data.y_name),)
+        if fit.classes:
+            names = planner.scatter(params).class_names
+            output_names = tuple(names[unit] for unit in outputs.units) if fit.classes > 2 else names[1:]
+        drawn, units = sum(len(each.units) for each in columns), sum(fit.model.widths)
+        notes = (script("network.note_part", drawn=count(drawn), units=count(units)),) if drawn < units else ()
+        scales = _scales(fit, params)
+        return cls(fit, columns, Probes.of(fit), (input_names, output_names), tuple(symbols), scales, notes)
+
+    @cached_property
+    def joined(self) -> tuple[int, ...]:
+        """The columns whose sources are drawn beside them."""
+        layers = list(self.units)
+        return tuple(index for index in range(1, len(layers)) if layers[index] == layers[index - 1] + 1)
+
+    @property
+    def units(self) -> dict[int, tuple[int, ...]]:
+        """Those that are drawn, by layer."""
+        return {column.layer: column.units for column in self.columns}
+
+    def column_of(self, layer: int) -> int:
+        return list(self.units).index(layer)
+
+    def drawn(self, values: Array, column: int) -> Array:
+        """Of a number for each parameter, those of the wires into this column: targets × sources."""
+        before, here = self.columns[column - 1 : column + 1]
+        return self.fit.model.layers(values)[here.layer].weights[np.ix_(here.units, before.units)]
+
+    def strengths(self, params: Array, column: int) -> Array:
+        """From −1 to 1, and in proportion to the weights until they grow large."""
+        return np.tanh(self.drawn(params, column) / self.scales[self.columns[column].layer])
+
+    def responses(self, params: Array, stretched: float = 0.0) -> list[list[Response]]:
+        """Of each column's units. The inputs have none."""
+        sums, outputs = self.probes.passed(params)
+        hidden = [
+            [
+                self.probes.hidden_response(sums[each.layer][:, unit], outputs[each.layer][:, unit], stretched)
+                for unit in each.units
+            ]
+            for each in self.columns[1:-1]
+        ]
+        return [[], *hidden, [self.probes.output_response(sums[-1], outputs[-1], k) for k in self.columns[-1].units]]
+
+
+def influence(fit: NetworkFit, params: Array, layer: int) -> Array:
+    """For each unit of the inputs or a hidden layer: how much it makes the next layer's sums vary over the rows."""
+    sources = fit.sweep(params, slice(None, None, fit.rows // JUDGING_ROWS + 1)).sources(layer + 1)
+    return sources.std(axis=0) * np.abs(fit.model.layers(params)[layer + 1].weights).sum(axis=0)
+
+
+def _columns(fit: NetworkFit, params: Array, most: int) -> tuple[Column, ...]:
+    last = len(fit.hidden)
+    layers = list(range(INPUTS, last + 1))
+    if last > MOST_HIDDEN_LAYERS:
+        layers = layers[:2] + layers[-4:]
+
+    def column(layer: int) -> Column:
+        width = fit.model.widths[layer + 1]
+        if width <= most:
+            return Column(layer, tuple(range(width)), width)
+        ranked = range(width) if layer == last else np.argsort(-influence(fit, params, layer), kind="stable").tolist()
+        return Column(layer, tuple(sorted(ranked[: min(most - 1, 6)])), width)
+
+    return tuple(map(column, layers))
+
+
+def _scales(fit: NetworkFit, params: Array) -> tuple[float, ...]:
+    """One for all layers, unless the units of x or y set a layer apart."""
+    own = [float(np.quantile(np.abs(layer.weights), 0.9)) for layer in fit.model.layers(params)]
+    typical = float(np.median([each for each in own if each] or [1.0]))
+    if all(typical / 12 < each < 12 * typical for each in own if each):
+        return (max(typical, 0.7 * max(own)),) * len(own)
+    return tuple(each or typical for each in own)

@@ -1,0 +1,198 @@
+"""What a network is: where a line fails, one unit, how units add up, and one row's way through."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import gdcore
+from gdcore import AnyFit, LineFit, NetworkFit, SoftmaxFit
+from gdcore.arrays import Array
+from gdcore.models.network import Place
+from gdplan.geometry.scatter import Scatter, kind_for
+from gdplan.geometry.wiring import Wiring, influence
+from gdplan.language.named_values import count
+from gdplan.language.numerals import numeral, to_decimals
+from gdplan.language.phrases import Formula, Phrase, number
+from gdplan.look import Role
+from gdplan.plan import Plan, Planner
+from gdplan.working.arithmetic import reading_effort
+from gdplan.working.backprop import output, weight
+from gdplan.working.forward import BIAS, OTHER_INPUTS, SUM, Forward
+from gdplan.working.reruns import at_automatic_rate, lowest_point
+from gdplan.working.spotlight import Spotlight, Writer, outputs_in
+
+MOST_UNITS = 6  # in a column, where each must hold a number
+CANDIDATES = 10  # rows, of which the one with the shortest numbers is followed
+MUCH_BETTER = 0.75  # the share of the line's misses that is left, for a network to be worth its while
+UNTRAINED = 0.9  # of the loss of a guess that ignores x
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkPlan(Plan):
+    params: Array  # of the trained network
+    wiring: Wiring
+    scatter: Scatter
+    line: Scatter
+    line_params: Array
+    unit: int  # of the first layer: the one that is looked at alone
+    unit_formulas: tuple[Formula, Formula]  # its sum, and its bend
+    wire_names: tuple[Phrase, ...]
+    order: tuple[int, ...]  # in which the last hidden layer's drawn units are added
+    row: int
+    outputs: list[list[str]]
+    working: Spotlight
+
+
+def plan(planner: Planner) -> NetworkPlan:
+    fit = planner.run.layered.fit
+    params, own_run = _trained(planner)
+    wiring, scatter = Wiring.of(planner, params, most=MOST_UNITS), planner.scatter(params, 0.3)
+    line, line_params = _best_line(fit)
+    first, last = wiring.columns[1], wiring.columns[-2]
+    unit = max(first.units, key=influence(fit, params, 0).__getitem__)
+    forwards = (
+        Forward.of(fit, params, row, unit, wiring.units) for row in _plain_rows(fit, params, scatter.rows, unit)
+    )
+    forward = min(forwards, key=lambda each: reading_effort(each.shown.values()))
+    writer = Writer(planner, forward.shown)
+    _say(planner, wiring, forward, params, (_misses(line, line_params), _misses(fit, params)))
+    recipe = planner.run.layered.recipe
+    notes = [*wiring.notes, *([] if own_run else [planner.script("network.note_other_run")])]
+    return NetworkPlan(
+        planner.frame([*notes, *planner.notes(penalties=False)]),
+        params,
+        wiring,
+        scatter,
+        Scatter.of(kind_for(line), line, planner.script, line_params[None], room=0.3, headroom=0, recipe=recipe),
+        line_params,
+        unit,
+        _unit_formulas(writer, wiring),
+        tuple(_weight_of(writer, each) for each in wiring.columns[0].units),
+        last.units,
+        forward.row,
+        outputs_in(wiring, forward.shown),
+        _working(writer, forward),
+    )
+
+
+def _trained(planner: Planner) -> tuple[Array, bool]:
+    """The lowest point of the lesson's run; or, where that has learnt next to nothing, of one that does."""
+    trajectory, fit = planner.run.trajectory, planner.run.layered.fit
+    if trajectory.losses.min() > UNTRAINED * fit.uninformed_loss:
+        other = at_automatic_rate(trajectory, fit.seeded_start(planner.run.lesson.seed))
+        if other.losses.min() < UNTRAINED * trajectory.losses.min():
+            return lowest_point(other), False
+    return lowest_point(trajectory), True
+
+
+def _best_line(fit: NetworkFit) -> tuple[AnyFit, Array]:
+    if fit.classes > 2:
+        softmax = SoftmaxFit(fit.data, "standard", validation=fit.validation)
+        known = softmax.optimum
+        return softmax, known.params if known.exists else gdcore.descend(softmax, 0.1, None, 600, None, "adam").params[
+            -1
+        ]
+    delta = fit.loss.delta * float(fit.y_scaling.spread[0])
+    line = LineFit(fit.data, fit.loss.name, "standard", huber_delta=delta, validation=fit.validation)
+    return line, line.optimum.params
+
+
+def _misses(fit: AnyFit, params: Array) -> float:
+    """The number of rows in the wrong class, or the mean size of the errors."""
+    data = fit.data
+    if fit.classes:
+        return float((fit.predicted_classes(params, data.x) != data.y).sum())
+    return float(np.abs(fit.predict(params, data.x) - data.y).mean())
+
+
+def _plain_rows(fit: NetworkFit, params: Array, rows: np.ndarray, unit: int) -> list[int]:
+    """A few that are predicted well but not with certainty, and at which the unit is neither idle nor flat out."""
+    sweep, errors = fit.sweep(params, rows), np.abs(fit.errors(params, rows)).reshape(len(rows), -1).max(axis=1)
+    if fit.classes:
+        errors = np.abs(np.log(errors + 1e-9) - np.log(0.04)) + np.where(errors < 0.5, 0, 50)
+    if fit.classes == 2:
+        errors += np.where(fit.data.y[rows] == 1, 0, 25)
+    good = np.argsort(errors, kind="stable")[: max(len(rows) // 8, 1)]
+    unusual = np.abs(sweep.sums[0][:, unit] - 1) + np.where(np.abs(sweep.inputs).min(axis=1) < 0.15, 3, 0)
+    return [int(row) for row in rows[good[np.argsort(unusual[good], kind="stable")[:CANDIDATES]]]]
+
+
+def _say(planner: Planner, wiring: Wiring, forward: Forward, params: Array, misses: tuple[float, float]) -> None:
+    fit, kind = wiring.fit, wiring.probes.kind
+    task = "classes" if fit.classes else "number"
+    ground = f"{task}_{kind}"
+    line, own = (number(numeral(each, 3), Role.ERROR) for each in misses)
+    exact = misses[0] <= (0 if fit.classes else 1e-9 * fit.data.y.std())
+    verdict = "exact" if exact else "fails" if misses[1] < MUCH_BETTER * misses[0] else "enough"
+    bend = planner.script.exactly(f"network.label_{fit.model.activation.name}")
+    planner.say("data", task)
+    planner.ask("ask_line", ground, task)
+    planner.say("line", f"{verdict}_{ground}", f"{verdict}_{task}", misses=line)
+    planner.say("unit", kind)
+    planner.say("bend", fit.model.activation.name)
+    planner.say("layer", "lone" if fit.hidden[0] == 1 else "", width=count(fit.hidden[0]))
+    if len(fit.hidden) > 1:
+        planner.say("deeper")
+    planner.ask("ask_add", "lone" if fit.hidden[-1] == 1 else "")
+    planner.say("add", "several" if fit.classes > 2 else task)
+    planner.say("added", "perfect" if fit.classes and not misses[1] else task, misses=own, before=line)
+    planner.ask("ask_bends")
+    planner.say("straight", "terms" if fit.degree > 1 else "")
+    planner.say("row")
+    planner.say("sum", bend=bend)
+    _say_answer(planner, wiring, forward, params)
+    planner.say("weights")
+    for name in ("sum", "output"):
+        planner.label(name)
+    planner.labels["bend"] = bend
+    planner.label("guide", f"network.label_guide_{kind}")
+
+
+def _say_answer(planner: Planner, wiring: Wiring, forward: Forward, params: Array) -> None:
+    fit, row, last = wiring.fit, forward.row, len(wiring.fit.hidden)
+    x, actual = fit.data.x[row : row + 1], fit.data.y[row]
+    if fit.classes:
+        told = int(fit.predicted_classes(params, x)[0])
+        named, unit = (told, told) if fit.classes > 2 else (1, 0)
+        value = forward.shown.get(output(last, unit)) or to_decimals(float(fit.predict(params, x).max()), 2)
+        name, verdict = planner.scatter(params).class_names[named], "right" if told == named == actual else "likely"
+        planner.say("forward", verdict, value=number(value, Role.PREDICTION), predicted=name)
+        return
+    planner.say(
+        "forward",
+        "" if fit.y_scaling.name == "none" else "rescaled",
+        value=number(forward.shown[output(last, 0)], Role.PREDICTION),
+        predicted=number(numeral(float(fit.predict(params, x)[0]), 3), Role.PREDICTION),
+        actual=number(numeral(actual, 6)),
+    )
+
+
+def _weight_of(writer: Writer, source: int) -> Phrase:
+    return writer.notation.of_term("weight", source, writer.fit.model.widths[0]).phrase(Role.SLOPE)
+
+
+def _unit_formulas(writer: Writer, wiring: Wiring) -> tuple[Formula, Formula]:
+    inputs = wiring.fit.model.widths[0]
+
+    def term(source: int) -> str:
+        x = writer.notation.of_term("x", source, inputs).phrase()
+        return f"{writer.slot(_weight_of(writer, source))} {writer.slot(x)}"
+
+    terms = [*map(term, range(inputs))] if inputs < 4 else [term(0), "dots.c", term(inputs - 1)]
+    bent = writer.slot(writer.notation.write("activation", role=Role.PREDICTION))
+    return writer.formula(f"{{z}} = {' + '.join(terms)} + {{bias}}"), writer.formula(f"{bent} = {writer.bend}({{z}})")
+
+
+def _working(writer: Writer, forward: Forward) -> Spotlight:
+    unit = forward.unit
+    total = writer.sum([(weight(0, unit, each), output(-1, each)) for each in forward.sources])
+    if OTHER_INPUTS in forward.shown:
+        total += writer.named(OTHER_INPUTS, writer.planner.script("network.label_other_inputs"))
+    total += writer.named(BIAS, writer.planner.script.exactly("word.bias"))
+    bent = writer.slot(writer.notation.write("activation", role=Role.PREDICTION))
+    lines = (
+        writer.formula(f"{{z}} = {total} = {writer.value(SUM)}"),
+        writer.formula(f"{bent} = {writer.bend}({writer.value(SUM)}) = {writer.value(output(0, unit))}"),
+    )
+    wires = tuple((Place(0, unit, each), forward.shown[weight(0, unit, each)]) for each in forward.sources)
+    return Spotlight((0, unit), wires, lines)

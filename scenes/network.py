@@ -1,0 +1,129 @@
+"""A line fails, and a network does not: one unit, how units add up, and one row's way through."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdmanim import FitPlot, NetworkDiagram
+from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.marks import Lines, Mark, circle
+from gdmanim.engine.part import Part
+from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.network.numbers import DIMMED, Numbers, pill_width, spotlit
+from gdmanim.parts.network.one_unit import OneUnit
+from gdmanim.parts.rows.plot import RowsPlot
+from gdmanim.parts.writing.blocks import formulas_in
+from gdplan.geometry.poses import partly_added, straightened
+from gdplan.look import Role
+from gdplan.plans.network import NetworkPlan
+
+SHARE = 0.54  # of the width, for the diagram beside the data
+WORKING = 170
+
+
+class NetworkModel(LectureScene[NetworkPlan]):
+    def construct(self) -> None:
+        plan, fit = self.plan, self.plan.wiring.fit
+        self.added, self.straight = Dial(), Dial()
+        self._poses: dict[tuple[float, float], Array] = {}
+        self.diagram = NetworkDiagram(
+            plan.wiring,
+            lambda: partly_added(fit, plan.params, plan.order, self.added()),
+            posed=self.posed,
+            pill=pill_width(plan.outputs),
+            **self.inside(),
+        )
+        self.data = FitPlot(plan.scatter, self.posed, **self.inside())
+        self.try_a_line()
+        self.meet_one_unit()
+        self.add_the_units()
+        self.follow_a_row()
+
+    def posed(self) -> Array:
+        plan, fit, key = self.plan, self.plan.wiring.fit, (self.added(), self.straight())
+        if key not in self._poses:
+            self._poses = {key: straightened(fit, partly_added(fit, plan.params, plan.order, key[0]), key[1])}
+        return self._poses[key]
+
+    def try_a_line(self) -> None:
+        plan, body = self.plan, self.layout.body
+        grown = Dial(float(plan.line.rows_stand_still))
+        line = FitPlot(plan.line, lambda: grown() * plan.line_params, **self.inside())
+        is_square = plan.line.kind in ("boundary", "plane")
+        self.arrange(
+            None, rooms={line: body.padded(min(0, 1.3 * body.height - body.width) / 2, 0) if is_square else body}
+        )
+        plot = line.content
+        plot.line.hidden()
+        plot.errors_grown.value = 0
+        self.beat("data")
+        self.beat("ask_line")
+        self.beat("line", together(plot.line.appear(0.8), grown.to(1, 0.8)), pause(0.3), plot.errors_grown.to(1, 0.9))
+
+    def meet_one_unit(self) -> None:
+        plan, diagram = self.plan, self.diagram
+        unit = OneUnit(self.layout.body, plan, self.labels, lambda: diagram.content.box_of(0, plan.unit)).hidden()
+        self.add(unit.set_z_index(1))
+        self.arrange(None)
+        self.beat("unit", unit.appear(0.6))
+        self.beat("bend", unit.aside.to(1, 0.9), unit.graph.appear(0.4), pause(0.4), unit.bent.to(1, 1.8))
+        pictured = diagram.content.pictured
+        pictured.value = 1
+        self.beat(
+            "layer",
+            unit.around.vanish(0.4),
+            together(unit.homing.to(1, 1.1), in_turn(pause(0.7), self.rearrange(diagram))),
+            unit.vanish(0.2),
+        )
+        self.beat("deeper", pictured.to(diagram.content.last - 1, 1.4, linear))
+
+    def add_the_units(self) -> None:
+        plan, network, plot = self.plan, self.diagram.content, self.data.content
+        stages = len(plan.order) + plan.wiring.columns[-2].is_partial
+        plot.errors_grown.value = 0
+        self.beat("ask_add")
+        self.arrange(self.diagram, right=self.data, share=SHARE)
+        each = min(1.3, 5.0 / stages)
+        adding = (move for stage in range(stages) for move in (self.added.to(stage + 1, each), pause(0.3)))
+        self.beat("add", network.pictured.to(network.last, 0.5), *adding)
+        self.beat("added", plot.errors_grown.to(1, 0.7))
+        self.beat("ask_bends")
+        self.beat("straight", together(self.straight.to(1, 2.6), network.stretched.to(1, 2.6)))
+
+    def follow_a_row(self) -> None:
+        plan, diagram, network = self.plan, self.diagram, self.diagram.content
+        chosen = self.data.attach(_ringed, plan.row).hidden()
+        numbers, lit = diagram.attach(Numbers, plan.outputs), diagram.attach(spotlit, plan.working)
+        self.beat(
+            "row", together(self.straight.to(0, 1.3), network.stretched.to(0, 1.3)), chosen.appear(0.4), pause(0.6)
+        )
+        upper, lower = self.layout.body.rows(self.layout.body.height - WORKING, WORKING, gap=10)
+        working = formulas_in(lower, plan.working.lines, 44, 2.0).hidden()
+        self.add(working)
+        self.arrange(None, rooms={diagram: upper})
+        self.beat(
+            "sum",
+            together(network.numbered.to(1, 0.7), numbers.entered.to(1, 0.7), network.wires.shown.to(DIMMED, 0.7)),
+            together(lit.appear(), working.appear()),
+            pause(1.2),
+            numbers.forward_to(1, 0.8),
+        )
+        self.beat(
+            "forward",
+            together(lit.vanish(), network.wires.appear(0.4)),
+            numbers.forward_to(network.last, min(0.9 * (network.last - 1), 3.0)),
+            pause(1.5),
+        )
+        self.beat(
+            "weights",
+            together(working.vanish(), chosen.vanish(), network.numbered.to(0, 0.7), numbers.entered.to(0, 0.4)),
+            self.rearrange(diagram, right=self.data, share=SHARE),
+        )
+
+
+def _ringed(plot: RowsPlot, row: int) -> Part:
+    def draw() -> Iterator[Mark]:
+        yield Lines([circle(plot.dot_pixels(np.array([row]))[0], 26)], Role.INK, 6, halo=3, tag="chosen-row")
+
+    return Part(draw)
