@@ -11,6 +11,7 @@ from gdcore import Outcome
 from gdcore.arrays import Array
 from gdcore.models.fit import Fit
 from gdplan.catalogue import Clip
+from gdplan.language.locales import ENGLISH
 from gdplan.language.named_values import script_for
 from gdplan.language.numerals import exact, numeral
 from gdplan.language.phrases import plain
@@ -105,7 +106,7 @@ def summary(run: Run) -> list[str]:
     lines = [f"{what} at lr {exact(trajectory.lr)}: {explainer.loss_name} went from {first} to {last}{floor}."]
 
     def described(heading: str, params: Array, like: Array | None = None) -> str:
-        text = " ".join(plain(explainer.result(script, params, like, whole=True)).split())
+        text = " ".join(plain(explainer.result(script, params, like, whole=True), ENGLISH).split())
         if (accuracy := explainer.accuracy(params)) is not None:
             percent = 100 * accuracy if accuracy == 1 else min(100 * accuracy, 99.9)
             text += f", right on {numeral(percent, 3)}% of the rows"
@@ -147,7 +148,7 @@ def summary_of_clips(run: Run, clips: Sequence[Clip]) -> list[str]:
     """Of the descents that these clips show."""
     race = race_in(clips)
     runners = [
-        f"{plain(trial.name)}: {summary(Run(run.lesson, trial.trajectory.whole))[0]}"
+        f"{plain(trial.name, ENGLISH)}: {summary(Run(run.lesson, trial.trajectory.whole))[0]}"
         for trial in (race.trials if race else ())
     ]
     return (summary(run) if len(clips) > 1 or not race else []) + runners

@@ -56,6 +56,14 @@ def test_nothing_is_left_in_the_usual_writing(film, formulas, writing, scene):
     assert {problem for each in played.stills.values() for problem in each.problems} == set()
 
 
+def test_a_typed_formula_and_its_pair(film, formulas):
+    played = film("closing", function="(x - 1.5)^2 + 0.25*(y + 2.5)^2", locale="de")
+    assert "f(1,5; −2,5) ≈ 0" in {
+        mark.text.content for mark in played.stills["result"].marks if isinstance(mark, Label)
+    }
+    assert set(re.findall(r'"(\d+\D\d+)"', " ".join(formulas))) == {"1,5", "0,25", "2,5"}
+
+
 @pytest.mark.parametrize("name", ["de", "fr", "sv", "de_CH", "en_IN"])
 def test_every_mark_is_in_our_fonts_and_takes_little_room(name):
     def widths():
