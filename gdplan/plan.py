@@ -68,6 +68,10 @@ class Planner:
         """For a scene that varies the lesson's model: the same scene, in that fit's names."""
         plain_lesson = self.run.lesson.model_copy(update={"plane": None})
         run = Run(plain_lesson, descend(fit, steps=1)).flat
+        return self.about(run)
+
+    def about(self, run: Run) -> "Planner":
+        """The same scene, begun afresh in another run's words."""
         return Planner(self.scene, run, about(run, self.script))
 
     def say(self, beat: str, *variants: str, text: str = "", **own: Phrase) -> None:
