@@ -21,6 +21,7 @@ from gdplan.plans.race import RacePlan
 from gdplan.run import Run
 
 MOST_TABLED = 4  # parameters
+MANY_PARAMETERS, MANY_VALUES = 50, 250_000
 OUTCOMES = {
     Outcome.CONVERGED: "Converged after {steps}",
     Outcome.OVERSHOT: "Overshot, and converged after {steps}",
@@ -94,13 +95,20 @@ def _remedy(run: Run) -> str:
     return ADVICE[kind].format(flags=" ".join(flags), steps=_counted(trial.steps, "step")) if flags else ""
 
 
+def headline(run: Run) -> str:
+    """How it ended, as in "Converged after 428 steps"."""
+    what = OUTCOMES[run.outcome]
+    if run.verdict[0] == "spent":
+        what = "Its rate had all but run out after {steps}"
+    elif run.outcome == Outcome.HOVERING and not run.objective.charted:
+        what = "Still jittering after {steps}"
+    lacking = "to reach" if run.objective.certain else "in sight"
+    return what.format(steps=_counted(run.trajectory.steps, "step"), lacking=lacking)
+
+
 def summary(run: Run) -> list[str]:
     trajectory, optimum, explainer, script = run.trajectory, run.objective.optimum, run.explainer, script_for(run)
-    lacking = "to reach" if run.objective.certain else "in sight"
-    jitters = run.outcome == Outcome.HOVERING and not run.objective.charted
-    what = ("Still jittering after {steps}" if jitters else OUTCOMES[run.outcome]).format(
-        steps=_counted(trajectory.steps, "step"), lacking=lacking
-    )
+    what = headline(run)
     first, last, lowest = (numeral(loss, 6) for loss in (*trajectory.losses[[0, -1]], optimum.loss))
     floor = f" (lowest {lowest})" if optimum.exists else ""
     lines = [f"{what} at lr {exact(trajectory.lr)}: {explainer.loss_name} went from {first} to {last}{floor}."]
@@ -199,8 +207,11 @@ def write_json(run: Run, file: TextIO) -> None:
     file.write(json.dumps(trace, allow_nan=False) + "\n")
 
 
-def write_csv(run: Run, file: TextIO) -> None:
-    columns = _columns(run)
+def write_csv(run: Run, file: TextIO, *, brief: bool = False) -> None:
+    """If `brief`, a large run leaves out its parameters and their gradients."""
+    columns, size = _columns(run), run.objective.size
+    if brief and size > MANY_PARAMETERS and size * run.trajectory.steps > MANY_VALUES:
+        columns = {name: columns[name] for name in ("step", "loss", "lr", "validation_loss") if name in columns}
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
