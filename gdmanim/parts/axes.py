@@ -19,6 +19,7 @@ from gdplan.language.phrases import Phrase, plain
 from gdplan.look import Role
 
 TITLE_ROOM, TICK_ROOM, TICK_LENGTH = 46, 42, 7
+TALLEST_WORD = 0.95  # above the baseline, as a share of the font's size
 Ticks = dict[float, str]
 
 
@@ -69,15 +70,21 @@ class Axes(Part):
             self._title(title, width) for title, width in ((x_title, room.width), (y_title, room.width - above[0]))
         )
         under, over = (LINE_PITCH * SMALL * (title.lines - 1) for title in (across, up))
+        # A symbol with a raised index is taller than any word.
+        taller_across, taller_up = (max(0.0, -title.ink.top - TALLEST_WORD * SMALL) for title in (across, up))
         plot = room.inset(
-            top=TITLE_ROOM + above[1] + over, bottom=TICK_ROOM + (TITLE_ROOM - 8 + under if x_title else 0)
+            top=TITLE_ROOM + above[1] + over + 2 * taller_up,
+            bottom=TICK_ROOM + (TITLE_ROOM - 8 + under + 2 * taller_across if x_title else 0),
         )
         self.y_ticks = y_ticks or [ticks_up(window.span(1), plot.height) for window in windows]
         self.gutter = gutter or max(map(widest, self.y_ticks)) + 16
         self.box = Box(*map(round, plot.inset(left=self.gutter)))
         self.x_ticks = [ticks_along(window.span(0), self.box.width, whole=whole_x) for window in windows]
         middle = min(self.box.centre[0], room.right - across.width / 2)
-        self.titles = (label(up, room[:2], 0, 0), label(across, (middle, room.bottom - 6 - under), 0.5, 1))
+        self.titles = (
+            label(up, (room.left, room.top + taller_up), 0, 0),
+            label(across, (middle, room.bottom - 6 - under), 0.5, 1),
+        )
 
     def _title(self, phrase: Phrase, width: float) -> Text:
         """A large plot gives a long name a second line."""

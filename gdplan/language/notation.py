@@ -25,7 +25,7 @@ MAIN = {
 }
 #: Only some lectures have these. Each takes the first of its letters that no chosen symbol has.
 MINOR = {
-    "score": "zuζ",
+    "score": "zζZ",
     "sigmoid": "σSφ",
     "row_loss": "ℓcC",
     "huber": "hρH",
@@ -35,13 +35,14 @@ MINOR = {
     "velocity": "vVν",
     "squares": "srR",
     "gradient": "gGD",
+    "unshrunk": "uUυ",
     "activation": "aoA",
     "delta": "δεψ",
     "row_index": "ilι",
     "weight_index": "jkτ",
     "inputs": "nKM",
     "first_direction": "pPπ",
-    "second_direction": "qQυ",
+    "second_direction": "qQΨ",
 }
 OTHER_NAMES = {
     **dict.fromkeys(("slope", "weights", "coefficient"), "weight"),
@@ -53,7 +54,7 @@ OTHER_NAMES = {
 #: Formulas and our own sentences may hold these letters as they are. By their names in Typst.
 BARE = {
     **{"sigma": "sigmoid", "ell": "row_loss", "lambda": "penalty", "beta": "momentum", "delta": "delta"},
-    **{"v": "velocity", "s": "squares", "g": "gradient", "h": "huber"},
+    **{"v": "velocity", "s": "squares", "g": "gradient", "h": "huber", "u": "unshrunk"},
 }
 _THETA = {"weight": Symbol("θ", "1"), "intercept": Symbol("θ", "0"), "rate": Symbol("α"), "loss": Symbol("J")}
 

@@ -54,7 +54,7 @@ def either_way(plot: SlicePlot) -> Part:
     def draw() -> Iterator[Mark]:
         ball, box = plot.pixel_of(plot.playhead.params), plot.axes.box
         reach = np.clip(min(ball[0] - box.left, box.right - ball[0]) - 56, 70, 230)
-        for side in (-1, 1) if box.padded(-70, 0).holds(ball) else ():
+        for side in (-1, 1) if box.padded(-120, 0).holds(ball) else ():
             ends = ball + np.outer([26, reach], (side, 0))
             yield Arrows(ends, plot.role, 9)
             yield label(text(words("?"), 64, bold=True), ends[1] + (36 * side, 0), ink=plot.role)
