@@ -61,6 +61,7 @@ class LineModel(LectureScene[ModelPlan]):
         plot, work = data.content, column.content
         plot.errors_grown.value, plot.opened.value = 0, float(plan.scatter.opening is not None)
         plot.ruler.hidden()
+        plot.held_out.hidden()  # the loss is the training rows' alone
         plot.line.shown.value = float(not plotted)
         shown_rows = min(len(plan.table), 4)
         walk = pointed.along(lambda share: min(share * shown_rows, shown_rows - 1), 0.6 * shown_rows)

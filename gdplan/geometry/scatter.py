@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from gdcore import AnyFit, Dataset, LineFit, NetworkFit, Window
+from gdcore import AnyFit, Dataset, LineFit, Window
+from gdcore.analysis.generalisation import has_units
 from gdcore.arrays import Array
 from gdcore.models.scaling import Line
 from gdplan.language.phrases import Phrase, column_name
@@ -194,7 +195,7 @@ class Scatter:
 
 
 def _bends(fit: AnyFit) -> bool:
-    return fit.degree > 1 or (isinstance(fit, NetworkFit) and bool(fit.hidden))
+    return fit.degree > 1 or has_units(fit)
 
 
 def _class_names(fit: AnyFit, script: Script) -> tuple[Phrase, ...]:

@@ -101,6 +101,9 @@ def test_separable_data_is_said_to_have_no_best_fit():
 
 
 VARIED = [
+    ("boundary", {"scene": "boundary", "start": "zeros", "validation": 0.2}),
+    ("boundary", {"scene": "boundary", "y": "species", "steps": 30}),
+    ("overfitting", {"scene": "overfitting"}),
     ("stochastic", {}),
     ("multiple", {"plane": "path", "hold": "w1"}),
     ("multiple", {"scene": "weights", "batch_size": 8, "steps": 30}),

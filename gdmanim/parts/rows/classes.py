@@ -29,7 +29,10 @@ class ClassPlot(RowsPlot):
 
     @property
     def marker_radius(self) -> float:
-        return max(1.2 * self.radius, 4.2)
+        box = self.axes.box
+        return float(
+            np.clip(0.115 * np.sqrt(box.width * box.height / self.scatter.dots), 5.6 if self.large else 4.2, 12)
+        )
 
     def class_scores(self, params: Array, inputs: Array) -> Array:
         """A column for each class. Of two, class 0 scores zero."""
@@ -37,7 +40,10 @@ class ClassPlot(RowsPlot):
         return scores if scores.ndim > 1 else np.column_stack([np.zeros(len(scores)), scores])
 
     def markers(self, rows: np.ndarray, tag: str = "") -> Markers:
-        return Markers(self.dot_pixels(rows), self.fit.data.y[rows], self.marker_radius, tag=tag)
+        return replace(self.plain_marks(self.scatter.some(rows)), tag=tag)
+
+    def plain_marks(self, data: Rows) -> Markers:
+        return Markers(self.dot_places(data), data.y, self.marker_radius)
 
     def picked_out(self, rows: np.ndarray, opacity: float) -> Iterator[Mark]:
         yield replace(self.markers(rows), opacity=opacity)

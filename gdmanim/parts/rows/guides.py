@@ -110,6 +110,17 @@ def row_ring(plot: RowsPlot, row: Callable[[], int]) -> Part:
     return Part(draw).hidden()
 
 
+def travelling_ring(plot: RowsPlot, rows: np.ndarray, turned: Dial) -> Part:
+    """On the first of the rows, and on the last once the dial has turned. Hidden at first."""
+
+    def draw() -> Iterator[Mark]:
+        first, last = plot.dot_pixels(rows[[0, -1]])
+        yield Lines([circle(first + turned() * (last - first), plot.radius + 17)], Role.INK, 5, halo=2, tag="ring")
+        yield from plot.picked_out(rows[[-round(turned())]], abs(1 - 2 * turned()))
+
+    return Part(draw).hidden()
+
+
 class RowGuide(Part):
     """From a row's x up to the fit and across to its prediction; then the miss.
 

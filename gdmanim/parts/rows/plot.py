@@ -134,6 +134,10 @@ class RowsPlot(Part):
         """These rows' own dots, to stand over the dimmed ones."""
         yield Dots(self.actual_pixels(rows), 8, Role.INK, opacity=opacity)
 
+    def plain_marks(self, data: Rows) -> Mark:
+        ink = Role.INK if self.scatter.rows_stand_still else Role.PREDICTION
+        return Dots(self.dot_places(data), self.radius, ink, Role.BACKGROUND if self.radius > 5 else None)
+
     def errors_of(self, rows: np.ndarray) -> Iterator[Mark]:
         yield self._bars(self.scatter.some(rows))
 

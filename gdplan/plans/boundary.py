@@ -1,0 +1,242 @@
+"""From scores to probabilities to classes, and the boundary's way into place."""
+
+import math
+from copy import copy
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdcore import AnyFit, InputError, Outcome, Trajectory
+from gdcore.analysis.accuracy import settled_from, slide
+from gdcore.analysis.generalisation import has_units, telling_steps
+from gdcore.arrays import Array
+from gdcore.models.activations import sigmoid
+from gdplan.explainers.explainer import LINEAR
+from gdplan.geometry.chart import THREE_DIGITS, Across, Chart
+from gdplan.geometry.scatter import Scatter
+from gdplan.language.named_values import count
+from gdplan.language.numerals import NumberStyle, to_decimals
+from gdplan.language.phrases import Formula, Phrase, column_name, number
+from gdplan.look import Role
+from gdplan.plan import Plan, Planner
+from gdplan.row_colours import VALIDATION, class_role
+from gdplan.working.softmax import Softmax, worked_rows
+
+TELLING_SPREAD = 0.8  # of the rows' scores: with less, they would all stand in one place
+SLOW_STEPS = 3
+SURER = 0.9  # of its loss when the accuracy settled: what a descent must get below to have learned more
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Fits in a row, with the accuracy and the loss of each: charted, and written out."""
+
+    params: Array
+    accuracy: Chart
+    loss: Chart
+    written: tuple[list[str], list[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class BoundaryPlan(Plan):
+    scatter: Scatter
+    trajectory: Trajectory
+    steps: np.ndarray  # those of the descent's course
+    descent: Course
+    guess: int  # the stage of that course at which the model is explained
+    slow: int  # the stage up to which steps are taken one by one
+    settled: int  # the stage at which the descent waits, since its accuracy has all but stopped changing
+    slide: Course
+    row: int  # that is followed
+    softmax: list[Softmax]  # for three or more classes
+    formulas: dict[str, Formula]
+
+
+def plan(planner: Planner) -> BoundaryPlan:
+    run, script = planner.run, planner.script
+    fit, trajectory = run.on_rows.fit, run.trajectory
+    if not fit.classes:
+        raise InputError("The scene boundary is about classes. It needs --loss logistic, and a y that names a class.")
+    steps = telling_steps(trajectory.steps)
+    descent = _course(planner, trajectory.params[steps], Across.by_powers(steps, script("boundary.label_steps")))
+    scatter = replace(planner.scatter(trajectory.params[-1]), decides=True)
+    guess = _guess(fit, descent.params, scatter.rows)
+    params = descent.params[guess]
+    planner.script = script = copy(script)
+    script.values = script.values | {name: _class_name(scatter, value) for value, name in enumerate(("no", "yes"))}
+
+    planner.say("rows", "classes" if fit.classes > 2 else "", _columns(fit), count=count(fit.classes))
+    if guess:
+        planner.say("ahead", "" if fit.scores(trajectory.params[0]).any() else "zeros", step=count(steps[guess]))
+    softmax = worked_rows(fit, params, scatter.rows) if fit.classes > 2 else []
+    row = _say_softmax(planner, scatter, softmax) if softmax else _say_sigmoid(planner, scatter, params)
+    _say_boundary(planner, scatter, params, descent.written[0][guess])
+    points = slide(fit, params)
+    name = script("boundary.label_slide", name=run.explainer.symbol(fit.size - 1, Role.INK))
+    sliding = _course(planner, points, Across(points[:, -1] - params[-1], name), from_zero=False)
+    _say_why(planner)
+    slow = min(SLOW_STEPS, trajectory.steps) if fit.size < 20 else 0
+    settled = _say_descent(planner, steps, descent, slow)
+    for label in ("name", "probability", "cost", "sum", "chance", "score", "scores", "own"):
+        planner.label(label)
+    planner.label(
+        "mean", value=number(_loss_style(sliding.loss.heights[0], False)(float(fit.data_loss(params))), Role.LOSS)
+    )
+    notes = planner.notes(coordinates=False)
+    frame = planner.frame([note for note in notes if fit.classes > 2 or note != _classes_note(planner)])
+    return BoundaryPlan(
+        frame, scatter, trajectory, steps, descent, guess, slow, settled, sliding, row, softmax, _formulas(planner)
+    )
+
+
+def percent(share: float, rows: int) -> str:
+    """With enough digits to tell one row from the next."""
+    return to_decimals(100 * share, math.ceil(math.log10(rows)) - 2) + "%"
+
+
+def _course(planner: Planner, params: Array, across: Across, *, from_zero: bool = True) -> Course:
+    fit, script = planner.run.on_rows.fit, planner.script
+    accuracies, losses = fit.accuracy(params), fit.value(params)
+    titles = script("label.total"), script("boundary.label_logarithmic")
+    return Course(
+        params,
+        Chart.of(
+            replace(across, title=()) if from_zero else across,
+            [100 * accuracies],
+            script("boundary.label_accuracy"),
+            ceiling=100,
+        ),
+        Chart.of_losses(across, [losses], titles) if from_zero else Chart.of(across, [losses], titles[0]),
+        ([percent(each, fit.rows) for each in accuracies], [_loss_style(losses, from_zero)(each) for each in losses]),
+    )
+
+
+def _loss_style(losses: Array, from_zero: bool) -> NumberStyle:
+    """A slide changes the loss only a little, so it needs more digits."""
+    return THREE_DIGITS if from_zero else NumberStyle.resolving(np.ptp(losses) / 20 or 1e-3, losses.max())
+
+
+def _guess(fit: AnyFit, params: Array, rows: np.ndarray) -> int:
+    """The start, unless it scores all rows alike; then the first stage that tells some of them apart."""
+    x, spreads = fit.data.x[rows], []
+    for stage, point in enumerate(params):
+        spreads.append(fit.scores(point, rows).std(axis=0).max() * bool(np.ptp(fit.predicted_classes(point, x))))
+        if spreads[-1] >= TELLING_SPREAD:
+            return stage
+    if any(spreads):
+        return int(np.argmax(spreads))
+    return 0 if fit.scores(params[0], rows).std(axis=0).any() else len(params) - 1
+
+
+def _columns(fit: AnyFit) -> str:
+    return ("one", "pair", "several")[min(fit.data.columns, 3) - 1]
+
+
+def _class_name(scatter: Scatter, value: int) -> Phrase:
+    return tuple(replace(span, role=class_role(value)) for span in scatter.class_names[value])
+
+
+def _classes_note(planner: Planner) -> Phrase:
+    """The key says it here."""
+    no, yes = map(column_name, planner.run.on_rows.fit.data.class_names[:2])
+    return planner.script("note.classes", no=no, yes=yes)
+
+
+def _model(fit: AnyFit) -> str:
+    return "units" if has_units(fit) else "powers" if fit.degree > 1 else ""
+
+
+def _say_sigmoid(planner: Planner, scatter: Scatter, params: Array) -> int:
+    fit, rows = scatter.fit, scatter.rows
+    scores = fit.scores(params, rows)
+    # Of the rows whose probability follows from the score as it is written, one that is fairly sure.
+    differs = np.round(sigmoid(scores), 2) != np.round(sigmoid(np.round(scores, 2)), 2)
+    chosen = int((np.abs(scores - 1.4) + 100 * differs).argmin())
+    score = number(to_decimals(scores[chosen], 2))
+    chance = number(to_decimals(sigmoid(scores)[chosen], 2), Role.PREDICTION)
+    planner.say("score", _model(fit))
+    planner.say("sigmoid")
+    planner.say("probability", score=score, chance=chance)
+    planner.label("row", score=score, chance=chance)
+    planner.say("decide")
+    return int(rows[chosen])
+
+
+def _say_softmax(planner: Planner, scatter: Scatter, worked: list[Softmax]) -> int:
+    planner.say("scores", _model(scatter.fit))
+    planner.say("powers")
+    planner.say("softmax")
+    if len(worked) > 1:
+        planner.say("another", winner=_class_name(scatter, worked[1].winner))
+    return worked[0].row
+
+
+def _say_boundary(planner: Planner, scatter: Scatter, params: Array, accuracy: str) -> None:
+    fit = scatter.fit
+    predicted, bends = fit.predicted_classes(params, fit.data.x), scatter.bends
+    shape = {"one": "points" if bends or fit.classes > 2 else "point", "pair": "curved" if bends else "straight"}.get(
+        _columns(fit), "unseen" if fit.classes > 2 else "zero"
+    )
+    if np.ptp(predicted):
+        planner.ask("ask_shape", "regions" if fit.classes > 2 and shape != "points" else _columns(fit))
+    variants = (f"{shape}_regions" if fit.classes > 2 else "", shape) if np.ptp(predicted) else ("beyond",)
+    planner.say("boundary", *variants)
+    if scatter.kind != "lanes":
+        planner.say("shades")
+    wrong = int((predicted != fit.data.y).sum())
+    planner.say("wrong", "" if wrong else "none", wrong=count(wrong), accuracy=number(accuracy))
+
+
+def _say_why(planner: Planner) -> None:
+    planner.ask("ask_slide")
+    planner.say("stairs")
+    planner.say("cost")
+    planner.say("mean", "penalised" if planner.run.on_rows.fit.penalty else "")
+    planner.say("slope")
+
+
+def _say_descent(planner: Planner, steps: np.ndarray, descent: Course, slow: int) -> int:
+    run, fit, last = planner.run, planner.run.on_rows.fit, len(steps) - 1
+    accuracies, losses = descent.accuracy.heights[0] / 100, run.trajectory.losses[steps]
+    diverged, ends = run.outcome == Outcome.DIVERGED, descent.params[-1]
+    settled = max(settled_from(accuracies, fit.rows), slow)
+    # Surer: the rows that it gets right are, on the whole, given more probability.
+    if (
+        diverged
+        or losses[-1] > SURER * losses[settled]
+        or _sureness(fit, ends) <= _sureness(fit, descent.params[settled])
+    ):
+        settled = last
+    planner.say("start", "" if fit.scores(descent.params[0]).any() else "zeros")
+    if slow:
+        planner.say("steps")
+    improves = accuracies[settled] > accuracies[0] and losses[settled] < losses[0]
+    moves = "" if run.on_rows.view != "boundary" else "bends" if _model(fit) else "turns"
+    if settled > slow:
+        planner.say("descent", "diverged" if diverged else moves if improves else "level")
+    if settled < last:
+        before, after = (number(descent.written[1][stage], Role.LOSS) for stage in (settled, last))
+        planner.ask("ask_settled", step=count(steps[settled]))
+        planner.say("surer", before=before, after=after)
+    wrong = round(fit.rows * (1 - accuracies[-1]))
+    is_best = run.outcome.arrived and fit.optimum.exists
+    ending = "diverged" if diverged else "all" if not wrong else "best" if is_best else ""
+    planner.say("result", ending, accuracy=number(descent.written[0][-1]), wrong=count(wrong))
+    if fit.validation and not diverged:
+        share = percent(float(fit.validation_accuracy(ends)), fit.validation.rows)
+        planner.say("unseen", accuracy=number(share, VALIDATION), aside=count(fit.validation.rows))
+    return settled
+
+
+def _sureness(fit: AnyFit, params: Array) -> float:
+    """The mean probability of the class that is chosen."""
+    chances = fit.predictions(params)
+    return float((chances.max(axis=1) if fit.classes > 2 else np.maximum(chances, 1 - chances)).mean())
+
+
+def _formulas(planner: Planner) -> dict[str, Formula]:
+    run = planner.run
+    templates = {"sigmoid": "sigma({z}) = frac(1, 1 + exp(-{z}))", "power": "exp({z})"}
+    if LINEAR in run.explainer.offers:
+        templates["sum"] = "{z} = " + run.linear.score()
+    return {name: planner.formula(template) for name, template in templates.items()}

@@ -1,0 +1,257 @@
+"""A fit that follows its rows too closely, and three ways to hold it back."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gdcore import AnyFit, InputError, Trajectory
+from gdcore.analysis.automatic import automatic_lr, automatic_start
+from gdcore.analysis.generalisation import (
+    CLEARLY,
+    Series,
+    by_degree,
+    by_penalty,
+    by_step,
+    has_units,
+    telling_degree,
+    unrestrained,
+)
+from gdcore.arrays import Array, round_significant
+from gdplan.geometry.chart import THREE_DIGITS, Across, Chart
+from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, kind_for
+from gdplan.language.named_values import count, counted_steps
+from gdplan.language.numerals import exact
+from gdplan.language.phrases import Formula, Phrase, number
+from gdplan.look import Role
+from gdplan.plan import Plan, Planner
+from gdplan.row_colours import VALIDATION
+
+OWN_SHARE, FEWEST_ROWS = 1 / 3, 6
+OWN_STEPS, OWN_EFFORT = 20_000, 2e7  # for a model that the lesson does not descend; rows × steps
+
+
+@dataclass(frozen=True, eq=False)
+class Act:
+    """One setting is swept. `written` has its value, the training loss and the validation loss, for each stage."""
+
+    series: Series
+    chart: Chart
+    written: tuple[list[str], ...]
+
+    @classmethod
+    def of(cls, planner: Planner, series: Series, across: Across) -> "Act":
+        titles = planner.script("label.total"), planner.script("overfitting.label_logarithmic")
+        losses = [series.training, series.validation]
+        settings = [exact(value) for value in series.settings.tolist()]
+        written = settings, *([THREE_DIGITS(value) for value in each.tolist()] for each in losses)
+        return cls(series, Chart.of_losses(across, losses, titles), written)
+
+    @property
+    def last(self) -> int:
+        return len(self.series.settings) - 1
+
+    @property
+    def good_stages(self) -> tuple[int, int]:
+        """The first and the last whose validation loss is not clearly above the lowest."""
+        losses = self.series.validation
+        first, last = np.flatnonzero(losses <= CLEARLY * losses.min())[[0, -1]].tolist()
+        return first, last
+
+    def values(self, stage: int, prefix: str = "") -> dict[str, Any]:
+        roles = {"setting": None, "training": Role.LOSS, "validation": VALIDATION}
+        return {
+            prefix + name: number(column[stage], role)
+            for (name, role), column in zip(roles.items(), self.written, strict=True)
+        }
+
+
+@dataclass(frozen=True)
+class Score:
+    name: Phrase
+    loss: float  # on the validation rows
+    written: str
+
+
+@dataclass(frozen=True, eq=False)
+class OverfittingPlan(Plan):
+    scatter: Scatter
+    holds_out: bool  # whether the scene sets the validation rows aside itself
+    degrees: Act | None  # a network has none
+    steps: Act
+    pause: int  # the stage of the descent at which it waits
+    penalties: Act
+    penalised: Formula
+    weights: Array  # of the fit that nothing holds back
+    scores: tuple[Score, ...]  # the fit that nothing holds back, and then each cure
+    loose: Array  # that first fit
+    winner: Array
+
+
+def plan(planner: Planner) -> OverfittingPlan:
+    run, script = planner.run, planner.script
+    if not run.on_rows.fit.validation and run.on_rows.fit.rows < FEWEST_ROWS:
+        raise InputError(
+            f"The scene overfitting holds rows out, so it needs {FEWEST_ROWS}. There are {run.on_rows.fit.rows}."
+        )
+    fit = unrestrained(run.on_rows.fit, OWN_SHARE, run.lesson.seed)
+    ladder = None if has_units(fit) else by_degree(fit, fit.degree if fit.degree > 1 else telling_degree(fit))
+    widest = ladder.fit if ladder else fit
+    descent, slowed = _descent(planner, fit if fit.size == widest.size else widest)
+    assert fit.validation
+
+    counts: dict[str, Any] = {"kept": count(fit.rows), "aside": count(fit.validation.rows)}
+    planner.say("split", "" if run.on_rows.fit.validation else "own", **counts)
+    planner.say("hide", "" if ladder else "watched", **counts)
+    degrees = None
+    if ladder:
+        degrees = Act.of(planner, ladder, Across(ladder.settings, script("overfitting.label_degree"), whole=True))
+        _say_degrees(planner, degrees)
+    by_time = by_step(widest, descent)
+    steps = Act.of(planner, by_time, Across.by_powers(by_time.settings, script("overfitting.label_steps")))
+    if slowed:
+        planner.say("slowed", rate=number(exact(descent.lr), Role.RATE))
+    pause = _say_steps(planner, steps, degrees)
+    by_strength = by_penalty(widest, descent)
+    penalties = Act.of(planner, by_strength, Across.by_powers(by_strength.settings, script("overfitting.label_ridge")))
+    _say_penalties(planner, penalties)
+    scores, winner = _say_scores(planner, degrees, steps, penalties)
+
+    for name in ("degree", "strength", "training_loss", "validation_loss", "underfits", "overfits", "loose"):
+        planner.label(name)
+    weights = by_strength.params[0][widest.model.is_weight]
+    planner.label("weights", value=number(THREE_DIGITS(float(np.abs(weights).max())), Role.SLOPE))
+    in_view = np.array([(ladder or by_time).params[0], winner])
+    scatter = Scatter.of(
+        kind_for(widest), widest, script, in_view, room=0.3, headroom=0.1, recipe=run.lesson.generate, good_fit=winner
+    )
+    return OverfittingPlan(
+        planner.frame(_notes(planner, widest)),
+        replace(_with_margin(scatter), decides=bool(widest.classes), truth=None),
+        not run.on_rows.fit.validation,
+        degrees,
+        steps,
+        pause,
+        penalties,
+        planner.formula("{L} + lambda {sum_weights} {w_j}^2"),
+        weights,
+        scores,
+        by_strength.params[0],
+        winner,
+    )
+
+
+def _descent(planner: Planner, fit: AnyFit) -> tuple[Trajectory, bool]:
+    """The lesson's own where it is of this fit, and else one like it. Also whether its rate had to be given up."""
+    lesson, own = planner.run.lesson, planner.run.trajectory
+    method = own.method
+    if method.batches:
+        method = replace(method, batches=replace(method.batches, rows=fit.rows))
+    if fit.size == own.objective.size and fit.scaling.name == planner.run.on_rows.fit.scaling.name:
+        start, steps = own.params[0], own.budget if own.stop == "diverged" else max(own.steps, 1)
+        descent = own if fit is own.objective else Trajectory.of(fit, method, own.lr, start, steps)
+        if descent.stop != "diverged" and descent.steps:
+            return descent, False
+        slowed = descent.stop == "diverged"
+    else:
+        start, slowed = automatic_start(fit, lesson.seed), False
+        steps = int(np.clip(OWN_EFFORT / fit.effort, 200, OWN_STEPS))
+    rate = automatic_lr(fit, start, method)
+    if method.optimiser.adaptive and fit.charted:  # a wild best fit is far away, and a rate to reach it would thrash
+        rate = min(rate, round_significant(0.03 * fit.reach, 1))
+    return Trajectory.of(fit, method, rate, start, steps), slowed
+
+
+def _say_degrees(planner: Planner, act: Act) -> None:
+    series, best = act.series, act.series.best
+    values = act.values(act.last) | act.values(0, "first_") | act.values(best, "best_")
+    shape = {"polynomial": "curve", "plane": "sheet", "boundary": "boundary"}.get(kind_for(series.fit), "")
+    planner.say("simple", shape, **values)
+    planner.say("bend", "" if series.training[-1] < 0.99 * series.training[0] else "level", **values)
+    planner.ask("ask_unseen", **values)
+    worse = series.validation[-1] > CLEARLY * series.training[-1]
+    planner.say("unseen", ("" if series.overfits() else "gap") if worse else "close", **values)
+    planner.say("degrees", ("" if best else "first") if series.overfits() else "fine", **values)
+    if series.overfits() and act.good_stages[0]:
+        planner.say("zones", **values)
+    planner.label("best_degree", **values)
+
+
+def _say_steps(planner: Planner, act: Act, degrees: Act | None) -> int:
+    """It waits where the validation loss is lowest, or else half-way."""
+    series, best, script = act.series, act.series.best, planner.script
+    parts = series.overfits()
+    pause = best if parts else int(np.searchsorted(series.settings, max(np.sqrt(series.settings[-1]), 1)))
+    values = act.values(act.last) | act.values(best, "best_") | act.values(pause, "early_")
+    values["more"] = counted_steps(script, int(series.settings[-1] - series.settings[pause]))
+    values["highest"] = count(series.fit.degree)
+    planner.say("descend", "degree" if degrees else "", **values)
+    if pause:
+        falls = series.training[pause] < series.training[0] and series.validation[pause] < series.validation[0]
+        planner.say("early", "" if falls else "mixed", **values)
+    if pause < act.last:
+        planner.ask("ask_longer", **values)
+    rough = series.validation[-1] > CLEARLY * series.validation[best]
+    planner.say("longer", "" if parts else "rough" if rough else "fine", **values)
+    if parts:
+        planner.say("stop", "" if best else "start", **values)
+    planner.label("best_step", **values)
+    return pause
+
+
+def _say_penalties(planner: Planner, act: Act) -> None:
+    series, best = act.series, act.series.best
+    if not act.last:
+        return
+    values = act.values(act.last) | act.values(0, "first_") | act.values(best, "best_")
+    solved = not has_units(series.fit) and series.fit.optimum.exists
+    planner.say("charge", "" if solved else "retrained", **values)
+    planner.ask("ask_penalty", **values)
+    if series.validation[0] > CLEARLY * series.validation[best]:
+        planner.say("calm", "" if series.overfits(0) else "both", **values)
+        if series.validation[-1] > CLEARLY * series.validation[best] and series.training[-1] > series.training[best]:
+            planner.say("stiff", **values)
+    else:
+        planner.say("needless", "" if series.training[-1] > series.training[0] else "level", **values)
+    planner.label("best_strength", **values)
+
+
+def _say_scores(planner: Planner, degrees: Act | None, steps: Act, penalties: Act) -> tuple[tuple[Score, ...], Array]:
+    def score(name: str, act: Act, stage: int) -> tuple[Score, Array]:
+        words = planner.script(f"overfitting.label_{name}", **act.values(stage, "best_"))
+        return Score(words, float(act.series.validation[stage]), act.written[2][stage]), act.series.params[stage]
+
+    acts = {"best_degree": degrees, "best_step": steps, "best_strength": penalties if penalties.series.best else None}
+    loose = score("loose", penalties, 0)
+    cures = [score(name, act, act.series.best) for name, act in acts.items() if act]
+    cures = [cure for cure in cures if not np.array_equal(cure[1], loose[1])]
+    winner = min([loose, *cures], key=lambda each: each[0].loss)
+    helps = loose[0].loss > CLEARLY * winner[0].loss
+    shown: dict[str, Any] = {
+        "before": number(loose[0].written, VALIDATION),
+        "after": number(winner[0].written, VALIDATION),
+    }
+    planner.say("result", "" if helps else "fine", **shown)
+    if helps:
+        planner.say("test")
+    return tuple(each for each, _ in (loose, *cures)), (winner if helps else loose)[1]
+
+
+def _with_margin(scatter: Scatter) -> Scatter:
+    """Room above and below the rows, for a curve to swing in."""
+    if scatter.kind != "polynomial":
+        return scatter
+    window = scatter.window
+    return replace(scatter, window=window.centred(window.centre, window.size * (0.95, 1.2)))
+
+
+def _notes(planner: Planner, fit: AnyFit) -> list[Phrase]:
+    assert fit.validation
+    notes = {
+        "note_sample": max(fit.rows, fit.validation.rows) > MOST_ROWS_DRAWN,
+        "note_mean": not fit.loss.averaged,
+        "note_scaled": fit.y_scaling.name != "none",
+        "note_faint": bool(fit.ridge),
+    }
+    values = {"shown": count(MOST_ROWS_DRAWN), "value": number(exact(fit.ridge))}
+    return [planner.script(f"overfitting.{name}", **values) for name, holds in notes.items() if holds]

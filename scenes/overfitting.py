@@ -1,0 +1,180 @@
+"""A fit that follows its rows too closely, and three ways to hold it back."""
+
+import numpy as np
+from manim import Animation
+
+from gdcore.arrays import Array
+from gdmanim import FitPlot
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.part import Part
+from gdmanim.engine.scene import LectureScene
+from gdmanim.engine.view import View
+from gdmanim.parts.curves.stage_plot import StagePlot
+from gdmanim.parts.rows.comparison import ScoreBars, as_training, former_fit, weight_columns
+from gdmanim.parts.writing.blocks import formula_lines
+from gdmanim.sweep_views import Sketch, stage_readout
+from gdplan.geometry.chart import part_way
+from gdplan.look import Role, Theme
+from gdplan.plans.overfitting import Act, OverfittingPlan
+from gdplan.row_colours import VALIDATION
+
+DATA_SHARE, BARS_WIDTH = 0.58, 470
+
+
+class Sweep:
+    """An act on screen: the stage that it has reached, its two losses as curves, and its three numbers."""
+
+    def __init__(self, scene: "Overfitting", act: Act, setting: str) -> None:
+        self.act, self.stage, labels = act, Dial(), scene.labels
+        inks, names = (Role.LOSS, VALIDATION), (labels["training"], labels["validation"])
+        self.view = Sketch(lambda room: StagePlot(room, act.chart, self.stage, inks, names), **scene.inside())
+        self.training, self.validation = self.view.content.traces
+        headings = (labels[name] for name in (setting, "training_loss", "validation_loss"))
+        self.numbers = [
+            stage_readout(heading, column, self.stage, ink)
+            for heading, column, ink in zip(headings, act.written, (Role.INK, *inks), strict=True)
+        ]
+
+    @property
+    def params(self) -> Array:
+        return part_way(self.act.series.params, self.stage())
+
+    def to(self, stage: int, seconds: float) -> Animation:
+        return self.stage.to(stage, seconds)
+
+    def keep_curves(self) -> Animation:
+        """Whole, from now on."""
+        return together(*(trace.last.to(self.act.last, 0) for trace in (self.training, self.validation)))
+
+    def hop(self, stages: range, seconds: float) -> Animation:
+        """With a rest on each stage, in that time for them all."""
+        each = seconds / max(len(stages), 1)
+        return in_turn(*(in_turn(self.to(stage, 0.7 * each), pause(0.3 * each)) for stage in stages))
+
+    def lowest(self, name: str, scene: "Overfitting") -> Part:
+        return self.view.attach(StagePlot.lowest, 1, self.act.series.best, scene.labels[name])
+
+
+class Overfitting(LectureScene[OverfittingPlan]):
+    def construct(self) -> None:
+        plan = self.plan
+        degrees = Sweep(self, plan.degrees, "degree") if plan.degrees else None
+        steps, penalties = Sweep(self, plan.steps, "step"), Sweep(self, plan.penalties, "strength")
+        sweeps = [*([degrees] if degrees else []), steps, penalties]
+        self.turn = Dial()  # which sweep's fit is shown; past the last, the winner
+
+        def params() -> Array:
+            return part_way(np.array([*(each.params for each in sweeps), plan.winner]), self.turn())
+
+        self.data = FitPlot(plan.scatter, params, **self.inside())
+        self.data.ruler = False
+        self.arrange(self.data)
+        plot = self.data.content
+        plot.errors_grown.value, plot.line.shown.value = 0, float(not plan.scatter.rows_stand_still)
+        plot.held_out.hidden()
+        unmarked = self.data.attach(as_training) if plan.holds_out else Part()
+        self.beat("split", pause(2.6), together(plot.held_out.appear(1.2), unmarked.vanish(1.2)))
+        self.beat("hide", plot.held_out.vanish(1.4) if degrees else plot.held_out.shown.to(0.45, 1.0))
+        if degrees:
+            self._degrees(degrees)
+        self._steps(steps, sweeps.index(steps))
+        self._penalties(penalties, len(sweeps) - 1)
+        self._scores(len(sweeps))
+
+    def _beside_data(self, sweep: Sweep, numbers: int = 3) -> None:
+        self.arrange(self.data, right=sweep.view, share=DATA_SHARE, numbers=sweep.numbers[:numbers])
+
+    def _degrees(self, sweep: Sweep) -> None:
+        plot, last, best = self.data.content, sweep.act.last, sweep.act.series.best
+        good = sweep.act.good_stages
+        sweep.validation.hidden()
+        sweep.validation.first.value = last
+        zones = [
+            sweep.view.attach(StagePlot.zone, first, end, self.labels[name], ink)
+            for first, end, name, ink in (
+                (0, good[0] - 0.5, "underfits", Role.MUTED),
+                (good[1] + 0.5, last, "overfits", Role.ERROR),
+            )
+            if self.has("zones")
+        ]
+        lowest = sweep.lowest("best_degree", self)
+        self.arrange(self.data, numbers=sweep.numbers[:2])
+        self.beat("simple", plot.line.appear(0.8), plot.errors_grown.to(1, 1.0))
+        self._beside_data(sweep, 2)
+        self.beat("bend", sweep.hop(range(1, last + 1), min(1.2 * last, 8.0)), sweep.keep_curves())
+        self.beat("ask_unseen")
+        self._beside_data(sweep)
+        self.beat(
+            "unseen", plot.held_out.appear(0.9), together(plot.held_out_errors.appear(0.9), sweep.validation.appear())
+        )
+        self.beat(
+            "degrees",
+            sweep.hop(range(last - 1, -1, -1), min(0.8 * last, 5.0)),
+            sweep.validation.first.to(0, 0),
+            sweep.hop(range(1, best + 1), min(0.6 * best, 1.8)),
+            lowest.appear(),
+        )
+        self.beat("zones", *(in_turn(zone.appear(0.7), pause(1.6)) for zone in zones))
+
+    def _steps(self, sweep: Sweep, turn: int) -> None:
+        plot, act, waits_at = self.data.content, sweep.act, self.plan.pause
+        zone = sweep.view.attach(StagePlot.zone, act.good_stages[1], act.last, self.labels["overfits"], Role.ERROR)
+        lowest = sweep.lowest("best_step", self)
+        everything = [part.appear(0.8) for part in (plot.line, plot.held_out, plot.held_out_errors)]
+        self.beat("slowed")
+        self.beat(
+            "descend",
+            together(
+                self.rearrange(self.data, right=sweep.view, share=DATA_SHARE, numbers=sweep.numbers),
+                self.turn.to(turn, 0.9),
+            ),
+            together(*everything, plot.errors_grown.to(1, 0.8)),
+        )
+        self.beat("early", sweep.to(waits_at, 4.5))
+        self.beat("ask_longer")
+        self.beat(
+            "longer", sweep.to(act.last, 6.0), sweep.keep_curves(), *([zone.appear()] if self.has("stop") else [])
+        )
+        self.beat("stop", sweep.to(act.series.best, 2.2), lowest.appear())
+
+    def _penalties(self, sweep: Sweep, turn: int) -> None:
+        plan, act, best = self.plan, sweep.act, sweep.act.series.best
+        if not self.has("charge"):
+            return
+
+        def charged(room: Box, _: Theme) -> Part:
+            above, below = room.rows(1, 1.3, gap=20)
+            weights = weight_columns(below.padded(-20), plan.weights, self.labels["weights"])
+            return Part(None, formula_lines(above, [plan.penalised], 96), weights)
+
+        rule = View(charged, room=self.layout.body, theme=self.look.theme)
+        lowest = sweep.lowest("best_strength", self)
+        self.beat(
+            "charge",
+            together(
+                self.rearrange(self.data, right=rule, share=DATA_SHARE, numbers=sweep.numbers), self.turn.to(turn, 1.4)
+            ),
+        )
+        self._beside_data(sweep)
+        self.beat("ask_penalty")
+        self.beat("calm", sweep.to(best, 5.0), lowest.appear())
+        self.beat("stiff", sweep.to(act.last, 3.0))
+        self.beat("needless", sweep.to(act.last, 5.0))
+
+    def _scores(self, turn: int) -> None:
+        plan, plot = self.plan, self.data.content
+        bars = View(
+            lambda room, _: ScoreBars(room, self.labels["validation_loss"], plan.scores),
+            room=self.layout.body,
+            theme=self.look.theme,
+        )
+        helped = self.has("test")
+        former = self.data.attach(former_fit, plan.loose, self.labels["loose"], plan.winner) if helped else Part()
+        self.arrange(self.data, right=bars, width=BARS_WIDTH)
+        self.beat(
+            "result",
+            together(self.turn.to(turn, 1.4), plot.errors.vanish()),
+            together(former.appear(), bars.content.grown.to(1, 2.4, linear)),
+        )
+        self.beat("test")

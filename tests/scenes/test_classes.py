@@ -1,0 +1,191 @@
+"""The scenes boundary and overfitting: what they draw and say, against arithmetic done here."""
+
+import re
+
+import numpy as np
+import pytest
+
+from gdcore import InputError
+from gdcore.data.samples import sample
+from gdmanim.parts.rows.plot import RowsPlot
+from gdmanim.parts.rows.rows_on_curves import CostPlot, SigmoidPlot
+from gdplan.catalogue import plan_clips
+from gdplan.language.numerals import parsed
+from gdplan.language.phrases import plain
+from gdplan.lesson.reading import open_lesson
+from gdplan.run import Run
+from tests.scenes.lopsided import values_at
+
+MOONS = sample("moons", 40, 0.3)
+TABLE = np.column_stack([MOONS.x, MOONS.y]).tolist()
+TWO = {"points": TABLE, "loss": "logistic", "scale": "none", "start": [-1.5, 1, 0.2], "lr": 1}
+BLOBS = {"generate": {"shape": "blobs", "rows": 45}, "loss": "logistic"}
+ONE_X = {"data": "penguins", "x": "flipper_length_mm", "loss": "logistic", "steps": 40}
+SEVERAL = ONE_X | {"x": ["flipper_length_mm", "bill_depth_mm", "body_mass_g"]}
+
+
+def said(scene, lesson=None, **settings):
+    (clip,) = plan_clips(Run.of(open_lesson(lesson, {"scene": scene} | settings).lesson))
+    return {name: plain(beat.sentence) for name, beat in clip.beats.items()}
+
+
+def numbers_in(sentence):
+    return [parsed(each) for each in re.findall(r"−?\d[\d,]*(?:\.\d+)?", sentence)]
+
+
+def chances(params):
+    return 1 / (1 + np.exp(-(MOONS.x @ params[:2] + params[2])))
+
+
+def costs(params):
+    return -np.log(np.where(MOONS.y, chances(params), 1 - chances(params)))
+
+
+def at_beat(film, scene, beat, kind, lesson=None, **settings):
+    """The axes as that beat lays them out, and its last picture."""
+    seen = []
+    played = film(f"{scene}:{beat}", lesson, watch=lambda film, _: seen.extend(film.find(kind)), **settings)
+    return seen[-1].axes, played.stills[beat], played
+
+
+def test_each_row_rides_the_sigmoid_at_its_score(film):
+    axes, still, played = at_beat(film, "boundary", "probability", SigmoidPlot, **TWO)
+    scores = MOONS.x @ [-1.5, 1] + 0.2
+    assert values_at(axes, still.one("scored").centres) == pytest.approx(
+        np.column_stack([scores, chances([-1.5, 1, 0.2])])
+    )
+    assert np.array_equal(still.one("scored").classes, MOONS.y)
+    score, chance = numbers_in(plain(played.plan.frame.beats["probability"].sentence))[-2:]
+    assert score in scores.round(2)
+    assert chance == round(1 / (1 + np.exp(-score)), 2)
+
+
+def test_each_rows_cost_is_minus_the_log_of_its_true_class_and_the_line_is_their_mean(film):
+    axes, still, _ = at_beat(film, "boundary", "mean", CostPlot, **TWO)
+    wanted = costs([-1.5, 1, 0.2])
+    assert values_at(axes, still.one("costed").centres) == pytest.approx(np.column_stack([np.exp(-wanted), wanted]))
+    assert values_at(axes, still.one("mean").paths[0])[:, 1] == pytest.approx(wanted.mean())
+
+
+def test_the_readouts_belong_to_the_step_and_the_rings_to_the_boundary(film):
+    params, steps = [np.array([-1.5, 1, 0.2])], set()
+    for _ in range(60):
+        params.append(params[-1] - np.column_stack([MOONS.x, np.ones(40)]).T @ (chances(params[-1]) - MOONS.y) / 40)
+
+    def watch(film, picture):
+        if picture.beat in ("descent", "surer", "result") and len(picture.tagged("readout-ink")) == 2:
+            shown = sorted((each.text.content for each in picture.tagged("readout-ink")), key=lambda each: "%" in each)
+            step, accuracy = (parsed(each.rstrip("%")) for each in shown)
+            right = (chances(params[int(step)]) >= 0.5) == MOONS.y
+            assert accuracy == pytest.approx(100 * right.mean(), abs=0.5)
+            assert parsed(picture.one("readout-loss").text.content) == pytest.approx(
+                costs(params[int(step)]).mean(), 5e-3
+            )
+            steps.add(step)
+
+    played = film("boundary", motion=True, watch=watch, steps=60, **TWO | {"fps": 1})
+    wrong = ((chances(params[-1]) >= 0.5) != MOONS.y).sum()
+    assert len(steps) > 4
+    assert len(played.stills["result"].one("errors").centres) == wrong > 0
+    assert f"{wrong} of 40" in plain(played.plan.frame.beats["result"].sentence)
+
+
+def test_softmax_adds_up_as_it_is_shown(film):
+    played = film("boundary:another", **BLOBS)
+    still = played.stills["another"]
+    scores, powers, shares = ([parsed(each.text.content) for each in still.tagged(f"number{n}")] for n in range(3))
+    assert powers == np.exp(scores).round(2).tolist()
+    assert [parsed(each.text.content) for each in still.tagged("total")] == pytest.approx([sum(powers), sum(shares)])
+    assert shares == (np.array(powers) / sum(powers)).round(2).tolist()
+    assert f"class = {np.argmax(shares)}" in plain(played.plan.frame.beats["another"].sentence)
+
+
+@pytest.mark.parametrize(
+    ("settings", "beat", "words"),
+    [
+        (TWO, "boundary", "straight line"),
+        (TWO | {"degree": 2, "start": None}, "boundary", "can curve"),
+        (TWO | {"hidden": [3], "start": None, "steps": 40}, "score", "The network"),
+        (TWO | {"start": "zeros"}, "ahead", "all weights are 0"),
+        (TWO | {"lr": 1e9}, "result", "diverged"),
+        (TWO | {"validation": 0.25}, "unseen", "10 hollow rows"),
+        (TWO | {"ridge": 0.1}, "mean", "penalty"),
+        (BLOBS, "boundary", "straight lines"),
+        (ONE_X | {"y": "sex"}, "boundary", "at one point"),
+        (SEVERAL | {"y": "sex"}, "boundary", "cannot draw it"),
+        (SEVERAL | {"y": "species"}, "boundary", "cannot draw them"),
+        ({"points": [[1, 0], [2, 0], [3, 1], [4, 1]], "loss": "logistic"}, "result", "every one"),
+    ],
+)
+def test_the_boundarys_sentences_follow_the_model_and_the_run(settings, beat, words):
+    assert words in said("boundary", **settings)[beat]
+
+
+@pytest.mark.parametrize(
+    ("scene", "settings", "message"),
+    [("boundary", {}, "needs --loss logistic"), ("overfitting", {"points": [[0, 1], [1, 3], [2, 2]]}, "needs 6")],
+)
+def test_a_scene_that_cannot_apply_says_what_it_needs(scene, settings, message):
+    with pytest.raises(InputError, match=message):
+        said(scene, **settings)
+
+
+@pytest.fixture(scope="module")
+def wave(film):
+    return film("overfitting", "overfitting", fps=1)
+
+
+def test_the_overfitted_curve_and_its_two_losses_are_numpys(film):
+    axes, still, played = at_beat(film, "overfitting", "unseen", RowsPlot, "overfitting")
+    fit = played.run.on_rows.fit
+    curve = np.polyfit(fit.data.x[:, 0], fit.data.y, 10)
+    x, y = values_at(axes, np.vstack(still.one("line").paths)).T
+    assert y == pytest.approx(np.polyval(curve, x), abs=1e-5)
+    for tag, data in (("readout-loss", fit.data), ("readout-intercept", fit.validation)):
+        wanted = np.mean((np.polyval(curve, data.x[:, 0]) - data.y) ** 2)
+        assert parsed(still.one(tag).text.content) == pytest.approx(wanted, rel=5e-3)
+
+
+def test_the_validation_rows_are_out_of_sight_until_the_question_is_answered(wave):
+    assert not wave.stills["ask_unseen"].tagged("held-out") + wave.stills["ask_unseen"].tagged("trace1")
+    assert len(wave.stills["unseen"].one("held-out").centres) == 13
+
+
+def test_each_cure_stops_at_the_lowest_point_of_the_validation_curve(wave):
+    for beat in ("degrees", "stop"):
+        still = wave.stills[beat]
+        curve = still.one("trace1").paths[0]
+        assert still.one("now1").centres == pytest.approx(curve[curve[:, 1].argmax()])
+    before, after = numbers_in(plain(wave.plan.frame.beats["result"].sentence))
+    widths = [np.ptp(bar.outlines[0][:, 0]) for bar in wave.stills["result"].tagged("score")]
+    assert len(widths) == 4
+    assert min(widths) / widths[0] == pytest.approx(after / before, rel=0.01)
+    assert not [each.problems for each in wave.pictures if each.problems]
+
+
+def test_rows_that_do_not_overfit_are_said_not_to():
+    sentences = said("overfitting", generate={"shape": "wave", "rows": 2000}, degree=5, steps=200)
+    assert "we now set 667 rows aside" in sentences["split"]
+    assert "does not overfit" in sentences["degrees"]
+    assert "has not overfitted" in sentences["longer"]
+    assert not {"zones", "stop", "calm", "test"} & set(sentences)
+
+
+def test_a_rate_that_diverges_is_replaced_and_the_scene_says_so():
+    assert "of 5 this descent diverges" in said("overfitting", "overfitting", degree=6, optimizer="gd", lr=5)["slowed"]
+
+
+@pytest.mark.parametrize(
+    ("scene", "settings"),
+    [
+        ("boundary", ONE_X | {"y": "species", "questions": False, "theme": "light"}),
+        ("boundary", SEVERAL | {"y": "sex", "resolution": "480x360", "notation": "ng", "locale": "de"}),
+        ("boundary", BLOBS | {"hidden": [4], "steps": 40, "validation": 0.2, "resolution": "480x360"}),
+        ("overfitting", {"generate": {"shape": "moons", "rows": 40}, "loss": "logistic", "hidden": [6], "steps": 60}),
+        ("overfitting", SEVERAL | {"y": "bill_length_mm", "loss": "mse", "degree": 2, "questions": False}),
+    ],
+)
+def test_other_models_lay_out(film, scene, settings):
+    played = film(scene, fps=1, **settings)
+    assert {problem for picture in played.pictures for problem in picture.problems} == set()
+    assert len(played.stills) >= 8
