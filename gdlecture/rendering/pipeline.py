@@ -1,8 +1,9 @@
 """From an opened lesson to the files in its output folder."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from gdlecture.rendering import cache, clip_flags
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.folder import OutputFolder
 from gdlecture.rendering.naming import default_folder, mark_owner
-from gdlecture.rendering.pool import Pool, usable_cores
+from gdlecture.rendering.pool import Pool, Progress, usable_cores
 from gdlecture.rendering.production import Drawn, Production
 from gdlecture.rendering.protection import Protection, input_files
 from gdplan.catalogue import Clip, plan_clips
@@ -36,6 +37,8 @@ class Options:
     jobs: int | None = None
     cached: bool = True
     force: bool = False
+    #: Is given the names of the clips, and gives what to tell of their progress.
+    watch: Callable[[Sequence[str]], AbstractContextManager[Progress]] = progress_bars
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
     _give_notices(run, clips)
     with cache.workspace() as scratch:
         with Pool(scratch, options.jobs, cached=options.cached) as pool:
-            takes = _draw(clips, pool, motion=False)
+            takes = _draw(clips, pool, options, motion=False)
         save_storyboard({clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD)
         folder.publish({STORYBOARD: scratch / STORYBOARD})
         problems = _problems(clips, takes)
@@ -124,7 +127,7 @@ def produce(
     if drawn == Drawn.NOTHING:
         clips = []
     with Pool(scratch, options.jobs, cached=options.cached) as pool:
-        takes = _draw(clips, pool, motion=drawn == Drawn.VIDEO) if clips else []
+        takes = _draw(clips, pool, options, motion=drawn == Drawn.VIDEO) if clips else []
         bridges = pool.bridges(clips, takes) if joined else {}
     title = plain(script_for(run)("title.heading"))
     production = Production.of(opened.name, title, run, clips, takes, speech, bridges)
@@ -150,8 +153,8 @@ def _give_notices(run: Run, clips: Sequence[Clip]) -> None:
         notify(notice)
 
 
-def _draw(clips: Sequence[Clip], pool: Pool, *, motion: bool) -> list[Take]:
-    with progress_bars([clip.name for clip in clips]) as progress:
+def _draw(clips: Sequence[Clip], pool: Pool, options: Options, *, motion: bool) -> list[Take]:
+    with options.watch([clip.name for clip in clips]) as progress:
         return pool.takes(clips, progress, motion=motion)
 
 

@@ -45,14 +45,16 @@ class BridgeJob:
 class Worker:
     """Runs in an empty folder and without it on its path, so no scenes.py or manim.cfg of the user's is read."""
 
-    def __init__(self, folder: Path, compiled: Path) -> None:
+    def __init__(
+        self, folder: Path, compiled: Path, module: str = "gdlecture.rendering.worker", *arguments: str
+    ) -> None:
         folder.mkdir()
         self.log = folder / "errors.log"
         # It is killed when done, so its temporary files must lie where they are cleared away.
         settings = {"NUMBA_CACHE_DIR": str(compiled), "OPENBLAS_NUM_THREADS": "1", "TMPDIR": str(folder)}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "gdlecture.rendering.worker"],
+                [sys.executable, "-P", "-m", module, *arguments],
                 cwd=folder,
                 env=os.environ | settings,
                 stdin=subprocess.PIPE,
@@ -71,13 +73,20 @@ class Worker:
             if line.strip() == DONE:
                 return
             progress(name, float(line))
+        raise RenderError(f"Drawing {name} failed: {self.last_words()}")
+
+    def last_words(self) -> str:
+        """Of a worker that has ended."""
         status = self.process.wait()
-        details = self.log.read_text(errors="replace").strip() or f"its process ended with status {status}"
-        raise RenderError(f"Drawing {name} failed: {details}")
+        return self.log.read_text(errors="replace").strip() or f"its process ended with status {status}"
 
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
+
+
+def take_key(job: Job) -> str:
+    return cache.fingerprint(job.clip.source or job.clip.scene_class, job.clip.plan, job.motion)
 
 
 def usable_cores() -> int:
@@ -106,7 +115,7 @@ class Pool:
         self._held.__exit__(*error)
 
     def takes(self, clips: Sequence[Clip], progress: Progress, *, motion: bool) -> list[Take]:
-        self._keys = {clip: cache.fingerprint(clip.source or clip.scene_class, clip.plan, motion) for clip in clips}
+        self._keys = {clip: self._key(clip, motion=motion) for clip in clips}
         longest_first = sorted(clips, key=lambda clip: -clip.effort)
         coming = {clip: self._take(clip.name, self._keys[clip], Job(clip, motion), progress) for clip in longest_first}
         return _results([coming[clip] for clip in clips])
@@ -122,6 +131,11 @@ class Pool:
                 )
                 coming[clip.name] = self._take(f"the way into {clip.name}", key, job, lambda name, share: None)
         return dict(zip(coming, _results(list(coming.values())), strict=True))
+
+    def _key(self, clip: Clip, *, motion: bool) -> str:
+        """A video that has been drawn has the stills too."""
+        moving = take_key(Job(clip, motion=True))
+        return moving if motion or (self.cached and cache.find(moving)) else take_key(Job(clip, motion=False))
 
     def _take(self, name: str, key: str, job: Job | BridgeJob, progress: Progress) -> Future[Take]:
         if self.cached and (found := cache.find(key)):

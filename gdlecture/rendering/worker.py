@@ -20,7 +20,7 @@ ALONE = "--alone"
 
 
 @cache
-def _drawing() -> Callable[[Job | BridgeJob, Take, Callable[[float], None]], None]:
+def drawing() -> Callable[[Job | BridgeJob, Take, Callable[[float], None]], None]:
     # On import, Manim reads the manim.cfg in the user's home and loads the plugins that it names.
     with patch.dict(os.environ, HOME=str(Path.cwd()), USERPROFILE=str(Path.cwd())):
         import_module("manim")
@@ -44,10 +44,15 @@ def _draw_apart(line: str, answers: TextIO) -> None:
         sys.exit(1)
 
 
-def main() -> None:
-    # Writing here fails once the parent is gone, which ends this process too.
+def own_answers() -> TextIO:
+    """What was stdout, where nothing that a library prints can now go."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    return answers
+
+
+def main() -> None:
+    answers = own_answers()  # writing here fails once the parent is gone, which ends this process too
     for line in sys.stdin:
         folder = Path(json.loads(line))
         job = pickle.loads((folder / JOB_FILE).read_bytes())
@@ -56,7 +61,7 @@ def main() -> None:
             continue
         (folder / JOB_FILE).unlink()
         try:
-            _drawing()(job, Take(folder), lambda share: print(share, file=answers))
+            drawing()(job, Take(folder), lambda share: print(share, file=answers))
         except OSError as error:  # such as a full disk: there is nothing to debug
             print(error, file=sys.stderr, flush=True)
             os._exit(1)
