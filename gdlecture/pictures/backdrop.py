@@ -1,6 +1,7 @@
 """What stays while the descent changes, and any descent as it is drawn on that."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +16,9 @@ from gdlecture.pictures.values import Picture, digits_within, numbers, written
 from gdplan.explainers.explainer import ROWS
 from gdplan.geometry.route import drawn_steps
 from gdplan.language.named_values import about, script_for
-from gdplan.language.phrases import words
+from gdplan.language.numerals import exact, numeral
+from gdplan.language.phrases import Phrase, number, words
+from gdplan.look import Role
 from gdplan.plan import Planner
 from gdplan.run import Run
 
@@ -30,7 +33,9 @@ class Backdrop:
     def __init__(self, run: Run, others: Sequence[Trajectory] = (), zoom: float = 1.0) -> None:
         """The landscape holds the `others` too, and is then made `zoom` times as wide."""
         self.script = script_for(run)
-        self.flat = (run.typical if run.outcome == Outcome.DIVERGED and run.objective.convex else run).flat
+        # A run that flies off would shrink the valley to a dot. A plane along the path must be its own, though.
+        flies_off = run.outcome == Outcome.DIVERGED and run.objective.convex and run.lesson.plane != "path"
+        self.flat = (run.typical if flies_off else run).flat
         planner = Planner("", self.flat, about(self.flat, self.script))
         self.landscape = landscape_of(planner, [self.flat.seen(other) for other in others], zoom)
         self.rows = RowsView(run, self.script) if ROWS in run.explainer.offers else None
@@ -38,7 +43,7 @@ class Backdrop:
             "ground": ground_picture(planner, self.landscape),
             "data": self.rows.picture() if self.rows else None,
             "labels": {name: written(planner.labels[name]) for name in LABELS},
-            "locale": (run.lesson.locale or "en").replace("_", "-"),
+            "locale": asdict(self.script.locale),
         }
 
     def start_at(self, place: ArrayLike, start: Array) -> Array:
@@ -60,18 +65,20 @@ class Backdrop:
         """
         trajectory, seen = run.trajectory, self.flat.seen(run.trajectory)
         stops = steps = drawn_steps(trajectory.steps, most_steps).astype(int)
-        fits = accuracy = None
+        fits = accuracy = validation = None
+        if self.rows and self.rows.fit.validation:
+            validation = numbers(self.rows.fit.validation_loss(trajectory.params[steps]))
         if self.rows and fit_numbers:
             stops = _thinned(steps, max(fit_numbers // self.rows.numbers_per_fit, FEWEST_STOPS))
             fits = self.rows.fits(trajectory.params[stops])
             if self.rows.class_names:
-                accuracy = numbers(run.fit.accuracy(trajectory.params[stops]))
+                accuracy = numbers(self.rows.fit.accuracy(trajectory.params[stops]))
         points = np.column_stack([seen.params[steps], trajectory.losses[steps]])[:, :2]
         return {
             "steps": steps.tolist(),
             "points": numbers(points, digits_within(self.landscape.core)),
             "losses": numbers(trajectory.losses[steps]),
-            "validation": None,
+            "validation": validation,
             "stops": stops.tolist(),
             "fits": fits,
             "accuracy": accuracy,
@@ -81,13 +88,24 @@ class Backdrop:
         }
 
     def _verdict(self, run: Run) -> Picture:
-        outcome, result = run.outcome, words("")
-        headline, _, detail = report.summary(run)[0].partition(": ")
+        outcome, trajectory, optimum, locale = run.outcome, run.trajectory, run.objective.optimum, self.script.locale
+        first, last, lowest = (number(numeral(loss), Role.LOSS) for loss in (*trajectory.losses[[0, -1]], optimum.loss))
+        names, rate = self.script.values, number(exact(trajectory.lr), Role.RATE)
+        detail = words("At ") + names["eta"] + words(" = ") + rate + words(" the ") + names["loss"]
+        detail += words(" went from ") + first + words(" to ") + last
+        detail += words(". The lowest is ") + lowest + words(".") if optimum.exists else words(".")
+        result: Phrase = ()
         if outcome != Outcome.DIVERGED:
-            like = run.objective.optimum.params if outcome.arrived else None
-            result = run.explainer.result(self.script, run.trajectory.params[-1], like)
-        tone = "good" if outcome.arrived else "bad" if outcome in BAD else "open"
-        return {"outcome": outcome, "tone": tone, "headline": headline, "detail": detail, "result": written(result)}
+            result = run.explainer.result(
+                self.script, trajectory.params[-1], optimum.params if outcome.arrived else None
+            )
+        return {
+            "outcome": outcome,
+            "tone": "good" if outcome.arrived or outcome == Outcome.LEVELLED else "bad" if outcome in BAD else "open",
+            "headline": locale(report.summary(run)[0].partition(" at lr ")[0]),
+            "detail": written(detail, locale),
+            "result": written(result, locale),
+        }
 
 
 def _thinned(steps: np.ndarray, most: int) -> np.ndarray:

@@ -57,7 +57,7 @@ def _map(planner: Planner, landscape: Landscape) -> Picture:
     chosen = without_slivers(landscape.with_levels(1.2 * USUAL, LEVELS), planner.run, USUAL).levels
     levels = np.array(chosen)
     bands = [
-        {"name": name, "outline": _outline(field, level), "places": _places(field, level)}
+        {"name": planner.script.locale(name), "outline": _outline(field, level), "places": _places(field, level)}
         for level, name in zip(levels, level_names(levels), strict=True)
     ]
     return {

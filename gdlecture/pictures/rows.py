@@ -23,12 +23,13 @@ Kind = Literal["curve", "regions", "predicted", "lanes"]
 
 class RowsView:
     def __init__(self, run: Run, script: Script) -> None:
-        self.fit, self.script, self.generated = run.fit, script, run.lesson.generate is not None
-        data, held_out = self.fit.data, None
-        self.class_names = list(data.classes or ("0", "1")) if self.fit.loss.shape == "logistic" else []
+        self.fit, self.script, self.generated = run.on_rows.fit, script, run.lesson.generate is not None
+        data, held_out = self.fit.data, self.fit.validation
+        self.class_names = list(data.classes or map(str, range(self.fit.classes)))[: self.fit.classes]
         tables = [data, held_out] if held_out else [data]
         x, y = np.vstack([table.x for table in tables]), np.concatenate([table.y for table in tables])
         self.total, drawn = len(y), _rows_to_draw(x, y)
+        drawn = drawn[np.lexsort((*x[drawn].T, y[drawn]))]  # the file's order could match a page to a roster
         self.x, self.y, self.held_out = x[drawn], y[drawn], drawn >= data.rows
         is_straight = not (self.class_names or run.lesson.hidden or run.lesson.degree > 1)
         self.kind: Kind = "curve" if data.columns == 1 else "lanes" if self.class_names else "predicted"

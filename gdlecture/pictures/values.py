@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from gdcore import Window
 from gdcore.arrays import magnitude
-from gdplan.language.phrases import Phrase
+from gdplan.language.locales import Locale
+from gdplan.language.phrases import Phrase, localised
 
 Picture = dict[str, Any]
 
@@ -29,10 +30,10 @@ def spans_of(window: Window) -> list[list[float]]:
     return np.column_stack([window.low, window.high]).tolist()
 
 
-def written(phrase: Phrase) -> list[tuple[str, str]]:
+def written(phrase: Phrase, locale: Locale | None = None) -> list[tuple[str, str]]:
     """Each piece's text, and the style classes of its colour and its type."""
     pieces = []
-    for span in phrase:
+    for span in localised(phrase, locale):
         classes = [span.role.name.lower()] if span.role else []
         pieces.append((span.text, " ".join([*classes, "symbol"] if span.maths else classes)))
     return pieces

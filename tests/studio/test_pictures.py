@@ -74,4 +74,4 @@ def test_regions_run_across_first_and_give_each_class_its_probability():
 def test_a_run_that_diverges_is_called_so_and_has_no_result():
     verdict = pictures(lr=50)[2]["verdict"]
     assert verdict["headline"].startswith("Diverged")
-    assert (verdict["tone"], verdict["result"][0][0]) == ("bad", "")
+    assert (verdict["tone"], verdict["result"]) == ("bad", [])

@@ -27,6 +27,7 @@ export class Board {
     const isNew = backdrop !== this.backdrop;
     Object.assign(this, { backdrop, run });
     for (const plot of this.plots) Object.assign(plot, { run, pins, step: 0, pinStep: 0 });
+    this.landscape.pins = pins.filter((pin) => pin.run.points); // one from another landscape has only its losses
     if (isNew) {
       setLocale(backdrop.locale);
       this.landscape.ground = backdrop.ground;
@@ -36,7 +37,7 @@ export class Board {
     }
     const { tone, headline, detail, result } = run.verdict;
     this.verdict.dataset.tone = tone;
-    this.verdict.replaceChildren(html("strong", {}, headline), html("span", { class: "detail" }, detail), html("span", { class: "result" }, phrase(result)));
+    this.verdict.replaceChildren(html("strong", {}, headline), html("span", { class: "detail" }, phrase(detail)), html("span", { class: "result" }, phrase(result)));
     if (isNew) this.refresh();
     else if (this.history.laidOut) this.history.layOut();
     this.transport.setStops(run.stops);
@@ -58,7 +59,7 @@ export class Board {
     const readout = (name, value, classes) => html("span", { class: `readout ${classes}` }, html("span", {}, name), " ", html("b", {}, value));
     this.readouts.replaceChildren(
       readout(phrase(labels.step), numeral(run.stops[stop], 9), "step"),
-      ...ground.symbols.map((symbol, axis) => readout([phrase(symbol), " ="], numeral(run.points[index][axis], 4, false), ["slope", "intercept"][axis])),
+      ...ground.symbols.map((symbol, axis) => readout([phrase(symbol), " ="], numeral(run.points[index][axis], 4, false), symbol[0][1].split(" ")[0])),
       readout(phrase(labels.total), numeral(run.losses[index], 4, false), "loss"),
       ...(run.accuracy ? [readout("right", `${numeral(Math.floor(1000 * run.accuracy[stop]) / 10, 4)}%`, "prediction")] : []),
     );

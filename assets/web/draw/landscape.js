@@ -77,11 +77,13 @@ export class Landscape extends Plot {
     const { em, box, ground } = this;
     const minima = ground.minima.map(({ point }) => this.pixel(point)).filter((each) => this.holds(each));
     const from = minima[0] ?? [box.width / 2, box.height / 2], taken = minima.flatMap(([x, y]) => [[x, y - em], [x, y + em]]);
+    const path = this.run.points.map((each) => this.pixel(each));
     const heading = Math.atan2((from[1] > 0.4 * box.height ? 0 : box.height) - from[1], box.width - from[0]);
     const astray = ([x, y]) => -Math.cos(Math.atan2(y - from[1], x - from[0]) - heading);
     return ground.levels.flatMap(({ name, places }) => {
       const isFree = (at) => taken.every(([x, y]) => Math.abs(x - at[0]) > (1.5 + 0.4 * name.length) * em || Math.abs(y - at[1]) > 1.4 * em);
-      const [best] = places.map((each) => this.pixel(each)).filter((at) => this.holds(at, 1.8 * em) && isFree(at)).sort((a, b) => astray(a) - astray(b));
+      const isOffPath = (at) => path.every(([x, y]) => Math.abs(x - at[0]) > 1.7 * em || Math.abs(y - at[1]) > em);
+      const [best] = places.map((each) => this.pixel(each)).filter((at) => this.holds(at, 1.8 * em) && isFree(at) && isOffPath(at)).sort((a, b) => astray(a) - astray(b));
       if (!best || astray(best) > -0.6) return [];
       taken.push(best);
       return svg("text", { class: "level", x: best[0], y: best[1] + 0.28 * em }, name);
@@ -110,15 +112,19 @@ export class Landscape extends Plot {
     this.handle.classList.toggle("named-below", start[1] < 3 * this.em || (next[1] < start[1] && start[1] < this.box.height - 3 * this.em));
   }
 
+  /** A path that has left for good ends there. One that crosses the map again and again is drawn thinner. */
   trace({ steps, points }, step, classes) {
-    const pixels = until(steps, points, step).map((each) => this.pixel(each)), [x, y] = pixels.at(-1), { em } = this;
+    const all = points.map((each) => this.pixel(each)), kept = all.findLastIndex((at) => this.holds(at)) + 2;
+    const pixels = until(steps.slice(0, kept), all.slice(0, kept), step), [x, y] = pixels.at(-1), { em, box } = this;
+    const strides = all.slice(1, kept).map((at, index) => Math.min(Math.hypot(at[0] - all[index][0], at[1] - all[index][1]) / box.width, 1));
+    const weight = Math.min(Math.max(2 / Math.sqrt(strides.reduce((sum, each) => sum + each, 0)), 0.45), 1);
     const landed = pixels.filter((_, index) => steps[index] <= step && steps[index] === index);
     const apart = landed.filter((at, index) => !index || Math.hypot(at[0] - landed[index - 1][0], at[1] - landed[index - 1][1]) > 0.4 * em);
     const d = polyline(pixels);
-    return svg("g", { class: `trace ${classes}` },
+    return svg("g", { class: `trace ${classes}`, style: { "font-size": `${weight}em` } },
       svg("path", { class: "casing", d }), svg("path", { class: "line", d }),
       svg("path", { class: "dots", d: dots(apart.slice(0, 150)) }),
-      svg("path", { class: "heads", d: arrowHeads(landed, 0.72 * em) }),
+      svg("path", { class: "heads", d: arrowHeads(landed, 0.72 * em * Math.sqrt(weight)) }),
       this.holds([x, y], -em) && svg("circle", { class: "ball", cx: x, cy: y, r: (classes === "current" ? 0.46 : 0.3) * em }));
   }
 

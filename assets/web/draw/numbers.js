@@ -1,12 +1,11 @@
 // Numbers as the videos write them, and round values for an axis.
 
 const RAISED = Object.fromEntries([..."0123456789-"].map((digit, place) => [digit, "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"[place]]));
-const numberFormats = new Map();
-let numberLocale = "en";
+let numberMarks = { decimal: ".", group: ",", group_sizes: [3, 3] };
 
+/** As a backdrop gives it. */
 export function setLocale(locale) {
-  numberLocale = locale || "en";
-  numberFormats.clear();
+  numberMarks = locale;
 }
 
 export function magnitude(value) {
@@ -14,12 +13,11 @@ export function magnitude(value) {
 }
 
 function toDecimals(value, decimals, { trim = false, grouped = true } = {}) {
-  const most = Math.min(Math.max(decimals, 0), 20), key = [most, trim, grouped].join();
-  if (!numberFormats.has(key)) {
-    const options = { minimumFractionDigits: trim ? 0 : most, maximumFractionDigits: most, useGrouping: grouped };
-    numberFormats.set(key, new Intl.NumberFormat(numberLocale, { ...options, signDisplay: "negative", numberingSystem: "latn" }));
-  }
-  return numberFormats.get(key).format(value).replace("-", "−");
+  const { decimal, group, group_sizes: [last, others] } = numberMarks;
+  const [whole, fraction = ""] = Math.abs(value).toFixed(Math.min(Math.max(decimals, 0), 20)).split(".");
+  const before = grouped ? whole.replace(new RegExp(`\\B(?=(\\d{${others}})*\\d{${last}}$)`, "g"), group) : whole;
+  const after = trim ? fraction.replace(/0+$/, "") : fraction;
+  return `${value < 0 && /[1-9]/.test(whole + fraction) ? "−" : ""}${before}${after && decimal}${after}`;
 }
 
 /** To so many significant digits. A number that changes keeps its zeros, so that its digits stay in place. */
