@@ -12,7 +12,7 @@ done
 set_up "${extras[@]}"
 
 case ${1:-} in
-  render | preview | trace | new | refresh | list | text | cache | --version) ;;
+  render | studio | preview | trace | new | refresh | list | text | cache | --version) ;;
   *) set -- render "$@" ;;
 esac
 exec "$VENV/bin/python" -P -m gdlecture "$@"

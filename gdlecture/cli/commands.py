@@ -147,6 +147,18 @@ def refresh(
     )
 
 
+@commands.command()
+@click.argument("lesson", required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The port. [any that is free]")
+@click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
+@lesson_options
+def studio(lesson: str | None, port: int, no_browser: bool, **flags: Any) -> None:
+    """Change a lesson in the browser, see it at once, and render it."""
+    from gdlecture.studio.serving import serve
+
+    serve(lesson, given(flags), port, browser=not no_browser)
+
+
 @commands.command("list")
 def list_() -> None:
     """List the scenes, ready lessons, samples, functions, optimisers and losses."""

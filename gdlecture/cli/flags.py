@@ -8,6 +8,8 @@ import click
 from gdplan.lesson.settings import SETTINGS, Lesson
 
 Command = Callable[..., None]
+#: Their items may hold commas, so one flag cannot give several.
+ONE_PER_FLAG = ("x", "x_label", "missing", "contender", "own_scene")
 
 
 def flag_name(setting: str) -> str:
@@ -45,6 +47,22 @@ def lesson_options(command: Command) -> Command:
             option = click.option(flag, name, multiple=setting.repeated, metavar="VALUE", help=text)
         command = option(command)
     return command
+
+
+def flag_values(setting: str, value: Any, comma: str = ",") -> list[str]:
+    """A value of a lesson's dump, as the text after each use of its flag."""
+
+    def typed(item: Any) -> str:
+        if isinstance(item, dict):
+            pairs = comma.join(f"{name}={typed(each)}" for name, each in item.items() if name != "optimizer")
+            return f"{item['optimizer']}:{pairs}".removesuffix(":") if "optimizer" in item else pairs
+        if isinstance(item, list | tuple):
+            return ("x" if setting == "resolution" else comma).join(map(typed, item))
+        return repr(item).removesuffix(".0") if isinstance(item, float) and setting != "levels" else str(item)
+
+    if setting in ONE_PER_FLAG and isinstance(value, list | tuple):
+        return [typed(item) for item in value]
+    return [typed(value)]
 
 
 def given(flags: dict[str, Any]) -> dict[str, Any]:

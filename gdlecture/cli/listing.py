@@ -14,12 +14,15 @@ from gdplan.language.phrases import plain
 from gdplan.run import Run
 
 
+def lesson_summaries() -> dict[str, str]:
+    return {name: path.read_text("utf-8").partition("\n")[0].lstrip("# ") for name, path in ready_lessons().items()}
+
+
 def listing() -> str:
-    lessons = {name: path.read_text("utf-8").partition("\n")[0].lstrip("# ") for name, path in ready_lessons().items()}
     columns = {name: path.read_text("utf-8").partition("\n")[0].replace(",", ", ") for name, path in samples().items()}
     sections = {
         "Scenes (--scene NAME)": {name: entry.summary for name, entry in SCENES.items()},
-        "Ready lessons (gdlecture render NAME)": lessons,
+        "Ready lessons (gdlecture render NAME)": lesson_summaries(),
         "Samples (--data NAME), with their columns": columns,
         "Functions (--function NAME, or a formula)": {name: each.summary for name, each in BUILT_IN.items()},
         "Optimisers (--optimizer NAME)": {name: rule.summary for name, rule in OPTIMISERS.items()},

@@ -1,0 +1,152 @@
+// The lesson as the page holds it. Changes go to the server one request at a time, and come back as pictures.
+
+import { ask } from "./server.js";
+
+const STORAGE = "gdlecture-studio";
+const MOST_UNDONE = 40, MOST_PINS = 5;
+const SERIES = [2, 4, 5, 3, 1]; // last, those that look like the present run's loss and fit
+const PATIENCE = 1500; // ms, after which a new change no longer waits for the one before
+
+export class Store extends EventTarget {
+  /** It tells of "run" for each new run, "rest" once changes have come to rest, and "notes" for all else. */
+  constructor({ launch, lesson, controls }) {
+    super();
+    Object.assign(this, { controls, typed: {}, chosen: {}, idle: [], notices: [], pinRuns: [], past: [] });
+    const stored = JSON.parse(localStorage.getItem(STORAGE) ?? "{}");
+    // All that a reload must find again. `refused` is by setting: what was typed, and why it cannot be used.
+    this.kept = stored.launch === launch ? stored : { launch, ...lesson, refused: {}, pins: [], zoom: 1, tab: "explore", folds: {}, drafts: {} };
+    this.waiting = null;
+  }
+
+  get settings() {
+    return this.kept.settings;
+  }
+
+  value(name) {
+    return this.settings[name] ?? this.controls[name].default;
+  }
+
+  on(names, listener) {
+    for (const name of names.split(" ")) this.addEventListener(name, listener);
+  }
+
+  keep(values = {}) {
+    Object.assign(this.kept, values);
+    try {
+      localStorage.setItem(STORAGE, JSON.stringify(this.kept));
+    } catch {
+      this.notices = ["This lesson is too large for the browser to keep over a reload. Save it first."];
+    }
+    this.dispatchEvent(new Event("notes"));
+  }
+
+  /**
+   * `changes` are by setting, as typed. Options: `passing` while a slider or the start is still moving; `place`, the
+   * start's on the map; `refit` for a new map; `settings` in place of the present ones. Resolves to an error's
+   * message, or to null.
+   */
+  change(changes = {}, options = {}) {
+    const earlier = this.waiting ?? { changes: {}, told: [] };
+    this.waiting = { ...earlier, passing: false, ...options, changes: { ...(options.settings ? {} : earlier.changes), ...changes } };
+    if (!options.passing) this.keep({ unanswered: { ...this.kept.unanswered, ...changes } });
+    const outcome = new Promise((resolve) => this.waiting.told.push(resolve));
+    if (!this.sent) this.send();
+    else if (!options.passing && performance.now() - this.sent.at > PATIENCE) this.sent.controller.abort();
+    return outcome;
+  }
+
+  async send() {
+    const request = this.waiting, { kept } = this;
+    this.waiting = null;
+    this.sent = { at: performance.now(), controller: new AbortController() };
+    document.body.classList.add("working");
+    let problem = null;
+    try {
+      const answer = await ask("run", {
+        settings: request.settings ?? kept.settings,
+        changes: request.changes,
+        refused: request.settings ? {} : Object.fromEntries(Object.entries(kept.refused).map(([name, { value }]) => [name, value])),
+        place: request.place,
+        passing: request.passing,
+        backdrop: request.refit ? "" : (this.backdrop?.name ?? ""),
+        zoom: kept.zoom,
+        pins: request.passing ? [] : kept.pins.map((pin) => pin.settings),
+      }, this.sent.controller.signal);
+      this.accept(answer, request);
+    } catch (error) {
+      if (error.name === "AbortError") {
+        this.waiting = { ...request, ...this.waiting, changes: { ...request.changes, ...this.waiting.changes } };
+      } else {
+        problem = error.message;
+        if (!request.quiet && !error.isLost) this.refuse(request, problem);
+      }
+    }
+    this.sent = null;
+    if (!this.waiting) document.body.classList.remove("working");
+    if (!request.passing) {
+      this.keep({ unanswered: this.waiting?.changes });
+      this.dispatchEvent(new Event("rest"));
+    }
+    for (const tell of request.told) tell(problem);
+    if (this.waiting && !this.sent) this.send();
+  }
+
+  accept(answer, request) {
+    const { kept } = this, { settings, made, pins, backdrop, ...shown } = answer;
+    this.rested ??= this.snapshot();
+    Object.assign(this, shown, backdrop && { backdrop }, pins && { pinRuns: pins });
+    if (request.settings) kept.refused = {};
+    for (const name of [...made, ""]) delete kept.refused[name];
+    Object.assign(kept, request.identity, { settings });
+    if (!request.passing) {
+      const differs = JSON.stringify(this.rested.settings) !== JSON.stringify(settings);
+      if (differs && !request.undoes) this.past = [...this.past.slice(-MOST_UNDONE), this.rested];
+      this.rested = this.snapshot();
+    }
+    this.dispatchEvent(new Event("run"));
+  }
+
+  refuse({ changes, place }, message) {
+    const names = place ? ["start"] : Object.keys(changes);
+    // Where nothing was changed, the cause is outside: a table was edited or has gone.
+    for (const name of names.length ? names : [""]) this.kept.refused[name] = { value: changes[name] ?? null, message };
+  }
+
+  snapshot() {
+    const { settings, name, base, file } = this.kept;
+    return { settings, identity: { name, base, file } };
+  }
+
+  /** Another lesson altogether, as the server describes one. */
+  open({ settings, ...identity }) {
+    this.keep({ zoom: 1, beat: null, drafts: {} });
+    return this.change({}, { settings, identity, refit: true, quiet: true });
+  }
+
+  undo() {
+    if (this.past.length) this.change({}, { ...this.past.pop(), undoes: true });
+  }
+
+  forget(name) {
+    delete this.kept.refused[name];
+    this.keep();
+  }
+
+  get canPin() {
+    const present = JSON.stringify(this.settings);
+    return Boolean(this.run) && !this.kept.pins.some((pin) => JSON.stringify(pin.settings) === present);
+  }
+
+  /** With every colour in use, the oldest pin gives way. */
+  pin(label) {
+    const pins = this.kept.pins.slice(1 - MOST_PINS);
+    const series = SERIES.find((each) => pins.every((pin) => pin.series !== each));
+    this.setPins([...pins, { ...this.snapshot(), series, label, headline: this.run.verdict.headline }]);
+  }
+
+  setPins(pins) {
+    this.pinRuns = pins.map((pin) => this.pinRuns[this.kept.pins.indexOf(pin)]);
+    this.keep({ pins });
+    this.change();
+  }
+}

@@ -1,0 +1,101 @@
+"""The studio's addresses."""
+
+import re
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from gdcore import InputError
+from gdcore.data.table import MAX_BYTES
+from gdlecture.rendering import cache
+from gdlecture.studio import folder
+from gdlecture.studio.controls import for_the_page
+from gdlecture.studio.guard import Guard
+from gdlecture.studio.session import Question, Session
+from gdplan.assets import ASSETS
+
+ASKED = (
+    *("opening", "sources", "open", "table", "run", "warm", "story", "frames"),
+    *("command", "save", "start", "status", "cancel"),
+)
+DRAWN = re.compile(r"[\w-]+\.(png|mp4)")
+#: A page that was rendered runs as a stranger's would, so that it cannot act as the studio.
+SANDBOX = {"content-security-policy": "sandbox allow-scripts"}
+KEEPS = {"cache-control": "private, max-age=86400, immutable"}
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+def studio_app(session: Session, token: str, port: int) -> Guard:
+    async def page(request: Request) -> Response:
+        return HTMLResponse((ASSETS / "web" / "studio" / "index.html").read_text("utf-8").replace("{token}", token))
+
+    async def upload(request: Request) -> Response:
+        question = Question.model_validate(dict(request.query_params))
+        target, size = folder.dropped_name(question.name), 0
+        with TemporaryDirectory(dir=session.scratch) as scratch:
+            with (draft := Path(scratch) / "upload").open("wb") as file:
+                async for chunk in request.stream():
+                    if (size := size + len(chunk)) > MAX_BYTES:
+                        raise InputError(f"{target} is larger than the limit of {MAX_BYTES // 2**20} MB.")
+                    file.write(chunk)
+            if_taken = None if question.if_taken == "force" else question.if_taken
+            return JSONResponse({"file": (await run_in_threadpool(folder.put, draft, target, if_taken)).as_posix()})
+
+    def result(request: Request) -> Response:
+        if not session.render or not (file := session.render.file(request.path_params["name"])).is_file():
+            raise HTTPException(404)
+        return FileResponse(file, headers=None if file.suffix == ".pdf" else SANDBOX)
+
+    routes = [
+        *(Route(f"/api/{name}", _asked(getattr(session, name)), methods=["POST"]) for name in ASKED),
+        Route("/api/upload", upload, methods=["POST"]),
+        Route("/takes/{key}/{name}", _drawn),
+        Route("/results/{name:path}", result),
+        Mount("/web", _WebFiles(directory=ASSETS / "web")),
+        Mount("/fonts", StaticFiles(directory=ASSETS / "fonts")),
+    ]
+    handlers = dict.fromkeys((InputError, folder.Taken, ValidationError, OSError, RuntimeError, Exception), _failure)
+    app = Starlette(routes=[Route("/", page), Mount(f"/{token}", routes=routes)], exception_handlers=handlers)
+    return Guard(app, token, port)
+
+
+class _WebFiles(StaticFiles):
+    def file_response(self, full_path: Any, *args: Any, **kwargs: Any) -> Response:
+        """Some systems' own tables call a script plain text, which browsers refuse to run as a module."""
+        response = super().file_response(full_path, *args, **kwargs)
+        if str(full_path).endswith(".js"):
+            response.headers["content-type"] = "text/javascript; charset=utf-8"
+        return response
+
+
+def _asked(answer: Callable[[Question], object]) -> Endpoint:
+    async def endpoint(request: Request) -> Response:
+        question = Question.model_validate_json(await request.body())
+        return JSONResponse(await run_in_threadpool(answer, question))
+
+    return endpoint
+
+
+def _drawn(request: Request) -> Response:
+    key, name = request.path_params["key"], request.path_params["name"]
+    found = cache.find(key) if cache.KEY.fullmatch(key) and DRAWN.fullmatch(name) else None
+    if not found or not (found / name).is_file():
+        raise HTTPException(404)
+    return FileResponse(found / name, headers=KEEPS)
+
+
+def _failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, ValidationError):
+        return JSONResponse({"error": "The studio cannot read this request. Reload the page."}, 400)
+    status = 400 if isinstance(error, InputError) else 409 if isinstance(error, folder.Taken) else 500
+    return JSONResponse({"error": for_the_page(str(error) or type(error).__name__)}, status)
