@@ -18,7 +18,7 @@ find_python() {
   return 1
 }
 
-# pycairo has wheels only for Windows, and ManimPango none for Linux, so pip compiles them.
+# pycairo has wheels only for Windows, and ManimPango none for Linux, so they are compiled.
 can_build() {
   local libraries=(cairo pangocairo)
   [ "$(uname)" = Darwin ] && libraries=(cairo)
@@ -66,6 +66,14 @@ install_headers() {
   [[ $answer = [yY]* ]] && sh -c "$command" >&2
 }
 
+# uv is several times quicker, but does not read pip's settings, such as a campus mirror. So pip has the last try.
+install_with_pins() {
+  local pip=("$VENV/bin/python" -m pip install --quiet --disable-pip-version-check --constraint constraints.txt)
+  { [ -x "$VENV/bin/uv" ] || "${pip[@]}" uv; } &&
+    "$VENV/bin/uv" pip install --quiet --system-certs --python "$VENV/bin/python" --constraint constraints.txt "$@" ||
+    "${pip[@]}" "$@"
+}
+
 set_up() {
   local wanted extra python ready=yes
   wanted=$({ echo "$ROOT"; cat "$ROOT/pyproject.toml" "$ROOT/constraints.txt"; } | cksum)
@@ -75,15 +83,14 @@ set_up() {
   [ $ready = yes ] && return
 
   python=$(find_python) || return 1
-  say "Setting up $VENV. This happens once, and takes a minute or two."
+  say "Setting up $VENV. This happens once, and takes about half a minute."
   if ! "$VENV/bin/python" -c 'import cairo, manimpango' 2>/dev/null; then
     can_build "$python" || install_headers "$python" || return 1
     "$python" -m venv --clear "$VENV" || return 1
   fi
   local extras
   extras=$(IFS=,; echo "$*")
-  (cd "$ROOT" && "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check \
-    --constraint constraints.txt --editable ".${extras:+[$extras]}" >&2) || return 1
+  (cd "$ROOT" && install_with_pins --editable ".${extras:+[$extras]}" >&2) || return 1
   for extra in base "$@"; do
     echo "$wanted" >"$VENV/.ready-$extra"
   done
