@@ -80,7 +80,7 @@ def test_every_flag_that_the_docs_name_exists():
         for option in each.params
         for flag in (*option.opts, *option.secondary_opts)
     }
-    others = {"--help", "--silent", "--html"}  # the last two are Manim's and Marp's
+    others = {"--help", "--silent", "--html", "--python", "--reinstall"}  # the others are Manim's, Marp's and uv's
     for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         assert set(re.findall(r"(?<![\w-])--[a-z][a-z0-9-]*", page.read_text("utf-8"))) <= known | others, page.name
 
