@@ -28,6 +28,7 @@ class NetworkDiagram(View[Network]):
     shows its output all over the data. `c2p` takes a layer and a unit, from 0; layer 0 is the inputs.
 
     A lesson's plan gives its own `Wiring` for the run; `step` is then a function that returns the parameters.
+    `posed` gives the pictures other parameters, and `pill` is the width that a unit needs for a number, by the room.
     """
 
     natural_size = (11.0, 6.4)
@@ -41,7 +42,7 @@ class NetworkDiagram(View[Network]):
         *,
         pictures: bool = True,
         posed: Callable[[], Array] | None = None,
-        pill: float = 0,
+        pill: Callable[[Box], float] = lambda room: 0,
         **wording: Unpack[Wording],
     ) -> None:
         wording.pop("labels", None)
@@ -53,12 +54,14 @@ class NetworkDiagram(View[Network]):
         else:
             playhead = playhead_of(run, cast(Step, step))
             self.wiring, self.params = defaults_for(playhead.trajectory).wiring, lambda: playhead.params
-            self.notes = self.wiring.notes
+            self.notes = self.wiring.notes + (self.wiring.picture_notes if pictures else ())
 
     def build(self, room: Box, theme: Theme) -> Network:
         notes = text(joined_notes(self.notes), SMALL, width=room.width) if self.notes else None
         rest = room.inset(bottom=notes.ink.height + 18) if notes else room
-        network = Network(rest, self.wiring, self.params, posed=self.posed, pictures=self.pictures, pill=self.pill)
+        network = Network(
+            rest, self.wiring, self.params, posed=self.posed, pictures=self.pictures, pill=self.pill(room)
+        )
         return network.add(fixed(label(notes, (room.left, rest.bottom + 14), 0, 0, Role.MUTED))) if notes else network
 
     def bearings(self, content: Network, room: Box) -> Bearings:

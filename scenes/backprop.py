@@ -3,6 +3,7 @@
 from manim import Animation
 
 from gdmanim import View
+from gdmanim.engine.box import Box
 from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
@@ -20,17 +21,18 @@ class Backpropagation(LectureScene[BackpropPlan]):
     def construct(self) -> None:
         plan, body = self.plan, self.layout.body
         self.upper, self.lower = body.rows(body.height - WORKING - 10, WORKING, gap=10)
+        pill = pill_width(plan.outputs, plan.deltas)
         self.diagram = diagram = NetworkDiagram(
             plan.wiring,
             lambda: plan.params,
             pictures=False,
-            pill=pill_width(plan.outputs, plan.deltas),
+            pill=lambda room: pill if room in (self.whole, self.top) else 0,
             **self.inside(),
         )
         # A network of few layers would be all wire at the full width.
         margin = max(0, body.width - 480 * len(plan.wiring.columns) - cost_width(plan)) / 2
-        self.whole = body.inset(left=margin, right=margin + cost_width(plan) + COST_GAP)
-        self.top = self.whole._replace(bottom=self.upper.bottom)
+        self.whole = Box(*map(round, body.inset(left=margin, right=margin + cost_width(plan) + COST_GAP)))
+        self.top = self.whole._replace(bottom=round(self.upper.bottom))
         self.arrange(None, rooms={diagram: self.whole})
         self.gradients = diagram.attach(GradientWires, plan.row_gradient, plan.gradient)
         self.numbers = diagram.attach(Numbers, plan.outputs, plan.deltas)

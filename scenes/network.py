@@ -8,18 +8,18 @@ from gdcore.arrays import Array
 from gdmanim import FitPlot, NetworkDiagram
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
 from gdmanim.engine.marks import Lines, Mark, circle
-from gdmanim.engine.part import Part
+from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.network.numbers import DIMMED, Numbers, pill_width, spotlit
 from gdmanim.parts.network.one_unit import OneUnit
 from gdmanim.parts.rows.plot import RowsPlot
-from gdmanim.parts.writing.blocks import formulas_in
+from gdmanim.parts.writing.flow import extent, fitted_flow, placed
 from gdplan.geometry.poses import partly_added, straightened
 from gdplan.look import Role
 from gdplan.plans.network import NetworkPlan
 
 SHARE = 0.54  # of the width, for the diagram beside the data
-WORKING = 170
+WORKING = 120  # the height of one line of arithmetic, with the words under it
 
 
 class NetworkModel(LectureScene[NetworkPlan]):
@@ -31,7 +31,7 @@ class NetworkModel(LectureScene[NetworkPlan]):
             plan.wiring,
             lambda: partly_added(fit, plan.params, plan.order, self.added()),
             posed=self.posed,
-            pill=pill_width(plan.outputs),
+            pill=lambda room: pill_width(plan.outputs) if room.height < self.layout.body.height else 0,
             **self.inside(),
         )
         self.data = FitPlot(plan.scatter, self.posed, **self.inside())
@@ -47,19 +47,20 @@ class NetworkModel(LectureScene[NetworkPlan]):
         return self._poses[key]
 
     def try_a_line(self) -> None:
-        plan, body = self.plan, self.layout.body
-        grown = Dial(float(plan.line.rows_stand_still))
-        line = FitPlot(plan.line, lambda: grown() * plan.line_params, **self.inside())
+        plan, body, glimpse = self.plan, self.layout.body, self.plan.glimpse
+        line = FitPlot(plan.line, lambda: plan.line_params, **self.inside())
+        line.ruler = False
         is_square = plan.line.kind in ("boundary", "plane")
-        self.arrange(
-            None, rooms={line: body.padded(min(0, 1.3 * body.height - body.width) / 2, 0) if is_square else body}
-        )
-        plot = line.content
-        plot.line.hidden()
-        plot.errors_grown.value = 0
+        room = body.padded(min(0, 1.3 * body.height - body.width) / 2, 0) if is_square else body
+        first = FitPlot(glimpse, lambda: glimpse.good_fit, **self.inside()) if glimpse else line
+        self.arrange(None, rooms={first: room})
+        for plot in (first.content, line.content):
+            plot.line.hidden()
+            plot.errors_grown.value = 0
         self.beat("data")
         self.beat("ask_line")
-        self.beat("line", together(plot.line.appear(0.8), grown.to(1, 0.8)), pause(0.3), plot.errors_grown.to(1, 0.9))
+        self.arrange(None, rooms={line: room})
+        self.beat("line", line.content.line.appear(0.8), pause(0.3), line.content.errors_grown.to(1, 0.9))
 
     def meet_one_unit(self) -> None:
         plan, diagram = self.plan, self.diagram
@@ -98,8 +99,11 @@ class NetworkModel(LectureScene[NetworkPlan]):
         self.beat(
             "row", together(self.straight.to(0, 1.3), network.stretched.to(0, 1.3)), chosen.appear(0.4), pause(0.6)
         )
-        upper, lower = self.layout.body.rows(self.layout.body.height - WORKING, WORKING, gap=10)
-        working = formulas_in(lower, plan.working.lines, 44, 2.0).hidden()
+        body = self.layout.body
+        lines = fitted_flow(plan.working.lines, body.width, WORKING, 46, 2.0)
+        height = extent(lines).height + 60
+        upper, lower = body.rows(body.height - height, height)
+        working = fixed(*placed(lines, lower)).hidden()
         self.add(working)
         self.arrange(None, rooms={diagram: upper})
         self.beat(

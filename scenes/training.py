@@ -32,7 +32,7 @@ class Training(LectureScene[TrainingPlan]):
         plan = self.plan
         self.playheads = Playhead(plan.runs[0]), Playhead(plan.runs[1])
         self.relay = Relay(*self.playheads)
-        self.diagrams = [self._diagram(index) for index in range(2)]
+        self.diagrams = [self._diagram(playhead) for playhead in self.playheads]
         self.data = FitPlot(plan.scatter, lambda: self.relay.params, **self.inside())
         self.numbers = self._readouts()
         self.train()
@@ -79,9 +79,8 @@ class Training(LectureScene[TrainingPlan]):
         self.arrange(None, rooms=rooms)
         self.beat("elsewhere", pause(1.5))
 
-    def _diagram(self, index: int) -> NetworkDiagram:
-        playhead = self.playheads[index]
-        return NetworkDiagram(self.plan.wirings[index], lambda: playhead.params, **self.inside())
+    def _diagram(self, playhead: Playhead) -> NetworkDiagram:
+        return NetworkDiagram(self.plan.wiring, lambda: playhead.params, **self.inside())
 
     def _beside_the_data(self, diagram: View, under: View, height: float) -> Support:
         """With something small under the diagram."""
@@ -91,7 +90,7 @@ class Training(LectureScene[TrainingPlan]):
         return support | Support(rooms={diagram: upper, under: lower})
 
     def _readouts(self) -> list[Readout]:
-        plan, relay, fit = self.plan, self.relay, self.plan.wirings[0].fit
+        plan, relay, fit = self.plan, self.relay, self.plan.wiring.fit
         losses = np.concatenate([run.losses[drawn_steps(run.steps, 90).astype(int)] for run in plan.runs])
         last, style = to_decimals(max(run.steps for run in plan.runs), 0), plan.loss_style
 

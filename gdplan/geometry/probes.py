@@ -28,9 +28,8 @@ class Probes:
     kind: Literal["curve", "map", "rows"]
     fit: NetworkFit
     inputs: Array
-    window: Window | None  # of the x columns
     across: Array  # where each stands in a picture, from 0 to 1
-    dividers: tuple[float, ...] = ()  # between the rows of two classes
+    classes: np.ndarray  # of the rows, where they have any
 
     @classmethod
     def of(cls, fit: NetworkFit) -> "Probes":
@@ -39,15 +38,21 @@ class Probes:
             rows = np.argsort(data.y, kind="stable")[
                 np.linspace(0, data.rows - 1, min(data.rows, MOST_ROWS), dtype=int)
             ]
-            across, y = np.linspace(0, 1, len(rows)), data.y[rows]
-            dividers = (across[1:] - across[1] / 2)[np.diff(y) > 0] if 0 < fit.classes < 7 else np.empty(0)
-            return cls("rows", fit, fit.inputs[rows], None, across, tuple(dividers.tolist()))
+            classes = data.y[rows].astype(int) if fit.classes else np.empty(0)
+            return cls("rows", fit, fit.inputs[rows], np.linspace(0, 1, len(rows)), classes)
         window = Window.around(data.x, 0.05)
         if data.columns == 1:
             x = window.grid(ALONG_CURVE)
         else:
             x = window.grid(ALONG_MAP).transpose(1, 0, 2)[::-1].reshape(-1, 2)  # as an image: the top row first
-        return cls("curve" if data.columns == 1 else "map", fit, fit.model.inputs(x), window, window.share(x)[:, 0])
+        return cls(
+            "curve" if data.columns == 1 else "map", fit, fit.model.inputs(x), window.share(x)[:, 0], np.empty(0)
+        )
+
+    @property
+    def dividers(self) -> Array:
+        """Between the rows of two classes."""
+        return self.across[np.flatnonzero(np.diff(self.classes))] + self.across[1] / 2
 
     def as_grid(self, values: Array) -> Array:
         return values.reshape(ALONG_MAP, ALONG_MAP)

@@ -43,13 +43,17 @@ class Wiring:
     input_symbols: tuple[Phrase, ...]
     scales: tuple[float, ...]  # for each layer, the size of a weight whose wire is three quarters as thick as can be
     notes: tuple[Phrase, ...]
+    picture_notes: tuple[Phrase, ...]  # where the units' pictures do not explain themselves
     headings: tuple[Phrase, ...] = ()
 
     @classmethod
-    def of(cls, planner: Planner, params: Array, most: int = MOST_UNITS) -> "Wiring":
-        """Of a layer with more than `most` units, it takes those that count for most with these parameters."""
+    def of(cls, planner: Planner, params: Array, most: int = MOST_UNITS, *, from_the_end: bool = False) -> "Wiring":
+        """Of a layer with more than `most` units, it takes those that count for most with these parameters.
+
+        Of too many hidden layers it takes the first and the last two; or `from_the_end`, the last three.
+        """
         fit, script = planner.run.layered.fit, planner.script
-        columns = _columns(fit, params, most)
+        columns = _columns(fit, params, most, from_the_end)
         inputs, outputs = columns[0], columns[-1]
         symbols = [notation.of(planner.run.lesson).of_term("x", unit, inputs.width).phrase() for unit in inputs.units]
         # A name that only repeats the symbol is left out.
@@ -64,7 +68,9 @@ class Wiring:
         drawn, units = sum(len(each.units) for each in columns), sum(fit.model.widths)
         notes = (script("network.note_part", drawn=count(drawn), units=count(units)),) if drawn < units else ()
         scales = _scales(fit, params)
-        return cls(fit, columns, Probes.of(fit), (input_names, output_names), tuple(symbols), scales, notes)
+        probes = Probes.of(fit)
+        explained = (script("network.note_rows"),) if probes.kind == "rows" else ()
+        return cls(fit, columns, probes, (input_names, output_names), tuple(symbols), scales, notes, explained)
 
     @cached_property
     def joined(self) -> tuple[int, ...]:
@@ -108,11 +114,13 @@ def influence(fit: NetworkFit, params: Array, layer: int) -> Array:
     return sources.std(axis=0) * np.abs(fit.model.layers(params)[layer + 1].weights).sum(axis=0)
 
 
-def _columns(fit: NetworkFit, params: Array, most: int) -> tuple[Column, ...]:
+def _columns(fit: NetworkFit, params: Array, most: int, from_the_end: bool) -> tuple[Column, ...]:
     last = len(fit.hidden)
     layers = list(range(INPUTS, last + 1))
-    if last > MOST_HIDDEN_LAYERS:
-        layers = layers[:2] + layers[-4:]
+    if from_the_end:
+        layers = layers[:1] + layers[1:][-4:]
+    elif last > MOST_HIDDEN_LAYERS:
+        layers = layers[:2] + layers[-3:]
 
     def column(layer: int) -> Column:
         width = fit.model.widths[layer + 1]

@@ -57,7 +57,7 @@ class BackpropPlan(Plan):
 def plan(planner: Planner) -> BackpropPlan:
     trajectory, fit = planner.run.trajectory, planner.run.layered.fit
     params, batches = trajectory.params[0], trajectory.method.batches
-    wiring = Wiring.of(planner, params, most=MOST_UNITS)
+    wiring = Wiring.of(planner, params, MOST_UNITS, from_the_end=True)
     working = Backprop.of(fit, params, batches.at(0) if batches else None, wiring.units)
     writer = Writer(planner, working.shown)
     lines, layer = BackpropLines(writer, working), working.place.layer
@@ -143,7 +143,7 @@ def _say_rows(planner: Planner, working: Backprop, own: dict[str, Any], share: f
     if rows > 1 and share:
         planner.ask("ask_rows", "lower" if share > 0 else "raise", **own)
     against = int((working.shares * share < 0).sum())
-    split = "alone" if rows == 1 else "idle" if not share else "split" if against else "united"
+    split = "alone" if rows == 1 else "idle" if not share else {0: "united", 1: "dissenter"}.get(against, "split")
     ending = "alone" if rows == 1 else "mean" if fit.loss.averaged else "sum"
     planner.say(
         "rows",

@@ -1,21 +1,21 @@
 """What a network is: where a line fails, one unit, how units add up, and one row's way through."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 import gdcore
 from gdcore import AnyFit, LineFit, NetworkFit, SoftmaxFit
-from gdcore.arrays import Array
+from gdcore.arrays import Array, magnitude
 from gdcore.models.network import Place
 from gdplan.geometry.scatter import Scatter, kind_for
 from gdplan.geometry.wiring import Wiring, influence
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, to_decimals
-from gdplan.language.phrases import Formula, Phrase, number
+from gdplan.language.phrases import Formula, Phrase, column_name, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
-from gdplan.working.arithmetic import reading_effort
+from gdplan.working.arithmetic import column_style, reading_effort
 from gdplan.working.backprop import output, weight
 from gdplan.working.forward import BIAS, OTHER_INPUTS, SUM, Forward
 from gdplan.working.reruns import at_automatic_rate, lowest_point
@@ -23,7 +23,7 @@ from gdplan.working.spotlight import Spotlight, Writer, outputs_in
 
 MOST_UNITS = 6  # in a column, where each must hold a number
 CANDIDATES = 10  # rows, of which the one with the shortest numbers is followed
-MUCH_BETTER = 0.75  # the share of the line's misses that is left, for a network to be worth its while
+WORTH_IT = 0.12  # the share of the line's misses that a network must save, for the line to be said to fail
 UNTRAINED = 0.9  # of the loss of a guess that ignores x
 
 
@@ -32,6 +32,7 @@ class NetworkPlan(Plan):
     params: Array  # of the trained network
     wiring: Wiring
     scatter: Scatter
+    glimpse: Scatter | None  # of too many x columns to draw: those that count for most
     line: Scatter
     line_params: Array
     unit: int  # of the first layer: the one that is looked at alone
@@ -56,14 +57,14 @@ def plan(planner: Planner) -> NetworkPlan:
     forward = min(forwards, key=lambda each: reading_effort(each.shown.values()))
     writer = Writer(planner, forward.shown)
     _say(planner, wiring, forward, params, (_misses(line, line_params), _misses(fit, params)))
-    recipe = planner.run.layered.recipe
     notes = [*wiring.notes, *([] if own_run else [planner.script("network.note_other_run")])]
     return NetworkPlan(
         planner.frame([*notes, *planner.notes(penalties=False)]),
         params,
         wiring,
         scatter,
-        Scatter.of(kind_for(line), line, planner.script, line_params[None], room=0.3, headroom=0, recipe=recipe),
+        _glimpse(planner) if fit.data.columns > 2 else None,
+        replace(_scatter_of(planner, line, line_params), decides=bool(fit.classes)),
         line_params,
         unit,
         _unit_formulas(writer, wiring),
@@ -97,6 +98,24 @@ def _best_line(fit: NetworkFit) -> tuple[AnyFit, Array]:
     return line, line.optimum.params
 
 
+def _scatter_of(planner: Planner, fit: AnyFit, params: Array) -> Scatter:
+    recipe = planner.run.layered.recipe
+    return Scatter.of(kind_for(fit), fit, planner.script, params[None], room=0.3, headroom=0, recipe=recipe)
+
+
+def _glimpse(planner: Planner) -> Scatter:
+    """Classes over two columns, or y over one: those that follow y most closely, if they have many values."""
+    fit = planner.run.layered.fit
+    data, targets = fit.data, fit.targets.reshape(fit.rows, -1)
+    counts = np.abs((data.x - data.x.mean(axis=0)).T @ targets).sum(axis=1) / (data.x.std(axis=0) + 1e-300)
+    ranked = sorted(range(data.columns), key=lambda each: (len(np.unique(data.x[:, each])) < 8, -counts[each]))
+    kept = sorted(ranked[: 2 if fit.classes else 1])
+    names = tuple(data.x_names[each] for each in kept)
+    blank = NetworkFit(replace(data, x=data.x[:, kept], x_names=names, indicators=()), (), loss=fit.loss.name)
+    scatter = _scatter_of(planner, blank, np.zeros(blank.size))
+    return replace(scatter, x_title=column_name(names[0]), y_title=column_name((*names, data.y_name)[1]))
+
+
 def _misses(fit: AnyFit, params: Array) -> float:
     """The number of rows in the wrong class, or the mean size of the errors."""
     data = fit.data
@@ -121,11 +140,14 @@ def _say(planner: Planner, wiring: Wiring, forward: Forward, params: Array, miss
     fit, kind = wiring.fit, wiring.probes.kind
     task = "classes" if fit.classes else "number"
     ground = f"{task}_{kind}"
-    line, own = (number(numeral(each, 3), Role.ERROR) for each in misses)
+    style = column_style(misses, 2 - magnitude(misses[0] or misses[1]))
+    line, own = (number(style(each), Role.ERROR) for each in misses)
     exact = misses[0] <= (0 if fit.classes else 1e-9 * fit.data.y.std())
-    verdict = "exact" if exact else "fails" if misses[1] < MUCH_BETTER * misses[0] else "enough"
+    gain = misses[0] - misses[1]
+    fails = gain > WORTH_IT * misses[0] and gain > (0.03 * fit.rows if fit.classes else 0.03 * fit.data.y.std())
+    verdict = "exact" if exact else "fails" if fails else "enough"
     bend = planner.script.exactly(f"network.label_{fit.model.activation.name}")
-    planner.say("data", task)
+    planner.say("data", ground, task)
     planner.ask("ask_line", ground, task)
     planner.say("line", f"{verdict}_{ground}", f"{verdict}_{task}", misses=line)
     planner.say("unit", kind)

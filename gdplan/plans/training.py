@@ -13,7 +13,7 @@ from gdplan.geometry.probes import Probes, share_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.wiring import Wiring
 from gdplan.language.named_values import count, counted_steps
-from gdplan.language.numerals import NumberStyle, exact, trimmed
+from gdplan.language.numerals import NumberStyle, exact
 from gdplan.language.phrases import Phrase, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
@@ -27,7 +27,7 @@ ALIKE = 0.01  # two losses that differ by less than this share of the first loss
 class TrainingPlan(Plan):
     runs: tuple[Trajectory, Trajectory]
     sweeps: tuple[Sweep, Sweep]  # the first from step 1
-    wirings: tuple[Wiring, Wiring]
+    wiring: Wiring  # the same units and the same scale for both, so that they can be compared
     scatter: Scatter
     loss_style: NumberStyle
     leaves_trace: bool  # whether the first run's fit stays in view during the second
@@ -38,17 +38,15 @@ def plan(planner: Planner) -> TrainingPlan:
     first = run.trajectory
     second, change = _second_run(planner)
     ends = lowest_point(first), lowest_point(second)
-    wirings = Wiring.of(planner, ends[0]), Wiring.of(planner, ends[1])
-    scales = wirings[int(second.losses.min() < 0.5 * first.losses.min())].scales  # so that the two can be compared
-    wirings = replace(wirings[0], scales=scales), replace(wirings[1], scales=scales)
+    wiring = Wiring.of(planner, ends[int(second.losses.min() < 0.5 * first.losses.min())])
     scatter = planner.scatter(np.array([run.start, *ends]), 0.3)
     leaves_trace = change == "start" and scatter.kind in ("boundary", "polynomial", "curve")
     style = _loss_style(first)
     _say_first(planner, style)
     _say_second(planner, second, change, style, leaves_trace)
-    sweeps = _sweep(first, wirings[0].probes, 1), _sweep(second, wirings[0].probes, 0)
-    notes = [*wirings[0].notes, *planner.notes()]
-    return TrainingPlan(planner.frame(notes), (first, second), sweeps, wirings, scatter, style, leaves_trace)
+    sweeps = _sweep(first, wiring.probes, 1), _sweep(second, wiring.probes, 0)
+    notes = [*wiring.notes, *wiring.picture_notes, *planner.notes()]
+    return TrainingPlan(planner.frame(notes), (first, second), sweeps, wiring, scatter, style, leaves_trace)
 
 
 def _sweep(run: Trajectory, probes: Probes, first: int) -> Sweep:
@@ -83,7 +81,7 @@ def _loss_style(run: Trajectory) -> NumberStyle:
 
 
 def _loss(style: NumberStyle, value: float) -> Phrase:
-    return number(trimmed(style(value)), Role.LOSS)
+    return number(style(value), Role.LOSS)
 
 
 def _score(planner: Planner, run: Trajectory, style: NumberStyle) -> Phrase:

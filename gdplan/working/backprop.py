@@ -64,7 +64,7 @@ class Backprop:
     drawn: Mapping[int, Sequence[int]]  # by layer, the units whose numbers are wanted
 
     SHARE, OTHER_PATHS, OTHER_UNITS = "path:all", "path:others", "other-units"
-    OTHER_ROWS, PENALTY, TOTAL = "other-rows", "total:penalty", "total:"
+    OTHER_ROWS, PENALTY, TOTAL = "other-rows", "penalty", "total:"
 
     @classmethod
     def of(

@@ -123,7 +123,7 @@ class BackpropLines:
         if others := len(working.rows) - 1:
             numbers += writer.named(working.OTHER_ROWS, self.script("backprop.label_other_rows", count=count(others)))
         if fit.loss.averaged and others:
-            numbers = rf"frac(1, {writer.slot(count(others + 1))}) \({numbers}\)"
+            numbers = rf"frac(1, {writer.slot(count(others + 1))}) thin \[{numbers}\]"
         if fit.penalty:
             numbers += writer.named(working.PENALTY, self.script("backprop.label_penalty"))
         return writer.formula(f"{partial('{L}', '{weight}')} = {numbers} = {writer.value(working.TOTAL)}")

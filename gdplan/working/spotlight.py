@@ -14,13 +14,20 @@ from gdplan.working.backprop import delta, output
 
 WORD_SIZE = 32
 BENDS = {"tanh": 'op("tanh")', "relu": 'op("ReLU")', "sigmoid": "sigma"}
-ROLES = {"weight": Role.SLOPE, "delta": Role.LOSS, "path": Role.LOSS, "total": Role.LOSS, "other-rows": Role.LOSS}
+ROLES = {
+    "weight": Role.SLOPE,
+    "delta": Role.LOSS,
+    "path": Role.LOSS,
+    "total": Role.LOSS,
+    "other-rows": Role.LOSS,
+    "penalty": Role.LOSS,
+}
 
 
 @dataclass(frozen=True)
 class Spotlight:
     unit: tuple[int, int]  # the layer and the unit that the result belongs to
-    weights: tuple[tuple[Place, str], ...]  # the wires that are used, each with its number if that is wanted
+    weights: tuple[tuple[Place, str], ...]  # the wires that are used, each with its number
     lines: tuple[Formula, ...]
 
 

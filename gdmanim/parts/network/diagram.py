@@ -12,17 +12,14 @@ from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Card, Dots, Ink, Label, Lines, Mark, label
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import shortened, text
+from gdmanim.engine.typeset import text
 from gdmanim.parts.network.marks import Wires
 from gdmanim.parts.network.pictures import picture, rounding
+from gdmanim.parts.network.spacing import BESIDE, NAME, Spacing
 from gdplan.geometry.probes import Response
-from gdplan.geometry.wiring import Column, Wiring
+from gdplan.geometry.wiring import Wiring
 from gdplan.look import Role
 from gdplan.row_colours import class_role
-
-HEADING, NAME, GAP_SLOT = 54, 44, 44  # the heights of a column's heading, a name under a unit, and the dots of a gap
-PILL_HEIGHT = 58
-LARGEST_PICTURE, LARGEST_DISC = 200, 68
 
 
 class Network(Part):
@@ -48,7 +45,8 @@ class Network(Part):
         self.pictured, self.numbered, self.stretched = Dial(self.last if pictures else 0), Dial(), Dial()
         self.wave, self.returning = Dial(), Dial()
         self._responses: tuple[object, list[list[Response]]] = None, []
-        self._lay_out(pictures)
+        self.spacing = Spacing.of(room, wiring, pictures=pictures, pill=pill)
+        self.centres = self.spacing.centres
         self.wires = Part(None, *(Part(partial(self._draw_wires, index)) for index in wiring.joined))
         self.between = Part()  # for what lies over the wires and under the units
         self.units = [Part(partial(self._draw_units, index)) for index in range(len(wiring.columns))]
@@ -56,9 +54,10 @@ class Network(Part):
         self.add(self.wires, self.between, Part(self._draw_wave), *self.units, self.names)
 
     def boxes(self, column: int) -> list[Box]:
-        pictured = self._pictured(column)
-        size = np.full(2, self.discs[column] + pictured * (self.tiles[column] - self.discs[column]))
-        size += self.numbered() * ((self.pill, min(PILL_HEIGHT, self.pitches[column] - 6)) - size)
+        disc, tile = self.spacing.discs[column], self.spacing.tiles[column]
+        size = np.full(2, disc + self._pictured(column) * (tile - disc))
+        if self.pill:
+            size += self.numbered() * ((self.pill, self.spacing.pill_heights[column]) - size)
         return [Box.centred(centre, *size.tolist()) for centre in self.centres[column]]
 
     def box_of(self, layer: int, unit: int) -> Box:
@@ -75,7 +74,9 @@ class Network(Part):
         return np.array([self.box_of(layer - 1, source).at(1, 0.5), self.box_of(layer, unit).at(0, 0.5)])
 
     def wires_of(self, column: int, strengths: Array, inks: tuple[Ink, Ink] = Wires.inks, tag: str = "") -> Wires:
-        return Wires(self.ends(column).reshape(-1, 2, 2), strengths.ravel(), self.thickest[column], inks, tag=tag)
+        return Wires(
+            self.ends(column).reshape(-1, 2, 2), strengths.ravel(), self.spacing.thickest[column], inks, tag=tag
+        )
 
     def flow(self, seconds: float, *, back: bool = False) -> Animation:
         """A pulse through every wire."""
@@ -86,42 +87,6 @@ class Network(Part):
         if self._responses[0] != (key := (params.tobytes(), stretched)):
             self._responses = key, self.wiring.responses(params, stretched)
         return self._responses[1]
-
-    def _lay_out(self, pictures: bool) -> None:
-        wiring, room = self.wiring, self.room
-        columns = wiring.columns
-        area = room.inset(top=HEADING if wiring.headings else 4, bottom=4)
-        self.pitches = [(area.height - GAP_SLOT * each.is_partial) / len(each.units) for each in columns]
-        widest = 0.5 * room.width / len(columns)
-        hidden = min([*self.pitches[1:-1], 1.25 * LARGEST_PICTURE])
-        disc = max(min(LARGEST_DISC, 0.72 * hidden, widest), 12)
-        self.discs = [min(disc, 0.8 * pitch) for pitch in self.pitches]
-        self.discs[0] = min(LARGEST_DISC, 0.9 * self.pitches[0])
-        self.tiles = [min(0.86 * hidden, 1.12 * widest, LARGEST_PICTURE)] * len(columns)
-        self.named_under = [self.pitches[0] > self.discs[0] + NAME + 24, self.pitches[-1] > 64 + NAME + 24]
-        self.tiles[-1] = min(1.25 * self.tiles[-1], self.pitches[-1] - (NAME + 16 if self.named_under[1] else 10))
-        sizes = [max(self.pill, tile if pictures else disc) for tile, disc in zip(self.tiles, self.discs, strict=True)]
-        sizes[0] = max(self.pill, self.discs[0])
-        self.name_texts, reaches = [], []
-        for names, size, under in zip(wiring.names, (sizes[0], sizes[-1]), self.named_under, strict=True):
-            texts = [shortened(name, SMALL, max(size, 0.2 * room.width)) for name in names]
-            width = max(each.width for each in texts)
-            self.name_texts.append(texts)
-            reaches.append(max(size / 2, width - size / 2) if under else size / 2 + (width + 16 if width else 0))
-        left, right = area.left + reaches[0] + 3, area.right - reaches[1] - 3
-        # Wires of one length, whatever the sizes of the units.
-        spans = np.convolve(sizes, [0.5, 0.5], "valid")
-        across = left + np.append(0, np.cumsum(spans + (right - left - spans.sum()) / len(spans)))
-        self.sizes, self.area = sizes, area
-        spreads = [max(1.5 * size, 1.1 * hidden) + NAME for size in sizes]
-        self.centres = [
-            _places(column, x, area.centre[1], min(pitch, spread))
-            for column, x, pitch, spread in zip(columns, across, self.pitches, spreads, strict=True)
-        ]
-        self.thickest = [0.0] + [
-            float(np.clip(area.height / 12 / np.sqrt(len(before) * len(after)), 5, 13))
-            for before, after in zip(self.centres, self.centres[1:], strict=False)
-        ]
 
     def _pictured(self, column: int) -> float:
         return smooth(phase(self.pictured(), column - 1, column)) if column else 0.0
@@ -146,14 +111,16 @@ class Network(Part):
                 yield from picture(box, self.wiring.probes, self.responses()[column][place], ink, shown)
 
     def _draw_names(self) -> Iterator[Mark]:
-        for column, texts, under in zip((0, self.last), self.name_texts, self.named_under, strict=True):
+        for column, texts, under in zip((0, self.last), self.spacing.names, self.spacing.named_under, strict=True):
             side = float(column > 0)
             for name, box in zip(texts, self.boxes(column), strict=True):
                 if under:  # a long name reaches away from the wires
-                    spare = max(name.width - self.sizes[column], 0) * (side - 0.5)
+                    spare = max(name.width - box.width, 0) * (side - 0.5)
                     yield label(name, box.at(0.5, 1) + np.array([spare, 14]), 0.5, 0, tag="name")
                 else:
-                    yield label(name, box.at(side, 0.5) + np.array([32 * (side - 0.5), 0]), 1 - side, tag="name")
+                    yield label(
+                        name, box.at(side, 0.5) + np.array([2 * BESIDE * (side - 0.5), 0]), 1 - side, tag="name"
+                    )
         for symbol, box in zip(self.wiring.input_symbols, self.boxes(0), strict=True):
             letter = text(symbol, SMALL)
             if letter.ink.width < box.width + 4 and box.height > 40:
@@ -172,7 +139,7 @@ class Network(Part):
         for index, (column, centres) in enumerate(zip(self.wiring.columns, self.centres, strict=True)):
             if column.is_partial:
                 middle = centres[column.gap_before - 1 : column.gap_before + 1].mean(axis=0)
-                named = index in (0, self.last) and self.named_under[index > 0]
+                named = index in (0, self.last) and self.spacing.named_under[index > 0]
                 yield Dots(middle + (0, named * NAME / 2) + steps * (0, 13), 3.5, Role.MUTED, tag="left-out")
             if index and index not in self.wiring.joined:
                 middle = (centres.mean(axis=0) + self.centres[index - 1].mean(axis=0)) / 2
@@ -185,10 +152,3 @@ def sparks(ends: Array | Sequence[Array], share: float, ink: Ink) -> Iterator[Ma
     stretch = np.clip(1.2 * share - np.array([0.2, 0]), 0, 1)
     dashes = sources[:, None] + stretch[:, None] * (targets - sources)[:, None]
     yield Lines(dashes, ink, 6 if len(dashes) < 20 else 4, opacity=min(1, 6 * share, 6 * (1 - share)), tag="sparks")
-
-
-def _places(column: Column, x: float, middle: float, pitch: float) -> Array:
-    heights = pitch * np.arange(len(column.units), dtype=float)
-    if column.is_partial:
-        heights[column.gap_before :] += GAP_SLOT
-    return np.column_stack([np.full(len(heights), x), middle + heights - heights[-1] / 2])

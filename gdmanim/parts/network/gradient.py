@@ -21,7 +21,7 @@ from gdplan.plans.backprop import BackpropPlan
 
 
 class GradientWires(Part):
-    """Wires as thick as their weights' derivatives are large, for the columns that `swept` has come back through.
+    """Wires that thicken with their weights' derivatives, for the columns that `swept` has come back through.
 
     `averaged` goes from one row's derivatives to the gradient.
     """
@@ -34,7 +34,9 @@ class GradientWires(Part):
         for values in (of_row, of_all):
             drawn = {column: np.abs(wiring.drawn(values, column)) for column in wiring.joined}
             largest = max(each.max() for each in drawn.values())
-            self.strengths.append({key: each / largest if largest > noise else 0 * each for key, each in drawn.items()})
+            self.strengths.append(
+                {key: (each / largest) ** 0.7 if largest > noise else 0 * each for key, each in drawn.items()}
+            )
         self.add(*(Part(partial(self._draw, column)) for column in wiring.joined))
         network.between.add(self)
 

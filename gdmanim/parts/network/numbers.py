@@ -13,7 +13,7 @@ from gdmanim.engine.dial import Dial, linear, phase
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, label
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import digits
+from gdmanim.engine.typeset import Text, digits
 from gdmanim.parts.network.diagram import Network
 from gdplan.look import Role
 from gdplan.working.spotlight import Spotlight
@@ -82,9 +82,13 @@ def ring(box: Box, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:
     return Lines([box.centre + np.vstack([end, -end, end[:1]])], ink, 5, opacity=opacity, tag="ring")
 
 
-def wire_number(ends: Array, content: str, share: float = 0.5, opacity: float = 1.0) -> Label:
-    middle = ends[0] + share * (ends[1] - ends[0])
-    return label(digits(content, SMALL), middle, ink=Role.SLOPE, plate=True, opacity=opacity, tag="weight")
+def on_wire(ends: Array, words: Text, share: float = 0.5, opacity: float = 1.0) -> Iterator[Mark]:
+    """As near to that share of the way as leaves the units clear. A wire that is too short goes without."""
+    spare = (words.ink.width / 2 + 10) / max(ends[1, 0] - ends[0, 0], 1)
+    if spare <= 0.5:
+        middle = ends[0] + np.clip(share, spare, 1 - spare) * (ends[1] - ends[0])
+        mark = Label(words, middle - words.ink.centre, Role.SLOPE, opacity=opacity, tag="on-wire")
+        yield from (Card(mark.box.padded(9, 7), Role.BACKGROUND, radius=9, opacity=opacity), mark)
 
 
 def spotlit(network: Network, spotlight: Spotlight) -> Part:
@@ -95,10 +99,13 @@ def spotlit(network: Network, spotlight: Spotlight) -> Part:
         yield from (lit_wire(ends) for ends, _ in wires)
         yield ring(network.box_of(*spotlight.unit))
         # Wires that meet in the unit are furthest apart at their other ends.
+        taken: list[Box] = []
         for (place, _), (ends, content) in zip(spotlight.weights, wires, strict=True):
-            if content:
-                away = 0.5 if len(wires) == 1 else 0.3 if (place.layer, place.unit) == spotlight.unit else 0.7
-                yield wire_number(ends, content, away)
+            away = 0.5 if len(wires) == 1 else 0.3 if (place.layer, place.unit) == spotlight.unit else 0.7
+            marks = list(on_wire(ends, digits(content, SMALL), away))
+            if marks and (box := marks[0].bounds()) and not any(box.padded(-6).overlaps(each) for each in taken):
+                taken.append(box.padded(-6))
+                yield from marks
 
     return Part(draw, shown=False)
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 
 from gdcore import Window
-from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import BODY, SMALL
@@ -14,6 +13,7 @@ from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import fitting_size, maths, shortened, text
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.network.marks import Wires
+from gdmanim.parts.network.numbers import on_wire
 from gdmanim.parts.network.pictures import picture
 from gdplan.geometry.probes import Response, share_of
 from gdplan.language.phrases import Phrase
@@ -34,11 +34,13 @@ class OneUnit(Part):
         self.aside, self.bent, self.homing, self.fed = Dial(), Dial(), Dial(), Dial()
         self.room = room
         self.left, right = room.inset(bottom=FORMULA_ROOM).columns(0.64, 0.36, gap=70)
-        self.side = min(self.left.height - 56, 0.52 * self.left.width)
+        self.names = [shortened(name, SMALL, 0.28 * self.left.width) for name in plan.wiring.names[0]]
+        self.gutter = max(name.width for name in self.names) + 18
+        self.side = min(self.left.height - 56, self.left.width - self.gutter - DISC - 200)
         sums, outputs = plan.wiring.probes.passed(plan.params)
         self.sums, self.outputs = sums[0][:, plan.unit], outputs[0][:, plan.unit]
         self.size = fitting_size(plan.unit_formulas[:1], self.left.width, 56)
-        plot = right.padded(0, min(0, self.side + 70 - right.height) / 2)
+        plot = right.padded(0, min(0, max(self.side + 70, 480) - right.height) / 2)
         window = GRAPHS.get(plan.wiring.fit.model.activation.name, RELU_GRAPH)
         self.axes = Axes(plot, [window], labels["sum"], labels["output"])
         written = label(maths(plan.unit_formulas[1], self.size), (self.axes.box.centre[0], self._formula_height))
@@ -53,7 +55,8 @@ class OneUnit(Part):
     @property
     def _group(self) -> Box:
         """Of the inputs and the picture."""
-        return self.left.moved((1 - self.aside()) * (self.room.centre[0] - self.left.centre[0]), 0)
+        alone = Box.centred((self.room.centre[0], self.left.centre[1]), 1.2 * self.left.width, self.left.height)
+        return _between(alone, self.left, self.aside())
 
     @property
     def tile(self) -> Box:
@@ -62,7 +65,7 @@ class OneUnit(Part):
 
     def _draw_picture(self) -> Iterator[Mark]:
         probes, homing = self.wiring.probes, self.homing()
-        box = Box(*np.add(self.tile, homing * np.subtract(self.home(), self.tile)).tolist()) if homing else self.tile
+        box = _between(self.tile, self.home(), homing) if homing else self.tile
         plain = share_of(self.sums, self.sums.min(), self.sums.max())
         levels = plain + self.bent() * (probes.hidden_response(self.sums, self.outputs).levels - plain)
         yield from picture(box, probes, Response(levels, self.sums))
@@ -70,15 +73,14 @@ class OneUnit(Part):
     def _draw_inputs(self) -> Iterator[Mark]:
         plan, wiring, group, tile = self.plan, self.wiring, self._group, self.tile
         column = wiring.columns[0]
-        names = [shortened(name, BODY, 0.2 * group.width) for name in wiring.names[0]]
-        left = group.left + max(name.width for name in names) + 18 + DISC / 2
+        names, left = self.names, group.left + self.gutter + DISC / 2
         slots = np.arange(len(names), dtype=float)
         if column.is_partial:
             slots[column.gap_before :] += 0.6
         pitch = min(group.height / (slots[-1] + 1), 300)
         centres = np.column_stack([np.full(len(slots), left), tile.centre[1] + pitch * (slots - slots[-1] / 2)])
         centres[:, 1] += max(0, group.top + DISC / 2 - centres[0, 1])
-        ends = np.stack(np.broadcast_arrays(centres, tile.at(0, 0.5)), axis=1)
+        ends = np.stack(np.broadcast_arrays(centres + np.array([DISC / 2, 0]), tile.at(0, 0.5)), axis=1)
         strengths = wiring.strengths(plan.params, 1)[wiring.columns[1].units.index(plan.unit)]
         yield Wires(ends, strengths, 16)
         for centre, wire, name, symbol, own in zip(
@@ -88,16 +90,13 @@ class OneUnit(Part):
             letter = text(symbol, BODY + 4)
             yield Label(letter, centre - letter.ink.centre)
             yield label(name, centre - (DISC / 2 + 16, 0), 1)
-            yield label(text(own, BODY + 4), self._along(wire, 0.4), plate=True)
+            yield from on_wire(wire, text(own, BODY + 4), 0.35)
         if column.is_partial:
             middle = centres[column.gap_before - 1 : column.gap_before + 1].mean(axis=0)
             yield Dots(middle + np.outer([-1, 0, 1], (0, 15)), 4, Role.MUTED)
         guide = shortened(self.labels["guide"], SMALL, min(self.side + 120, 2 * (self.room.right - tile.centre[0])))
         yield label(guide, tile.at(0.5, 1) + np.array([0, 18]), 0.5, 0, Role.MUTED)
         yield label(maths(plan.unit_formulas[0], self.size), (group.centre[0], self._formula_height))
-
-    def _along(self, wire: Array, share: float) -> Array:
-        return np.asarray(wire[0] + share * (wire[1] - wire[0]))
 
     def _draw_bend(self) -> Iterator[Mark]:
         """It starts as its own tangent."""
@@ -106,3 +105,7 @@ class OneUnit(Part):
         straight = bend.value(near) + bend.derivative(near) * sums
         heights = straight + self.bent() * (bend.value(sums) - straight)
         yield Lines([self.axes.pixels(np.column_stack([sums, heights]))], Role.PREDICTION, 7, tag="bend")
+
+
+def _between(first: Box, second: Box, share: float) -> Box:
+    return Box(*np.add(first, share * np.subtract(second, first)).tolist())

@@ -13,7 +13,7 @@ from gdmanim.engine.marks import Label, Lines, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, fitting_size, maths, paragraph, shortened, text
 from gdmanim.parts.network.diagram import Network
-from gdmanim.parts.network.numbers import lit_wire, pill, ring, wire_number, wire_of
+from gdmanim.parts.network.numbers import lit_wire, on_wire, pill, ring, wire_of
 from gdmanim.parts.writing.morph import flying, terms_of
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
@@ -34,7 +34,7 @@ class Cost(Part):
     def __init__(self, network: Network, plan: BackpropPlan, labels: Mapping[str, Phrase]) -> None:
         super().__init__(self._draw, shown=False)
         self.network, width = network, cost_width(plan)
-        self.box = Box.centred((network.room.right + COST_GAP + width / 2, network.area.centre[1]), width, 70)
+        self.box = Box.centred((network.room.right + COST_GAP + width / 2, network.spacing.area.centre[1]), width, 70)
         written, actual = maths(plan.cost, BODY + 4), paragraph(labels["actual"], (SMALL,), width, 3, centred=True)
         self.texts = (
             Label(written, self.box.centre - written.ink.centre, tag="cost"),
@@ -45,7 +45,9 @@ class Cost(Part):
         """From an output, or from beyond its name where that stands beside it."""
         network = self.network
         start = network.box_of(network.wiring.columns[-1].layer, unit).at(1, 0.5)
-        return np.array([start if network.named_under[1] else (network.room.right + 6, start[1]), self.box.at(0, 0.5)])
+        return np.array(
+            [start if network.spacing.named_under[1] else (network.room.right + 6, start[1]), self.box.at(0, 0.5)]
+        )
 
     def _draw(self) -> Iterator[Mark]:
         yield Lines([self.wire(unit) for unit in self.network.wiring.columns[-1].units], Role.RULE, 3)
@@ -95,7 +97,8 @@ class Paths(Part):
             wires = [*(wire_of(network, place) for place in route.wires), self.cost.wire(route.wires[-1].unit)]
             for index, ends in enumerate(wires[1:-1], 1):
                 yield lit_wire(ends, phase(laid - 2 * index, 0, 0.6), opacity=opacity)
-                yield wire_number(ends, route.numbers[2 * index], opacity=opacity * phase(laid - 2 * index, 0.2, 0.5))
+                shown = opacity * phase(laid - 2 * index, 0.2, 0.5)
+                yield from on_wire(ends, digits(route.numbers[2 * index], SMALL), opacity=shown)
             yield lit_wire(wires[-1], phase(laid - len(route.numbers) + 1, 0, 0.6), opacity=opacity)
             for index, place in enumerate(route.wires):
                 steady = all(each.wires[index].unit == first.wires[index].unit for each in self.plan.routes)
@@ -182,6 +185,6 @@ def followed_wire(network: Network, plan: BackpropPlan, name: Phrase) -> Part:
     def draw() -> Iterator[Mark]:
         ends = wire_of(network, plan.place)
         yield lit_wire(ends, ink=Role.SLOPE)
-        yield label(text(name, BODY + 12), ends.mean(axis=0), plate=True, tag="followed")
+        yield from on_wire(ends, text(name, BODY + 12))
 
     return Part(draw, shown=False)

@@ -7,10 +7,13 @@ from contourpy import contour_generator
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.marks import Card, Ink, Lines, Mark, Shapes
+from gdmanim.engine.marks import Card, Ink, Lines, Mark, Shapes, runs
 from gdmanim.parts.network.marks import Shading
 from gdplan.geometry.probes import Probes, Response
 from gdplan.look import Role
+from gdplan.row_colours import class_role
+
+OVERSHOOT = 0.1  # of a picture's range, for which it has room above and below
 
 
 def rounding(box: Box) -> float:
@@ -30,21 +33,26 @@ def picture(
             yield Lines(_creases(box, probes, response.crease), Role.INK, 0.6 * stroke, opacity=0.85 * opacity)
         return
     yield Card(box, Role.BACKGROUND, Role.RULE, 2, radius, opacity=opacity)
-    points = places(box, probes, probes.across, response.levels)
+    points = _places(box, probes.across, response.levels)
     if probes.kind == "curve":
         floor = np.array([[points[-1, 0], box.bottom - 4], [points[0, 0], box.bottom - 4]])
         yield Shapes([np.vstack([points, floor])], ink, opacity=0.2 * opacity)
-        yield Lines([points], ink, stroke, opacity=opacity, tag="unit-picture")
+        inside = np.abs(response.levels - 0.5) <= 0.5 + OVERSHOOT
+        yield Lines(runs(points, inside), ink, stroke, opacity=opacity, tag="unit-picture")
     else:
         bars = [[box.at(share, 0.06), box.at(share, 0.94)] for share in probes.dividers]
         yield Lines(np.array(bars), Role.RULE, 1.5, opacity=0.7 * opacity)
-        yield Lines(np.stack([points, points], axis=1), ink, 1.5 * stroke, opacity=opacity, tag="unit-picture")
+        dots, width = np.stack([points, points], axis=1), float(np.clip(box.height / 26, 3, 16))
+        for value in np.unique(probes.classes) if probes.fit.classes else ():
+            own = dots[probes.classes == value]
+            yield Lines(own, class_role(value), width, opacity=opacity, tag="unit-picture")
+        if not probes.fit.classes:
+            yield Lines(dots, ink, width, opacity=opacity, tag="unit-picture")
 
 
-def places(box: Box, probes: Probes, across: Array, up: Array) -> Array:
-    """The pixels of points given as shares of a picture. A map fills its box, and the others keep a margin."""
-    inner = box if probes.kind == "map" else box.padded(-0.05 * box.width, -0.13 * box.height)
-    return np.stack([inner.left + across * inner.width, inner.bottom - np.clip(up, -0.1, 1.1) * inner.height], axis=-1)
+def _places(box: Box, across: Array, up: Array) -> Array:
+    inner, up = box.padded(-0.05 * box.width, -0.13 * box.height), np.clip(up, -OVERSHOOT, 1 + OVERSHOOT)
+    return np.column_stack([inner.left + across * inner.width, inner.bottom - up * inner.height])
 
 
 def _creases(box: Box, probes: Probes, sums: Array) -> list[Array]:

@@ -1,0 +1,88 @@
+"""Where a network's units stand in a room, and how large they and their names can be."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.layout import SMALL
+from gdmanim.engine.typeset import Text, shortened
+from gdplan.geometry.wiring import Column, Wiring
+
+HEADING, NAME, GAP_SLOT = 58, 46, 44  # the heights of a column's heading, a name under a unit, and the dots of a gap
+PILL_HEIGHT, BESIDE = 58, 16
+LARGEST_PICTURE, SMALL_PICTURE, LARGEST_DISC = 210, 72, 68
+OUTPUT_PICTURE = 1.25  # times the side of a hidden unit's
+#: The shares of the width that the inputs' and the outputs' names may have, in the order in which they are tried.
+NAME_SHARES = ((0.3, 0.3), (0.2, 0.24), (0.0, 0.24), (0.0, 0.15))
+
+
+@dataclass(frozen=True, eq=False)
+class Spacing:
+    """Lists have an entry for each column, and pairs one for the inputs and one for the outputs."""
+
+    area: Box
+    centres: list[Array]
+    discs: list[float]
+    tiles: list[float]  # the sides of the pictures
+    pill_heights: list[float]
+    thickest: list[float]  # of the wires into it
+    names: tuple[list[Text], list[Text]]
+    named_under: tuple[bool, bool]
+
+    @classmethod
+    def of(cls, room: Box, wiring: Wiring, *, pictures: bool, pill: float) -> "Spacing":
+        """The wires keep a length at which they can be told apart. The pictures give way, and then the names."""
+        columns, gaps = wiring.columns, len(wiring.columns) - 1
+        area = room.inset(3, HEADING if wiring.headings else 4, 3, 4)
+        pitches = [(area.height - GAP_SLOT * each.is_partial) / len(each.units) for each in columns]
+        least = PILL_HEIGHT if pill and not pictures else LARGEST_DISC
+        under = pitches[0] > least + NAME + 8, pitches[-1] > least + NAME + 8
+        clear = [pitch - 8 for pitch in pitches]
+        clear[0], clear[-1] = clear[0] - NAME * under[0], clear[-1] - NAME * under[1]
+        disc = min(LARGEST_DISC, 0.8 * min(pitches[1:-1], default=np.inf), 0.45 * area.width / len(columns))
+        discs = [min(LARGEST_DISC, clear[0]), *(min(disc, each) for each in clear[1:])]
+        tallest = min(0.87 * min(pitches[1:-1], default=np.inf), LARGEST_PICTURE)
+        wanted = min(0.44 * area.width / gaps, 150)
+
+        def options() -> Iterator[tuple[list[float], list[float], tuple[list[Text], list[Text]], list[float], float]]:
+            for shares in NAME_SHARES:
+                inputs, outputs = (
+                    [shortened(name if share else (), SMALL, share * area.width) for name in names]
+                    for names, share in zip(wiring.names, shares, strict=True)
+                )
+                widths = [max(each.width for each in texts) for texts in (inputs, outputs)]
+                for side in np.linspace(tallest, min(tallest, SMALL_PICTURE if shares[0] else 36), 12):
+                    tiles = [discs[0], *[side] * (gaps - 1), min(OUTPUT_PICTURE * side, clear[-1])]
+                    sizes = [max(each, pill) for each in (tiles if pictures else discs)]
+                    # A name under a unit ends where the wires begin.
+                    beyond = [
+                        max(width - (size + own) / 2, 0) if below else width + BESIDE * bool(width)
+                        for width, size, own, below in zip(
+                            widths, sizes[::gaps], (tiles if pictures else discs)[::gaps], under, strict=True
+                        )
+                    ]
+                    yield tiles, sizes, (inputs, outputs), beyond, (area.width - sum(sizes) - sum(beyond)) / gaps
+
+        *_, tightest = tried = list(options())
+        tiles, sizes, names, beyond, length = next((each for each in tried if each[-1] >= wanted), tightest)
+        across = area.left + beyond[0] + np.cumsum(sizes) - np.divide(sizes, 2) + length * np.arange(len(columns))
+        widest = max(1.1 * min(pitches[1:-1], default=0), 1.5 * max(sizes)) + NAME
+        centres = [
+            _places(column, x, area.centre[1], min(pitch, widest))
+            for column, x, pitch in zip(columns, across, pitches, strict=True)
+        ]
+        wires = [len(before.units) * len(after.units) for before, after in pairwise(columns)]
+        reach = np.sqrt(area.height * min(max(length, 1), 260))
+        thickest = [0.0, *(float(np.clip(reach / 7 / np.sqrt(count), 3.5, 13)) for count in wires)]
+        return cls(area, centres, discs, tiles, [min(PILL_HEIGHT, each + 2) for each in clear], thickest, names, under)
+
+
+def _places(column: Column, x: float, middle: float, pitch: float) -> Array:
+    heights = pitch * np.arange(len(column.units), dtype=float)
+    if column.is_partial:
+        heights[column.gap_before :] += GAP_SLOT
+    return np.column_stack([np.full(len(heights), x), middle + heights - heights[-1] / 2])
