@@ -1,21 +1,21 @@
 """A network, with a wire for each weight."""
 
 from collections.abc import Callable
-from typing import Unpack, cast
+from typing import Self, Unpack, cast
 
-import numpy as np
-from manim import Animation
+from manim import Animation, Mobject
 
 from gdcore import InputError
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.glide import Bearings
+from gdmanim.engine.edition import Edition
 from gdmanim.engine.layout import SMALL, joined_notes
 from gdmanim.engine.marks import label
 from gdmanim.engine.part import fixed
 from gdmanim.engine.typeset import text
 from gdmanim.engine.view import Placing, View, Wording
 from gdmanim.parts.network.diagram import Network
+from gdmanim.parts.network.spacing import Spacing
 from gdmanim.plot import Descent, Step, playhead_of
 from gdplan.geometry.wiring import Wiring
 from gdplan.language.phrases import Phrase
@@ -49,6 +49,7 @@ class NetworkDiagram(View[Network]):
         super().__init__(**cast(Placing, wording))
         self.pictures, self.posed, self.pill = pictures, posed, pill
         self.notes: tuple[Phrase, ...] = ()
+        self._passing: dict[Box, Spacing] = {}  # copies share it
         if isinstance(run, Wiring):
             self.wiring, self.params = run, cast(Callable[[], Array], step)
         else:
@@ -59,13 +60,20 @@ class NetworkDiagram(View[Network]):
     def build(self, room: Box, theme: Theme) -> Network:
         notes = text(joined_notes(self.notes), SMALL, width=room.width) if self.notes else None
         rest = room.inset(bottom=notes.ink.height + 18) if notes else room
-        network = Network(
-            rest, self.wiring, self.params, posed=self.posed, pictures=self.pictures, pill=self.pill(room)
-        )
+        spacing = self._passing.get(room) or Spacing.of(rest, self.wiring, pictures=self.pictures, pill=self.pill(room))
+        network = Network(rest, self.wiring, spacing, self.params, posed=self.posed, pictures=self.pictures)
         return network.add(fixed(label(notes, (room.left, rest.bottom + 14), 0, 0, Role.MUTED))) if notes else network
 
-    def bearings(self, content: Network, room: Box) -> Bearings:
-        return Bearings(room, room, Box.around(np.vstack(content.centres)).padded(1))
+    def interpolate_color(self, mobject1: Mobject, mobject2: Mobject, alpha: float) -> Self:
+        """Between two rooms it is laid out afresh, so that each unit moves and nothing need dissolve."""
+        super().interpolate_color(mobject1, mobject2, alpha)
+        if self._coming and (first := self._edition).recipe is (last := self._coming[0]).recipe:
+            room = first.room.toward(last.room, alpha)
+            self._passing[room] = first.content(self.theme).spacing.toward(last.content(self.theme).spacing, alpha)
+            self._edition, self._coming = Edition(first.recipe, room), None
+            self._edition.content(self.theme)
+            self._passing.clear()
+        return self
 
     def forward(self, seconds: float = 1.6) -> Animation:
         """A pulse runs from the inputs to the outputs."""

@@ -74,15 +74,17 @@ class Backpropagation(LectureScene[BackpropPlan]):
             lit, lines = self.diagram.attach(spotlit, spotlight), self.written(name)
             column = plan.wiring.column_of(spotlight.unit[0])
             arriving = {"back": numbers.turned.to(1, 0.6), "share": pause(0.1)}.get(name, numbers.back_to(column, 1.0))
-            self.beat(name, together(*leaving), arriving, together(lit.appear(), lines.appear()), pause(2.4))
+            self.beat(name, together(*leaving), together(arriving, lit.appear(0.7), lines.appear(0.7)), pause(3.0))
             leaving = [lit.vanish(0.3), lines.vanish(0.3)]
+        sweeping = min(0.8 * network.last, 3.0)
         self.beat(
             "sweep",
-            together(*leaving, network.wires.vanish(0.5), self.followed.vanish()),
+            together(*leaving, self.followed.vanish()),
             self.rearrange(None, rooms={self.diagram: self.whole}),
             together(
-                self.gradients.swept.to(network.last, min(0.8 * network.last, 3.0), linear),
-                in_turn(pause(0.6), numbers.back_to(0, min(0.8 * network.last, 3.0) - 0.6)),
+                network.wires.vanish(sweeping),
+                self.gradients.swept.to(network.last, sweeping, linear),
+                in_turn(pause(0.6), numbers.back_to(0, sweeping - 0.6)),
             ),
         )
 
@@ -91,15 +93,14 @@ class Backpropagation(LectureScene[BackpropPlan]):
         upper, lower = body.rows(body.height - 200, 200, gap=10)
         bars = View(lambda room, _: Shares(room, plan, self.labels), room=upper)
         line = View(lambda room, _: formulas_in(room, [plan.over_rows], 48, 1), room=lower)
-        if self.has("ask_rows"):
-            self.beat("ask_rows", self.followed.appear())
+        about_the_row = network.numbered, self.numbers.entered, self.numbers.turned, self.cost.shown
+        self.beat("ask_rows", self.followed.appear())
         self.arrange(None, rooms={bars: upper, line: lower})
-        line.content.hidden()
         self.beat(
             "rows",
-            together(bars.content.grown.to(1, 1.6), self.followed.appear(), self.cost.vanish()),
-            together(network.numbered.to(0, 0.4), self.numbers.entered.to(0, 0.4), self.numbers.turned.to(0, 0.4)),
-            together(bars.content.mean.appear(), line.appear()),
+            together(self.followed.appear(0), *(dial.to(0, 0) for dial in about_the_row)),  # out of sight
+            bars.content.grown.to(1, 1.6),
+            bars.content.mean.appear(),
             pause(2.2),
         )
         listed = View(lambda room, _: gradient_list(room, plan), room=body)

@@ -66,15 +66,13 @@ class NetworkModel(LectureScene[NetworkPlan]):
         plan, diagram = self.plan, self.diagram
         unit = OneUnit(self.layout.body, plan, self.labels, lambda: diagram.content.box_of(0, plan.unit)).hidden()
         self.add(unit.set_z_index(1))
-        self.arrange(None)
-        self.beat("unit", unit.appear(0.6))
+        self.beat("unit", together(self.rearrange(None), in_turn(pause(0.2), unit.appear(0.6))))
         self.beat("bend", unit.aside.to(1, 0.9), unit.graph.appear(0.4), pause(0.4), unit.bent.to(1, 1.8))
         pictured = diagram.content.pictured
         pictured.value = 1
         self.beat(
             "layer",
-            unit.around.vanish(0.4),
-            together(unit.homing.to(1, 1.1), in_turn(pause(0.7), self.rearrange(diagram))),
+            together(unit.around.vanish(0.4), unit.homing.to(1, 1.3), in_turn(pause(0.7), self.rearrange(diagram))),
             unit.vanish(0.2),
         )
         self.beat("deeper", pictured.to(diagram.content.last - 1, 1.4, linear))

@@ -62,6 +62,9 @@ class Box(NamedTuple):
     def moved(self, x: float, y: float) -> "Box":
         return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
+    def toward(self, other: "Box", share: float) -> "Box":
+        return Box(*(own + share * (its - own) for own, its in zip(self, other, strict=True)))
+
     def within(self, other: "Box") -> "Box":
         return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 

@@ -64,7 +64,8 @@ class Wiring:
         output_names: tuple[Phrase, ...] = (column_name(fit.data.y_name),)
         if fit.classes:
             names = planner.scatter(params).class_names
-            output_names = tuple(names[unit] for unit in outputs.units) if fit.classes > 2 else names[1:]
+            chance = script("network.label_chance", outcome=names[1])
+            output_names = tuple(names[unit] for unit in outputs.units) if fit.classes > 2 else (chance,)
         drawn, units = sum(len(each.units) for each in columns), sum(fit.model.widths)
         notes = (script("network.note_part", drawn=count(drawn), units=count(units)),) if drawn < units else ()
         scales = _scales(fit, params)

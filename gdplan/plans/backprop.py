@@ -21,6 +21,7 @@ from gdplan.working.backprop_lines import BackpropLines, Link, Route
 from gdplan.working.spotlight import Spotlight, Writer, deltas_in, headings, outputs_in
 
 MOST_UNITS, MOST_BARS, MOST_LISTED = 5, 200, 7
+THINNER = 1.8  # starting weights are much of a size, and would all get the thickest wires
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def plan(planner: Planner) -> BackpropPlan:
     return BackpropPlan(
         planner.frame([*notes, *wiring.notes, *planner.notes(rows=False)]),
         params,
-        replace(wiring, headings=headings(writer, wiring)),
+        replace(wiring, headings=headings(writer, wiring), scales=tuple(THINNER * each for each in wiring.scales)),
         outputs_in(wiring, working.shown),
         deltas_in(wiring, working.shown),
         writer.formula(f"{{cost}} = {writer.slot(number(working.shown['cost'], Role.LOSS))}"),

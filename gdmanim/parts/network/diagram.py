@@ -23,7 +23,7 @@ from gdplan.row_colours import class_role
 
 
 class Network(Part):
-    """Units are discs, and up to the column `pictured` their pictures. `numbered` turns all into pills `pill` wide.
+    """Units are discs, and up to the column `pictured` their pictures. `numbered` turns all into pills, for numbers.
 
     `wave` is the column that a row has reached on its way forward, and `returning` how many the gradient has come back.
     The pictures are those of `posed`, if it is given, and `stretched` gives each its full range of shades.
@@ -33,20 +33,19 @@ class Network(Part):
         self,
         room: Box,
         wiring: Wiring,
+        spacing: Spacing,
         params: Callable[[], Array],
         *,
         posed: Callable[[], Array] | None = None,
         pictures: bool = True,
-        pill: float = 0,
     ) -> None:
         super().__init__()
-        self.room, self.wiring, self.params, self.posed, self.pill = room, wiring, params, posed or params, pill
+        self.room, self.wiring, self.params, self.posed = room, wiring, params, posed or params
         self.last = len(wiring.columns) - 1
         self.pictured, self.numbered, self.stretched = Dial(self.last if pictures else 0), Dial(), Dial()
         self.wave, self.returning = Dial(), Dial()
         self._responses: tuple[object, list[list[Response]]] = None, []
-        self.spacing = Spacing.of(room, wiring, pictures=pictures, pill=pill)
-        self.centres = self.spacing.centres
+        self.spacing, self.centres, self.pill = spacing, spacing.centres, spacing.pill
         self.wires = Part(None, *(Part(partial(self._draw_wires, index)) for index in wiring.joined))
         self.between = Part()  # for what lies over the wires and under the units
         self.units = [Part(partial(self._draw_units, index)) for index in range(len(wiring.columns))]
@@ -112,11 +111,11 @@ class Network(Part):
 
     def _draw_names(self) -> Iterator[Mark]:
         for column, texts, under in zip((0, self.last), self.spacing.names, self.spacing.named_under, strict=True):
-            side = float(column > 0)
+            side, opacity = float(column > 0), self.spacing.name_opacities[column > 0]
             for name, box in zip(texts, self.boxes(column), strict=True):
                 if under:  # a long name reaches away from the wires
                     spare = max(name.width - box.width, 0) * (side - 0.5)
-                    yield label(name, box.at(0.5, 1) + np.array([spare, 14]), 0.5, 0, tag="name")
+                    yield label(name, box.at(0.5, 1) + np.array([spare, 14]), 0.5, 0, opacity=opacity, tag="name")
                 else:
                     yield label(
                         name, box.at(side, 0.5) + np.array([2 * BESIDE * (side - 0.5), 0]), 1 - side, tag="name"

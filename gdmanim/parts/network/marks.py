@@ -1,5 +1,6 @@
 """Two marks that stand for many: a layer's wires, and a unit's shaded picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.marks import Card, Ink, Mark, colour_of, use
+from gdmanim.engine.marks import Card, Ink, Lines, Mark, colour_of, use
 from gdplan.look import Role, Theme, mix, ramp_colours
 
 THINNEST = 1.4
@@ -53,6 +54,8 @@ class Shading(Mark):
     levels: Array
     ink: Ink
     radius: float
+    creases: Sequence[Array] = ()  # lines across it
+    crease_width: float = 2.0
 
     def bounds(self) -> Box | None:
         return self.box
@@ -72,6 +75,7 @@ class Shading(Mark):
         context.clip()
         context.set_source(pattern)
         context.paint_with_alpha(self.opacity)
+        Lines(self.creases, Role.INK, self.crease_width, opacity=0.85 * self.opacity).paint(context, theme)
         context.restore()
 
 

@@ -19,7 +19,7 @@ from gdplan.look import Role
 from gdplan.working.spotlight import Spotlight
 
 Texts = Sequence[Sequence[str]]  # for each column, and each unit that is drawn
-PADDING, LIT_WIDTH, DIMMED = 34, 7, 0.3
+PADDING, LIT_WIDTH, DIMMED = 34, 8, 0.22
 
 
 def pill_width(*tables: Texts) -> float:
@@ -70,8 +70,14 @@ class Numbers(Part):
 
 def lit_wire(ends: Array, share: float = 1.0, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:
     """From its source, that share of the way."""
-    reached = np.array([ends[0], ends[0] + share * (ends[1] - ends[0])])
-    return Lines([reached], ink, LIT_WIDTH, halo=3, opacity=opacity * (share > 0), tag="lit-wire")
+    start, end = ends + np.outer([1, -1], (LIT_WIDTH / 2, 0))  # its round ends stay out of the units
+    return Lines(
+        [np.array([start, start + share * (end - start)])],
+        ink,
+        LIT_WIDTH,
+        opacity=opacity * (share > 0),
+        tag="lit-wire",
+    )
 
 
 def ring(box: Box, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:

@@ -56,7 +56,7 @@ class OneUnit(Part):
     def _group(self) -> Box:
         """Of the inputs and the picture."""
         alone = Box.centred((self.room.centre[0], self.left.centre[1]), 1.2 * self.left.width, self.left.height)
-        return _between(alone, self.left, self.aside())
+        return alone.toward(self.left, self.aside())
 
     @property
     def tile(self) -> Box:
@@ -65,7 +65,7 @@ class OneUnit(Part):
 
     def _draw_picture(self) -> Iterator[Mark]:
         probes, homing = self.wiring.probes, self.homing()
-        box = _between(self.tile, self.home(), homing) if homing else self.tile
+        box = self.tile.toward(self.home(), homing) if homing else self.tile
         plain = share_of(self.sums, self.sums.min(), self.sums.max())
         levels = plain + self.bent() * (probes.hidden_response(self.sums, self.outputs).levels - plain)
         yield from picture(box, probes, Response(levels, self.sums))
@@ -105,7 +105,3 @@ class OneUnit(Part):
         straight = bend.value(near) + bend.derivative(near) * sums
         heights = straight + self.bent() * (bend.value(sums) - straight)
         yield Lines([self.axes.pixels(np.column_stack([sums, heights]))], Role.PREDICTION, 7, tag="bend")
-
-
-def _between(first: Box, second: Box, share: float) -> Box:
-    return Box(*np.add(first, share * np.subtract(second, first)).tolist())

@@ -28,9 +28,8 @@ def picture(
     if probes.kind == "map":
         levels = probes.as_grid(response.levels)
         yield Card(box.padded(2), Role.RULE, radius=radius + 2, opacity=opacity)
-        yield Shading(box, levels, ink, radius, opacity=opacity, tag="unit-picture")
-        if response.crease is not None:
-            yield Lines(_creases(box, probes, response.crease), Role.INK, 0.6 * stroke, opacity=0.85 * opacity)
+        creases = _creases(box, probes, response.crease)
+        yield Shading(box, levels, ink, radius, creases, 0.6 * stroke, opacity=opacity, tag="unit-picture")
         return
     yield Card(box, Role.BACKGROUND, Role.RULE, 2, radius, opacity=opacity)
     points = _places(box, probes.across, response.levels)
@@ -61,6 +60,5 @@ def _creases(box: Box, probes: Probes, sums: Array) -> list[Array]:
         return []
     grid = probes.as_grid(sums)
     lines = contour_generator(z=grid, line_type="Separate").lines(0)
-    inner = box.padded(-0.3 * rounding(box))
     cell = np.array([box.width, box.height]) / (len(grid) - 1)
-    return [np.clip(box[:2] + cell * np.asarray(line), inner[:2], inner[2:]) for line in lines]
+    return [box[:2] + cell * np.asarray(line) for line in lines]

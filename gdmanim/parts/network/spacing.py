@@ -1,8 +1,9 @@
 """Where a network's units stand in a room, and how large they and their names can be."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,8 @@ class Spacing:
     thickest: list[float]  # of the wires into it
     names: tuple[list[Text], list[Text]]
     named_under: tuple[bool, bool]
+    pill: float  # the width of a unit that holds a number
+    name_opacities: tuple[float, ...] = (1.0, 1.0)
 
     @classmethod
     def of(cls, room: Box, wiring: Wiring, *, pictures: bool, pill: float) -> "Spacing":
@@ -78,7 +81,31 @@ class Spacing:
         wires = [len(before.units) * len(after.units) for before, after in pairwise(columns)]
         reach = np.sqrt(area.height * min(max(length, 1), 260))
         thickest = [0.0, *(float(np.clip(reach / 7 / np.sqrt(count), 3.5, 13)) for count in wires)]
-        return cls(area, centres, discs, tiles, [min(PILL_HEIGHT, each + 2) for each in clear], thickest, names, under)
+        return cls(
+            area, centres, discs, tiles, [min(PILL_HEIGHT, each + 2) for each in clear], thickest, names, under, pill
+        )
+
+    def toward(self, other: "Spacing", share: float) -> "Spacing":
+        """Part of the way to another room's. Names that differ there fade out, and in again."""
+
+        def mixed(name: str) -> list[Any]:
+            pairs = zip(getattr(self, name), getattr(other, name), strict=True)
+            return [first + share * (second - first) for first, second in pairs]
+
+        stay = (
+            self.names[end] == other.names[end] and self.named_under[end] == other.named_under[end] for end in (0, 1)
+        )
+        return replace(
+            other if share > 0.5 else self,
+            area=self.area.toward(other.area, share),
+            centres=mixed("centres"),
+            discs=mixed("discs"),
+            tiles=mixed("tiles"),
+            pill_heights=mixed("pill_heights"),
+            thickest=mixed("thickest"),
+            pill=max(self.pill, other.pill),
+            name_opacities=tuple(1.0 if each else max(0.0, 2 * abs(2 * share - 1) - 1) for each in stay),
+        )
 
 
 def _places(column: Column, x: float, middle: float, pitch: float) -> Array:
