@@ -59,6 +59,8 @@ def render(
         raise InputError("The first argument is a lesson's file or name. Give a table as data=...")
     if any(_holds_values(settings.get(axis)) for axis in "xy"):
         raise InputError("x and y name columns. Give a DataFrame as data=..., or rows as points=...")
+    if getattr(settings.get("validation"), "ndim", 0):
+        raise InputError("validation takes a share of the rows, as in 0.25, or a file. Save those rows with to_csv.")
     if wrong := settings.keys() & {"o", "output", "out_dir", "folder"}:
         raise InputError(f"Unknown setting {wrong.pop()!r}. Did you mean 'out'?")
     options = Options(None if out is None else Path(out), _job_count(jobs), cache, force)

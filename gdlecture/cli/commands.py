@@ -14,7 +14,7 @@ from gdlecture.cli.flags import Command, given, lesson_options
 from gdlecture.console import notify
 from gdplan.lesson.complaints import unknown_setting
 from gdplan.lesson.reading import open_lesson
-from gdplan.lesson.writing import lesson_toml
+from gdplan.lesson.writing import HEADING, lesson_toml
 
 if TYPE_CHECKING:
     from gdlecture.rendering.pipeline import Result
@@ -121,8 +121,7 @@ def new(file: Path, force: bool, **flags: Any) -> None:
     for key, path in lesson.model_dump(include={"data", "validation", "recordings"}).items():
         if isinstance(path, str) and Path(path).is_absolute() and not Path(flags[key]).expanduser().is_absolute():
             lesson = lesson.model_copy(update={key: os.path.relpath(Path(path).resolve(), file.resolve().parent)})
-    heading = "A gdlecture lesson. Take the # off a setting to use it.\nPaths are relative to this file."
-    text, protection = lesson_toml(lesson, heading, complete=False), Protection(input_files(opened), force)
+    text, protection = lesson_toml(lesson, HEADING, complete=False), Protection(input_files(opened), force)
     write_whole(file, lambda draft: draft.write_text(text, "utf-8"), protection, renewable=False)
     click.echo(f"Wrote {file}")
 

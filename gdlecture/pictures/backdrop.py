@@ -30,15 +30,15 @@ BAD = (Outcome.DIVERGED, Outcome.THROWN, Outcome.UNDEFINED)
 class Backdrop:
     """The landscape and the rows of a run's problem. Of more than two parameters, the landscape is a slice."""
 
-    def __init__(self, run: Run, others: Sequence[Trajectory] = (), zoom: float = 1.0) -> None:
-        """The landscape holds the `others` too, and is then made `zoom` times as wide."""
+    def __init__(self, run: Run, others: Sequence[Trajectory] = (), zoom: float = 1.0, **limits: int) -> None:
+        """The landscape holds the `others` too, and is then made `zoom` times as wide. `limits` are a RowsView's."""
         self.script = script_for(run)
         # A run that flies off would shrink the valley to a dot. A plane along the path must be its own, though.
         flies_off = run.outcome == Outcome.DIVERGED and run.objective.convex and run.lesson.plane != "path"
         self.flat = (run.typical if flies_off else run).flat
         planner = Planner("", self.flat, about(self.flat, self.script))
         self.landscape = landscape_of(planner, [self.flat.seen(other) for other in others], zoom)
-        self.rows = RowsView(run, self.script) if ROWS in run.explainer.offers else None
+        self.rows = RowsView(run, self.script, **limits) if ROWS in run.explainer.offers else None
         self.picture: Picture = {
             "ground": ground_picture(planner, self.landscape),
             "data": self.rows.picture() if self.rows else None,
@@ -102,7 +102,7 @@ class Backdrop:
         return {
             "outcome": outcome,
             "tone": "good" if outcome.arrived or outcome == Outcome.LEVELLED else "bad" if outcome in BAD else "open",
-            "headline": locale(report.summary(run)[0].partition(" at lr ")[0]),
+            "headline": locale(report.headline(run)),
             "detail": written(detail, locale),
             "result": written(result, locale),
         }

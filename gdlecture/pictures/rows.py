@@ -15,27 +15,27 @@ from gdplan.language.script import Script
 from gdplan.look import Role
 from gdplan.run import Run
 
-MOST_ROWS, CURVE_SAMPLES, REGION_SAMPLES = 400, 121, 49
+CURVE_SAMPLES = 121
 #: Through one x, a curve. For classes over two, their regions. For more, each row's prediction: against the actual
 #: value, or in a lane for its class.
 Kind = Literal["curve", "regions", "predicted", "lanes"]
 
 
 class RowsView:
-    def __init__(self, run: Run, script: Script) -> None:
+    def __init__(self, run: Run, script: Script, *, most_rows: int = 400, region_samples: int = 49) -> None:
         self.fit, self.script, self.generated = run.on_rows.fit, script, run.lesson.generate is not None
         data, held_out = self.fit.data, self.fit.validation
         self.class_names = list(data.classes or map(str, range(self.fit.classes)))[: self.fit.classes]
         tables = [data, held_out] if held_out else [data]
         x, y = np.vstack([table.x for table in tables]), np.concatenate([table.y for table in tables])
-        self.total, drawn = len(y), _rows_to_draw(x, y)
+        self.total, drawn = len(y), _rows_to_draw(x, y, most_rows)
         drawn = drawn[np.lexsort((*x[drawn].T, y[drawn]))]  # the file's order could match a page to a roster
         self.x, self.y, self.held_out = x[drawn], y[drawn], drawn >= data.rows
         is_straight = not (self.class_names or run.lesson.hidden or run.lesson.degree > 1)
         self.kind: Kind = "curve" if data.columns == 1 else "lanes" if self.class_names else "predicted"
         self.samples = 2 if is_straight else CURVE_SAMPLES
         if self.class_names and data.columns == 2:
-            self.kind, self.samples = "regions", REGION_SAMPLES
+            self.kind, self.samples = "regions", region_samples
 
     @cached_property
     def dots(self) -> Array:
@@ -105,8 +105,8 @@ class RowsView:
         return [base64.b64encode(each.tobytes()).decode() for each in levels]
 
 
-def _rows_to_draw(x: Array, y: Array) -> np.ndarray:
+def _rows_to_draw(x: Array, y: Array, most: int) -> np.ndarray:
     """A fixed sample, after the extremes of the columns that a picture can show."""
     extremes = [int(pick(column)) for column in (*x.T[:2], y) for pick in (np.argmin, np.argmax)]
-    sample = np.random.RandomState(0).permutation(len(y))[:MOST_ROWS].tolist()
-    return np.sort(list(dict.fromkeys(extremes + sample))[:MOST_ROWS])
+    sample = np.random.RandomState(0).permutation(len(y))[:most].tolist()
+    return np.sort(list(dict.fromkeys(extremes + sample))[:most])

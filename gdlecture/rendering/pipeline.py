@@ -172,7 +172,7 @@ def _write_records(
     """Only video is `timed`: without it, the manifest lists no scenes."""
     trajectory, resolved, manifest = (folder / name for name in RECORDS)
     with trajectory.open("w", encoding="utf-8") as file:
-        report.write_csv(run, file)
+        report.write_csv(run, file, brief=True)
     if race := report.race_in(clips):
         with (folder / "race.csv").open("w", encoding="utf-8") as file:
             report.write_race_csv(run, race, file)

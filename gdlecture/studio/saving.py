@@ -18,9 +18,8 @@ from gdlecture.studio import folder
 from gdlecture.studio.lessons import opened_file, settings_of
 from gdplan.lesson.reading import Opened, validated
 from gdplan.lesson.settings import SETTINGS, Lesson
-from gdplan.lesson.writing import lesson_toml
+from gdplan.lesson.writing import HEADING, lesson_toml
 
-HEADING = "A gdlecture lesson. Take the # off a setting to use it.\nPaths are relative to this file."
 LONGEST_COMMAND = 600  # characters of flags
 
 

@@ -99,7 +99,7 @@ def _lesson_path(source: str | Path) -> Path:
         return ready[str(source)]
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"There is no lesson file {source}.")
-    raise unknown("lesson or command", str(source), [*ready, "preview", "trace", "refresh", "list"])
+    raise unknown("lesson or command", str(source), [*ready, "studio", "preview", "trace", "refresh", "list"])
 
 
 def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -8,6 +8,8 @@ import tomli_w
 
 from gdplan.lesson.settings import SETTINGS, Lesson
 
+HEADING = "A gdlecture lesson. Take the # off a setting to use it.\nPaths are relative to this file."
+
 
 def lesson_toml(lesson: Lesson, heading: str, *, complete: bool) -> str:
     """A commented file. Unless `complete`, settings at their defaults are commented out."""
