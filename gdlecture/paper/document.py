@@ -1,0 +1,45 @@
+"""A Typst document on its way to a PDF. Users' text enters it only as string values."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from threading import Lock
+
+from gdplan.assets import ASSETS
+from gdplan.language.fonts import compiler_for
+from gdplan.language.locales import Locale
+from gdplan.language.phrases import Formula, Phrase, plain, typst_string
+from gdplan.language.typst_source import formula_source, phrase_source, reads_leftward, typed_in
+
+_COMPILING = Lock()  # formats are written in threads, and share their compiler
+
+
+class Document:
+    def __init__(self, look: str, locale: Locale) -> None:
+        """`look` names its file in assets/paper."""
+        self.look, self.locale = look, locale
+        self._characters: set[str] = set()
+
+    def content(self, text: Phrase | Formula) -> str:
+        """As a Typst value."""
+        if isinstance(text, Formula):
+            self._characters.update(typed_in(text))
+            return f"maths(${formula_source(text, self.locale)}$)"
+        self._characters.update("".join(span.text for span in text if not span.maths or '"' in span.maths))
+        body = f"[{phrase_source(text, self.locale)}]"
+        return f"{{ set text(dir: rtl); {body} }}" if reads_leftward(text) else body
+
+    def save(self, path: Path, title: Phrase, settings: str, body: str, root: Path | None = None) -> None:
+        """`settings` come before the look, which may use them. Pictures are read from `root`."""
+        compiler, family = compiler_for("".join(self._characters))
+        look = (ASSETS / "paper" / f"{self.look}.typ").read_text("utf-8")
+        # Without a date, the same lesson gives the same bytes.
+        about = f"#set document(title: {typst_string(plain(title, self.locale))}, date: none)"
+        source = f'#let family = "{family}"\n#let tint(role, term, body) = body\n{settings}\n{look}\n{about}\n{body}'
+        with _COMPILING:
+            pdf = compiler.compile(input=source.encode(), format="pdf", root=root or path.parent, pdf_tags=False)
+        assert isinstance(pdf, bytes)
+        path.write_bytes(pdf)
+
+
+def array(items: Iterable[str]) -> str:
+    return "(" + "".join(f"{item}, " for item in items) + ")"
