@@ -130,8 +130,9 @@ def test_every_variant_of_a_text_uses_only_values_that_its_plan_gives(monkeypatc
     monkeypatch.setattr(Script, "exactly", noted)
     for source, settings in VARIED:
         plans(source, **settings)
-    checked = {text_id: text for text_id, text in standard_texts().items() if stem(text_id) in given}
-    assert len(checked) > 0.9 * len(standard_texts())
+    texts = {text_id: text for text_id, text in standard_texts().items() if not text_id.startswith("worksheet.")}
+    checked = {text_id: text for text_id, text in texts.items() if stem(text_id) in given}
+    assert len(checked) > 0.9 * len(texts)
     lacking = {text_id: set(names_in(text)) - given[stem(text_id)] for text_id, text in checked.items()}
     assert {text_id: names for text_id, names in lacking.items() if names} == {}
 

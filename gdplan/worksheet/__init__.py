@@ -1,0 +1,1 @@
+"""What a worksheet asks, and the working of its key."""
