@@ -28,6 +28,7 @@ from gdplan.catalogue import SCENES, plan_clips
 from gdplan.language.named_values import own_scenes
 from gdplan.lesson.reading import Opened
 from gdplan.lesson.settings import Lesson
+from gdplan.lesson.video_limits import check_h264
 from gdplan.look import Look
 from gdplan.run import Run
 
@@ -165,11 +166,11 @@ def _rendition(clip: Recognised, lesson: Lesson) -> Rendition:
     """The clip's own, except where the lesson says otherwise. Its shape stays, since its frame does."""
     look, said = Look.of(lesson), lesson.model_fields_set
     fits = math.isclose(look.size[0] / look.size[1], clip.size[0] / clip.size[1], rel_tol=0.005)
-    return (
-        look.size if fits and said & {"quality", "resolution"} else clip.size,
-        look.fps if said & {"quality", "fps"} else clip.fps,
-        lesson.narrate if "narrate" in said else clip.has_sound and not clip.mark.only_recordings,
-    )
+    size = look.size if fits and said & {"quality", "resolution"} else clip.size
+    fps = look.fps if said & {"quality", "fps"} else clip.fps
+    if clip.kind == "mp4" and (size, fps) != (clip.size, clip.fps):
+        check_h264(size, fps)
+    return size, fps, lesson.narrate if "narrate" in said else clip.has_sound and not clip.mark.only_recordings
 
 
 def _described(clip: Recognised, placements: Sequence[Placement]) -> str:

@@ -21,6 +21,7 @@ from gdplan.catalogue import Clip, plan_clips
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import Opened
+from gdplan.lesson.video_limits import check_playable
 from gdplan.lesson.writing import lesson_toml
 from gdplan.run import Run
 
@@ -52,6 +53,7 @@ class Result:
 
 
 def render_lesson(opened: Opened, options: Options) -> Result:
+    check_playable(opened.lesson)
     run, clips, folder = _prepare(opened, options)
     lesson = opened.lesson
     outputs: dict[str, list[str]] = {name: format_named(name).files(clips, lesson.split) for name in lesson.format}
