@@ -1,6 +1,5 @@
 """Rendering from Python."""
 
-import base64
 from dataclasses import dataclass, replace
 from numbers import Integral
 from os import PathLike
@@ -37,9 +36,9 @@ class Lecture:
     def _repr_html_(self) -> str | None:
         if self.video is None:
             return None
-        # Embedded, since a notebook's server shows only some folders, and browsers keep stale copies of files.
-        data = base64.b64encode(self.video.read_bytes()).decode()
-        return f'<video controls style="width: 100%; max-width: 960px" src="data:video/mp4;base64,{data}"></video>'
+        from gdlecture.media.notebook import player_html
+
+        return player_html(self.video)
 
 
 def render(

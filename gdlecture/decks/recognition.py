@@ -58,5 +58,5 @@ def _video(file: IO[bytes], kind: Kind) -> Recognised | None:
         if not mark or not movie.streams.video:
             return None
         picture = movie.streams.video[0]
-        size, fps = (picture.width, picture.height), round(picture.guessed_rate or 1)
+        size, fps = (picture.width, picture.height), mark.fps or round(picture.guessed_rate or 1)
         return Recognised(mark, kind, size, fps, bool(movie.streams.audio), bool(movie.chapters()))

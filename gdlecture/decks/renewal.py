@@ -13,9 +13,10 @@ from gdlecture.decks.slide import Slide
 from gdlecture.decks.wording import Wording, document_title
 from gdlecture.media.animated_gif import write_gif
 from gdlecture.media.decoding import opening_png
-from gdlecture.media.movie import write_movie, write_webm
+from gdlecture.media.movie import write_movie
 from gdlecture.media.stamp import Stamp, text_digest
 from gdlecture.media.stills import stamped_still
+from gdlecture.media.webm import write_webm
 from gdlecture.rendering.production import Production, Shot
 
 

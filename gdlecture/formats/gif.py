@@ -16,6 +16,6 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 def write(production: Production, split: Split, folder: Path) -> None:
     from gdlecture.media.animated_gif import write_gif
+    from gdlecture.media.threads import for_each_shot
 
-    for shot in production.shots:
-        write_gif(folder / CLIP.format(shot.name), production, shot)
+    for_each_shot(production, lambda shot: write_gif(folder / CLIP.format(shot.name), production, shot))

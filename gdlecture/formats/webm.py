@@ -15,7 +15,7 @@ def files(clips: Sequence[Clip], split: Split) -> list[str]:
 
 
 def write(production: Production, split: Split, folder: Path) -> None:
-    from gdlecture.media.movie import write_webm
+    from gdlecture.media.threads import for_each_shot
+    from gdlecture.media.webm import write_webm
 
-    for shot in production.shots:
-        write_webm(folder / CLIP.format(shot.name), production, shot)
+    for_each_shot(production, lambda shot: write_webm(folder / CLIP.format(shot.name), production, shot))

@@ -1,11 +1,8 @@
 """A shot as a looping GIF with one undithered palette, streamed frame by frame."""
 
-import gc
 import re
 import shutil
-from collections.abc import Iterator
 from fractions import Fraction
-from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -13,10 +10,10 @@ from typing import IO
 import av
 import numpy as np
 from av.filter import Graph
-from av.video.reformatter import VideoReformatter
 from PIL import Image
 
-from gdlecture.media.decoding import TRUE_COLOUR, shot_frames
+from gdlecture.media.decoding import changing_frames, sampled, shot_packets
+from gdlecture.media.indexing import Indexer
 from gdlecture.media.stamp import Stamp
 from gdlecture.rendering.production import Production, Shot
 
@@ -29,12 +26,12 @@ LOOP_BLOCK = re.compile(rb"NETSCAPE2\.0.{5}", re.DOTALL)  # ends the header
 
 def write_gif(path: Path, production: Production, shot: Shot) -> None:
     budget = MOST_BYTES * max(1, shot.frames / production.fps / PER_SECONDS)
-    mark = Stamp.of(production, [shot], size=production.size, fps=production.fps)
+    comment = Stamp.of(production, [shot], size=production.size, fps=production.fps).comment.encode()
+    budget -= len(comment)
     for quality in QUALITIES:
-        gc.collect()  # a finished filter graph is a reference cycle that holds about 13 MB
         with TemporaryFile(dir=path.parent) as draft:
             if _encode(draft, production, shot, *quality, np.inf if quality == QUALITIES[-1] else budget):
-                _copy_with_comment(draft, path, mark.comment.encode())
+                _copy_with_comment(draft, path, comment)
                 return
 
 
@@ -42,11 +39,15 @@ def _encode(file: IO[bytes], production: Production, shot: Shot, height: int, ra
     """Gives up, returning false, as soon as the budget of bytes is spent."""
     height = min(height, production.size[1])
     width = round(height * production.size[0] / production.size[1])
-    frames = _changing_frames(shot, production.fps, rate, width, height)
+    frames = changing_frames(shot_packets(shot), production.size, production.fps)
+    indexer = Indexer(_palette(production, shot, width, height), width, height)
     with av.open(file, "w", format="gif") as gif:
         stream = gif.add_stream("gif", rate=production.fps, width=width, height=height, pix_fmt="pal8")
         assert isinstance(stream, av.VideoStream)
-        for frame in _indexed(frames, _palette(production, shot, width, height), width, height):
+        for index, picture in sampled(frames, max(1, round(production.fps / rate)), shot.frames):
+            if (frame := indexer.indexed(picture)) is None:
+                continue
+            frame.pts, frame.time_base = index, Fraction(1, production.fps)
             for packet in stream.encode(frame):
                 packet.duration = shot.frames - (packet.pts or 0)  # counts only for the last
                 if (budget := budget - packet.size) < 0:
@@ -55,19 +56,8 @@ def _encode(file: IO[bytes], production: Production, shot: Shot, height: int, ra
     return True
 
 
-def _changing_frames(shot: Shot, fps: int, rate: int, width: int, height: int) -> Iterator[av.VideoFrame]:
-    """A held picture is converted and stored once."""
-    reformatter = VideoReformatter()
-    sampled = islice(enumerate(shot_frames(shot)), 0, None, max(1, round(fps / rate)))
-    for _, held in groupby(sampled, key=lambda each: [bytes(plane) for plane in each[1].planes]):
-        index, frame = next(held)
-        frame = reformatter.reformat(frame, width, height, "bgra", interpolation=TRUE_COLOUR, threads=1)
-        frame.pts, frame.time_base = index, Fraction(1, fps)
-        yield frame
-
-
-def _palette(production: Production, shot: Shot, width: int, height: int) -> av.VideoFrame:
-    """From the beats' lossless stills."""
+def _palette(production: Production, shot: Shot, width: int, height: int) -> np.ndarray:
+    """From the beats' lossless stills, as rows of red, green, blue and opacity."""
     graph = Graph()
     source = graph.add_buffer(width=width, height=height, format="rgb24", time_base=Fraction(1))
     graph.link_nodes(source, graph.add("palettegen"), graph.add("buffersink")).configure()
@@ -75,30 +65,11 @@ def _palette(production: Production, shot: Shot, width: int, height: int) -> av.
         with Image.open(cue.still) as still:
             graph.vpush(av.VideoFrame.from_image(still.resize((width, height), Image.Resampling.BOX)))
     graph.vpush(None)
-    colours = graph.vpull().to_ndarray(format="bgra")
+    colours = graph.vpull().to_ndarray(format="rgba").reshape(-1, 4)
     # Whatever is nearly the background becomes exactly that, so that it stays flat and matches the slide.
-    background = np.rint(np.array(production.background[::-1]) * 255)
+    background = np.rint(np.array(production.background) * 255)
     colours[np.abs(colours[..., :3] - background).max(axis=-1) <= NOISE, :3] = background
-    return av.VideoFrame.from_ndarray(colours, format="bgra")
-
-
-def _indexed(
-    frames: Iterator[av.VideoFrame], palette: av.VideoFrame, width: int, height: int
-) -> Iterator[av.VideoFrame]:
-    graph = Graph()
-    pictures = graph.add_buffer(width=width, height=height, format="bgra", time_base=Fraction(1))
-    palettes = graph.add_buffer(width=16, height=16, format="bgra", time_base=Fraction(1))
-    use = graph.add("paletteuse", "dither=none:diff_mode=rectangle")
-    palettes.link_to(use, input_idx=1)
-    graph.link_nodes(pictures, use, graph.add("buffersink")).configure()
-    palette.pts = 0
-    palettes.push(palette)
-    palettes.push(None)
-    for frame in frames:
-        pictures.push(frame)
-        indexed = graph.vpull()
-        indexed.time_base = frame.time_base
-        yield indexed
+    return colours
 
 
 def _copy_with_comment(gif: IO[bytes], path: Path, comment: bytes) -> None:

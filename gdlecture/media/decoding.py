@@ -1,16 +1,22 @@
 """Pictures read back from drawn video."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from itertools import islice
+from itertools import groupby, islice
 
 import av
 from av.video.reformatter import Interpolation
 
+from gdlecture.media.encoder import repeats
 from gdlecture.rendering.production import Cue, Shot
 
 # Without these flags swscale shifts flat colours by several levels, and smears thin coloured lines.
 TRUE_COLOUR = Interpolation.AREA | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+PREFIX = 4  # bytes of a packet: a start code as it is encoded, and its length once it is in an MP4
+
+Frames = Iterator[tuple[int, av.VideoFrame]]  # each with its index
 
 
 def shot_packets(shot: Shot) -> Iterator[av.Packet]:
@@ -32,9 +38,25 @@ def joined_packets(shots: Sequence[Shot]) -> Iterator[av.Packet]:
             yield from shot_packets(shot)
 
 
-def shot_frames(shot: Shot) -> Iterator[av.VideoFrame]:
-    for packet in shot_packets(shot):
-        yield from (frame for frame in packet.decode() if isinstance(frame, av.VideoFrame))
+def changing_frames(packets: Iterable[av.Packet], size: tuple[int, int], fps: int) -> Frames:
+    """A rest is known by its packets, and is decoded only if a later frame builds on it."""
+    unchanged, rest = {each[PREFIX:] for each in repeats(size, fps, False)}, []
+    for index, packet in enumerate(packets):
+        if bytes(packet)[PREFIX:] in unchanged:
+            rest.append(packet)
+            continue
+        for each in () if packet.is_keyframe else rest:
+            each.decode()
+        rest.clear()
+        yield index, _frame(packet)
+
+
+def sampled(frames: Frames, step: int, count: int) -> Frames:
+    """The picture at each multiple of `step` below `count`, unless it is that of the multiple before."""
+    for tick, since_last in groupby(frames, key=lambda each: math.ceil(each[0] / step) * step):
+        if tick >= count:
+            return
+        yield tick, deque(since_last, maxlen=1)[0][1]
 
 
 def opening_png(shot: Shot, cue: Cue) -> bytes:
@@ -42,5 +64,12 @@ def opening_png(shot: Shot, cue: Cue) -> bytes:
     if index := shot.cues.index(cue):
         return shot.cues[index - 1].still.read_bytes()
     png = BytesIO()
-    next(shot_frames(shot)).to_image(interpolation=TRUE_COLOUR).save(png, "png", compress_level=1)
+    packets = shot_packets(shot)  # its file stays open while this lasts
+    _frame(next(packets)).to_image(interpolation=TRUE_COLOUR).save(png, "png", compress_level=1)
     return png.getvalue()
+
+
+def _frame(packet: av.Packet) -> av.VideoFrame:
+    (frame,) = packet.decode()
+    assert isinstance(frame, av.VideoFrame)
+    return frame

@@ -27,8 +27,7 @@ FRAME_NUMBERS = 16  # which x264 counts through, with one reference frame
 Rectangle = tuple[int, int, int, int]  # left, top, right, bottom
 
 
-def tag_bt709(stream: av.VideoStream) -> None:
-    codec = stream.codec_context
+def tag_bt709(codec: av.VideoCodecContext) -> None:
     codec.colorspace = codec.color_primaries = codec.color_trc = BT709
     codec.color_range = ColorRange.MPEG
 
@@ -53,20 +52,20 @@ def _h264_stream(
     stream.codec_context.time_base = Fraction(1, fps)
     # A fixed count, since x264's output depends on it.
     stream.thread_type, stream.thread_count = "FRAME", 2
-    tag_bt709(stream)
+    tag_bt709(stream.codec_context)
     return stream
 
 
 @cache
-def _repeats(size: tuple[int, int], fps: int, fine: bool) -> list[bytes]:
+def repeats(size: tuple[int, int], fps: int, fine: bool) -> list[bytes]:
     """The packets after a keyframe while nothing changes. They fit any picture, and recur with the frame number."""
     grey = av.VideoFrame.from_ndarray(np.full((size[1] * 3 // 2, size[0]), 128, np.uint8), format="yuv420p")
     with av.open(io.BytesIO(), "w", format="mp4") as container:
         stream, packets = _h264_stream(container, size, fps, fine), []
         for grey.pts in range(FRAME_NUMBERS + 2):
             packets += stream.encode(grey)
-        _, *repeats = map(bytes, packets + stream.encode(None))
-    return repeats[: repeats.index(repeats[0], 1)]
+        _, *later = map(bytes, packets + stream.encode(None))
+    return later[: later.index(later[0], 1)]
 
 
 class Encoder:
@@ -122,7 +121,7 @@ class Encoder:
             self._submit(0, self._repeat, frames[1:])
 
     def _repeat(self, frames: range) -> None:
-        for index, content in zip(frames, cycle(_repeats(*self._settings))):
+        for index, content in zip(frames, cycle(repeats(*self._settings))):
             packet = av.Packet(content)
             packet.stream, packet.time_base = self._stream, self._stream.codec_context.time_base
             packet.pts = packet.dts = index
@@ -155,13 +154,15 @@ class Encoder:
                 threads=1,
             )
             for target, source, shrink in zip(frame.planes, patch.planes, (1, 2, 2), strict=True):
-                _samples(target)[top // shrink :, left // shrink :][: source.height, : source.width] = _samples(source)
+                samples_of(target)[top // shrink :, left // shrink :][: source.height, : source.width] = samples_of(
+                    source
+                )
         frame.pts, frame.time_base = index, self._stream.codec_context.time_base
         frame.pict_type = PictureType.I if key else PictureType.NONE
         self._mux(self._stream.encode(frame))
 
 
-def _samples(plane: av.video.plane.VideoPlane) -> np.ndarray:
+def samples_of(plane: av.video.plane.VideoPlane) -> np.ndarray:
     return np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
 
 

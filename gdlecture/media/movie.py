@@ -1,4 +1,4 @@
-"""Video files of drawn shots, with chapters and narration."""
+"""MP4 files of drawn shots, with chapters and narration."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -8,17 +8,13 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.frame import PictureType
 
-from gdlecture.media.decoding import joined_packets, shot_frames
-from gdlecture.media.encoder import FASTSTART, tag_bt709
+from gdlecture.media.decoding import joined_packets
+from gdlecture.media.encoder import FASTSTART
 from gdlecture.media.sound import SOUND_RATE, read_sound
 from gdlecture.media.stamp import Stamp
 from gdlecture.rendering.production import Production, Shot
 from gdplan.plan import SPEECH_LEAD
-
-VP9 = {"deadline": "realtime", "cpu-used": "8", "crf": "30", "b": "0", "row-mt": "1", "g": "300"}
-REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
 
 
 def write_movie(path: Path, production: Production, shots: Sequence[Shot], *, whole_lecture: bool = False) -> None:
@@ -31,18 +27,7 @@ def write_movie(path: Path, production: Production, shots: Sequence[Shot], *, wh
         sound = sound_packets(movie, production, shots, "aac")
         if whole_lecture:
             movie.set_chapters(_chapters(production, shots))
-        _interleave(movie, _copied_packets(picture, shots, production.fps), sound)
-
-
-def write_webm(path: Path, production: Production, shot: Shot) -> None:
-    with av.open(str(path), "w", format="webm", options=REPEATABLE) as movie:
-        movie.metadata.update(title=shot.title, comment=Stamp.of(production, [shot]).comment)
-        picture = movie.add_stream("libvpx-vp9", rate=production.fps, options=VP9)
-        assert isinstance(picture, av.VideoStream)
-        (picture.width, picture.height), picture.pix_fmt, picture.thread_count = production.size, "yuv420p", 2
-        tag_bt709(picture)
-        sound = sound_packets(movie, production, [shot], "libopus")
-        _interleave(movie, _encoded_packets(picture, shot, production.fps), sound)
+        interleave(movie, _copied_packets(picture, shots, production.fps), sound)
 
 
 def sound_packets(
@@ -69,7 +54,7 @@ def sound_packets(
     return packets()
 
 
-def _interleave(movie: OutputContainer, *streams: Iterable[av.Packet]) -> None:
+def interleave(movie: OutputContainer, *streams: Iterable[av.Packet]) -> None:
     for packet in merge(*streams, key=lambda each: (each.pts or 0) * (each.time_base or 0)):
         movie.mux(packet)
 
@@ -79,14 +64,6 @@ def _copied_packets(stream: av.VideoStream, shots: Sequence[Shot], fps: int) -> 
         packet.stream, packet.time_base = stream, Fraction(1, fps)
         packet.pts, packet.dts, packet.duration = index, index, 1
         yield packet
-
-
-def _encoded_packets(stream: av.VideoStream, shot: Shot, fps: int) -> Iterator[av.Packet]:
-    for index, frame in enumerate(shot_frames(shot)):
-        frame.pts, frame.duration, frame.time_base = index, 1, Fraction(1, fps)
-        frame.pict_type = PictureType.NONE
-        yield from stream.encode(frame)
-    yield from stream.encode(None)
 
 
 def _chapters(production: Production, shots: Sequence[Shot]) -> list:

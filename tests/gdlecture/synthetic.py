@@ -38,7 +38,8 @@ def production(folder, beats=(2, 3), size=(320, 180), fps=10, seconds=1, spoken=
             number = next(numbers)
             for frame in range(frames):
                 pixels = _picture(size, number, min(1, 2 * frame / frames))
-                encoder.write(pixels, [(0, 0, *size)], key=frame == 0)
+                has_moved = 2 * (frame - 1) < frames
+                encoder.write(pixels, [(0, 0, *size)] if has_moved else [], key=frame == 0)
             Image.fromarray(pixels[..., :3]).save(still := folder / f"{number}.png")
             cues.append(Cue(f"beat{beat}", f"Sentence {number} {words}", beat * frames, frames, still, speech))
         encoder.close()
