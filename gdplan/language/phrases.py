@@ -89,7 +89,7 @@ class Formula:
 
 
 _TOKEN = re.compile(
-    r"""«(?P<opening>[\w-]+): | (?P<closing>») | \{(?P<name>\w+)(?P<guarded>!?)\} | "[^"]*"
+    r"""«(?P<opening>[\w-]+): | (?P<closing>») | \{(?P<name>\w+)(?P<guarded>!?)\}(?P<squared>\^2\b)? | "[^"]*"
         | (?P<decimal>(?<![\#\d])\d+\.\d+(?![\w%])) | (?P<bare><-|(?<![\#A-Za-z.])[a-z]+(?![A-Za-z.]))""",
     re.VERBOSE,
 )
@@ -121,7 +121,10 @@ def formula(template: str, values: Mapping[str, Phrase]) -> Formula:
             return ""
         if token["name"]:
             span, bracketed = _value_at(token, values)
-            return f" ({tinted(span)})" if bracketed else f" {tinted(span)}"
+            power = token["squared"] or ""
+            if power and span.maths and re.search(r"_\w+$", span.maths):  # it stands over the index, not after it
+                return f" {tinted(replace(span, maths=span.maths + power))}"
+            return f" ({tinted(span)}){power}" if bracketed else f" {tinted(span)}{power}"
         if replacement := token["bare"] and values.get(f"{token['bare'].replace('<-', 'assign')}_symbol"):
             return f" {tinted(replacement[0])}"
         return number_as_maths(token[0]) if token["decimal"] else token[0]
@@ -131,7 +134,7 @@ def formula(template: str, values: Mapping[str, Phrase]) -> Formula:
 
 def _value_at(token: re.Match[str], values: Mapping[str, Phrase]) -> tuple[Span, bool]:
     """In the form that its place calls for, and whether it needs brackets there."""
-    name, before, after = token["name"], token.string[: token.start()], token.string[token.end() :]
+    name, before, after = token["name"], token.string[: token.start()], token.string[token.end("guarded") + 1 :]
     (span,) = values[name]
     if not span.maths:
         return span, bool(token["guarded"] and re.search("[−×]", span.text))

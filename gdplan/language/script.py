@@ -27,9 +27,9 @@ _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _LISTED_PAIR = re.compile(
     r"(\{w\}(?: = \{\w+\})?|\{\w+_w\}|the \{slope\})( and |, )(\{b\}(?: = \{\w+\})?|\{\w+_b\}|the \{intercept\})"
 )
-_BARE_LETTERS = {MINOR[quantity][0]: typst_name for typst_name, quantity in BARE.items()}
+_BARE_LETTERS = {MINOR[quantity][0]: typst_name for typst_name, quantity in BARE.items()} | {"ln": "ln"}
 _NUMBER_OR_LETTER = re.compile(
-    rf"(−?\b\d+(?:(?:,\d{{3}})+(?:\.\d+)?|\.\d+)|(?<![A-Za-z’'.])[{''.join(_BARE_LETTERS)}](?![A-Za-z]))"
+    rf"(−?\b\d+(?:(?:,\d{{3}})+(?:\.\d+)?|\.\d+)|(?<![A-Za-z’'.])(?:{'|'.join(_BARE_LETTERS)})(?![A-Za-z]))"
 )
 
 
