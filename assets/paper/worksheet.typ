@@ -21,7 +21,7 @@
 #let field(name) = [#name#h(2mm)#box(width: 1fr, stroke: (bottom: 0.5pt))]
 
 // Each version begins on the front of a sheet of paper, and counts its own pages.
-#let sheet(number, version, body) = {
+#let sheet(version, body) = {
   let name = if is-key { labels.answers } else { labels.heading }
   let name = if version == none { name } else [#name · #version]
   set page(footer: context text(size: 7.5pt, fill: grey)[#name#h(1fr)#counter(page).display()])
@@ -38,13 +38,12 @@
     text(fill: grey, size: 8.2pt, labels.advice)
   }
   body
-  [#metadata(none)#label("end-" + str(number))]
 }
 
-#let spare-page(number, version) = context {
-  if calc.odd(locate(label("end-" + str(number))).page()) {
-    page(if is-key { none } else { text(fill: grey)[#labels.spare#h(1fr)#version] })
-  }
+// The back of a version's last sheet, where it has an odd number of pages.
+#let spare-page(version) = {
+  set page(footer: if not is-key { text(size: 7.5pt, fill: grey)[#labels.spare · #version] })
+  pagebreak(weak: true, to: "odd")
 }
 
 #let question(number, title) = block(above: 4.5mm, below: 2.6mm, sticky: true, {

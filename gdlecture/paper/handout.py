@@ -10,7 +10,7 @@ from gdlecture.rendering.production import Cue, Production, Shot
 from gdplan.language.locales import locale_named
 from gdplan.language.phrases import words
 
-WIDEST, QUALITY = 1600, 72  # pixels, and of JPEG: sharp on a projector, and a whole lecture is a few megabytes
+QUALITY = 72  # of JPEG: sharp on a projector, and a whole lecture is a few megabytes
 
 
 def write_handout(path: Path, production: Production) -> None:
@@ -23,7 +23,6 @@ def write_handout(path: Path, production: Production) -> None:
         stills, lines = key_stills(production, shot), []
         for place, still in enumerate(stills):
             file, picture = f"{number}-{place}.jpg", still.picture
-            picture.thumbnail((WIDEST, WIDEST))
             picture.save(Path(pictures) / file, quality=QUALITY, subsampling=0, optimize=True)
             heading = document.content(words(shot.title or production.title))
             about = f'{heading}, "{place + 1}/{len(stills)}", {str(not place).lower()}'

@@ -11,6 +11,7 @@ from gdplan.plan import CAPTION_SHARE
 
 MOST_SENTENCES, MOST_CHARACTERS = 3, 260  # to a page
 GLANCE_WIDTH, NOTICED = 320, 24  # pixels; and a difference of colour, out of 255
+WIDEST = 1600  # pixels
 MARGIN = 0.03  # of a still's height, in the caption's place
 MOST_LOST = 0.06  # of what a picture shows
 
@@ -28,6 +29,7 @@ def key_stills(production: Production, shot: Shot) -> list[KeyStill]:
     glances: list[np.ndarray] = []  # of the last one's cues
     for cue in shot.cues:
         picture = _without_caption(cue, production)
+        picture.thumbnail((WIDEST, WIDEST), Image.Resampling.HAMMING)
         glance = np.asarray(picture.reduce(max(1, picture.width // GLANCE_WIDTH)), dtype=np.int16)
         cues = [*stills[-1].cues, cue] if stills else []
         if _share_a_page(cues) and all(_share_lost(each, glance, ground) <= MOST_LOST for each in glances):

@@ -37,11 +37,11 @@ class SheetWriter:
         labels = ", ".join(f"{name}: {self.content(label)}" for name, label in worksheets.labels.items())
         settings = f"#let labels = ({labels})\n#let is-key = {str(self.is_key).lower()}"
         body = ["#show: worksheet"]
-        for number, sheet in enumerate(worksheets.sheets):
+        for sheet in worksheets.sheets:
             version = self.content(sheet.version) if sheet.version else "none"
-            body.append(f"#sheet({number}, {version}, {{\n{self._sheet(sheet)}\n}})")
+            body.append(f"#sheet({version}, {{\n{self._sheet(sheet)}\n}})")
             if len(worksheets.sheets) > 1:
-                body.append(f"#spare-page({number}, {version})")
+                body.append(f"#spare-page({version})")
         name = worksheets.labels["answers" if self.is_key else "heading"]
         self.document.save(path, name + words(": ") + worksheets.labels["title"], settings, "\n".join(body))
 

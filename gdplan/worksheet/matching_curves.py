@@ -73,7 +73,7 @@ def _trials(
     loss, optimiser = ground.loss, method.optimiser
     first, slopes = loss.value_and_gradient(start)
     pace = abs(float(slopes @ optimiser.update(optimiser.init(start), slopes).direction)) / (first - floor)
-    smallest = draw.random.uniform(0.002, 0.004) / pace
+    smallest = draw.random.uniform(0.005, 0.01) / pace
 
     def heights_at(rate: float) -> Array:
         return (iterate(loss, method, rate, start, STEPS)[1] - floor) / (first - floor)
@@ -99,7 +99,7 @@ def _trials(
 
 def _mildest(fails: Callable[[float], bool], low: float, high: float) -> float:
     """Of the failing rates between these, since a curve that leaves the picture in one step shows nothing."""
-    for _ in range(4):
+    for _ in range(3):
         middle = round_significant((low + high) / 2, 2)
         low, high = (low, middle) if fails(middle) else (middle, high)
     return high
