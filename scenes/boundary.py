@@ -93,7 +93,10 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         self.add(flight := Flight(ends, curve.scores).set_z_index(1))
         self.arrange(data, right=view, share=0.5, numbers=self.at_step)
         self.beat(
-            "score", pause(0.8), flight.flown.to(1, 3.2, linear), together(curve.rows.appear(0), flight.vanish(0))
+            "score",
+            data.content.dots.shown.to(0.4, 0.6),
+            flight.flown.to(1, 2.8, linear),
+            together(curve.rows.appear(0), flight.vanish(0)),
         )
 
     def _sort_in(self, view: Sketch[SigmoidPlot]) -> None:
@@ -119,16 +122,22 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         self.arrange(view, numbers=self.at_step)
         self.beat(
             "sigmoid",
-            together(curve.sum.vanish(), curve.bare.vanish(), curve.rows.shown.to(0.1, 0.5), curve.axes.appear()),
+            together(
+                data.content.dots.appear(),
+                curve.sum.vanish(),
+                curve.bare.vanish(),
+                curve.rows.shown.to(0.1, 0.5),
+                curve.axes.appear(),
+            ),
             together(curve.drawn.to(1, 1.4), curve.rule.appear(1.0)),
             curve.probe.appear(0.3),
-            curve.probed.to(1, 2.6),
-            curve.probed.to(0, 1.2),
+            curve.probed.to(1, 2.0),
+            curve.probed.to(0, 0.9),
         )
         self.beat(
             "probability",
             together(curve.probe.vanish(), curve.rows.appear()),
-            curve.lifted.to(1, 2.4, linear),
+            curve.lifted.to(1, 2.0, linear),
             followed.appear(),
         )
         self.beat("decide", together(followed.vanish(), curve.rule.vanish()), curve.halves.appear(0.9))
@@ -173,16 +182,16 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         def there_and_back(trace: Trace) -> Animation:
             legs = [
                 in_turn(slide.stage.to(end, seconds), dial.to(end, 0))
-                for end, seconds, dial in ((0, 1.8, trace.first), (last, 3.2, trace.last))
+                for end, seconds, dial in ((0, 1.1, trace.first), (last, 2.4, trace.last))
             ]
-            return in_turn(*legs, slide.stage.to(self.middle, 1.2))
+            return in_turn(*legs, slide.stage.to(self.middle, 0.7))
 
         self.beat("ask_slide")
         self.arrange(self.data, right=slide.views[0], share=DATA_SHARE, numbers=slide.numbers[:1])
         self.beat("stairs", name.vanish(), there_and_back(stairs))
         costs = Sketch(lambda room: CostPlot(room, plan.scatter, self.guess, self.labels), **self.inside())
         self.arrange(costs, left=self.data, share=DATA_SHARE)
-        self.beat("cost", pause(0.8), costs.content.lifted.to(1, 3.0, linear))
+        self.beat("cost", pause(0.8), costs.content.lifted.to(1, 2.2, linear))
         self.beat("mean", costs.content.mean.appear(0.8), pause(1.2))
         self._beside_data(slide, slide.numbers)
         self.beat("slope", there_and_back(slope))
@@ -194,9 +203,9 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         self.beat("start", stage.to(0, 1.4 if plan.guess else 0))
         self._beside_data(self.descent, numbers)
         self.beat("steps", *(in_turn(stage.to(each + 1, 0.9), pause(0.5)) for each in range(plan.slow)))
-        self.beat("descent", stage.to(plan.settled, float(np.clip(0.12 * (plan.settled - plan.slow), 3, 8))))
+        self.beat("descent", stage.to(plan.settled, float(np.clip(0.12 * (plan.settled - plan.slow), 2.5, 6))))
         self.beat("ask_settled")
-        self.beat("surer", stage.to(last, 6.0))
+        self.beat("surer", stage.to(last, 4.0))
         name = self.data.attach(boundary_name, plan.descent.params[-1], self.labels["name"])
         self.arrange(self.data, numbers=numbers)
         self.beat("result", name.appear(), pause(1.0))

@@ -11,7 +11,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.view import View
 from gdmanim.parts.curves.stage_plot import StagePlot
-from gdmanim.parts.rows.comparison import ScoreBars, as_training, former_fit, weight_columns
+from gdmanim.parts.rows.comparison import ScoreBars, as_training, former_fit, present_fit, weight_columns
 from gdmanim.parts.writing.blocks import formula_lines
 from gdmanim.sweep_views import Sketch, stage_readout
 from gdplan.geometry.chart import part_way
@@ -102,7 +102,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         self.arrange(self.data, numbers=sweep.numbers[:2])
         self.beat("simple", plot.line.appear(0.8), plot.errors_grown.to(1, 1.0))
         self._beside_data(sweep, 2)
-        self.beat("bend", sweep.hop(range(1, last + 1), min(1.2 * last, 8.0)), sweep.keep_curves())
+        self.beat("bend", sweep.hop(range(1, last + 1), min(1.2 * last, 7.5)), sweep.keep_curves())
         self.beat("ask_unseen")
         self._beside_data(sweep)
         self.beat(
@@ -131,10 +131,10 @@ class Overfitting(LectureScene[OverfittingPlan]):
             ),
             together(*everything, plot.errors_grown.to(1, 0.8)),
         )
-        self.beat("early", sweep.to(waits_at, 4.5))
+        self.beat("early", sweep.to(waits_at, 3.8))
         self.beat("ask_longer")
         self.beat(
-            "longer", sweep.to(act.last, 6.0), sweep.keep_curves(), *([zone.appear()] if self.has("stop") else [])
+            "longer", sweep.to(act.last, 5.0), sweep.keep_curves(), *([zone.appear()] if self.has("stop") else [])
         )
         self.beat("stop", sweep.to(act.series.best, 2.2), lowest.appear())
 
@@ -158,7 +158,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         )
         self._beside_data(sweep)
         self.beat("ask_penalty")
-        self.beat("calm", sweep.to(best, 5.0), lowest.appear())
+        self.beat("calm", sweep.to(best, 4.2), lowest.appear())
         self.beat("stiff", sweep.to(act.last, 3.0))
         self.beat("needless", sweep.to(act.last, 5.0))
 
@@ -171,10 +171,16 @@ class Overfitting(LectureScene[OverfittingPlan]):
         )
         helped = self.has("test")
         former = self.data.attach(former_fit, plan.loose, self.labels["loose"], plan.winner) if helped else Part()
-        self.arrange(self.data, right=bars, width=BARS_WIDTH)
+        winner = (
+            self.data.attach(present_fit, plan.winner, min(plan.scores, key=lambda each: each.loss).name, plan.loose)
+            if helped
+            else Part()
+        )
         self.beat(
             "result",
-            together(self.turn.to(turn, 1.4), plot.errors.vanish()),
-            together(former.appear(), bars.content.grown.to(1, 2.4, linear)),
+            together(
+                self.rearrange(self.data, right=bars, width=BARS_WIDTH), self.turn.to(turn, 1.4), plot.errors.vanish()
+            ),
+            together(former.appear(), winner.appear(), bars.content.grown.to(1, 2.4, linear)),
         )
         self.beat("test")

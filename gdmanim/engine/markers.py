@@ -15,7 +15,7 @@ from gdplan.row_colours import class_role
 
 #: The corners, the turn of the first from straight up, and their distances in turn: all look about as heavy.
 SHAPES = (
-    (24, 0.0, (1.0,)),
+    (16, 0.0, (1.0,)),
     (3, 0.0, (1.42,)),
     (4, 0.125, (1.25,)),
     (4, 0.0, (1.3,)),

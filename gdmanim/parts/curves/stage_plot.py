@@ -19,6 +19,7 @@ from gdplan.language.numerals import power_ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
+APART = 36  # pixels
 FEW_STAGES = 16  # up to which each has a dot
 
 
@@ -105,13 +106,13 @@ class StagePlot(Part):
         return zone
 
     def _name(self, trace: Trace) -> None:
-        """Where the curves are furthest apart. The name comes as its curve gets there."""
+        """At the first place where the curves stand well apart. The name comes as its curve gets there."""
         if trace.words is None:
             return
         box, (one, other) = self.axes.box, (each.pixels for each in self.traces)
         stages = np.linspace(0, len(one) - 1, 41)[4:-5]
         gaps = np.interp(stages, range(len(one)), np.clip(one, box[:2], box[2:])[:, 1] - other[:, 1])
-        index = int(np.abs(gaps).argmax())
+        index = int(np.argmax(np.abs(gaps) >= min(np.abs(gaps).max(), APART)))
         away, anchor = np.sign(gaps[index]) or 1.0, np.clip(trace.at(stages[index]), box[:2], box[2:])
         taken = [each.box.padded(8) for each in self.written]
         prefer = (0, -away if trace.curve else away)

@@ -1,8 +1,9 @@
 """What the plots of classes share: a marker for each row, and a ring around each that the fit gets wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -18,6 +19,20 @@ from gdplan.row_colours import class_role
 
 #: A region deepens where its class is 3 times, and 9 times, as likely as the next. For two, that is 75% and 90%.
 LEADS, TINTS = (0.0, np.log(3), np.log(9), np.inf), (0.09, 0.17, 0.25)
+
+
+class _Rings(Part):
+    """Most moves of a fit change no row's class, and then the rings keep their pixels."""
+
+    _kept: Sequence[Mark] = ()
+
+    @property
+    def marks(self) -> list[Mark]:
+        marks, kept = cast(list[Dots], super().marks), cast(list[Dots], self._kept)
+        if marks and kept and marks[0].radius == kept[0].radius and np.array_equal(marks[0].centres, kept[0].centres):
+            return cast(list[Mark], kept)
+        self._kept = marks
+        return cast(list[Mark], marks)
 
 
 class ClassPlot(RowsPlot):
@@ -52,6 +67,8 @@ class ClassPlot(RowsPlot):
         return self._misses(self.scatter.some(rows), "errors") if self.scatter.decides else super().errors_of(rows)
 
     def _layers(self) -> list[Part]:
+        if self.scatter.decides:
+            self.errors = _Rings(self._draw_errors)
         self.errors.clip = self.dots.clip = self.held_out.clip = self.held_out_errors.clip = self.axes.box.padded(24)
         return [self.regions, self.behind, self.line, self.errors, self.held_out_errors, self.held_out, self.dots]
 

@@ -37,6 +37,7 @@ def fit_name(
     anchor = spots[np.linalg.norm(spots - box.centre, axis=1).argmin()]
     words, taken = shortened(name, SMALL, box.width - 50), [each.box.padded(10) for each in plot.written]
     mark = beside(words, anchor, box, distance=40, points=np.vstack([busy, along(paths)]), boxes=taken, ink=ink)
+    plot.written.append(mark)
     return fixed(leader(mark, anchor), mark).hidden()
 
 
@@ -50,9 +51,20 @@ def boundary_name(plot: RowsPlot, params: Array, name: Phrase) -> Part:
     return fit_name(plot, params, paths, name, Role.INK)
 
 
+def _telling_paths(plot: RowsPlot, params: Array) -> list[Array]:
+    """A sheet's rim would say little."""
+    return plot.fit_paths(params) if plot.scatter.kind in ("polynomial", "line", "curve", "boundary") else []
+
+
+def present_fit(plot: RowsPlot, params: Array, name: Phrase, former: Array) -> Part:
+    """Its name."""
+    ink = Role.INK if plot.scatter.kind == "boundary" else Role.PREDICTION
+    return fit_name(plot, params, _telling_paths(plot, params), name, ink, plot.fit_paths(former))
+
+
 def former_fit(plot: RowsPlot, params: Array, name: Phrase, present: Array) -> Part:
-    """Dashed, and named where it stands apart from the fit of `present`. A sheet's rim would say little."""
-    paths = plot.fit_paths(params) if plot.scatter.kind in ("polynomial", "line", "curve", "boundary") else []
+    """Dashed, and named where it stands apart from the fit of `present`."""
+    paths = _telling_paths(plot, params)
     line = fixed(Lines(paths, Role.MUTED, 3, dash=(10, 10), tag="former"), clip=plot.axes.box)
     named = fit_name(plot, params, paths, name, Role.MUTED, plot.fit_paths(present))
     named.shown.value = 1

@@ -56,7 +56,7 @@ class SigmoidPlot(Part):
         box = self.axes.box
         self.radius = _radius(box, len(self.scores))
         self.sum = self._written(formulas.get("sum"), box.at(0.5, 0.07), 0.5, 0.92 * box.width)
-        self.rule = self._written(formulas["sigmoid"], box.at(0.98, 0.66), 1, 0.24 * box.width).hidden()
+        self.rule = self._written(formulas["sigmoid"], box.at(0.98, 0.66), 1, 0.28 * box.width).hidden()
         self.halves, self.probe = Part(self._draw_halves).hidden(), Part(self._draw_probe).hidden()
         self.rows = Part(lambda: [Markers(self.places(), scatter.drawn.y, self.radius, tag="scored")]).hidden()
         self.add(self.bare, self.axes, self.halves, Part(self._draw_curve), self.rows, self.sum, self.rule, self.probe)
