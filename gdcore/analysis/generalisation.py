@@ -17,6 +17,7 @@ from gdcore.problems.network_fit import NetworkFit
 CLEARLY = 1.1
 #: Classes that a boundary can split have no best fit without some penalty.
 FAINT_RIDGE = 1e-5
+ROUNDING = 1e-10  # of y's size
 CHECKS, CHECK_EFFORT = 150, 2e7  # steps at which a descent is looked at; and steps × rows, up to which all are
 SOLVING_EFFORT, RETRAINING_EFFORT = 4e7, 3e7  # rows × parameters², and rows × steps
 
@@ -34,13 +35,18 @@ class Series:
 
     @cached_property
     def training(self) -> Array:
-        return self.fit.data_loss(self.params) / (self.fit.row_weight * self.fit.rows)
+        return self._per_row(self.fit.data_loss(self.params), self.fit.rows)
 
     @cached_property
     def validation(self) -> Array:
         assert self.fit.validation
-        rows = self.fit.validation.rows
-        return self.fit.validation_loss(self.params) / (self.fit.loss.row_weight(rows) * rows)
+        return self._per_row(self.fit.validation_loss(self.params), self.fit.validation.rows)
+
+    def _per_row(self, losses: Array, rows: int) -> Array:
+        """What the arithmetic's own rounding leaves of an exact fit is no loss."""
+        loss, means = self.fit.loss, losses / (self.fit.loss.row_weight(rows) * rows)
+        noise = 0.0 if self.fit.classes else loss.cost(ROUNDING * np.abs(self.fit.targets).max(), np.zeros(()))
+        return np.where(means > noise, means, 0.0)
 
     @property
     def best(self) -> int:

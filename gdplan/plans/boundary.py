@@ -70,7 +70,7 @@ def plan(planner: Planner) -> BoundaryPlan:
         planner.say("ahead", "" if fit.scores(trajectory.params[0]).any() else "zeros", step=count(steps[guess]))
     softmax = worked_rows(fit, params, scatter.rows) if fit.classes > 2 else []
     row = _say_softmax(planner, scatter, softmax) if softmax else _say_sigmoid(planner, scatter, params)
-    _say_boundary(planner, scatter, params, descent.written[0][guess])
+    _say_boundary(planner, scatter, params, descent.written[0][guess], is_start=not guess)
     points = slide(fit, params)
     name = script("boundary.label_slide", name=run.explainer.symbol(fit.size - 1, Role.INK))
     sliding = _course(planner, points, Across(points[:, -1] - params[-1], name), from_zero=False)
@@ -125,7 +125,12 @@ def _guess(fit: AnyFit, params: Array, rows: np.ndarray) -> int:
             return stage
     if any(spreads):
         return int(np.argmax(spreads))
-    return 0 if fit.scores(params[0], rows).std(axis=0).any() else len(params) - 1
+    return len(params) - 1 if _is_blind(fit, params[0]) and not _is_blind(fit, params[-1]) else 0
+
+
+def _is_blind(fit: AnyFit, params: Array) -> bool:
+    """Whether it scores every row alike."""
+    return not np.ptp(fit.scores(params), axis=0).any()
 
 
 def _columns(fit: AnyFit) -> str:
@@ -171,20 +176,25 @@ def _say_softmax(planner: Planner, scatter: Scatter, worked: list[Softmax]) -> i
     return worked[0].row
 
 
-def _say_boundary(planner: Planner, scatter: Scatter, params: Array, accuracy: str) -> None:
+def _say_boundary(planner: Planner, scatter: Scatter, params: Array, accuracy: str, *, is_start: bool) -> None:
     fit = scatter.fit
     predicted, bends = fit.predicted_classes(params, fit.data.x), scatter.bends
-    shape = {"one": "points" if bends or fit.classes > 2 else "point", "pair": "curved" if bends else "straight"}.get(
-        _columns(fit), "unseen" if fit.classes > 2 else "zero"
-    )
+    shape = {
+        "one": "points" if bends or fit.classes > 2 else "point",
+        "pair": "curved" if bends else "straight",
+        "several": "bent" if bends else "flat",
+    }[_columns(fit)]
     if np.ptp(predicted):
         planner.ask("ask_shape", "regions" if fit.classes > 2 and shape != "points" else _columns(fit))
     variants = (f"{shape}_regions" if fit.classes > 2 else "", shape) if np.ptp(predicted) else ("beyond",)
-    planner.say("boundary", *variants)
-    if scatter.kind != "lanes":
+    is_blind = _is_blind(fit, params)
+    planner.say("boundary", *(("blind",) if is_blind else variants))
+    if scatter.kind != "lanes" and not is_blind:
         planner.say("shades")
     wrong = int((predicted != fit.data.y).sum())
-    planner.say("wrong", "" if wrong else "none", wrong=count(wrong), accuracy=number(accuracy))
+    planner.say(
+        "wrong", ("first" if is_start else "") if wrong else "none", wrong=count(wrong), accuracy=number(accuracy)
+    )
 
 
 def _say_why(planner: Planner) -> None:
@@ -199,10 +209,11 @@ def _say_descent(planner: Planner, steps: np.ndarray, descent: Course, slow: int
     run, fit, last = planner.run, planner.run.on_rows.fit, len(steps) - 1
     accuracies, losses = descent.accuracy.heights[0] / 100, run.trajectory.losses[steps]
     diverged, ends = run.outcome == Outcome.DIVERGED, descent.params[-1]
+    mishap = "diverged" if diverged else "thrown" if run.outcome == Outcome.THROWN else ""
     settled = max(settled_from(accuracies, fit.rows), slow)
     # Surer: the rows that it gets right are, on the whole, given more probability.
     if (
-        diverged
+        mishap
         or losses[-1] > SURER * losses[settled]
         or _sureness(fit, ends) <= _sureness(fit, descent.params[settled])
     ):
@@ -213,14 +224,14 @@ def _say_descent(planner: Planner, steps: np.ndarray, descent: Course, slow: int
     improves = accuracies[settled] > accuracies[0] and losses[settled] < losses[0]
     moves = "" if run.on_rows.view != "boundary" else "bends" if _model(fit) else "turns"
     if settled > slow:
-        planner.say("descent", "diverged" if diverged else moves if improves else "level")
+        planner.say("descent", mishap or (moves if improves else "level"))
     if settled < last:
         before, after = (number(descent.written[1][stage], Role.LOSS) for stage in (settled, last))
         planner.ask("ask_settled", step=count(steps[settled]))
         planner.say("surer", before=before, after=after)
     wrong = round(fit.rows * (1 - accuracies[-1]))
     is_best = run.outcome.arrived and fit.optimum.exists
-    ending = "diverged" if diverged else "all" if not wrong else "best" if is_best else ""
+    ending = mishap or ("all" if not wrong else "best" if is_best else "")
     planner.say("result", ending, accuracy=number(descent.written[0][-1]), wrong=count(wrong))
     if fit.validation and not diverged:
         share = percent(float(fit.validation_accuracy(ends)), fit.validation.rows)

@@ -115,6 +115,8 @@ def test_softmax_adds_up_as_it_is_shown(film):
         (SEVERAL | {"y": "sex"}, "boundary", "cannot draw it"),
         (SEVERAL | {"y": "species"}, "boundary", "cannot draw them"),
         ({"points": [[1, 0], [2, 0], [3, 1], [4, 1]], "loss": "logistic"}, "result", "every one"),
+        ({"points": [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]], "loss": "logistic"}, "boundary", "it has none"),
+        ({"lesson": "boundary", "lr": 300}, "descent", "never settles"),
     ],
 )
 def test_the_boundarys_sentences_follow_the_model_and_the_run(settings, beat, words):
@@ -169,6 +171,13 @@ def test_rows_that_do_not_overfit_are_said_not_to():
     assert "does not overfit" in sentences["degrees"]
     assert "has not overfitted" in sentences["longer"]
     assert not {"zones", "stop", "calm", "test"} & set(sentences)
+
+
+def test_the_rounding_of_an_exact_fit_is_not_called_overfitting():
+    sentences = said("overfitting", points=[[x, 2 * x] for x in range(9)])
+    assert numbers_in(sentences["unseen"]) == [0]
+    assert "does not overfit" in sentences["degrees"]
+    assert "gains little" in sentences["result"]
 
 
 def test_a_rate_that_diverges_is_replaced_and_the_scene_says_so():
