@@ -39,7 +39,7 @@ from gdplan.plans.surface import label_heights
 from gdplan.run import Run
 
 USUAL = ("gd", "momentum", "rmsprop", "adam")
-LONGEST, TUNING_EFFORT = 1000, 3e6
+LONGEST, LONGEST_BY_BATCHES, TUNING_EFFORT = 1000, 2000, 3e6
 ASPECT = 1.7  # between the map's two shapes: alone, and beside the losses
 FEWEST_SOLO_STEPS, MOST_SOLO_STEPS = 4, 10
 
@@ -69,7 +69,8 @@ def plan(planner: Planner) -> RacePlan:
     usual = USUAL[: 1 if run.lesson.lasso else None]
     contenders = run.lesson.contender or [Contender.model_validate({"optimizer": name}) for name in usual]
     budget = min(run.trajectory.budget, LONGEST, max(60, round_up(TUNING_EFFORT / run.objective.effort)))
-    runs = [_run(run, contender, budget) for contender in contenders]
+    runs = [_run(run, *each) for each in zip(contenders, _lengths(run, contenders, budget), strict=True)]
+    budget = max(each.budget for each in runs)
     finishes = finishes_of(runs)
     if 1.5 * max(finishes) + 5 < budget:  # no need to watch them all lie still
         budget = round_up(1.3 * max(finishes) + 1)
@@ -79,7 +80,12 @@ def plan(planner: Planner) -> RacePlan:
     for contender, trajectory in zip(contenders, runs, strict=True):
         name = words(contender.name) if contender.name else script(f"optimizer.{contender.optimizer}")
         if not contender.name and contender.batch_size:
-            name = script("race.label_batched", name=name, size=number(exact(contender.batch_size)))
+            name = script(
+                "race.label_batched",
+                "plain" if contender.optimizer == "gd" else "",
+                name=name,
+                size=number(exact(contender.batch_size)),
+            )
         if not contender.name and contender.momentum is not None:
             name = script("race.label_momentum", name=name, value=number(exact(contender.momentum)))
         if not contender.name and trajectory.method.schedule.varies:
@@ -92,6 +98,8 @@ def plan(planner: Planner) -> RacePlan:
     result, last = result_of(runs, budget), max(each.steps for each in runs)
     soonest = min(finishes)
     solo_steps = max(1, min(int(np.clip(min(soonest, last) / 4, FEWEST_SOLO_STEPS, MOST_SOLO_STEPS)), last))
+    if not run.objective.charted:  # a network's first few steps are too short to see
+        solo_steps = max(solo_steps, last // 8)
     solos = {
         name: [index for index, each in enumerate(contenders) if each.optimizer == name]
         for name in dict.fromkeys(each.optimizer for each in contenders)
@@ -105,7 +113,9 @@ def plan(planner: Planner) -> RacePlan:
         planner.say(optimiser, text=f"about_{optimiser}")
     work = Work.of(runs, result)
     if result.variant == "first" and soonest > solo_steps + 3:
-        planner.ask("ask_winner")
+        planner.ask("ask_winner", count=counted_steps(script, budget))
+    elif not result.variant and not (run.objective.charted or run.objective.optimum.exists):
+        planner.ask("ask_winner", "lowest", count=counted_steps(script, result.steps))
     planner.say("descent", "work" if work else "")
     if work:
         _say_early_lead(planner, trials, runs, work)
@@ -190,6 +200,16 @@ def _ending(script: Script, index: int, runs: Sequence[Trajectory]) -> Phrase:
 
 def _rows(script: Script, rows: int) -> Phrase:
     return script("word.one_row" if rows == 1 else "word.rows", count=count(rows))
+
+
+def _lengths(run: Run, contenders: Sequence[Contender], budget: int) -> list[int]:
+    """Unless the lesson counts steps, smaller batches get more of them, for as many rows as can be afforded."""
+    rows, lesson = run.objective.rows, run.lesson
+    if not rows or lesson.steps:
+        return [budget] * len(contenders)
+    per_epoch = [-(-rows // (each.batch_size or rows)) for each in contenders]
+    most = max(budget, min(LONGEST_BY_BATCHES, round_up(TUNING_EFFORT / run.objective.effort)))
+    return [min(round((lesson.epochs or budget / min(per_epoch)) * each), most) for each in per_epoch]
 
 
 def _run(run: Run, contender: Contender, budget: int) -> Trajectory:

@@ -68,7 +68,7 @@ def finishes_of(runs: Sequence[Trajectory]) -> list[float]:
             return np.inf
         step = int(np.flatnonzero(above).max(initial=-1)) + 1
         jitters = run.method.batches is not None or not above[:step].all()
-        return np.inf if jitters and step > (1 - STAY) * run.steps else step
+        return np.inf if jitters and not run.rate_is_spent and step > (1 - STAY) * run.steps else step
 
     return list(map(finish, runs))
 
@@ -126,7 +126,7 @@ def _exit_of(run: Trajectory) -> float:
 
 def _lowest(runs: Sequence[Trajectory], budget: int) -> Result:
     still_in = [index for index, run in enumerate(runs) if run.stop != "diverged"]
-    rows = min(rows_seen(runs[index], budget) for index in still_in)
+    rows = min(rows_seen(runs[index], runs[index].steps) for index in still_in)
     losses = np.full(len(runs), np.inf)
     losses[still_in] = losses_within([runs[index] for index in still_in], rows)
     leader, fall = int(losses.argmin()), max(runs[index].losses[0] - losses[index] for index in still_in)

@@ -201,3 +201,20 @@ def test_the_ready_race_gives_each_runner_its_reason():
 def test_a_runner_that_falls_behind_is_told_why(function, contender, reason):
     plan = race("gd:lr=0.9", contender, function=function, start=[-8, -3], steps=400)
     assert reason in reasons(plan)[contender.partition(":")[0]]
+
+
+def test_in_a_race_of_epochs_all_see_as_many_rows_and_a_decay_can_finish():
+    plan = race("gd", "gd:batch_size=3,schedule=cosine", steps=None, epochs=40)
+    assert [each.trajectory.rows_seen[-1] for each in plan.trials] == [1200, 1200]
+    assert "SGD, batch 3, cosine finishes on the fewest" in verdict(plan)
+
+
+def test_on_a_network_the_lowest_loss_wins_and_no_finish_is_claimed(film):
+    network = {"generate": {"shape": "moons", "rows": 40}, "loss": "logistic", "hidden": [3], "steps": 80}
+    scene = film("race", contender=["gd:lr=0.01", "adam:lr=0.05"], **network)
+    slow, quick = (each.trajectory.losses[-1] for each in scene.plan.trials)
+    assert quick < slow
+    assert verdict(scene.plan) == "After 80 steps, Adam has the lowest loss."
+    assert "lowest after 80 steps" in plain(scene.plan.frame.beats["ask_winner"].sentence)
+    assert not scene.stills["result"].tagged("finish")
+    assert not [problem for picture in scene.pictures for problem in picture.problems]
