@@ -36,3 +36,16 @@ def test_the_rates_readout_follows_the_schedule():
 def test_the_rule_names_its_schedule(schedule):
     rule = plans(schedule=schedule, scene="contour")["contour"].descent.rule
     assert re.search("× 0.5 every 7 steps|× 0.9 at each step|cosine", plain(rule[-1]))
+
+
+def said(plans):
+    return " ".join(plain(beat.sentence) for plan in plans.values() for beat in plan.frame.beats.values())
+
+
+def test_a_rate_that_runs_out_is_blamed_and_never_called_fixed():
+    lecture = plans(schedule="exponential:factor=0.9")
+    trials = lecture.pop("learning-rate")
+    assert said(lecture).count("all but run out") == 4
+    assert not re.findall("rate is fixed|fixed rate|by themselves|crawl|converges", said(lecture))
+    assert all(len(set(each.trajectory.rates)) == 1 for each in trials.trials)
+    assert "constant rates" in plain(trials.frame.notes[0])

@@ -1,0 +1,112 @@
+"""The map, or the loss curve, with the descents on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
+from gdmanim.engine.layout import BODY
+from gdmanim.engine.marks import Arrows, Ball, Dots, Ink, Label, Lines, Mark, runs
+from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.typeset import text
+from gdmanim.engine.view import Wording
+from gdmanim.parts.axes import Axes
+from gdmanim.parts.maps.chart import MapChart
+from gdmanim.parts.maps.path import minimum_marks
+from gdmanim.parts.placing import along, beside
+from gdmanim.parts.playhead import Playhead
+from gdmanim.plot import PlotView
+from gdplan.geometry.batch_ground import BatchGround
+from gdplan.language.phrases import Phrase
+from gdplan.look import Role, Theme
+
+FAN, CHAIN, WHOLE, JITTER = range(4)  # the views
+FRESH, RECENT = 12, 45  # steps
+SHORTEST_ARROW = 40
+
+
+def inks_of(theme: Theme) -> dict[str, Ink]:
+    return {"whole": Role.INK, "steady": Role.RATE, "decaying": theme.series[1]}
+
+
+class _CurveChart(Part):
+    def __init__(self, room: Box, ground: BatchGround, titles: tuple[Phrase, Phrase]) -> None:
+        self.axes = Axes(room, ground.views, *titles)
+        curve = np.vstack(ground.curves)
+        curve = curve[np.argsort(curve[:, 0])]
+        line = Part(lambda: [Lines([self.axes.pixels(curve)], Role.LOSS, 5, tag="curve")], clip=self.axes.box)
+        super().__init__(None, self.axes, line)
+
+
+Chart = MapChart | _CurveChart
+
+
+class BatchMap(PlotView[Chart]):
+    def __init__(self, ground: BatchGround, **wording: Unpack[Wording]) -> None:
+        super().__init__(None, **wording)
+        self.ground = ground
+
+    def plot(self, room: Box, theme: Theme) -> Chart:
+        ground, labels, chart = self.ground, self.labels, None
+        if ground.landscape:
+            views = [None if index == WHOLE else view for index, view in enumerate(ground.views)]
+            chart = MapChart(room, ground.landscape, (labels["first"], labels["second"]), theme, views)
+        shown = chart or _CurveChart(room, ground, (labels["first"], labels["loss"]))
+
+        def draw() -> Iterator[Mark]:
+            yield Dots(shown.axes.pixels(ground.at_start.point), 9, Role.INK, Role.BACKGROUND, tag="start")
+            yield from minimum_marks(shown.axes.pixels(ground.minima))
+
+        shown.add(Part(draw, clip=shown.axes.box))
+        return shown
+
+
+class Trail(Part):
+    """Once it is `ageing`, only its newest steps are bold, so that the ball can be followed through its own tangle."""
+
+    def __init__(self, chart: Chart, points: Array, playhead: Playhead, ink: Ink, name: str) -> None:
+        self.axes, self.stops, self.playhead, self.ink, self.descent = chart.axes, points, playhead, ink, name
+        self.ball, self.ageing = Part(self._draw_ball), Dial()
+        super().__init__(self._draw, self.ball, clip=self.axes.box)
+
+    def _here(self) -> Array:
+        step, share = divmod(self.playhead(), 1)
+        before, after = self.stops[[int(step), min(int(step) + 1, len(self.stops) - 1)]]
+        return before + share * (after - before)
+
+    def _draw(self) -> Iterator[Mark]:
+        if not self.playhead():
+            return
+        path = self.axes.pixels(np.vstack([self.stops[: self.playhead.step + 1], self._here()]))
+        near = np.convolve(self.axes.box.padded(60).holds(path), np.ones(3))[1:-1] > 0
+        if not self.playhead.trajectory.method.batches:
+            yield Lines(runs(path, near), self.ink, 3.5, halo=1, tag=f"trail-{self.descent}")
+            ends = np.stack([path[:-1], path[1:]], axis=1)[near[1:]]
+            yield Arrows(ends[np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > SHORTEST_ARROW], self.ink, 8)
+            return
+        ageing = self.ageing()
+        width = float(np.interp(len(path), [40, 200], [5, 2.5]))
+        yield Lines(runs(path, near), self.ink, width, opacity=1 - 0.74 * ageing, tag=f"trail-{self.descent}")
+        for age, width, opacity in ((RECENT, 3.0, 0.6), (FRESH, 5.0, 1.0)):
+            yield Lines(runs(path[-age:], near[-age:]), self.ink, width, opacity=opacity * ageing)
+
+    def _draw_ball(self) -> Iterator[Mark]:
+        if self.axes.box.holds(centre := self.axes.pixels(self._here())):
+            yield Ball(centre, 14, self.ink, tag=f"ball-{self.descent}")
+
+
+def end_tags(chart: Chart, ends: Sequence[tuple[Phrase, Array, Ink]]) -> Part:
+    """A label beside the last point of each path, clear of them all. Hidden at first."""
+    axes = chart.axes
+    paths = [axes.pixels(points, axes.windows[WHOLE]) for _, points, _ in ends]
+    marks: list[Label] = []
+    busy, balls = along(paths), [Box.centred(path[-1], 44, 44) for path in paths]
+    for (phrase, _, ink), path in zip(ends, paths, strict=True):
+        taken = [*balls, *(mark.box.padded(10) for mark in marks)]
+        words = text(tuple(replace(span, role=None) for span in phrase), BODY, bold=True)
+        marks.append(beside(words, path[-1], axes.box, distance=32, points=busy, boxes=taken, ink=ink))
+    return fixed(*marks).hidden()

@@ -1,0 +1,164 @@
+"""Stochastic gradient descent: rough gradients from a few rows, their early lead, their jitter, and its cure."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from manim import Animation
+
+from gdmanim import FitPlot, View
+from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.batches import reading
+from gdmanim.parts.batches.epoch_plot import EpochPlot
+from gdmanim.parts.batches.fan import ArrowFan
+from gdmanim.parts.batches.ground import CHAIN, JITTER, WHOLE, BatchMap, Trail, end_tags, inks_of
+from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.rows.plot import RowsPlot
+from gdmanim.readout import Readout
+from gdplan.geometry.batch_ground import MOST_ARROWS
+from gdplan.language.numerals import numeral, to_decimals
+from gdplan.look import Role
+from gdplan.plans.batches import BatchesPlan
+
+DIMMED = 0.35
+SLOW_STEPS = 4
+
+
+class StochasticDescent(LectureScene[BatchesPlan]):
+    def construct(self) -> None:
+        plan = self.plan
+        self.batches, self.inks = plan.descents.batches, inks_of(self.look.theme)
+        self.playheads = {name: Playhead(run) for name, run in plan.descents.by_name.items()}
+        self.map = BatchMap(plan.ground, **self.inside())
+        self.trails = {
+            name: self.map.attach(Trail, plan.ground.paths[name], self.playheads[name], ink, name).hidden()
+            for name, ink in self.inks.items()
+        }
+        self.losses = View(partial(EpochPlot, plan, self.playheads), theme=self.look.theme)
+        self._estimates()
+        self._race()
+        if self.has("jitter"):
+            self._jitter()
+        self.arrange(self.losses, left=self.map, share=0.58)
+        self.beat("result", pause(1.5))
+
+    def _estimates(self) -> None:
+        plan, batches, steady = self.plan, self.batches, self.playheads["steady"]
+        data = FitPlot(plan.scatter, lambda: steady.params, errors=False, **self.inside())
+        read, dealt = Dial(), Dial(1)  # the share of all rows that is read, and the count of batches
+        every_error = data.attach(reading.errors_so_far, read)
+        batch = [
+            data.attach(reading.batch_errors, batches, dealt).hidden(),
+            data.attach(RowsPlot.light_up, lambda: reading.batch_before(batches, dealt)).hidden(),
+        ]
+        fan = self.map.attach(
+            ArrowFan, plan.ground.at_start, [self.labels[each] for each in ("true", "estimate", "average")]
+        )
+        all_read = self._counter("read", lambda: round(read() * batches.rows), batches.rows)
+        some_read = self._counter(
+            "read", lambda: min(int(np.ceil(dealt() - 1e-9)) * batches.size, batches.rows), batches.rows
+        )
+
+        self.arrange(data, numbers=[all_read])
+        self.beat("cost", read.to(1, 3.6, linear))
+        self.arrange(data, right=self.map, share=0.46, numbers=[all_read])
+        self.beat("whole", fan.grown.to(1, 1.0))
+        self.arrange(data, right=self.map, share=0.46, numbers=[some_read])
+        dimming = together(every_error.vanish(0.6), data.content.dots.shown.to(DIMMED, 0.6))
+        self.beat("few", dimming, together(*(part.appear(0.6) for part in batch)))
+        self.beat("ask_same", pause(0.2))
+        self.beat("batch", fan.dealt.to(1, 1.0))
+        dealing = together(self._dealing(dealt), self._dealing(fan.dealt))
+        self.beat("others", dealing, together(data.content.dots.appear(), *(part.vanish() for part in batch)))
+
+        self.arrange(self.map)
+        self.beat("ask_average", pause(0.2))
+        closing_in = in_turn(pause(3.0), self._look(CHAIN))
+        self.beat("average", together(fan.chained.to(1, 4.6, linear), closing_in), pause(1.0))
+        self.beat("refused", pause(0.2))
+
+        self.arrange(data, right=self.map, share=0.46, numbers=[self._counter("step", lambda: steady.step, 1)])
+        ready = together(dealt.to(1, 0.01), data.content.dots.shown.to(DIMMED, 0.4), self.trails["steady"].appear())
+        steps = (
+            in_turn(
+                dealt.to(step, 0.01),
+                together(*(part.appear(0.1) for part in batch)),
+                pause(0.35),
+                steady.to(step, 0.55),
+            )
+            for step in range(1, min(SLOW_STEPS, plan.descents.first_epoch - 1) + 1)
+        )
+        self.beat("name", together(fan.vanish(0.3), self._look(WHOLE), ready), *steps)
+
+    def _race(self) -> None:
+        descents, whole, steady = self.plan.descents, self.playheads["whole"], self.playheads["steady"]
+        ends = {"whole": int(descents.first_epoch == self.batches.per_epoch), "steady": descents.first_epoch}
+        columns = View(partial(reading.epoch_columns, self.plan, self.playheads), theme=self.look.theme)
+        paths = self.plan.ground.paths
+        scores = [(self.labels[f"{name}_score"], paths[name][: end + 1], self.inks[name]) for name, end in ends.items()]
+        tags = self.map.attach(end_tags, scores)
+
+        def line_up() -> Animation:
+            if columns in self.stage.rooms:
+                return pause(0)
+            back = together(steady.to(0, 0.5), self.trails["whole"].appear())
+            return in_turn(back, self.rearrange(self.map, right=columns, width=460))
+
+        if self.has("ask_epoch"):
+            self.beat("ask_epoch", line_up())
+        self.beat("epoch", line_up(), steady.to(ends["steady"], 4.6, linear), whole.to(ends["whole"], 0.9))
+        self.beat("lead", tags.appear())
+        self.arrange(self.map, right=self.losses, share=0.56)
+        # The second half is kept for the close look.
+        last = descents.steady.steps
+        self.closer_from = max(ends["steady"], last // 2) if self.has("jitter") else last
+        self.beat("onward", tags.vanish(0.3), self._together("steady", ends["steady"], self.closer_from, 4.6))
+
+    def _jitter(self) -> None:
+        plan, decaying = self.plan, self.playheads["decaying"]
+        old, new = self.trails["steady"], self.trails["decaying"]
+        fan = self.map.attach(ArrowFan, plan.ground.at_bottom)
+        closer = together(self._look(JITTER), old.ageing.to(1, 1.2), self.trails["whole"].vanish(1.2))
+        self.beat("jitter", closer, self._together("steady", self.closer_from, plan.descents.steady.steps, 5.0))
+        count = min(self.batches.per_epoch, MOST_ARROWS)
+        self.beat("why", old.shown.to(0.16, 0.5), fan.dealt.to(count, 2.4, linear), pause(0.6))
+        self.beat("ask_calm", fan.vanish(), old.appear())
+
+        rates, new.ageing.value = decaying.trajectory.rates, 1
+        rate = Readout(
+            self.labels["eta"],
+            lambda: numeral(rates[decaying.step], 2),
+            Role.RATE,
+            (numeral(each, 2) for each in rates),
+        )
+        self.arrange(self.map, right=self.losses, share=0.56, numbers=[rate])
+        widening = self.losses.content.axes.zoom_to(1, 0.9)
+        handover = together(fan.vanish(), old.shown.to(DIMMED, 0.5), old.ball.vanish(), new.appear(), widening)
+        self.beat("decay", handover, self._together("decaying", 0, decaying.trajectory.steps, 7.5))
+        self.beat("calm", new.ageing.to(0.55, 1.0))
+
+    def _look(self, view: int) -> Animation:
+        return self.map.content.axes.zoom_to(view, 1.2)
+
+    def _dealing(self, dial: Dial) -> Animation:
+        """From the first batch to the last, slowly at first."""
+        count = self.batches.per_epoch
+        growth, seconds = np.log1p((count - 1) / 3), float(np.clip(0.5 * count, 1.0, 5.5))
+        return dial.along(lambda share: count if share >= 1 else 1 + 3 * np.expm1(share * growth), seconds)
+
+    def _together(self, name: str, first: int, last: int, seconds: float) -> Animation:
+        """Plain descent takes its step as each epoch ends."""
+        before = self.plan.descents.steady.steps if name == "decaying" else 0
+
+        def step(share: float) -> float:
+            return first + share * (last - first)
+
+        def exact_step(share: float) -> float:
+            epochs, rest = divmod((before + step(share)) / self.batches.per_epoch, 1)
+            return epochs if share >= 1 else epochs + max(rest - 0.7, 0) / 0.3
+
+        return together(self.playheads[name].along(step, seconds), self.playheads["whole"].along(exact_step, seconds))
+
+    def _counter(self, name: str, count: Callable[[], int], most: int) -> Readout:
+        return Readout(self.labels[name], lambda: to_decimals(count(), 0), Role.INK, [to_decimals(most, 0)])
