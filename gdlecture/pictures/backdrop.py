@@ -23,7 +23,7 @@ from gdplan.plan import Planner
 from gdplan.run import Run
 
 MOST_STEPS, FIT_NUMBERS, FEWEST_STOPS = 600, 12_000, 12
-LABELS = ("step", "total", "history", "logarithmic")
+LABELS = ("step", "total", "history", "logarithmic", "training", "validation", "accuracy")
 BAD = (Outcome.DIVERGED, Outcome.THROWN, Outcome.UNDEFINED)
 
 

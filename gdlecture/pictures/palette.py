@@ -1,17 +1,19 @@
 """The videos' colours, as CSS."""
 
 from gdplan.look import Colour, Role, Theme
+from gdplan.row_colours import VALIDATION, class_role
 
-CLASS_ROLES = (Role.INTERCEPT, Role.SLOPE, Role.LOSS, Role.PREDICTION, Role.RATE, Role.ERROR)
+CLASS_COLOURS = 6  # after which they come round again
 
 
 def palette_css(theme: Theme) -> str:
     """Declarations for a rule of the page's root, such as `--ink: #F2F4F8`."""
     colours = {role.name.lower(): theme[role] for role in Role} | {"contour": theme.contour_line}
+    colours["validation"] = theme[VALIDATION]
     for name, ramp in {
         "map": theme.map_ramp,
         "series": theme.series,
-        "class": [*map(theme.__getitem__, CLASS_ROLES)],
+        "class": [theme[class_role(value)] for value in range(CLASS_COLOURS)],
     }.items():
         colours |= {f"{name}-{index}": colour for index, colour in enumerate(ramp)}
     declarations = [f"--{name}: {_code(colour)};" for name, colour in colours.items()]

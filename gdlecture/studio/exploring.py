@@ -1,7 +1,6 @@
 """What the page draws of a lesson: its run and the pinned ones, on a backdrop that stays while they change."""
 
 import secrets
-import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +31,6 @@ class View:
     key: str
     backdrop: Backdrop
     run: Run
-    seconds: float = 0.0
 
 
 class Explorer:
@@ -58,16 +56,25 @@ class Explorer:
         view = self._views.get(name)
         if not view or view.key != key_of(lesson, OF_BACKDROP):
             return self.resting(lesson, name, [])
-        if dragged and view.seconds > QUICK:  # the rate and the length are chosen afresh once the start rests
+        if (
+            dragged and self.runs.seconds_of(view.run.lesson) > QUICK
+        ):  # the rate and the length are chosen afresh once the start rests
             chosen = view.run.resolved
             lesson = lesson.model_copy(
                 update={key: getattr(chosen, key) for key in ("lr", "steps", "epochs", "tolerance")}
             )
-        run = self.runs.of(lesson, passing=True)
+        run = self.runs.passing(lesson)
         return {"run": view.backdrop.run_picture(run), "chosen": _chosen(run), "stable_below": _limit(run)}
 
     def resting(
-        self, lesson: Lesson, name: str, pins: list[Lesson | None], *, zoom: float = 1, dragged: bool = False
+        self,
+        lesson: Lesson,
+        name: str,
+        pins: list[Lesson | None],
+        *,
+        zoom: float = 1,
+        dragged: bool = False,
+        resend: bool = False,
     ) -> Picture:
         """`name` is that of the backdrop which the page has. It is sent another if that one no longer serves."""
         theme, key, view = (
@@ -75,22 +82,18 @@ class Explorer:
             key_of(lesson, OF_BACKDROP),
             self._views.get(name),
         )
-        began = time.thread_time()
         run = self.runs.of(lesson)
-        seconds = time.thread_time() - began
         pinned = [self._pinned(pin, lesson) for pin in pins]
         alike = [each for each in pinned if each and key_of(each.lesson, OF_PROBLEM) == key_of(lesson, OF_PROBLEM)]
         answer: Picture = {}
         if not view or view.key != key or _is_outdated(view, run, dragged=dragged):
             backdrop = Backdrop(run, [each.trajectory for each in alike if each.trajectory.stop != "diverged"], zoom)
             view = View(secrets.token_hex(8), key, backdrop, run)
-            answer["backdrop"] = backdrop.picture | {
-                "name": view.name,
-                "palette": palette_css(theme),
-                "light": theme.is_light,
-            }
             self._views.keep(view.name, view)
-        view.run, view.seconds = run, seconds
+        if resend or view.name != name:
+            look = {"name": view.name, "palette": palette_css(theme), "light": theme.is_light}
+            answer["backdrop"] = view.backdrop.picture | look
+        view.run = run
         return answer | {
             "run": view.backdrop.run_picture(run),
             "pins": [

@@ -1,12 +1,13 @@
 """Runs of lessons that differ a little, without working out their problem again."""
 
 import os
+import time
 from collections import OrderedDict
 from collections.abc import Collection
 from threading import Lock
 from typing import Generic, TypeVar
 
-from gdcore import Problem
+from gdcore import Problem, Trajectory
 from gdlecture.studio.folder import named_paths
 from gdplan.lesson.problem import problem_of
 from gdplan.lesson.settings import SETTINGS, Lesson
@@ -53,15 +54,29 @@ def key_of(lesson: Lesson, names: Collection[str]) -> str:
 class Runs:
     def __init__(self) -> None:
         self._problems: Recent[Problem] = Recent(6)
+        self._descents: Recent[tuple[Trajectory, float]] = Recent(8)  # with the seconds that each took
 
-    def of(self, lesson: Lesson, *, passing: bool = False) -> Run:
-        """A formula is searched around its start. For a start that is only `passing`, an earlier search will do."""
-        loose = key_of(lesson, OF_PROBLEM)
-        exact = loose if lesson.function is None else f"{loose}{lesson.start}"
-        if passing and (earlier := self._problems.get(loose)):
-            return Run.of(lesson, earlier)
-        problem = self._problems.get(exact) or self._problems.keep(exact, problem_of(lesson)[0])
+    def of(self, lesson: Lesson) -> Run:
+        key = key_of(lesson, OF_PROBLEM | DESCENT)
+        trajectory, _ = self._descents.get(key) or self._descents.keep(key, self._descent(lesson))
+        return Run(lesson, trajectory)
+
+    def passing(self, lesson: Lesson) -> Run:
+        """A formula is searched around its start. For a start that is only passed, an earlier search will do."""
+        return Run.of(lesson, self._problems.get(key_of(lesson, OF_PROBLEM)))
+
+    def seconds_of(self, lesson: Lesson) -> float:
+        """What a run that has been asked for took."""
+        known = self._descents.get(key_of(lesson, OF_PROBLEM | DESCENT))
+        return known[1] if known else 0.0
+
+    def _descent(self, lesson: Lesson) -> tuple[Trajectory, float]:
+        key = loose = key_of(lesson, OF_PROBLEM)
+        if lesson.function is not None:
+            key = f"{loose}{lesson.start}"
+        problem = self._problems.get(key) or self._problems.keep(key, problem_of(lesson)[0])
         self._problems.keep(loose, problem)
-        if lesson.function is None:
-            return Run.of(lesson, problem)
-        return Run(lesson, Run.of(lesson.model_copy(update={"start": None}), problem).trajectory)  # it knows its start
+        if lesson.function is not None:  # it has been told its start
+            lesson = lesson.model_copy(update={"start": None})
+        began = time.thread_time()
+        return Run.of(lesson, problem).trajectory, time.thread_time() - began

@@ -40,6 +40,7 @@ class Question(BaseModel):
     place: list[FiniteFloat] | None = None  # on the backdrop, for the start
     passing: bool = False
     backdrop: str = ""
+    resend: bool = False  # that backdrop, which a reload has dropped
     zoom: Annotated[float, Field(ge=1 / 64, le=64)] = 1
     pins: Annotated[list[dict[str, Any]], Field(max_length=MOST_PINS)] = []
     name: str = ""
@@ -109,7 +110,9 @@ class Session:
             pictures = self.explorer.passing(lesson, question.backdrop, dragged=dragged)
         else:
             pins = [self._pin(settings) for settings in question.pins]
-            pictures = self.explorer.resting(lesson, question.backdrop, pins, zoom=question.zoom, dragged=dragged)
+            pictures = self.explorer.resting(
+                lesson, question.backdrop, pins, zoom=question.zoom, dragged=dragged, resend=question.resend
+            )
         settings = settings_of(lesson)
         typed = typed_values(settings)
         return pictures | {"settings": settings, "typed": typed, "idle": idle_controls(lesson), "made": list(changes)}

@@ -32,7 +32,7 @@ export class Board {
       setLocale(backdrop.locale);
       this.landscape.ground = backdrop.ground;
       this.fit.data = backdrop.data;
-      this.history.labels = backdrop.labels;
+      this.history.labels = this.fit.labels = backdrop.labels;
       this.element.classList.toggle("no-data", !backdrop.data);
     }
     const { tone, headline, detail, result } = run.verdict;
@@ -61,7 +61,7 @@ export class Board {
       readout(phrase(labels.step), numeral(run.stops[stop], 9), "step"),
       ...ground.symbols.map((symbol, axis) => readout([phrase(symbol), " ="], numeral(run.points[index][axis], 4, false), symbol[0][1].split(" ")[0])),
       readout(phrase(labels.total), numeral(run.losses[index], 4, false), "loss"),
-      ...(run.accuracy ? [readout("right", `${numeral(Math.floor(1000 * run.accuracy[stop]) / 10, 4)}%`, "prediction")] : []),
+      ...(run.accuracy ? [readout(phrase(labels.accuracy), `${numeral(Math.floor(1000 * run.accuracy[stop]) / 10, 4)}%`, "prediction")] : []),
     );
   }
 }

@@ -35,7 +35,7 @@ export class Fit extends Plot {
     this.setAxes({ spans: data.window, titles: data.titles, across: data.kind === "lanes" ? named(data.classes) : undefined, grid: data.kind !== "regions" });
     this.canvas.hidden = data.kind !== "regions";
     const key = data.kind === "lanes" ? [] : data.classes.map((name, index) => html("span", { class: `key class-${index % 6}` }, name));
-    if (data.held_out.includes(true)) key.push(html("span", { class: "key hollow" }, "held out"));
+    if (data.held_out.includes(true)) key.push(html("span", { class: `key hollow${data.groups ? "" : " validation"}` }, plainText(this.labels.validation)));
     this.aside.replaceChildren(...key, html("span", {}, data.notes.map(plainText).join("; ")));
     const diagonal = polyline(data.window[0].map((value) => this.pixel([value, value])));
     this.still.replaceChildren(...(data.kind === "predicted" ? [svg("path", { class: "line guide", d: diagonal })] : []));
@@ -59,7 +59,7 @@ export class Fit extends Plot {
   rows(heights) {
     const { x, groups, held_out: heldOut } = this.data, sorted = new Map();
     x.forEach((across, row) => {
-      const classes = `${groups ? `class-${groups[row] % 6}` : "ink"}${heldOut[row] ? " held-out" : ""}`;
+      const classes = `${groups ? `class-${groups[row] % 6}` : heldOut[row] ? "validation" : "ink"}${heldOut[row] ? " held-out" : ""}`;
       if (!sorted.has(classes)) sorted.set(classes, []);
       sorted.get(classes).push(this.pixel([across, heights[row]]));
     });

@@ -1,6 +1,6 @@
 // The loss by step, on a logarithmic axis where a linear one would flatten it.
 
-import { html, svg } from "./elements.js";
+import { html, plainText, svg } from "./elements.js";
 import { powerTicks } from "./numbers.js";
 import { Plot, polyline, until } from "./plot.js";
 
@@ -30,7 +30,7 @@ export class History extends Plot {
       up: this.isLog ? powerTicks(span, Math.min(Math.max(this.size[1] / (3 * this.em), 3), 7)) : undefined,
       whole: true,
     });
-    const key = [html("span", { class: "key stroke loss" }, "training"), html("span", { class: "key stroke error" }, "held out")];
+    const key = [["loss", "training"], ["validation", "validation"]].map(([ink, name]) => html("span", { class: `key stroke ${ink}` }, plainText(this.labels[name])));
     this.aside.replaceChildren(...(this.run.validation ? key : []));
     this.still.replaceChildren(svg("path", { class: "line loss ahead", d: polyline(this.pixels(this.run, "losses", Infinity)) }));
     return true;
@@ -49,7 +49,7 @@ export class History extends Plot {
     };
     this.moving.replaceChildren(
       ...this.pins.map((pin) => curve(pin.run, "losses", this.pinStep, `pinned series-${pin.series}`)),
-      ...(this.run.validation ? [curve(this.run, "validation", this.step, "error")] : []),
+      ...(this.run.validation ? [curve(this.run, "validation", this.step, "validation")] : []),
       curve(this.run, "losses", this.step, "loss"),
     );
   }

@@ -7,19 +7,22 @@ let made = 0;
 /** Each kind gives its input, and how to show the store's value in it. */
 const KINDS = {
   text(store, name, id, tag = "input") {
-    const input = html(tag, { id, name, spellcheck: "false", autocomplete: "off", onchange: () => commit(), oninput: () => draft(input.value) });
-    const draft = (text) => store.keep({ drafts: { ...store.kept.drafts, [name]: text } });
     const commit = () => {
+      if (store.kept.drafts[name] === undefined) return;
       store.change({ [name]: input.value });
-      draft(undefined);
+      store.draft(name, undefined);
     };
-    // A draft that a reload brought back makes no change event.
-    input.addEventListener("blur", () => store.kept.drafts[name] !== undefined && commit());
-    input.addEventListener("keydown", (event) => event.key === "Enter" && tag === "input" && store.kept.drafts[name] !== undefined && (event.preventDefault(), commit()));
+    const input = html(tag, {
+      id, name, spellcheck: "false", autocomplete: "off",
+      oninput: () => store.draft(name, input.value),
+      onchange: commit,
+      onblur: commit, // a draft that a reload brought back makes no change event
+      onkeydown: (event) => event.key === "Enter" && tag === "input" && commit(),
+    });
     return [input, () => {
-      const { default: usual, example } = store.controls[name], { drafts, unanswered, refused } = store.kept;
-      const text = drafts[name] ?? unanswered?.[name] ?? refused[name]?.value ?? store.typed[name] ?? "";
-      if (input.value !== String(text)) input.value = text;
+      const { default: usual, example } = store.controls[name];
+      const text = store.kept.drafts[name] ?? store.entered(name) ?? store.typed[name] ?? "";
+      if (typeof text !== "object" && input.value !== String(text)) input.value = text;
       input.placeholder = store.chosen[name] ? `auto: ${store.chosen[name]}` : (usual ?? (example && `e.g. ${example}`));
       if (tag === "textarea") input.rows = Math.min((input.value || input.placeholder).split("\n").length, 8);
     }];
@@ -33,7 +36,7 @@ const KINDS = {
     const options = all.map(({ value, label, help }) => html("option", { value, title: help || null }, label));
     const select = html("select", { id, name, onchange: () => store.change({ [name]: select.value }) }, options);
     return [select, () => {
-      select.value = store.kept.unanswered?.[name] ?? store.kept.refused[name]?.value ?? store.value(name) ?? "";
+      select.value = store.entered(name) ?? store.value(name) ?? "";
       if (usual === "auto") options[0].textContent = select.value === "auto" && store.chosen[name] && store.chosen[name] !== "auto" ? `auto: ${store.chosen[name]}` : "auto";
     }];
   },
@@ -44,14 +47,14 @@ const KINDS = {
     const group = html("div", { id, class: "ticks", role: "group", onchange },
       boxes.map((box, index) => html("label", { title: box.value }, box, html("span", {}, store.controls[name].choices[index].label))));
     return [group, () => {
-      const ticked = store.kept.unanswered?.[name] ?? store.kept.refused[name]?.value ?? store.value(name);
+      const ticked = store.entered(name) ?? store.value(name);
       for (const box of boxes) box.checked = ticked.includes(box.value);
     }];
   },
 
   switch(store, name, id) {
     const box = html("input", { id, name, type: "checkbox", role: "switch", onchange: () => store.change({ [name]: box.checked }) });
-    return [box, () => (box.checked = store.kept.unanswered?.[name] ?? store.kept.refused[name]?.value ?? store.value(name))];
+    return [box, () => (box.checked = store.entered(name) ?? store.value(name))];
   },
 };
 

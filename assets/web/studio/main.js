@@ -59,6 +59,7 @@ function present(on) {
   else if (document.fullscreenElement) document.exitFullscreen();
 }
 
+addEventListener("focus", () => store.run && !store.sent && store.change()); // the table may have been edited meanwhile
 addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
 addEventListener("keydown", (event) => {
   if (document.querySelector("dialog")) return;
@@ -73,7 +74,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 store.on("rest", () => {
-  undo.disabled = !store.past.length;
+  undo.disabled = !store.kept.past.length;
   title.textContent = store.kept.name;
   document.title = `${store.kept.name} · gdlecture studio`;
 });

@@ -6,7 +6,7 @@ import { ask } from "./server.js";
 
 export function savingCard(store, isInView) {
   const trouble = troubleSpot(), saved = html("p", { class: "muted saved", role: "status" }), command = html("code", { class: "command" });
-  const name = html("input", { name: "file", spellcheck: "false", autocomplete: "off", "aria-label": "The lesson file’s name", oninput: () => store.keep({ drafts: { ...store.kept.drafts, "file name": name.value } }) });
+  const name = html("input", { name: "file", spellcheck: "false", autocomplete: "off", "aria-label": "The lesson file’s name", oninput: () => store.draft("file name", name.value) });
   let turn = 0;
 
   const renew = () => trouble.attempt(async () => {
@@ -26,7 +26,8 @@ export function savingCard(store, isInView) {
     trouble.attempt(async () => {
       const answer = await carefully((ifTaken) => ask("save", { settings: store.settings, name: name.value, if_taken: ifTaken }));
       if (!answer) return;
-      store.keep({ file: answer.file, name: answer.name, drafts: { ...store.kept.drafts, "file name": undefined } });
+      store.keep({ file: answer.file, name: answer.name });
+      store.draft("file name", undefined);
       await renew();
     });
   };

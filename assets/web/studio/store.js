@@ -7,14 +7,22 @@ const MOST_UNDONE = 40, MOST_PINS = 5;
 const SERIES = [2, 4, 5, 3, 1]; // last, those that look like the present run's loss and fit
 const PATIENCE = 1500; // ms, after which a new change no longer waits for the one before
 
+function storedState() {
+  try {
+    return JSON.parse(localStorage.getItem(STORAGE)) ?? {};
+  } catch {
+    return {}; // the browser's settings forbid storage
+  }
+}
+
 export class Store extends EventTarget {
   /** It tells of "run" for each new run, "rest" once changes have come to rest, and "notes" for all else. */
   constructor({ launch, lesson, controls }) {
     super();
-    Object.assign(this, { controls, typed: {}, chosen: {}, idle: [], notices: [], pinRuns: [], past: [] });
-    const stored = JSON.parse(localStorage.getItem(STORAGE) ?? "{}");
+    Object.assign(this, { controls, typed: {}, chosen: {}, idle: [], notices: [], pinRuns: [] });
+    const stored = storedState();
     // All that a reload must find again. `refused` is by setting: what was typed, and why it cannot be used.
-    this.kept = stored.launch === launch ? stored : { launch, ...lesson, refused: {}, pins: [], zoom: 1, tab: "explore", folds: {}, drafts: {} };
+    this.kept = stored.launch === launch ? stored : { launch, ...lesson, refused: {}, pins: [], past: [], zoom: 1, tab: "explore", folds: {}, drafts: {} };
     this.waiting = null;
   }
 
@@ -26,17 +34,32 @@ export class Store extends EventTarget {
     return this.settings[name] ?? this.controls[name].default;
   }
 
+  /** What was last entered for a setting, where that is not yet, or cannot be, in the lesson. */
+  entered(name) {
+    return this.kept.unanswered?.[name] ?? this.kept.refused[name]?.value;
+  }
+
+  /** Words that are still being typed. Undefined ends the draft. */
+  draft(name, words) {
+    this.keep({ drafts: { ...this.kept.drafts, [name]: words } });
+  }
+
   on(names, listener) {
     for (const name of names.split(" ")) this.addEventListener(name, listener);
   }
 
   keep(values = {}) {
     Object.assign(this.kept, values);
-    try {
-      localStorage.setItem(STORAGE, JSON.stringify(this.kept));
-    } catch {
-      this.notices = ["This lesson is too large for the browser to keep over a reload. Save it first."];
-    }
+    const stores = (kept) => {
+      try {
+        localStorage.setItem(STORAGE, JSON.stringify(kept));
+        return true;
+      } catch {
+        return false;
+      }
+    };
+    // Where room is short, what could be undone gives way. If that is not enough, leaving the page asks first.
+    window.onbeforeunload = stores(this.kept) || stores({ ...this.kept, past: [] }) ? null : (event) => event.preventDefault();
     this.dispatchEvent(new Event("notes"));
   }
 
@@ -68,7 +91,8 @@ export class Store extends EventTarget {
         refused: request.settings ? {} : Object.fromEntries(Object.entries(kept.refused).map(([name, { value }]) => [name, value])),
         place: request.place,
         passing: request.passing,
-        backdrop: request.refit ? "" : (this.backdrop?.name ?? ""),
+        backdrop: request.refit ? "" : kept.backdrop,
+        resend: !this.backdrop,
         zoom: kept.zoom,
         pins: request.passing ? [] : kept.pins.map((pin) => pin.settings),
       }, this.sent.controller.signal);
@@ -97,10 +121,10 @@ export class Store extends EventTarget {
     Object.assign(this, shown, backdrop && { backdrop }, pins && { pinRuns: pins });
     if (request.settings) kept.refused = {};
     for (const name of [...made, ""]) delete kept.refused[name];
-    Object.assign(kept, request.identity, { settings });
+    Object.assign(kept, request.identity, { settings, backdrop: this.backdrop.name });
     if (!request.passing) {
       const differs = JSON.stringify(this.rested.settings) !== JSON.stringify(settings);
-      if (differs && !request.undoes) this.past = [...this.past.slice(-MOST_UNDONE), this.rested];
+      if (differs && !request.undoes) this.kept.past = [...this.kept.past.slice(-MOST_UNDONE), this.rested];
       this.rested = this.snapshot();
     }
     this.dispatchEvent(new Event("run"));
@@ -119,12 +143,14 @@ export class Store extends EventTarget {
 
   /** Another lesson altogether, as the server describes one. */
   open({ settings, ...identity }) {
+    const { theme, background } = identity.file || settings.theme || settings.background ? settings : this.settings;
+    settings = { ...settings, theme, background }; // a ready lesson comes in the colours that were chosen
     this.keep({ zoom: 1, beat: null, drafts: {} });
     return this.change({}, { settings, identity, refit: true, quiet: true });
   }
 
   undo() {
-    if (this.past.length) this.change({}, { ...this.past.pop(), undoes: true });
+    if (this.kept.past.length) this.change({}, { ...this.kept.past.pop(), undoes: true });
   }
 
   forget(name) {

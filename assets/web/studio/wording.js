@@ -2,6 +2,8 @@
 
 import { html, phrase } from "../draw/elements.js";
 
+const HEADING = "title.heading";
+
 export class Wording {
   constructor(store, name, classes) {
     this.store = store;
@@ -25,7 +27,7 @@ export class Wording {
   }
 
   draft(words) {
-    this.store.keep({ drafts: { ...this.store.kept.drafts, [this.text.id]: words } });
+    this.store.draft(this.text.id, words);
   }
 
   setEditing(editing) {
@@ -60,8 +62,10 @@ export class Wording {
   /** Undefined goes back to the standard text. */
   async save(words) {
     const { store, text } = this, all = JSON.parse(JSON.stringify({ ...store.settings.text, [text.id]: words }));
-    const problem = await store.change({ text: Object.keys(all).length ? all : null }, { quiet: true });
-    if (!problem) store.keep({ drafts: { ...store.kept.drafts, [text.id]: undefined } });
+    const changes = { text: Object.keys(all).length ? all : null };
+    if (text.id === HEADING) changes.title = null; // which would win over these words
+    const problem = await store.change(changes, { quiet: true });
+    if (!problem) store.draft(text.id, undefined);
     if (text.id !== this.text.id) return;
     if (problem) return Object.assign(this.why, { hidden: false, textContent: problem });
     this.text = { ...this.text, template: words ?? this.text.template };
