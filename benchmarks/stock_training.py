@@ -120,7 +120,7 @@ class Training(Held, Scene):
         columns = [
             VGroup(*(Square(0.9, stroke_color=GREY) if layer else Circle(0.25, color=GREY) for _ in range(width)))
             .arrange(DOWN, buff=0.12 if layer else 1.4)
-            .move_to([2 * layer - 6.4, 1.1, 0])
+            .move_to([2 * layer - 6.4, 0.9, 0])
             for layer, width in enumerate(WIDTHS)
         ]
         for layer, (before, after) in enumerate(pairwise(columns)):
@@ -151,7 +151,7 @@ class Training(Held, Scene):
             wrong = (forward(PATH[self.step()], x)[-1][:, 0] > 0) != y
             rings.submobjects = [circles[row] for row in np.flatnonzero(wrong)]
 
-        self.add(image.move_to(axes.c2p(0, 0)), axes, line, *dots, VGroup(*circles).add_updater(ring_the_wrong))
+        self.add(image.move_to(axes.c2p(0, 0)), axes, line, *dots, VGroup().add_updater(ring_the_wrong))
 
     def add_loss(self):
         axes = Axes([0, STEPS, 100], [0, 1, 0.5], 6, 1.3, **AXES).to_corner(DL).shift(0.6 * UP)

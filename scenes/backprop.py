@@ -21,6 +21,7 @@ class Backpropagation(LectureScene[BackpropPlan]):
     def construct(self) -> None:
         plan, body = self.plan, self.layout.body
         self.upper, self.lower = body.rows(body.height - WORKING - 10, WORKING, gap=10)
+        self.dimmed = DIMMED if plan.params.any() else 1.0  # wires of no weight are faint enough
         pill = pill_width(plan.outputs, plan.deltas)
         self.diagram = diagram = NetworkDiagram(
             plan.wiring,
@@ -30,7 +31,7 @@ class Backpropagation(LectureScene[BackpropPlan]):
             **self.inside(),
         )
         # A network of few layers would be all wire at the full width.
-        margin = max(0, body.width - 480 * len(plan.wiring.columns) - cost_width(plan)) / 2
+        margin = max(0, body.width - 600 * len(plan.wiring.columns) - cost_width(plan)) / 2
         self.whole = Box(*map(round, body.inset(left=margin, right=margin + cost_width(plan) + COST_GAP)))
         self.top = self.whole._replace(bottom=round(self.upper.bottom))
         self.arrange(None, rooms={diagram: self.whole})
@@ -50,7 +51,7 @@ class Backpropagation(LectureScene[BackpropPlan]):
             numbers.forward_to(network.last, min(0.9 * network.last, 3.2)),
             self.cost.appear(),
         )
-        self.beat("weight", together(network.wires.shown.to(DIMMED, 0.7), self.followed.appear(0.7)))
+        self.beat("weight", together(network.wires.shown.to(self.dimmed, 0.7), self.followed.appear(0.7)))
         self.arrange(None, rooms={diagram: self.top})
         settled = diagram.copy().place(self.top).content
         self.paths = paths = Paths(self.lower, settled, Cost(settled, plan, self.labels), plan)
@@ -69,7 +70,7 @@ class Backpropagation(LectureScene[BackpropPlan]):
     def sweep_back(self) -> None:
         plan, numbers, network = self.plan, self.numbers, self.diagram.content
         self.beat("ask_every", together(self.paths.lit.vanish(), network.wires.appear(0.6)))
-        leaving: list[Animation] = [self.paths.vanish(), network.wires.shown.to(DIMMED, 0.4)]
+        leaving: list[Animation] = [self.paths.vanish(), network.wires.shown.to(self.dimmed, 0.4)]
         for name, spotlight in plan.sweep.items():
             lit, lines = self.diagram.attach(spotlit, spotlight), self.written(name)
             column = plan.wiring.column_of(spotlight.unit[0])

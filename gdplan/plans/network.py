@@ -24,6 +24,7 @@ from gdplan.working.spotlight import Spotlight, Writer, outputs_in
 MOST_UNITS = 6  # in a column, where each must hold a number
 CANDIDATES = 10  # rows, of which the one with the shortest numbers is followed
 WORTH_IT = 0.12  # the share of the line's misses that a network must save, for the line to be said to fail
+FEW_STEPS = 20
 UNTRAINED = 0.9  # of the loss of a guess that ignores x
 
 
@@ -77,9 +78,9 @@ def plan(planner: Planner) -> NetworkPlan:
 
 
 def _trained(planner: Planner) -> tuple[Array, bool]:
-    """The lowest point of the lesson's run; or, where that has learnt next to nothing, of one that does."""
+    """The lowest point of the lesson's run; or, where that is short or has learnt next to nothing, of a better one."""
     trajectory, fit = planner.run.trajectory, planner.run.layered.fit
-    if trajectory.losses.min() > UNTRAINED * fit.uninformed_loss:
+    if trajectory.steps < FEW_STEPS or trajectory.losses.min() > UNTRAINED * fit.uninformed_loss:
         other = at_automatic_rate(trajectory, fit.seeded_start(planner.run.lesson.seed))
         if other.losses.min() < UNTRAINED * trajectory.losses.min():
             return lowest_point(other), False
@@ -125,10 +126,12 @@ def _misses(fit: AnyFit, params: Array) -> float:
 
 
 def _plain_rows(fit: NetworkFit, params: Array, rows: np.ndarray, unit: int) -> list[int]:
-    """A few that are predicted well but not with certainty, and at which the unit is neither idle nor flat out."""
+    """A few that are predicted fairly well, but not perfectly, and at which the unit is neither idle nor flat out."""
     sweep, errors = fit.sweep(params, rows), np.abs(fit.errors(params, rows)).reshape(len(rows), -1).max(axis=1)
     if fit.classes:
         errors = np.abs(np.log(errors + 1e-9) - np.log(0.04)) + np.where(errors < 0.5, 0, 50)
+    else:
+        errors = np.abs(errors - np.quantile(errors, 0.4))
     if fit.classes == 2:
         errors += np.where(fit.data.y[rows] == 1, 0, 25)
     good = np.argsort(errors, kind="stable")[: max(len(rows) // 8, 1)]
@@ -163,7 +166,7 @@ def _say(planner: Planner, wiring: Wiring, forward: Forward, params: Array, miss
     planner.say("row")
     planner.say("sum", bend=bend)
     _say_answer(planner, wiring, forward, params)
-    planner.say("weights")
+    planner.say("weights", "untrained" if np.array_equal(params, planner.run.start) else "")
     for name in ("sum", "output"):
         planner.label(name)
     planner.labels["bend"] = bend

@@ -76,7 +76,7 @@ def _loss_style(run: Trajectory) -> NumberStyle:
     """Fine enough to tell the first step's loss from the start's, within reason."""
     first = abs(float(run.losses[0])) or 1.0
     fall = abs(first - run.losses[min(1, run.steps)])
-    detail = float(np.clip(fall / 2, first / 1e5, first / 300))
+    detail = min(fall / 2, first / 300) if fall > first / 1e4 else first / 300
     return replace(NumberStyle.resolving(detail, first, keeps_small=True), sheds=True)
 
 
@@ -105,12 +105,18 @@ def _say_first(planner: Planner, style: NumberStyle) -> None:
         planner.say("step", moved, before=before, after=after)
     stays_alike = bool(fit.hidden) and max(fit.hidden) > 1 and not run.start.any() and _units_alike(planner)
     if trajectory.steps > 1:
-        learns = trajectory.losses[-1] < 0.9 * trajectory.losses[0] and run.outcome not in (*FAILED, Outcome.STALLED)
+        learns = trajectory.losses[-1] < 0.75 * min(trajectory.losses[0], fit.uninformed_loss)
         shape = "boundary" if fit.classes and fit.data.columns == 2 else "curve" if fit.data.columns == 1 else "fit"
         fate = f"learns_{shape}{'' if fit.hidden or fit.degree > 1 else '_straight'}" if learns else run.outcome
         planner.say("descent", "alike" if stays_alike else fate, "learns_fit" if learns else "")
-    verdict = ("stalled_zeros",) if run.outcome == Outcome.STALLED and not run.start.any() else ()
-    planner.say("result", *verdict, *run.verdict, score=_score(planner, trajectory, style))
+    unmoved = run.outcome == Outcome.STALLED and not trajectory.params[-1][fit.model.is_weight].any()
+    at_once = run.outcome == Outcome.DIVERGED and not trajectory.steps
+    planner.say(
+        "result",
+        "stalled_zeros" if unmoved else "at_once" if at_once else "",
+        *run.verdict,
+        score=_score(planner, trajectory, style),
+    )
 
 
 def _units_alike(planner: Planner) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from gdcore import NetworkFit
 from gdcore.arrays import Array, magnitude
 from gdcore.models.network import Place, Sweep
+from gdplan.language.numerals import parsed
 from gdplan.working.arithmetic import Equation, in_columns, reading_effort
 
 MOST_TERMS = 4  # of a sum that is written out, the one for all the rest included
@@ -216,6 +217,8 @@ class Backprop:
     def _effort(self) -> int:
         equations = tuple(self._row_equations())
         shown = written(self._row_values, equations)
+        if parsed(shown[self.paths[0].links[0]]) == 1:
+            return 10**6  # a factor of 1 would not be seen to do anything
         return reading_effort(shown[name] for each in equations for name in (*each.inputs, each.result))
 
 

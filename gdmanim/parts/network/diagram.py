@@ -115,7 +115,8 @@ class Network(Part):
             for name, box in zip(texts, self.boxes(column), strict=True):
                 if under:  # a long name reaches away from the wires
                     spare = max(name.width - box.width, 0) * (side - 0.5)
-                    yield label(name, box.at(0.5, 1) + np.array([spare, 14]), 0.5, 0, opacity=opacity, tag="name")
+                    across = min(box.centre[0] + spare, self.room.right - name.width / 2)
+                    yield label(name, (across, box.bottom + 14), 0.5, 0, opacity=opacity, tag="name")
                 else:
                     yield label(
                         name, box.at(side, 0.5) + np.array([2 * BESIDE * (side - 0.5), 0]), 1 - side, tag="name"

@@ -59,21 +59,13 @@ class Shares(Part):
         low, high = min(plan.shares.min(), -0.25 * reach), max(plan.shares.max(), 0.25 * reach)
         margin = max(8 - len(plan.shares), 0) / 2 + 0.6
         window = Window.of((-margin, len(plan.shares) - 1 + margin), (low - 0.08 * reach, high + 0.08 * reach))
-        self.axes = axes = Axes(room.inset(bottom=-30), [window], (), labels["shares"])
+        mean_name = text(labels["average"], BODY)
+        self.axes = axes = Axes(room.inset(right=mean_name.width + 16, bottom=-30), [window], (), labels["shares"])
         axes.x_ticks = [{}]
         ends = np.array(window.span(0))
         zero = Lines([axes.pixels(np.column_stack([ends, [0, 0]]))], Role.RULE, 2)
         level = axes.pixels(np.column_stack([ends, np.full(2, plan.mean_share)]))
-        # At either end, the side of the axis that the bars leave free.
-        up = plan.mean_share >= 0
-        name = label(
-            text(labels["average"], BODY),
-            level[0 if up else 1] + np.array([16, -14] if up else [-16, 14]),
-            float(not up),
-            float(up),
-            Role.LOSS,
-            plate=True,
-        )
+        name = label(mean_name, level[1] + np.array([16, 0]), 0, ink=Role.LOSS)
         self.mean = fixed(Lines([level], Role.LOSS, 5, halo=2, tag="mean"), name).hidden()
         self.add(axes, fixed(zero), Part(self._draw_bars), self.mean, fixed(*self._own_bar(labels["this_row"])))
 

@@ -33,7 +33,7 @@ class Wires(Mark):
         return Box.around(self.ends).padded(self.thickest) if len(self.ends) else None
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
-        faint = mix(theme[Role.BACKGROUND], theme[Role.RULE], 0.55)
+        faint = mix(theme[Role.BACKGROUND], theme[Role.RULE], 0.7)
         positive, negative = (colour_of(ink, theme) for ink in self.inks)
         order = np.argsort(np.abs(self.strengths))  # the strong lie on top
         wires = zip(self.ends[order].tolist(), self.strengths[order].tolist(), self.widths[order].tolist(), strict=True)

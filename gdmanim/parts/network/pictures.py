@@ -1,9 +1,11 @@
 """A unit's own small picture: its output all over the data."""
 
 from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
@@ -13,6 +15,13 @@ from gdplan.geometry.probes import Probes, Response
 from gdplan.look import Role
 from gdplan.row_colours import class_role
 
+TRACING: dict[str, Any] = {
+    "corner_mask": False,
+    "line_type": LineType.Separate,
+    "fill_type": FillType.OuterOffset,
+    "quad_as_tri": False,
+    "z_interp": ZInterp.Linear,
+}
 OVERSHOOT = 0.1  # of a picture's range, for which it has room above and below
 
 
@@ -59,6 +68,12 @@ def _creases(box: Box, probes: Probes, sums: Array) -> list[Array]:
     if not sums.min() < 0 < sums.max():
         return []
     grid = probes.as_grid(sums)
-    lines = contour_generator(z=grid, line_type="Separate").lines(0)
-    cell = np.array([box.width, box.height]) / (len(grid) - 1)
-    return [box[:2] + cell * np.asarray(line) for line in lines]
+    across, down = _mesh(len(grid))
+    # contourpy's usual entry checks its arguments for longer than it takes to trace so small a grid.
+    tracer = SerialContourGenerator(across, down, grid, None, **TRACING)
+    return [box[:2] + np.asarray(line) * (box.width, box.height) for line in tracer.lines(0)]
+
+
+@cache
+def _mesh(count: int) -> tuple[Array, ...]:
+    return tuple(np.meshgrid(*[np.linspace(0, 1, count)] * 2))

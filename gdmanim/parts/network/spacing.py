@@ -73,7 +73,7 @@ class Spacing:
         *_, tightest = tried = list(options())
         tiles, sizes, names, beyond, length = next((each for each in tried if each[-1] >= wanted), tightest)
         across = area.left + beyond[0] + np.cumsum(sizes) - np.divide(sizes, 2) + length * np.arange(len(columns))
-        widest = max(1.1 * min(pitches[1:-1], default=0), 1.5 * max(sizes)) + NAME
+        widest = max(1.1 * min(pitches[1:-1], default=0), 1.5 * max(sizes), 170) + NAME
         centres = [
             _places(column, x, area.centre[1], min(pitch, widest))
             for column, x, pitch in zip(columns, across, pitches, strict=True)
