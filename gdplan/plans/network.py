@@ -205,15 +205,18 @@ def _unit_formulas(writer: Writer, wiring: Wiring) -> tuple[Formula, Formula]:
 
     terms = [*map(term, range(inputs))] if inputs < 4 else [term(0), "dots.c", term(inputs - 1)]
     bent = writer.slot(writer.notation.write("activation", role=Role.PREDICTION))
-    return writer.formula(f"{{z}} = {' + '.join(terms)} + {{bias}}"), writer.formula(f"{bent} = {writer.bend}({{z}})")
+    terms.insert(0 if writer.notation.is_ng else len(terms), "{bias}")
+    return writer.formula(f"{{z}} = {' + '.join(terms)}"), writer.formula(f"{bent} = {writer.bend}({{z}})")
 
 
 def _working(writer: Writer, forward: Forward) -> Spotlight:
     unit = forward.unit
-    total = writer.sum([(weight(0, unit, each), output(-1, each)) for each in forward.sources])
+    bias_first = writer.notation.is_ng
+    total = writer.sum([(weight(0, unit, each), output(-1, each)) for each in forward.sources], leading=not bias_first)
     if OTHER_INPUTS in forward.shown:
         total += writer.named(OTHER_INPUTS, writer.planner.script("network.label_other_inputs"))
-    total += writer.named(BIAS, writer.planner.script.exactly("word.bias"))
+    bias = writer.named(BIAS, writer.planner.script.exactly("word.bias"), leading=bias_first)
+    total = f"{bias} + {total}" if bias_first else f"{total} {bias}"
     bent = writer.slot(writer.notation.write("activation", role=Role.PREDICTION))
     lines = (
         writer.formula(f"{{z}} = {total} = {writer.value(SUM)}"),

@@ -87,7 +87,7 @@ class BackpropLines:
         """For a weight that is two layers from the only output."""
         path, layer = self.working.paths[0], self.layer + 1
         slope, weight, later = path.links[3:]
-        symbols = f"{self._delta(self.last)} dot {{weight}} dot {self._bend(layer)}"
+        symbols = f"{self._delta(self.last)} dot {self._weight(self.last)} dot {self._bend(layer)}"
         numbers = self.writer.product((later, weight, slope))
         lines = self._lines(self._delta(layer), symbols, numbers, delta(layer, path.units[2]))
         wire = Place(self.last, 0, path.units[2]), self.working.shown[weight]
@@ -95,7 +95,7 @@ class BackpropLines:
 
     def at_meeting(self) -> Spotlight:
         writer, working, layer = self.writer, self.working, self.layer
-        symbols = f"{self._delta(layer + 1)} dot {{weight}}"
+        symbols = f"{self._delta(layer + 1)} dot {self._weight(layer + 1)}"
         numbers = writer.sum([(delta(layer + 1, path.units[2]), path.links[2]) for path in working.paths])
         if others := working.path_count - len(working.paths):
             numbers += writer.named(working.OTHER_UNITS, self.script("backprop.label_other_units", count=count(others)))
@@ -137,6 +137,9 @@ class BackpropLines:
 
     def _output(self, layer: int) -> str:
         return self.writer.slot(self.writer.of_layer("activation", layer, Role.PREDICTION))
+
+    def _weight(self, layer: int) -> str:
+        return self.writer.slot(self.writer.of_layer("weight", layer, Role.SLOPE))
 
     def _delta(self, layer: int) -> str:
         return self.writer.slot(self.writer.of_layer("delta", layer, Role.LOSS))

@@ -40,6 +40,8 @@ class Writer:
         self.bend = BENDS[self.fit.model.activation.name]
         #: Any one weight. Templates call it {weight}, and a row's loss {cost}.
         self.weight = replace(self.notation.symbol("weight"), index="").phrase(Role.SLOPE)
+        if self.notation.is_ng:  # there a bare θ is all of them
+            self.weight = planner.script.values["w_j"]
         self.cost = self.notation.write("row_loss", role=Role.LOSS)
         self._own: dict[str, Phrase] = {"weight": self.weight, "cost": self.cost}
 
@@ -49,7 +51,7 @@ class Writer:
 
     def of_layer(self, quantity: str, layer: int, role: Role | None = None) -> Phrase:
         """z⁽²⁾. A model of one layer needs no number."""
-        (span,) = self.notation.write(quantity, role=role)
+        (span,) = replace(self.notation.symbol(quantity), index="").phrase(role)
         if not self.fit.hidden:
             return (span,)
         raised = "⁽" + "¹²³⁴⁵⁶⁷⁸⁹"[layer] + "⁾"
@@ -67,8 +69,8 @@ class Writer:
     def product(self, names: Sequence[str], *, leading: bool = True) -> str:
         return " dot ".join(self.value(name, guarded=index > 0 or not leading) for index, name in enumerate(names))
 
-    def sum(self, products: Sequence[Sequence[str]]) -> str:
-        return " + ".join(self.product(names, leading=not index) for index, names in enumerate(products))
+    def sum(self, products: Sequence[Sequence[str]], *, leading: bool = True) -> str:
+        return " + ".join(self.product(names, leading=leading and not index) for index, names in enumerate(products))
 
     def named(self, name: str, what: Phrase, *, leading: bool = False) -> str:
         """A term of a sum, with words under it."""
