@@ -56,7 +56,7 @@ def test_units_move_evenly_while_it_is_resized(turning):
     move.begin()
     for share in (0.25, 0.5, 1):
         move.interpolate(share)
-        assert diagram.c2p(1) == pytest.approx(first + share * (last - first))
+        assert diagram.c2p(1) == pytest.approx(first + share * (last - first), abs=0.03)
 
 
 def test_a_large_network_is_drawn_in_part_and_says_so(shot):

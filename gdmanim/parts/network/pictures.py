@@ -70,7 +70,7 @@ def _creases(box: Box, probes: Probes, sums: Array) -> list[Array]:
     grid = probes.as_grid(sums)
     across, down = _mesh(len(grid))
     # contourpy's usual entry checks its arguments for longer than it takes to trace so small a grid.
-    tracer = SerialContourGenerator(across, down, grid, None, **TRACING)
+    tracer = SerialContourGenerator(across, down, grid, np.zeros(grid.shape, bool), **TRACING)
     return [box[:2] + np.asarray(line) * (box.width, box.height) for line in tracer.lines(0)]
 
 
