@@ -7,7 +7,7 @@ from pathlib import Path
 from gdlecture.formats import Split
 from gdlecture.rendering.production import Cue, Production
 from gdplan.catalogue import Clip
-from gdplan.language.phrases import words
+from gdplan.language.phrases import localised, words
 from gdplan.look import Role, theme_for
 
 # One video rather than one per scene: changing a video's source flashes.
@@ -57,5 +57,7 @@ def _lecture(production: Production) -> dict:
 
 def _coloured(cue: Cue) -> list[tuple[str, str]]:
     return [
-        (span.text, (span.role or Role.INK).name.lower()) for span in cue.phrase or words(cue.sentence) if span.text
+        (span.text, (span.role or Role.INK).name.lower())
+        for span in localised(cue.phrase) or words(cue.sentence)
+        if span.text
     ]

@@ -22,14 +22,21 @@ IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";)')
 
 
 def write_page(
-    file: Path, name: str, *, theme: Theme, styles: Sequence[str], data: object, slots: Mapping[str, str]
+    file: Path,
+    name: str,
+    *,
+    theme: Theme,
+    styles: Sequence[str],
+    data: object,
+    slots: Mapping[str, str],
+    characters: str = "",
 ) -> None:
     """The page in that folder of assets/web, whose main.js reads `data` from the element of that id.
 
-    `slots` are texts for the template's {{names}}.
+    `slots` are texts for {{title}} and the like. The fonts are cut down to what these show, and to `characters`.
     """
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-    fonts = _font_faces(OWN_CHARACTERS + "".join({*text, *"".join(slots.values())}))
+    fonts = _font_faces(OWN_CHARACTERS + characters + "".join({*text, *"".join(slots.values())}))
     sheets = "".join((WEB / sheet).read_text("utf-8") for sheet in styles)
     escaped = text.replace("<", r"\u003c")  # no text can end the script element
     head = (
@@ -39,7 +46,8 @@ def write_page(
         f'<script type="module">import "{name}/main.js";</script>'
     )
     values = {slot: html.escape(value) for slot, value in slots.items()} | {"head": head}
-    template = (WEB / name / "page.html").read_text("utf-8")
+    body = (WEB / name / "body.html").read_text("utf-8")
+    template = (WEB / "page.html").read_text("utf-8").replace("{{body}}", body)
     file.write_text(re.sub(r"\{\{(\w+)\}\}", lambda slot: values[slot[1]], template), "utf-8", errors="replace")
 
 

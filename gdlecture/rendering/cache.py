@@ -106,7 +106,8 @@ def _code_fingerprint() -> bytes:
     digest = hashlib.sha256(repr([version(name) for name in DRAWING_LIBRARIES]).encode())
     packages = [find_spec(name) for name in ("gdcore", "gdplan", "gdmanim", "scenes", "gdlecture")]
     sources = [file for spec in packages if spec and spec.origin for file in Path(spec.origin).parent.rglob("*.py")]
-    for file in sorted(sources) + sorted([*ASSETS.glob("fonts/*.otf"), *ASSETS.glob("web/player/*")]):
+    assets = [*ASSETS.glob("fonts/*.otf"), *ASSETS.glob("web/player/*"), ASSETS / "web/page.html"]
+    for file in sorted(sources) + sorted(assets):
         digest.update(file.read_bytes())
     return digest.digest()
 

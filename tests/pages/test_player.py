@@ -212,6 +212,9 @@ def test_drawn_captions_are_never_repeated_and_any_key_ends_blanking(page, long)
         assert not page.shows("video") and not is_playing(page)
         page.press(key)
         assert page.shows("video") and is_playing(page)
+    page.press("b")
+    page.click("#next")
+    assert page.shows("video")
     assert page.js(TIME) < 30
 
 
@@ -220,16 +223,17 @@ def test_full_screen_keeps_its_controls(page, long, like_an_iphone):
     if like_an_iphone:
         page.before_load("delete Element.prototype.requestFullscreen; delete Element.prototype.webkitRequestFullscreen")
     opened(page, long)
+    page.press("n")
     page.click("#fullscreen")
     page.wait(f"Boolean(document.fullscreenElement) != {str(like_an_iphone).lower()}")
     page.press("PageDown")
-    page.wait(lambda: not page.shows("nav, #play"))
+    page.wait(lambda: not page.shows("nav, aside, #play"))
     page.wait(f"{VIDEO}.clientHeight == innerHeight || {VIDEO}.clientWidth == innerWidth")
     page.hover("video")
     page.wait("document.querySelector('footer').getAnimations().length == 0")
     assert page.attribute("#fullscreen", "aria-pressed") == "true"
     page.click("#fullscreen")
-    page.wait(lambda: page.shows("nav") and not page.js("Boolean(document.fullscreenElement)"))
+    page.wait(lambda: page.shows("nav") and page.shows("aside") and not page.js("Boolean(document.fullscreenElement)"))
 
 
 def test_a_phone_gives_the_picture_its_screen_and_a_finger_its_room(page, long):

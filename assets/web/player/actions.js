@@ -82,8 +82,7 @@ export const isBlank = () => document.body.classList.contains("blank");
 
 export function pressPicture({ byTouch }) {
   const { mode, ended } = state();
-  if (isBlank()) actions.blank();
-  else if (ended) document.getElementById("ending").classList.toggle("put-aside");
+  if (ended) document.getElementById("ending").classList.toggle("put-aside");
   else if (mode === PRESENT || (!mode && !byTouch)) actions.next();
   else actions.play();
 }

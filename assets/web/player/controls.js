@@ -1,6 +1,6 @@
 // The buttons, and the state that they show.
 
-import { actions, pressPicture } from "./actions.js";
+import { actions, isBlank, pressPicture } from "./actions.js";
 import { beats, chapterOf, clock, duration, lecture } from "./lecture.js";
 import { PRESENT, video } from "./playback.js";
 
@@ -49,7 +49,14 @@ export function showControls(now) {
   classList.toggle("playing", playing);
 }
 
+function endBlank(event) {
+  if (!isBlank()) return;
+  event.stopPropagation();
+  actions.blank();
+}
+
 export function wireControls() {
+  addEventListener("click", endBlank, { capture: true });
   for (const button of document.querySelectorAll("footer button")) button.onclick = actions[button.id];
   byId("watch").onclick = byId("again").onclick = actions.watch;
   byId("mute").hidden = !lecture.sound;

@@ -10,6 +10,7 @@ const panels = {
 };
 const narrow = matchMedia("(max-width: 999px), (max-height: 500px)"); // one list at a time
 const upright = matchMedia("(max-width: 999px) and (orientation: portrait)"); // which fits under the picture
+const chosen = { chapters: true, notes: false }; // for a window with room for both
 const coversPicture = () => narrow.matches && (!upright.matches || isFull());
 
 function element(tag, properties, ...children) {
@@ -51,12 +52,14 @@ export function togglePanel(name) {
   if (name === "subtitles" && lecture.captions) return;
   const on = panels[name].hidden;
   if (on && narrow.matches && name !== "subtitles") show(name === "notes" ? "chapters" : "notes", false);
+  if (!narrow.matches && !isFull()) chosen[name] = on;
   show(name, on);
 }
 
 function arrange() {
-  show("chapters", !isFull() && !coversPicture());
-  if (isFull() || narrow.matches) show("notes", false);
+  const roomy = !narrow.matches && !isFull();
+  show("chapters", roomy ? chosen.chapters : !isFull() && !coversPicture());
+  show("notes", roomy && chosen.notes);
 }
 
 /** Returns the function that marks a beat. `choose` gets the beat that the viewer picks. */
@@ -91,7 +94,6 @@ export function buildPanels(choose) {
   document.getElementById("subtitles").hidden = lecture.captions;
 
   show("subtitles", !lecture.captions);
-  show("notes", false);
   arrange();
   addEventListener("layoutchange", arrange);
   narrow.onchange = upright.onchange = arrange;
