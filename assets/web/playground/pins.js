@@ -1,0 +1,48 @@
+// Runs that the viewer keeps in view, to compare others with.
+
+import { html, icon, plainText } from "../draw/elements.js";
+import { menus, runOf } from "./runs.js";
+
+const CROSS = "M7 7l10 10M17 7 7 17";
+const SERIES = [1, 2, 4]; // the colours that neither the path nor the loss has
+
+export class Pins {
+  constructor(onChange) {
+    Object.assign(this, { onChange, kept: [] });
+    this.button = html("button", { id: "pin", class: "plain", title: "Keep this run in view, to compare others with", onclick: () => this.toggle(runOf(this.choice)) });
+    this.list = html("div", { class: "pins" });
+  }
+
+  show(choice) {
+    this.choice = choice;
+    const isKept = this.kept.some(pin => pin.run === runOf(choice));
+    this.button.textContent = isKept ? "Unpin" : "Pin";
+  }
+
+  /** A pin too many takes the place of the oldest. */
+  toggle(run) {
+    const pin = this.kept.find(each => each.run === run);
+    if (pin) {
+      this.remove(pin);
+    } else {
+      if (this.kept.length === SERIES.length) this.remove(this.kept[0]);
+      this.add(run);
+    }
+    this.onChange();
+  }
+
+  add(run) {
+    const series = SERIES.find(each => this.kept.every(pin => pin.series !== each));
+    const menu = menus[this.choice.menu], name = `${plainText(menu.title)} at ${menu.rate_texts[this.choice.rate]}`;
+    const attributes = { class: `plain key stroke series-${series}`, "aria-label": `Unpin ${name}`, title: run.verdict.headline };
+    const chip = html("button", { ...attributes, onclick: () => this.toggle(run) }, name, icon(CROSS));
+    this.list.append(chip);
+    this.kept.push({ run, series, chip });
+  }
+
+  remove(pin) {
+    if (pin.chip === document.activeElement) this.button.focus({ preventScroll: true });
+    pin.chip.remove();
+    this.kept = this.kept.filter(each => each !== pin);
+  }
+}
