@@ -94,6 +94,8 @@ LACKING = {
     **dict.fromkeys((LAYERS, HIDDEN), "is about a network, and this lesson has no hidden layer"),
     TWO_PARAMETERS: "needs two parameters, and this lesson has one",
 }
+#: The scenes that a setting adds to a lecture.
+TOPICS = ("boundary", "batches", "momentum", "overfitting")
 OWN = Entry("gdplan.plans.own:plan", "", "")
 
 
@@ -137,7 +139,7 @@ def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
     known = SCENES | (dict.fromkeys(CURVE_FOR, CURVE) if TWO_PARAMETERS not in offers else {})
     known |= {name: replace(SCENES.get(parents[name], OWN), scene_class=str(file.path)) for name, file in own.items()}
     clips = []
-    for choice in dict.fromkeys(run.lesson.scene or sorted([*run.explainer.scenes, *own], key="closing".__eq__)):
+    for choice in dict.fromkeys(run.lesson.scene or sorted([*run.scenes, *own], key="closing".__eq__)):
         name, _, beat = choice.partition(":")
         if name in run.explainer.stand_ins:  # it has beats of its own
             name, beat = run.explainer.stand_ins[name], ""
@@ -148,7 +150,12 @@ def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
             raise InputError(f"The scene {name} {LACKING[min(lacking)]}. It can show: {others}.")
         shown = run.flat if known[name].is_landscape else run
         words = script if shown is run else about(shown, script)
-        plan = resolve_name(known[name].planner)(Planner(parents.get(name) or name, shown, words))
+        try:
+            plan = resolve_name(known[name].planner)(Planner(parents.get(name) or name, shown, words))
+        except InputError:
+            if run.lesson.scene or name not in TOPICS:
+                raise
+            continue  # nobody asked for it, and it cannot be told of this lesson
         if parents.get(name):
             plan = own_plans.adapted(plan, Planner(name, shown, words))
         source = own[name].state() if name in own else None

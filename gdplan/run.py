@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 import gdcore
-from gdcore import InputError, LineFit, Outcome, Problem, Trajectory
+from gdcore import AnyFit, InputError, LineFit, Outcome, Problem, Trajectory
 from gdcore.analysis.automatic import automatic_budget, automatic_lr
 from gdcore.analysis.outcome import passes_saddle
 from gdcore.analysis.remedy import Remedy, remedy_for
@@ -52,6 +52,8 @@ class Run:
             optimizer=optimiser,
             **lesson.model_dump(include=DESCENT_SETTINGS),
         )
+        if lesson.loss == "auto" and isinstance(problem, AnyFit):
+            lesson = lesson.model_copy(update={"loss": problem.loss.name})
         run = cls(lesson, trajectory)
         run._named_plane()  # a mistake in it is reported whatever is asked for
         return run
@@ -90,6 +92,18 @@ class Run:
     @property
     def fit(self) -> LineFit:
         return self.linear.fit
+
+    @property
+    def scenes(self) -> tuple[str, ...]:
+        """The model's own lecture, with a scene for each further thing that the lesson sets."""
+        *own, closing = self.explainer.scenes
+        method, problem = self.trajectory.method, self.objective
+        topics = {
+            "batches": method.batches is not None,
+            "momentum": method.optimiser.name != "gd" and problem.size > 1 and problem.smooth and problem.charted,
+            "overfitting": isinstance(problem, AnyFit) and problem.validation is not None,
+        }
+        return (*own, *(scene for scene, is_set in topics.items() if is_set), closing)
 
     @property
     def start(self) -> Array:

@@ -50,7 +50,7 @@ def _drafted(lesson: Lesson, height: int) -> Lesson:
 def _answer(task: str, lesson: Lesson, choice: str) -> Any:
     if task == "outline":
         run = runs.of(lesson)
-        offered = {"offered": offered_scenes(run), "usual": run.explainer.scenes}
+        offered = {"offered": offered_scenes(run), "usual": run.scenes}
         try:
             return offered | outline(run)
         except InputError as error:  # the page still needs the scenes, to choose others

@@ -36,6 +36,10 @@ class LogisticExplainer(LinearExplainer):
             + words(")")
         )
 
+    def _scenes(self) -> tuple[str, ...]:
+        title, model, *rest = super()._scenes()
+        return (title, model, "boundary", *rest)
+
     def notices(self) -> Sequence[str]:
         lines = list(super().notices())
         if self.fit.split:

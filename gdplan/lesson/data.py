@@ -4,12 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 import gdcore
 from gdcore import Dataset, InputError
 from gdcore.data.assembling import of_points
 from gdcore.data.dataset import default_names
 from gdcore.data.holding_out import Validation
-from gdcore.data.samples import sample
+from gdcore.data.samples import SHAPES, sample
 from gdplan.assets import samples
 from gdplan.language import notation
 from gdplan.lesson.setting_types import Generate
@@ -29,7 +31,7 @@ def dataset_of(lesson: Lesson) -> Dataset:
     if recipe := lesson.generate:
         data = _generated(recipe, lesson.seed).labelled(lesson.x_label, lesson.y_label)
     else:
-        data = of_points(lesson.points or (), lesson.x_label, lesson.y_label, classes=lesson.loss == "logistic")
+        data = of_points(lesson.points or (), lesson.x_label, lesson.y_label, classes=lesson.allows_classes)
     return _named_by_symbols(data, lesson) if lesson.symbols else data
 
 
@@ -39,6 +41,16 @@ def _named_by_symbols(data: Dataset, lesson: Lesson) -> Dataset:
     if not lesson.x_label and list(data.x_names) == list(default_names(data.columns)):
         x_names = [symbols.of_term("x", column, data.columns).text for column in range(data.columns)]
     return data.labelled(x_names, symbols.symbol("y").text if not lesson.y_label and data.y_name == "y" else None)
+
+
+def loss_for(lesson: Lesson, data: Dataset) -> str:
+    """For `auto`, y is classes where it is words, has two values, or was generated as classes."""
+    if lesson.loss != "auto":
+        return lesson.loss
+    shape = SHAPES.get(lesson.generate.shape) if lesson.generate else None
+    if data.classes or (shape and shape.classes) or len(np.unique(data.y)) == 2 < data.rows:
+        return "logistic"
+    return "half-mse" if lesson.notation == "ng" else "mse"
 
 
 def _generated(recipe: Generate, seed: int) -> Dataset:
@@ -76,7 +88,7 @@ def read_as(lesson: Lesson, source: "Path | pd.DataFrame", like: Dataset | None 
         missing=lesson.missing,
         decimal=lesson.decimal,
         skip_rows=lesson.skip_rows,
-        classes=lesson.loss == "logistic",
+        classes=lesson.allows_classes,
         like=like,
         quiet=True,
     )

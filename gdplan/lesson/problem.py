@@ -6,7 +6,7 @@ from gdcore import Function, InputError, LineFit, NetworkFit, Problem, SoftmaxFi
 from gdcore.arrays import Array
 from gdcore.descent.descending import given_point, start_point
 from gdcore.problems.function import formula_named
-from gdplan.lesson.data import datasets_of
+from gdplan.lesson.data import datasets_of, loss_for
 from gdplan.lesson.settings import Lesson
 
 
@@ -24,17 +24,18 @@ def _fit(lesson: Lesson) -> LineFit | NetworkFit:
     data, validation = datasets_of(lesson)
     shared: dict[str, Any] = lesson.model_dump(include={"scale", "ridge", "lasso", "degree", "seed"})
     shared["validation"] = validation
-    softmax = lesson.loss == "logistic" and data.with_classes().class_count > 2
+    loss = loss_for(lesson, data)
+    softmax = loss == "logistic" and data.with_classes().class_count > 2
     if not lesson.hidden and not softmax:
         return LineFit(
-            data, lesson.loss, intercept=lesson.intercept, huber_delta=lesson.huber_delta, hold=lesson.held, **shared
+            data, loss, intercept=lesson.intercept, huber_delta=lesson.huber_delta, hold=lesson.held, **shared
         )
     if lesson.hold or not lesson.intercept:
         setting = "hold" if lesson.hold else "Leaving out the intercept"
         raise InputError(f"{setting} is for a linear model with one output, not a network or three or more classes.")
     if not lesson.hidden:
         return SoftmaxFit(data, **shared)
-    return NetworkFit(data, lesson.hidden, lesson.activation, lesson.loss, huber_delta=lesson.huber_delta, **shared)
+    return NetworkFit(data, lesson.hidden, lesson.activation, loss, huber_delta=lesson.huber_delta, **shared)
 
 
 def _function(formula: str, lesson: Lesson) -> Function:

@@ -190,7 +190,7 @@ if TYPE_CHECKING:
     ActivationName = str
     ShapeName = str
 else:
-    OptimizerName, LossName = Literal[tuple(OPTIMISERS)], Literal[tuple(LOSSES)]
+    OptimizerName, LossName = Literal[tuple(OPTIMISERS)], Literal[(*LOSSES, "auto")]
     ActivationName, ShapeName = Literal[tuple(ACTIVATIONS)], Literal[("line", *SHAPES)]
 Positive = Annotated[FiniteFloat, Field(gt=0)]
 Span = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]

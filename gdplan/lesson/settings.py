@@ -89,7 +89,10 @@ class Lesson(Settings):
     ] = None
 
     loss: Annotated[
-        setting_types.LossName, _descent("What is minimised. With the notation ng, by default half-mse.")
+        setting_types.LossName,
+        _descent(
+            "What is minimised; with the notation ng, by default half-mse. auto is logistic for classes, else mse."
+        ),
     ] = "mse"
     huber_delta: Annotated[Positive, _descent("The error beyond which Huber's loss grows linearly.")] = 1.0
     ridge: Annotated[setting_types.Strength, _descent("λ: adds λ·Σw² to the loss. Never on the intercept.")] = 0.0
@@ -227,6 +230,10 @@ class Lesson(Settings):
         if isinstance(given, dict) and given.get("notation") == "ng" and given.get("function") is None:
             return {"loss": "half-mse"} | given
         return given
+
+    @property
+    def allows_classes(self) -> bool:
+        return self.loss in ("logistic", "auto")
 
     @property
     def held(self) -> dict[str, float | None]:

@@ -106,3 +106,25 @@ def test_a_networks_trace_has_no_optimum(hidden):
     assert len(trace["names"]) == 12 + 15 + 12 and [step["epoch"] for step in trace["steps"]] == [0, 0, 0, 1, 1, 1, 2]
     assert trace["optimum"] is trace["fit"] is trace["best_fit"] is None
     assert (Run.of(run.resolved).trajectory.params == run.trajectory.params).all()
+
+
+@pytest.mark.parametrize(
+    ("y", "loss"), [("abcabc", "logistic"), ([3, 7] * 3, "logistic"), ([0, 1, 2] * 2, "mse"), (range(6), "mse")]
+)
+def test_the_automatic_loss_follows_y(y, loss):
+    run = run_of(points=list(enumerate(y)), loss="auto", steps=2)
+    assert run.objective.loss.name == run.resolved.loss == loss
+
+
+@pytest.mark.parametrize(
+    ("settings", "added"),
+    [
+        ({"batch_size": 4}, {"batches"}),
+        ({"optimizer": "adam", "validation": 0.3}, {"momentum", "overfitting"}),
+        ({"generate": {"shape": "moons"}, "loss": "logistic"}, {"boundary", "weights"}),
+        ({"generate": {"shape": "blobs"}, "loss": "auto"}, {"boundary", "backprop", "training"}),
+        ({"hidden": 2, "optimizer": "adam"}, {"network", "backprop", "training"}),
+    ],
+)
+def test_the_scenes_follow_from_the_settings(settings, added):
+    assert set(run_of(steps=2, **settings).scenes) - set(run_of().scenes) == added
