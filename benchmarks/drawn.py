@@ -35,9 +35,9 @@ class Tally:
         self.moving += bool(camera.changed)
 
 
-def tally(scene: str, video: Path | None = None) -> Tally:
-    """For a scene of the default lesson at 1080p30."""
-    (clip,) = plan_clips(Run.of(open_lesson(None, {"scene": scene}).lesson))
+def tally(scene: str, video: Path | None = None, lesson: str | None = None) -> Tally:
+    """For a scene of a ready lesson, by default the first, at 1080p30."""
+    (clip,) = plan_clips(Run.of(open_lesson(lesson, {"scene": scene}).lesson))
     sink = Tally(video)
     with tempconfig(
         {"dry_run": True, "verbosity": "ERROR", "pixel_width": 1920, "pixel_height": 1080, "frame_rate": 30}

@@ -1,65 +1,14 @@
 """Every figure in docs/speed.md. Each is one whole process, from an empty render cache unless it says so."""
 
-import json
 import os
-import shlex
 import shutil
 import sys
-import tempfile
-import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-from pathlib import Path
-from subprocess import DEVNULL, Popen
-from typing import NamedTuple
 
-HERE = Path(__file__).resolve().parent
-WORK = Path(os.environ.setdefault("GDLECTURE_BENCHMARK", tempfile.gettempdir() + f"/gdlecture-benchmark-{os.getpid()}"))
-CACHE = WORK / "cache"
+from course import formats, lessons, pytorch
+from timing import CACHE, HERE, MANIM, WORK, Row, apart, moving_and_still, ours, playing_time, row, timed
+
 PEERS = {"surface": "Surface3D", "contour": "Contour", "regression": "Regression", "chain-rule": "ChainRule"}
-MANIM = (sys.executable, "-m", "manim", "-r", "1920,1080", "--fps", 30, "--disable_caching", "--silent")
-Row = tuple[str, ...]
-
-
-class Timing(NamedTuple):
-    seconds: float
-    megabytes: float  # of the largest process
-
-
-def timed(*command: object, **environment: object) -> Timing:
-    settings = os.environ | {"GDLECTURE_CACHE": str(CACHE)} | {name: str(value) for name, value in environment.items()}
-    started = time.perf_counter()
-    process = Popen(list(map(str, command)), cwd=WORK, env=settings, stdout=DEVNULL, stderr=DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {shlex.join(map(str, command))}")
-    return Timing(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-
-
-def ours(arguments: str, *, cached: bool = False) -> Timing:
-    if not cached:
-        shutil.rmtree(CACHE / "gdlecture-cache/kept", ignore_errors=True)
-        shutil.rmtree(WORK / "out", ignore_errors=True)
-    return timed(sys.executable, "-P", "-m", "gdlecture", *shlex.split(arguments))
-
-
-def playing_time() -> float:
-    (manifest,) = WORK.glob("out/*/manifest.json")
-    return json.loads(manifest.read_bytes())["scenes"][-1]["end"]
-
-
-def apart(function, *arguments):
-    """In another process: a child's peak memory starts from its parent's."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
-def moving_and_still(scene: str) -> tuple[float, float]:
-    from drawn import tally
-
-    counted = tally(scene)
-    return counted.moving / 30, (counted.frames - counted.moving) / 30
 
 
 def luma_psnr() -> tuple[float, float]:
@@ -97,13 +46,14 @@ def write_columns(name: str, sharpness: float | None, rows: int = 100_000, count
 
 def peers() -> Iterator[Row]:
     yield "Scene", "Moving + still", "gdlecture", "Stock Manim", "matplotlib", "Against the faster"
-    for scene, stock in PEERS.items():
-        moving, still = apart(moving_and_still, scene)
+    for scene, stock in (PEERS | {"training": "Training"}).items():
+        lesson, file = ("network", "stock_training.py") if scene == "training" else (None, "stock_manim.py")
+        moving, still = apart(moving_and_still, scene, lesson)
         times = {"BASELINE_SECONDS": moving, "BASELINE_HOLD": still}
-        others = [timed(*MANIM, HERE / "stock_manim.py", stock, **times).seconds]
-        if scene != "chain-rule":
+        others = [timed(*MANIM, HERE / file, stock, **times).seconds]
+        if scene not in ("chain-rule", "training"):
             others.append(timed(sys.executable, HERE / "stock_matplotlib.py", scene, "peer.mp4", **times).seconds)
-        own = ours(f"render --scene {scene}").seconds
+        own = ours(f"render {lesson or ''} --scene {scene}").seconds
         cells = [*(f"{each:.1f} s" for each in (own, *others)), ""][:3]
         yield f"`{scene}`", f"{moving:.0f} + {still:.0f} s", *cells, f"{min(others) / own:.1f}x"
 
@@ -130,8 +80,6 @@ def targets() -> Iterator[Row]:
     quality = "{:.1f} MB a minute; luma PSNR {:.1f} dB, worst frame {:.1f} dB".format(size, *apart(luma_psnr))
     yield row("The default lecture", lecture, f"{length / lecture.seconds:.1f}x its {length:.0f} s; {quality}")
     yield row("The same command again", ours("render", cached=True))
-    for name in ("pptx", "html", "png", "gif", "webm"):
-        yield row(f"Then `--format {name}`", ours(f"render --format {name}", cached=True))
     yield row("Then with another `lr`", ours("render --lr 0.1", cached=True))
     apart(write_columns, "wide.csv", None, 2000, 12)
     for name, arguments in (("`multiple`", "multiple"), ("12 columns, 2,000 rows", "--data wide.csv --x all --y y")):
@@ -196,12 +144,10 @@ def rest() -> Iterator[Row]:
     yield render("`surface`, the first run after installing", "--scene surface")
 
 
-def row(name: str, timing: Timing, also: str = "") -> Row:
-    return name, f"{timing.seconds:.1f} s", f"{timing.megabytes:.0f} MB", also
-
-
 def main() -> None:
-    sections = {section.__name__: section for section in (peers, mobject, targets, columns, rest)}
+    sections = {
+        section.__name__: section for section in (peers, mobject, targets, formats, lessons, pytorch, columns, rest)
+    }
     if "peers" in (sys.argv[1:] or sections) and not shutil.which("ffmpeg"):
         raise SystemExit("The matplotlib peer needs ffmpeg on PATH.")
     WORK.mkdir()

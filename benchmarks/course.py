@@ -1,0 +1,49 @@
+"""The ready lessons, the formats, and a network's training beside PyTorch's."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from timing import HERE, Row, ours, playing_time, row
+
+LESSONS = HERE.parent / "assets/lessons"
+
+
+def lessons() -> Iterator[Row]:
+    yield "Ready lesson", "Time", "Peak memory", "Against playing time"
+    for name in sorted(file.stem for file in LESSONS.glob("*.toml")):
+        timing = ours(f"render {name}")
+        yield row(f"`{name}`", timing, f"{playing_time() / timing.seconds:.1f}x its {playing_time():.0f} s")
+
+
+def formats() -> Iterator[Row]:
+    yield "After the default lecture's MP4", "Time", "Peak memory", "Against the MP4's render"
+    video = ours("render").seconds
+    for name in ("gif", "webm", "pptx", "html", "png", "pdf", "worksheet", "worksheet --variants 30", "playground"):
+        timing = ours(f"render --format {name}", cached=True)
+        yield row(f"`--format {name}`", timing, f"{timing.seconds / video:.2f}")
+
+
+def pytorch() -> Iterator[Row]:
+    yield (
+        "A step of a 2-16-16-1 network on 500 rows",
+        "gdcore",
+        "PyTorch, float64",
+        "PyTorch, float32",
+        "Against the faster",
+    )
+    if not (peer := os.environ.get("TORCH_PYTHON")):
+        return
+
+    def microseconds(python: str, *arguments: str) -> float:
+        return float(subprocess.check_output([python, HERE / "network_steps.py", *arguments]))
+
+    for activation, optimiser in (("tanh", "gd"), ("relu", "gd"), ("sigmoid", "gd"), ("tanh", "adam")):
+        own = microseconds(sys.executable, "gdcore", activation, optimiser)
+        others = [microseconds(peer, precision, activation, optimiser) for precision in ("float64", "float32")]
+        yield (
+            f"`{activation}`, `{optimiser}`",
+            *(f"{each:.0f} µs" for each in (own, *others)),
+            f"{min(others) / own:.1f}x",
+        )
