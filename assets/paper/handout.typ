@@ -22,8 +22,9 @@
     heading(outlined: is-first, bookmarked: is-first, scene), none, text(size: 9pt, fill: grey, place-in-scene),
   ))
   let words = block(width: page.width, spacing: 0pt, inset: (top: 6mm), sentences.pos().join(parbreak()))
-  let height = calc.min(page.width / shape, calc.max(page.height - 8mm - measure(words).height, page.height / 2))
+  let left = page.height - 8mm - calc.max(measure(words).height, 32mm)
+  let height = calc.min(page.width / shape, calc.max(left, page.height / 2))
   top
-  align(center, block(spacing: 0pt, stroke: 0.5pt + luma(190), image(file, height: height)))
+  align(center, block(spacing: 0pt, stroke: 0.5pt + luma(190), outset: 0.25pt, image(file, height: height)))
   words
 }))

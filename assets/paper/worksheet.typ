@@ -100,17 +100,17 @@
     dx: x * width - 15mm, dy: (1 - y) * height - 5mm, box(width: 30mm, height: 10mm, align(side, body)),
   )
   set text(size: 7.5pt)
-  let name-size = if notes.len() > 0 { 10pt } else { 8pt }
+  let name-size = if width > 50mm { 10pt } else { 8pt }
   let ticks = y-ticks.map(((y, name)) => name)
   block(breakable: false, context {
     let margin = calc.max(3mm, ..ticks.map(name => measure(name).width)) + 1.2mm
-    pad(left: margin, top: 4.5mm, bottom: 7mm, right: 1mm, box(width: width, height: height, {
+    pad(left: margin, top: 5mm, bottom: 7mm, right: 1mm, box(width: width, height: height, {
       place(image(bytes(picture), format: "svg", width: width, height: height))
       for (x, name) in x-ticks { at(x, -2.6mm / height, name) }
       for (y, name) in y-ticks { at(-16.2mm / width, y, name, side: right + horizon) }
       for (x, y, note) in notes { at(x, y, box(fill: white, outset: 0.5mm, radius: 0.5mm, note)) }
-      at(0, 1 + 2.8mm / height, text(size: name-size, names.at(1)))
-      at(0.5, -6mm / height, text(size: name-size, names.at(0)))
+      at(0, 1 + 3.3mm / height, text(size: name-size, names.at(1)))
+      at(0.5, -(3mm + name-size) / height, text(size: name-size, names.at(0)))
     }))
   })
 }
@@ -123,7 +123,7 @@
   }),
 ))
 
-#let beside(plot, body) = block(breakable: false, grid(columns: (auto, 1fr), column-gutter: 4mm, plot, pad(top: 4.5mm, body)))
+#let beside(plot, body) = block(breakable: false, grid(columns: (auto, 1fr), column-gutter: 4mm, plot, pad(top: 5mm, body)))
 
 #let diagram(layers, body) = {
   let (step, pitch, radius) = (17mm, 11mm, 4.3mm)
@@ -141,7 +141,9 @@
       for (unit, name) in names.enumerate() {
         let (x, y) = spot(layer, unit)
         place(dx: x - radius, dy: y - radius, circle(radius: radius, fill: white, stroke: 0.7pt))
-        place(dx: x - 10mm, dy: y - radius, box(width: 20mm, height: 2 * radius, align(center + horizon, text(size: 0.9em, name))))
+        place(dx: x - 10mm, dy: y - radius, box(width: 20mm, height: 2 * radius, align(center + horizon, context {
+          text(size: calc.min(0.9, 1.6 * radius / measure(name).width) * 1em, name)
+        })))
       }
     }
   })

@@ -20,7 +20,7 @@ def chart_source(document: Document, chart: Chart, size: tuple[float, float], *,
         for axis in (0, 1)
     ]
     notes = [(window.share(point), content(label)) for point, label in chart.labels]
-    if chart.start:
+    if chart.start and not answered:  # its name would hide the first step
         point = window.share(chart.start[0])
         aside = np.array([0, 3.2] if point[1] < 0.9 else [6.5 if point[0] < 0.15 or 0.5 < point[0] < 0.85 else -6.5, 0])
         notes.append((np.clip(point + aside / size, 0.05, 0.97), f"strong({content(chart.start[1])})"))

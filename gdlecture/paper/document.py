@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from threading import Lock
 
+from gdlecture.console import notify
 from gdplan.assets import ASSETS
-from gdplan.language.fonts import compiler_for
+from gdplan.language.fonts import compiler_for, is_bundled
 from gdplan.language.locales import Locale
 from gdplan.language.phrases import Formula, Phrase, plain, typst_string
 from gdplan.language.typst_source import formula_source, phrase_source, reads_leftward, typed_in
 
+NO_CHARACTER = "\U0010fffd"
 _COMPILING = Lock()  # formats are written in threads, and share their compiler
 
 
@@ -36,9 +38,23 @@ class Document:
         about = f"#set document(title: {typst_string(plain(title, self.locale))}, date: none)"
         source = f'#let family = "{family}"\n#let tint(role, term, body) = body\n{settings}\n{look}\n{about}\n{body}'
         with _COMPILING:
+            if lacking := _without_a_font(self._characters):
+                notify(f"No font on this computer has {lacking[:12]!r}, so {path.name} shows boxes there. Install one.")
             pdf = compiler.compile(input=source.encode(), format="pdf", root=root or path.parent, pdf_tags=False)
         assert isinstance(pdf, bytes)
         path.write_bytes(pdf)
+
+
+def _without_a_font(characters: Iterable[str]) -> str:
+    """Those that Typst would set as it sets a character which no font has."""
+    rare = sorted(each for each in characters if each.isalnum() and not is_bundled(each))
+
+    def drawn(character: str) -> object:
+        compiler, family = compiler_for(character)
+        return compiler.compile(input=f'#text(font: "{family}", {typst_string(character)})'.encode(), format="svg")
+
+    box = drawn(NO_CHARACTER) if rare else None
+    return "".join(each for each in rare if drawn(each) == box)
 
 
 def array(items: Iterable[str]) -> str:

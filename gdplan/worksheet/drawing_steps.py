@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdcore import Window
-from gdcore.arrays import Array, distances_along, round_significant, round_within
+from gdcore.arrays import Array, distances_along, lengths_of, round_significant, round_within
 from gdcore.descent.loop import iterate
 from gdcore.descent.method import Method
 from gdcore.landscape.field import Field
@@ -20,6 +20,7 @@ from gdplan.worksheet.update import Walk
 from gdplan.worksheet.wording import Wording, figure
 
 SAMPLES, LEVELS = 71, 8
+MOST_INK = 24  # the length of all contours together, in sides of the chart
 #: As shares of the chart: the least that can be drawn, and the room that a contour's label takes.
 SHORTEST_STEP, LABEL_ROOM = 0.045, np.array([0.11, 0.06])
 
@@ -43,6 +44,9 @@ def drawing_steps(small: Miniature, draw: Draw, steps: int) -> Question:
     path, heights = np.array(points), loss.value(np.array(points))
     draw.needs(np.isfinite(heights).all())
     draw.needs(_ease_of_drawing(window, path) > SHORTEST_STEP and heights[-1] < heights[0])
+    moves = np.diff(window.share(path), axis=0)
+    ways = moves / lengths_of(moves)[:, None]
+    draw.wants(loss.size == 1 or ((ways[1:] * ways[:-1]).sum(axis=1) > -0.97).all())  # no arrow lies on another
     draw.wants_new(*path[-1].round(3))
 
     lone = "lone" if loss.size == 1 else ""
@@ -123,6 +127,8 @@ def _map(say: Wording, draw: Draw, ground: Ground, path: Array, heights: Array) 
     field = Field(window, ground.loss.value(window.grid(SAMPLES)))
     marks = np.quantile(ground.heights, np.linspace(0.1, 0.98, LEVELS + 1) ** 1.9)
     levels = np.unique([round_within(level, 0.25 * gap) for level, gap in zip(marks, np.diff(marks), strict=False)])
+    if sum(distances_along(window.share(line))[-1] for each in levels for line in field.contour(each)) > MOST_INK:
+        levels = levels[1::2]
     taken = [window.share(path[0]), window.share(path[0]) + np.array([0, 0.05])]
     lines, labels, shown = [], [], []
     for level in levels:
@@ -139,7 +145,7 @@ def _map(say: Wording, draw: Draw, ground: Ground, path: Array, heights: Array) 
             if is_bare and (spot := _label_spot([piece], taken)) is not None:
                 labels.append((window.low + spot * window.size, figure(level)))
                 taken.append(spot)
-    draw.wants(len(shown) >= LEVELS - 2)
+    draw.wants(len(shown) >= len(levels) - 2)
     around = ground.loss.value(path[-1] + 0.012 * window.size * np.array([[1, 0], [-1, 0], [0, 1], [0, -1]]))
     band = int(np.searchsorted(shown, heights[-1]))
     draw.needs((np.searchsorted(shown, around) == band).all())  # so that no pencil's width decides it

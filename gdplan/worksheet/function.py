@@ -27,7 +27,11 @@ class FunctionMiniature(Miniature):
     variant = "function"
 
     def __init__(self, run: Run, script: Script) -> None:
-        super().__init__(run, script, {})
+        # The rules' own letters give way to the formula's variables.
+        letters = {
+            f"{name}_symbol": notation.letter(name.upper()) for name in run.objective.names if name in ("v", "s", "g")
+        }
+        super().__init__(run, script, letters)
         assert isinstance(run.objective, Function)
         self.function = function = run.objective
         window, axes = function.home, range(function.size)

@@ -28,7 +28,7 @@ def from_rows(small: Miniature, draw: Draw) -> Question:
     say, shape, working, data = small.say, small.shape, Working(), small.rows.some(draw, ROWS)
     x, y = data.x[:, 0], data.y
     draw.needs(np.ptp(x))
-    draw.wants(len(set(x)) > 2 and x @ y)
+    draw.wants(len(set(x)) >= min(3, len(set(small.rows.x[:, 0]))) and x @ y)
     draw.wants_new(float(x @ x), float(x @ y))
     fit = LineFit(Dataset.of(x, y), shape.loss.name, "none", intercept=False, ridge=shape.ridge)
     factor = constant(fit.loss.pull_factor)
@@ -71,6 +71,7 @@ def from_parabola(small: Miniature, draw: Draw) -> Question:
     multiple = draw.one_of(MULTIPLES) if small.variant == "function" else 1.0
     lowest = multiple * float(ground.loss.value(bottom))
     steepness = round_significant(multiple * close / 2, 3)
+    draw.wants(small.variant == "function" or abs(bottom[0]) > 0.05)
     draw.wants_new(steepness)
     curvature = working.found(constant(2) * working.given(steepness))
     limits = Limits(small, working, curvature)
@@ -136,7 +137,7 @@ class Limits:
 def from_rebound(small: Miniature, draw: Draw) -> Question:
     """A loss with a kink at its bottom has no curvature there, but a step can still be too long."""
     say, working, ground = small.say, Working(), small.line(draw)
-    bottom, start = _bottom(draw, ground), ground.round_point(draw)
+    bottom, start = _bottom(draw, ground), _new_point(draw, ground)
     slope, size = float(ground.loss.gradient(start)[0]), float(ground.window.size[0])
     draw.needs(slope * (start - bottom)[0] > 0 and abs(start - bottom)[0] > size / 20)
     beyond = bottom + np.linspace(0, 4, 4001)[:, None] * (bottom - start)
@@ -161,15 +162,22 @@ def from_rebound(small: Miniature, draw: Draw) -> Question:
 def from_slope(small: Miniature, draw: Draw) -> Question:
     """Where there is no minimum to overshoot."""
     say, working, ground = small.say, Working(), small.line(draw)
-    start, goal = ground.round_point(draw), ground.round_point(draw)
+    start, goal = _new_point(draw, ground), ground.round_point(draw)
     slope = float(ground.loss.gradient(start)[0])
-    draw.needs(np.isfinite(slope) and slope * (start - goal)[0] > 0 and start[0] not in {at for _, at in draw.asked_at})
+    draw.needs(np.isfinite(slope) and slope * (start - goal)[0] > 0)
     slope = round_significant(slope, 2)
     draw.wants_new(*tidy((start - goal) / slope))
     rate = _rate_to(working, start[0], goal[0], slope)
     own = {"w": ground.symbols[0], "start": figure(start[0]), "slope": figure(slope), "goal": figure(goal[0])}
     blocks = (say("slope", **own), Task(say("to_goal", **own)), Answer((say.line("{eta}", working, rate),), 3))
     return Question(say("limit_title", "slope"), blocks)
+
+
+def _new_point(draw: Draw, ground: Ground) -> Array:
+    """One whose slope can be printed without answering the first question."""
+    point = ground.round_point(draw)
+    draw.needs(all(point[0] != value for _, value in draw.asked_at))
+    return point
 
 
 def _rate_to(working: Working, start: float, goal: float, slope: float) -> Term:

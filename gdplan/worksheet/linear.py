@@ -56,7 +56,7 @@ class LinearMiniature(FitMiniature):
         fit = self.on(data)
         start = draw.signed((0.5, 1) if loss.classes else (1, 2, 3) if fit.size < 3 else (1, 2), fit.size)
         sizes = np.abs(fit.errors(start))
-        told_apart = np.column_stack([data.x, data.y]) if loss.classes else data.x
+        told_apart = np.column_stack([data.x, data.y]) if loss.classes or self.rows.has_few_places else data.x
         draw.needs(loss.shape != "absolute" or sizes.all())
         draw.wants(
             all(
@@ -89,7 +89,7 @@ class RowByRow:
         self.loss = self.working.found(self._loss(), float(fit.value(start)))
         slopes = fit.batch_gradient(start, self.batch) - fit.penalty.lasso * np.sign(start)
         draw.wants(np.abs(slopes).min() > 0.02)
-        draw.wants_new(*slopes.round(3))
+        draw.wants_new(*slopes.round(3), *(start if fit.loss.shape == "absolute" else ()))  # whose slopes are few
         self.gradient = [self.working.found(self._derivative(each), slopes[each]) for each in small.order]
         rates = (0.2, 0.5) if fit.loss.shape != "squared" else (0.05, 0.1) if fit.loss.averaged else (0.01, 0.02)
         lr = draw.one_of((0.1, 0.2) if small.method.optimiser.adaptive else rates)

@@ -17,7 +17,7 @@ from gdplan.worksheet.miniature import Miniature
 from gdplan.worksheet.sheet import Answer, Chart, Panels, Question, Table, Task
 from gdplan.worksheet.wording import figure
 
-STEPS, RUNGS, RUNG = 20, 16, 1.9
+STEPS, RUNGS, RUNG = 20, 19, 1.9
 #: In heights, where the start is 1 and the lowest ground in view is 0.
 TOP, APART = 1.7, 0.13
 LETTERS = "ABCD"
@@ -74,6 +74,8 @@ def _trials(
     first, slopes = loss.value_and_gradient(start)
     pace = abs(float(slopes @ optimiser.update(optimiser.init(start), slopes).direction)) / (first - floor)
     smallest = draw.random.uniform(0.005, 0.01) / pace
+    if not optimiser.adaptive:  # a velocity lengthens every step
+        smallest *= max(1 - getattr(optimiser, "momentum", 0.0), 0.12)
 
     def heights_at(rate: float) -> Array:
         return (iterate(loss, method, rate, start, STEPS)[1] - floor) / (first - floor)

@@ -74,6 +74,7 @@ class FitMiniature(Miniature):
     def ground_along(self, draw: Draw, axes: Sequence[int], through: np.ndarray) -> Ground:
         data = self.rows.some(draw, GROUND_ROWS)
         draw.needs(np.ptp(data.x, axis=0).all())
+        draw.wants(abs(data.x[:, 0].mean()) < 1.5 * data.x[:, 0].std())  # or the bowl is a ravine
         return Ground.around_its_bottom(Slice(self.on(data), axes, through), self.symbols(axes))
 
     def meanings(self, inputs: Sequence[Phrase]) -> Phrase:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,15 +27,15 @@ class Unit:
     @classmethod
     def fitting(cls, name: str, values: Array, reach: int) -> "Unit":
         """Most values come to lie within `reach` of zero."""
-        low, high = np.quantile(values, [0.03, 0.97])
+        low, middle, high = np.quantile(values, [0.03, 0.5, 0.97])
         if low == high:
             low, high = values.min(), values.max()
         least = (high - low) / (2 * reach + 0.8) or abs(high) or 1.0
         power = 10.0 ** magnitude(least)
         size = round_significant(math.ceil(least / power) * power, 1)
         if size < 1 and (values % 1 == 0).all():
-            return cls(name, 0.0 if max(-low, high) <= reach else round((low + high) / 2), 1.0)
-        return cls(name, round_significant(round((low + high) / 2 / size) * size, 12), size)
+            return cls(name, 0.0 if max(-low, high) <= reach else round(middle), 1.0)
+        return cls(name, round_significant(round(middle / size) * size, 12), size)
 
     def __call__(self, values: Array) -> Array:
         return np.round((values - self.origin) / self.size) + 0.0
@@ -80,7 +81,15 @@ class FriendlyRows:
             x, y = _with_neighbours(x, y, reach, classes=classes)
         else:
             x, y = x[near], y[near]
+        if not classes:  # a value that most rows have would crowd out the others
+            distinct = np.unique(np.column_stack([x, y]), axis=0)
+            x, y = distinct[:, :-1], distinct[:, -1]
         return cls(x, y, x_units, y_unit, tuple(kept), bool(made_up))
+
+    @cached_property
+    def has_few_places(self) -> bool:
+        """Whether rows will have to share their x."""
+        return len(np.unique(self.x, axis=0)) < 5
 
     def some(self, draw: Draw, count: int) -> Dataset:
         """Classes get equal shares of them."""

@@ -137,4 +137,4 @@ def _decimals(value: float) -> int:
     """A short number stays exact."""
     if round(value, MOST_EXACT_DECIMALS) == value:
         return MOST_EXACT_DECIMALS
-    return max(min(DECIMALS, 3 - magnitude(value)), 2 - magnitude(value))
+    return max(DECIMALS if abs(value) < 10 else DECIMALS - 1, 2 - magnitude(value))

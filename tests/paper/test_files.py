@@ -86,3 +86,16 @@ def test_the_handout_has_each_sentence_once_as_text_under_a_still_without_it(tmp
     for page in reader.pages:
         (picture,) = (np.asarray(each.image.convert("L"), dtype=float) for each in page.images)
         assert picture.shape[0] < 0.92 * 360 and np.ptp(picture[-8:]) < 80 < np.ptp(picture)
+
+
+def test_a_character_that_no_font_has_is_reported(tmp_path, capsys):
+    printed(tmp_path, title="Größe λόγος")
+    assert not capsys.readouterr().err
+    printed(tmp_path, title="A \U00030ede")
+    assert "No font on this computer has '\U00030ede'" in capsys.readouterr().err
+
+
+def test_a_rules_letters_give_way_to_a_formulas_variables(tmp_path):
+    ((sheet, _),) = printed(tmp_path, function="g^2 + 2*v^2", optimizer="momentum", steps=5)
+    assert "where G is its derivative" in sheet
+    assert "V←βV+G" in sheet.replace(" ", "")
