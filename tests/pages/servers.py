@@ -7,13 +7,16 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
 import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 
 @contextmanager
 def serving(folder):
     listener = socket.create_server(("127.0.0.1", 0))
-    config = uvicorn.Config(StaticFiles(directory=folder), lifespan="off", log_config=None, timeout_graceful_shutdown=1)
+    site = Starlette(routes=[Mount("/", StaticFiles(directory=folder))])
+    config = uvicorn.Config(site, lifespan="off", log_config=None, timeout_graceful_shutdown=1)
     server = uvicorn.Server(config)
     thread = Thread(target=server.run, args=([listener],))
     thread.start()

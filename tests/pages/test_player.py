@@ -240,7 +240,7 @@ def test_a_phone_gives_the_picture_its_screen_and_a_finger_its_room(page, long):
     opened(page, long)
     controls = """[...document.querySelectorAll('footer :is(button, select, [role=slider])')]
         .filter(each => each.checkVisibility()).map(each => each.getBoundingClientRect())"""
-    for width, height in ((320, 568), (375, 667), (568, 320), (667, 375)):
+    for width, height in ((320, 568), (375, 667), (480, 270), (568, 320), (667, 375)):
         page.resize(width, height)
         for box in page.js(controls):
             assert min(box["width"], box["height"]) >= 40 and box["right"] <= width and box["bottom"] <= height
