@@ -223,7 +223,7 @@ class Run:
     def _along(self, axes: tuple[int, ...]) -> "Run":
         """The first axis runs across. That is the notation's first, unless the lesson has named its plane."""
         problem, lesson = self.objective, self.lesson
-        if not lesson.plane and self.in_order(axes) != axes:
+        if not self._named_plane() and self.in_order(axes) != axes:
             axes, lesson = axes[::-1], lesson.model_copy(update={"window": lesson.window and lesson.window[::-1]})
         plane = (
             Plane.along(problem, axes, problem.optimum.params)
@@ -309,7 +309,7 @@ class FlatRun(Run):
         if not self.axes:
             direction = ("first_direction", "second_direction")[place]
             return notation.of(self.lesson).write(direction, role=PARAMETER_ROLES[place])
-        is_turned = not self.lesson.plane and self.axes[0] > self.axes[1]  # each keeps its colour
+        is_turned = not self.source._named_plane() and self.axes[0] > self.axes[1]  # each keeps its colour
         return self.explainer.symbol(self.axes[place], PARAMETER_ROLES[1 - place if is_turned else place])
 
     @cached_property

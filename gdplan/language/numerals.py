@@ -52,7 +52,7 @@ def column_of(values: Array, digits: int = 6) -> list[str]:
 
 def agreeing(value: float, other: float | None, digits: int = 4) -> str:
     """Rounded no more finely than the two read the same. Only a number that is truly round drops its last zeros."""
-    other = value if other is None else other
+    value, other = float(value), float(value if other is None else other)  # NumPy cannot round the smallest
     if numeral(value, digits) == numeral(other, digits):
         text = numeral(value, digits)
         decimals = digits - 1 - magnitude(parsed(text))

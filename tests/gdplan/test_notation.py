@@ -75,6 +75,11 @@ def test_ngs_map_has_the_intercept_across():
     assert not any("slice" in plain(note) for note in plan.frame.notes)
 
 
+@pytest.mark.parametrize("scene", ["surface", "learning-rate", "scaling", "batches"])
+def test_every_map_has_it_across(scene):
+    assert plain(plan_of(scene, notation="ng", **LINE).frame.labels["first"]) == "intercept θ₀"
+
+
 @pytest.mark.parametrize(
     ("given", "expected"),
     [

@@ -74,3 +74,8 @@ def test_worked_arithmetic_adds_up_as_shown(seed):
     assert shown["w"] * shown["x"] + shown["b"] == pytest.approx(shown["p"], abs=half_a_digit("p"))
     assert shown["p"] - shown["y"] == pytest.approx(shown["e"], abs=half_a_digit("e"))
     assert shown == pytest.approx(values, rel=6e-4)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_smallest_numbers_agree_on_zero():
+    assert agreeing(np.float64(3e-320), np.float64(0)) == "0"

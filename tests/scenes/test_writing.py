@@ -1,7 +1,6 @@
 """All the text in every scene's frames follows the locale, the notation and the lesson's own symbols."""
 
 import re
-from importlib.util import find_spec
 
 import pytest
 
@@ -44,7 +43,7 @@ def formulas(monkeypatch):
     return sources
 
 
-@pytest.mark.parametrize("scene", [name for name, each in SCENES.items() if find_spec(each.planner.partition(":")[0])])
+@pytest.mark.parametrize("scene", SCENES)
 @pytest.mark.parametrize("writing", WRITINGS)
 def test_nothing_is_left_in_the_usual_writing(film, formulas, writing, scene):
     (settings, stray_mark, stray_symbols), (lesson, own) = WRITINGS[writing], LESSONS.get(scene, (None, {}))
