@@ -40,7 +40,7 @@ class StochasticDescent(LectureScene[BatchesPlan]):
         self._race()
         if self.has("jitter"):
             self._jitter()
-        self.arrange(self.losses, left=self.map, share=0.58)
+        self.arrange(self.map, right=self.losses, share=0.56)
         self.beat("result", pause(1.5))
 
     def _estimates(self) -> None:

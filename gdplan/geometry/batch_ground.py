@@ -71,10 +71,11 @@ class BatchGround:
         problem, optimum = run.objective, run.whole.objective.optimum
         seen = {name: run.seen(trajectory) for name, trajectory in descents.by_name.items()}
         paths = {name: _points_of(each, each.params) for name, each in seen.items()}
-        bottom = optimum.params if optimum.exists else descents.decaying.params[-1]
+        bottom = optimum.params if descents.surround_the_minimum else descents.decaying.params[-1]
         at_start, at_bottom = (Fan.at(params, run, descents) for params in (descents.steady.params[0], bottom))
+        minima = _points_of(seen["steady"], problem.lowest_points)
         exact = _points_of(seen["whole"], points_to_show(seen["whole"], corners=False))
-        points = np.vstack([exact, paths["steady"], paths["decaying"], at_bottom.point])
+        points = np.vstack([exact, paths["steady"], paths["decaying"], at_bottom.point, minima])
         core, landscape = Window.around(points, 0.16, at_least=_least(points)), None
         if problem.size == 2:
             landscape = ringed(run, ASPECT)
@@ -82,7 +83,7 @@ class BatchGround:
             core = landscape.core if run.lesson.window else roomy
             landscape = replace(landscape, core=core).with_levels(ASPECT, LEVELS)
         at_start = at_start.spanning(landscape.window(1.0).size if landscape else core.size, 0.6)
-        late = paths["steady"][-max(descents.steady.steps // 3, 2) :]
+        late = paths["steady"][descents.late]
         jitter = np.vstack([late, paths["decaying"], at_bottom.point])
         jitter = np.vstack([jitter, at_bottom.point - 0.6 * (jitter - at_bottom.point)])  # room for its fan
         if not landscape:  # at the bottom, the tangents lead down on both sides
@@ -90,16 +91,22 @@ class BatchGround:
         fan_view, chain_view, jitter_view = (
             _close_up(each, share * core.size)
             for each, share in (
-                (np.vstack([at_start.point, at_start.tips]), 0.2),
+                (_around_fan(at_start, at_bottom.point), 0.2),
                 (at_start.chain, 0.05),
                 (jitter, 1e-7),
             )
         )
         views = (fan_view, chain_view, core, jitter_view)
         curves = () if landscape else tuple(loss_slice(problem, bottom, 0, _wide(each), 301) for each in views)
-        minima = _points_of(seen["steady"], problem.lowest_points)
         around = landscape.widened(jitter_view, 1.0) if landscape else jitter_view
         return cls(landscape, curves, views, paths, minima, at_start, at_bottom.spanning(around.size, 0.42))
+
+
+def _around_fan(fan: Fan, bottom: Array) -> Array:
+    """With the bottom too, where that takes little more room."""
+    points = np.vstack([fan.point, fan.tips])
+    more = np.vstack([points, bottom])
+    return more if (np.ptp(more, axis=0) < 1.5 * np.ptp(points, axis=0)).all() else points
 
 
 def _points_of(run: Trajectory, params: Array) -> Array:

@@ -104,7 +104,7 @@ def _say_race(planner: Planner, descents: Descents) -> None:
 
 def _say_jitter(planner: Planner, descents: Descents) -> None:
     steady, decaying = descents.steady, descents.decaying
-    optimum, late = steady.objective.optimum, steady.losses[-max(steady.steps // 3, 2) :]
+    optimum, late = steady.objective.optimum, steady.losses[descents.late]
     if outcome_of(steady).arrived:
         planner.say("result", "quiet")
         return
@@ -112,11 +112,9 @@ def _say_jitter(planner: Planner, descents: Descents) -> None:
     if np.mean(rises > 0) < 0.1:
         planner.say("result", "falling")
         return
-    # Around a minimum, the middle of the places that it visits is much lower than they are.
-    middle = steady.objective.value(steady.params[-len(late) :].mean(axis=0))
-    surrounds = optimum.exists and middle - optimum.loss < 0.5 * (late.mean() - optimum.loss)
+    surrounds = descents.surround_the_minimum
     planner.say("jitter", "" if surrounds else "sinking" if fall > 0.5 * late.std() else "unknown")
-    planner.say("why", "" if optimum.exists else "unknown")
+    planner.say("why", "" if surrounds else "unknown")
     planner.ask("ask_calm")
     planner.say("decay", rule=schedule_words(planner.script, decaying.method.schedule)[-1])
     end = decaying.losses[-max(decaying.steps // 20, 1) :].mean()
@@ -126,7 +124,8 @@ def _say_jitter(planner: Planner, descents: Descents) -> None:
     else:
         planner.say("calm", "unspent" if not decaying.rate_is_spent else "" if end < late.mean() else "higher")
     is_ahead = steady.losses[descents.first_epoch] < descents.whole.losses[:2].min()
-    caught_up = descents.whole.losses[-1] < decaying.losses[-1]
+    lowest = optimum.loss if optimum.exists else 0.0
+    caught_up = descents.whole.losses[-1] - lowest < 0.9 * (decaying.losses[-1] - lowest)
     planner.say("result", "caught" if caught_up else "" if is_ahead else "late")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore import InputError, Trajectory
+from gdcore.analysis.automatic import automatic_start
 from gdcore.analysis.trials import round_up
 from gdcore.arrays import Array, lengths_of, round_significant, round_within
 from gdcore.descent.method import Method
@@ -103,7 +104,8 @@ def _on_a_ravine(planner: Planner) -> tuple[Planner, Ravine]:
     is_smooth = problem.smooth if problem.charted else run.on_rows.fit.loss.shape not in ("absolute", "huber")
     ravine = None
     if is_smooth and problem.shrinkage is None:
-        ravine = Ravine.of(planner.run.objective, planner.run.start, insist=run.lesson.start is not None)
+        is_chosen = not np.array_equal(run.start, automatic_start(problem, run.lesson.seed))
+        ravine = Ravine.of(planner.run.objective, planner.run.start, insist=is_chosen or bool(problem.home))
     if not ravine:
         raise InputError(
             "The scene momentum needs a loss that is rounded at its minimum, as mse is, and this one is sharp or flat "

@@ -203,13 +203,12 @@ def _rows(script: Script, rows: int) -> Phrase:
 
 
 def _lengths(run: Run, contenders: Sequence[Contender], budget: int) -> list[int]:
-    """Unless the lesson counts steps, smaller batches get more of them, for as many rows as can be afforded."""
-    rows, lesson = run.objective.rows, run.lesson
-    if not rows or lesson.steps:
+    """The budget is the largest batch's. Smaller ones get more steps, for as many rows as can be afforded."""
+    if not (rows := run.objective.rows):
         return [budget] * len(contenders)
     per_epoch = [-(-rows // (each.batch_size or rows)) for each in contenders]
     most = max(budget, min(LONGEST_BY_BATCHES, round_up(TUNING_EFFORT / run.objective.effort)))
-    return [min(round((lesson.epochs or budget / min(per_epoch)) * each), most) for each in per_epoch]
+    return [min(round(budget * each / min(per_epoch)), most) for each in per_epoch]
 
 
 def _run(run: Run, contender: Contender, budget: int) -> Trajectory:

@@ -34,7 +34,8 @@ class Descents:
         batches = run.trajectory.method.batches or Batches(fit.rows, batch_size_for(fit.rows), lesson.seed)
         method, refused = Method(batches=batches), None
         most = int(np.clip(EFFORT / fit.effort, FEWEST_STEPS, MOST_STEPS))
-        given = lesson.lr if lesson.optimizer == "gd" else None  # another rule's rate means something else
+        # Another rule's rate means something else. The automatic one is no choice, though resolved.toml names it.
+        given = lesson.lr if lesson.optimizer == "gd" and lesson.lr != run.good_lr else None
         steady = Trajectory.of(fit, method, given or _usual_lr(fit, start, batches), start, most)
         if given and outcome_of(steady) in FAILED:
             refused, given = given, None
@@ -61,6 +62,18 @@ class Descents:
     @property
     def by_name(self) -> dict[str, Trajectory]:
         return {"whole": self.whole, "steady": self.steady, "decaying": self.decaying}
+
+    @property
+    def late(self) -> slice:
+        """The steps at a constant rate in which any jitter shows."""
+        return slice(-max(self.steady.steps // 3, 2), None)
+
+    @property
+    def surround_the_minimum(self) -> bool:
+        """Then the middle of the places that the batches visit is much lower than they are."""
+        fit = self.steady.objective
+        middle, usual = fit.value(self.steady.params[self.late].mean(axis=0)), self.steady.losses[self.late].mean()
+        return bool(fit.optimum.exists and middle - fit.optimum.loss < 0.5 * (usual - fit.optimum.loss))
 
     @property
     def joined(self) -> Trajectory:

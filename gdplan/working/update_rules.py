@@ -95,7 +95,8 @@ def in_symbols(trajectory: Trajectory) -> list[str]:
 def schedule_words(script: Script, schedule: Schedule) -> list[Phrase]:
     """How the rate changes, if it does."""
     settings = {name: number(exact(value)) for name, value in vars(schedule).items()}
-    parts = [*(["warmup"] if schedule.warmup > 1 else []), *([schedule.name] if schedule.decays else [])]
+    decay = "exponential" if vars(schedule).get("every") == 1 else schedule.name
+    parts = [*(["warmup"] if schedule.warmup > 1 else []), *([decay] if schedule.decays else [])]
     return [script(f"rule.{part}", **settings) for part in parts]
 
 

@@ -104,6 +104,7 @@ def test_the_curves_end_at_the_same_work(scene):
 @pytest.mark.parametrize(
     ("lesson", "beat", "words"),
     [
+        ({"data": "penguins", "x": "body_mass_g", "y": "bill_length_mm", "scale": "none"}, "why", "batches disagree"),
         (TABLE, "few", "we choose 2 rows"),
         (TABLE | {"batch_size": 42}, "few", "we choose"),
         (LESSON | {"lr": 3}, "refused", "At our rate of 3"),

@@ -65,7 +65,7 @@ def test_batches_of_different_sizes_are_compared_by_rows_seen():
     assert whole < batched
     assert verdict(plan).endswith(f"batch 2 finishes on the fewest: {2 * batched} rows.")
     assert plain(plan.trials[0].ending) == f"{20 * whole} rows"
-    assert "Within 10 rows" in verdict(race("gd:lr=0.01", "gd:lr=0.01,batch_size=2", **rows | {"steps": 5}))
+    assert "Within 100 rows" in verdict(race("gd:lr=0.01", "gd:lr=0.01,batch_size=2", **rows | {"steps": 5}))
 
 
 def test_the_question_comes_before_the_race_and_the_verdict_after_it(film):
@@ -90,7 +90,7 @@ def test_with_one_parameter_the_balls_race_on_the_curve(film):
 
 
 def test_a_jittering_runner_does_not_finish_by_its_last_dip():
-    plan = race("gd:lr=0.1", "gd:lr=0.03,batch_size=2", steps=550)
+    plan = race("gd:lr=0.1", "gd:lr=0.03,batch_size=2", steps=120)
     jittering = plan.trials[1].trajectory
     excess = jittering.losses - jittering.objective.optimum.loss
     assert excess[-1] < 1e-4 * excess[0] < excess[-10:].max()

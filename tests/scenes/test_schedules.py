@@ -21,7 +21,7 @@ def test_a_worked_step_uses_that_steps_rate():
     plan = plans(points=[[0, 1], [1, 3]], start=[0, 0], lr=0.2, warmup=4, steps=9, scene="one-step")["one-step"]
     # The gradient by w is −3, and the first rate is a quarter of 0.2.
     assert re.findall(r"\d[\d.]*", bare(plan.laps[0]["update"][1].formula)) == ["0", "0.05", "3", "0.15"]
-    assert "rises to 0.2 over 4 steps" in plain(plan.frame.notes[0])
+    assert "warms up over 4 steps" in plain(plan.frame.notes[0])
 
 
 def test_the_rates_readout_follows_the_schedule():
@@ -49,3 +49,10 @@ def test_a_rate_that_runs_out_is_blamed_and_never_called_fixed():
     assert not re.findall("rate is fixed|fixed rate|by themselves|crawl|converges", said(lecture))
     assert all(len(set(each.trajectory.rates)) == 1 for each in trials.trials)
     assert "constant rates" in plain(trials.frame.notes[0])
+
+
+@pytest.mark.parametrize("lesson", [{"scene": "momentum"}, {"scene": "batches", "epochs": 30, "schedule": "cosine"}])
+def test_a_lesson_with_its_choices_written_out_says_the_same(lesson):
+    run = Run.of(open_lesson(None, lesson).lesson)
+    first, again = ({clip.name: clip.plan for clip in plan_clips(each)} for each in (run, Run.of(run.resolved)))
+    assert said(first) == said(again)
