@@ -179,22 +179,22 @@ class Ravine:
         root = turned(self.ground.curvature.root, pose.angle)
         paths = [np.tile(turned(self.start, pose.angle), (len(rates), 1))]
         state = rule.init(paths[0])
-        for _ in range(budget):  # all of the rates at once
+        for _ in range(budget + STAY - 1):  # all of the rates at once
             direction, _, state = rule.update(state, paths[-1] @ root.T @ root)
             paths.append(paths[-1] - rates[:, None] * direction)
         ways = lengths_of(np.array(paths)).T
         return float(min(zip(rates, ways, strict=True), key=lambda each: (_finish(each[1]) or np.inf, each[1][-1]))[0])
 
     def descended(self, pose: Pose, method: Method, lr: float, budget: int) -> tuple[Lap, Trajectory]:
-        """On the axes of that pose. The lap ends where it finishes."""
+        """On the axes of that pose. The lap ends where it finishes, or else with the budget."""
         ground = self.ground
         curvature = Curvature(ground.curvature.values, turned(ground.curvature.directions, pose.angle))
         directions = turned(np.eye(2), -pose.angle) @ ground.directions
         posed = Ground(ground.whole, ground.origin, directions, curvature, ground.reach)
-        run = Trajectory.of(posed, method, lr, turned(self.start, pose.angle), budget)
+        run = Trajectory.of(posed, method, lr, turned(self.start, pose.angle), budget + STAY - 1)
         points = turned(run.params, -pose.angle)
         finish = _finish(lengths_of(points))
-        return Lap(frozen(points[: finish + 1] if finish else points), lr, finish), run
+        return Lap(frozen(points[: (finish or budget) + 1]), lr, finish), run
 
 
 def _finish(ways: Array) -> int | None:

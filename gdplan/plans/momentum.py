@@ -13,7 +13,7 @@ from gdcore.descent.method import Method
 from gdcore.landscape.field import Field
 from gdcore.optimisers import Adam, Momentum, Optimiser, RMSProp
 from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.ravine import FINISH, STAY, Lap, Pose, Ravine, most_telling_pair
+from gdplan.geometry.ravine import FINISH, Lap, Pose, Ravine, most_telling_pair
 from gdplan.geometry.rings import ringed
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.notation import letter
@@ -130,7 +130,7 @@ def _descents(
     lr = round_within(min(0.955 * limit, 2 / (steep + flat)), 0.012 * limit)
     if beta is None:  # a little under that at which it begins to swing along the ravine
         beta = round((1 - np.sqrt(lr * flat)) ** 2 - 0.03, 1)
-    budget = round_up(1.5 * np.log(FINISH) / np.log1p(-lr * flat) + STAY)
+    budget = round_up(1.8 * np.log(FINISH) / np.log1p(-lr * flat))
     momentum, adam, longer = Momentum(float(beta)), Adam(float(beta)), max(budget, LONG_ENOUGH)
     entries = {
         "gd": (aligned, Optimiser(), lr, budget),

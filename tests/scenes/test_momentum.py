@@ -172,3 +172,8 @@ def test_the_layout_holds_on_other_ground(film, lesson):
     scene = film("momentum", **lesson)
     assert not [problem for picture in scene.pictures for problem in picture.problems]
     assert len(scene.stills["result"].tagged("tally-bar")) == 8
+
+
+def test_a_runner_that_gets_there_late_in_its_budget_has_finished():
+    plan = planned(function="ravine")
+    assert plan.laps["gd"].finish < plan.laps["rmsprop_slanted"].finish

@@ -34,12 +34,12 @@ class EpochPlot(Part):
         zero = optimum.loss if optimum.exists and descents.steady.losses[0] > optimum.loss else 0.0
         heights = {name: each.trajectory.losses - zero for name, each in playheads.items()}
         top = 1.5 * max(heights["steady"].max(), 1e-290)
-        least = max(
-            min(each.min() for each in heights.values()), 3e-4 * np.median(heights["steady"][-40:]), 1e-12 * top
-        )
+        # A chance dip may leave the plot, but no curve's end.
+        depth = min(3e-4 * np.median(heights["steady"][-40:]), *(each[-1] for each in heights.values()))
+        least = max(min(each.min() for each in heights.values()), depth, 1e-12 * top)
         is_log = bool(zero or top > 12 * least)
         if is_log:
-            heights = {name: np.log10(np.maximum(each, least)) for name, each in heights.items()}
+            heights = {name: np.log10(np.maximum(each, least / 100)) for name, each in heights.items()}
             span = np.log10([least, top]) - (0.06 * np.log10(top / least), 0)
             ticks = power_ticks(span[0], span[1], 6)
         else:
