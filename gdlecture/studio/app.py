@@ -1,14 +1,17 @@
 """The studio's addresses."""
 
+import asyncio
 import re
+import traceback
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from threading import Thread
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
@@ -32,6 +35,7 @@ DRAWN = re.compile(r"[\w-]+\.(png|mp4)")
 #: A page that was rendered runs as a stranger's would, so that it cannot act as the studio.
 SANDBOX = {"content-security-policy": "sandbox allow-scripts"}
 KEEPS = {"cache-control": "private, max-age=86400, immutable"}
+Result = TypeVar("Result")
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
@@ -49,7 +53,8 @@ def studio_app(session: Session, token: str, port: int) -> Guard:
                         raise InputError(f"{target} is larger than the limit of {MAX_BYTES // 2**20} MB.")
                     file.write(chunk)
             if_taken = None if question.if_taken == "force" else question.if_taken
-            return JSONResponse({"file": (await run_in_threadpool(folder.put, draft, target, if_taken)).as_posix()})
+            placed = await _in_thread(lambda: folder.put(draft, target, if_taken))
+        return JSONResponse({"file": placed.as_posix()})
 
     def result(request: Request) -> Response:
         if not session.render or not (file := session.render.file(request.path_params["name"])).is_file():
@@ -81,9 +86,24 @@ class _WebFiles(StaticFiles):
 def _asked(answer: Callable[[Question], object]) -> Endpoint:
     async def endpoint(request: Request) -> Response:
         question = Question.model_validate_json(await request.body())
-        return JSONResponse(await run_in_threadpool(answer, question))
+        return JSONResponse(await _in_thread(lambda: answer(question)))
 
     return endpoint
+
+
+async def _in_thread(work: Callable[[], Result]) -> Result:
+    """Not in a pool's, since Ctrl+C would then wait for a run of a million steps to end."""
+    outcome: Future[Result] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)
 
 
 def _drawn(request: Request) -> Response:
@@ -98,4 +118,6 @@ def _failure(request: Request, error: Exception) -> Response:
     if isinstance(error, ValidationError):
         return JSONResponse({"error": "The studio cannot read this request. Reload the page."}, 400)
     status = 400 if isinstance(error, InputError) else 409 if isinstance(error, folder.Taken) else 500
+    if status == 500:
+        traceback.print_exception(error)
     return JSONResponse({"error": for_the_page(str(error) or type(error).__name__)}, status)

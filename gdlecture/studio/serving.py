@@ -37,7 +37,7 @@ def serve(source: str | None, overrides: Mapping[str, Any], port: int, *, browse
         token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
         config = uvicorn.Config(
             studio_app(session, token, port),
-            log_level="warning",
+            log_level="critical",  # the app tells of its own failures
             lifespan="off",
             ws="none",
             proxy_headers=False,
