@@ -89,4 +89,4 @@ class Render:
             message = ending["error"].rpartition(" Choose another place")[0] if edited else ending["error"]
             ending |= {"error": for_the_page(message), "edited": edited}
         failure = {"state": "cancelled"} if self._cancelled else {"state": "failed", "error": " ".join(lines[-1:])}
-        self.status = self.status | {"notices": lines if ending else []} | (ending or failure)
+        self.status = self.status | {"notices": [line for line in lines if ending and line[:1] != "["]} | (ending or failure)

@@ -58,7 +58,7 @@ def clip_of(run: Run, choice: str) -> Clip:
 def _scene(clip: Clip, script: TracedScript) -> dict[str, Any]:
     scene = clip.choice.partition(":")[0]
     beats = [
-        {"name": name, "asks": beat.asks} | script.described(beat.sentence, f"{scene}.{name}")
+        {"name": name} | script.described(beat.sentence, f"{scene}.{name}")
         for name, beat in clip.beats.items()
     ]
     return {"choice": clip.choice, "title": script.described(clip.plan.frame.title, f"{scene}.title"), "beats": beats}

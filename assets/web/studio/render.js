@@ -85,7 +85,7 @@ export class RenderView {
       html("div", { class: "bars" }, Object.entries(progress).map(([name, value]) => html("label", {}, name, html("progress", { value })))));
   }
 
-  results({ files, folder, problems, summary, name: render }) {
+  results({ files, folder, problems, summary, notices, name: render }) {
     const address = (name) => `results/${name.split("/").map(encodeURIComponent).join("/")}?${render}`;
     const first = files.find(({ name }) => name === "lecture.mp4") ?? files.find(({ name }) => PLAYS.test(name));
     const video = first && html("video", { class: "result-video", controls: true, playsinline: true, preload: "auto", src: address(first.name) });
@@ -96,6 +96,7 @@ export class RenderView {
       html("small", {}, bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${numeral(bytes / 1e6, 2)} MB`));
     const sorted = files.toSorted((a, b) => a.name.includes("/") - b.name.includes("/"));
     return html("div", { class: "results" }, video, html("h3", {}, `In ${folder}`), html("p", { class: "muted" }, summary[0]),
-      problems.map((each) => html("p", { class: "complaint" }, `Layout problem in ${each}`)), html("ul", { class: "files" }, sorted.map(row)));
+      problems.map((each) => html("p", { class: "complaint" }, `Layout problem in ${each}`)), html("ul", { class: "files" }, sorted.map(row)),
+      html("ul", { class: "notices" }, notices.map((line) => html("li", {}, line))));
   }
 }

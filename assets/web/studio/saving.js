@@ -15,7 +15,8 @@ export function savingCard(store, isInView) {
     copy.disabled = true;
     const answer = await ask("command", { settings: store.settings, name: file ?? "", bases: [file, base].filter(Boolean) });
     if (mine !== turn) return;
-    command.textContent = answer.command ?? "No flag can hold all of this lesson. Save it, and the command will name its file.";
+    const words = answer.command?.split(/( )/).map((word) => (word.startsWith("--") ? html("span", {}, word) : word)); // no break in a flag
+    command.replaceChildren(...(words ?? ["No flag can hold all of this lesson. Save it, and the command will name its file."]));
     command.classList.toggle("muted", !answer.command);
     copy.disabled = !answer.command;
     copy.textContent = "Copy";

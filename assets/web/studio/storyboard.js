@@ -57,7 +57,7 @@ export class Storyboard {
     if (index < 0) return; // of a scene that is still to come
     this.title.show(scene.title);
     this.sentence.show(scene.beats[index]);
-    this.place.textContent = `${index + 1} of ${scene.beats.length}${scene.beats[index].asks ? " · a question" : ""} · click the words to change them`;
+    this.place.textContent = `${choice.split(":")[0]}.${name} · ${index + 1} of ${scene.beats.length} · click the words to change them`;
     this.scenes.mark(choice, name, reveal);
     if (draw) this.viewer.show(choice, name);
   }
