@@ -12,6 +12,7 @@ from gdplan.catalogue import SCENES, plan_clips
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import plain
 from gdplan.run import Run
+from gdplan.worksheet.versions import worksheets_for
 
 
 def lesson_summaries() -> dict[str, str]:
@@ -34,6 +35,8 @@ def listing() -> str:
 def text_table(run: Run, everything: bool) -> str:
     script = script_for(run)
     plan_clips(run, script)
+    if "worksheet" in run.lesson.format:
+        worksheets_for(run, script)
     texts = {name: text for name, text in script.texts.items() if everything or name in script.used}
     return tomli_w.dumps({"text": texts}).rstrip()
 

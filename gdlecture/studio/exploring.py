@@ -131,7 +131,11 @@ def _chosen(run: Run) -> Picture:
     resolved = run.resolved
     start = ", ".join(f"{value:.6g}" for value in run.start[:8].tolist())
     texts = {"start": start + ", …" * (len(run.start) > 8), "lr": f"{resolved.lr:.12g}", "steps": str(resolved.steps)}
-    return texts | {"scale": resolved.scale} | ({"tolerance": f"{resolved.tolerance:g}"} if resolved.tolerance else {})
+    return (
+        texts
+        | {"scale": resolved.scale, "loss": run.explainer.loss_name}
+        | ({"tolerance": f"{resolved.tolerance:g}"} if resolved.tolerance else {})
+    )
 
 
 def _limit(run: Run) -> str:

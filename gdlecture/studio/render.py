@@ -14,7 +14,7 @@ from gdcore import InputError
 from gdlecture.rendering.naming import OUT, safe_name
 from gdlecture.studio import folder
 from gdlecture.studio.controls import for_the_page
-from gdplan.lesson.settings import Lesson
+from gdplan.lesson.reading import Opened
 
 PATIENCE = 5  # seconds for a cancelled render to clear up
 #: "force" also replaces the files that were edited, or that gdlecture did not write.
@@ -33,7 +33,7 @@ def output_folder(name: str, if_taken: IfTaken) -> Path:
 
 
 class Render:
-    def __init__(self, lesson: Lesson, name: str, out: Path, log: Path, *, force: bool) -> None:
+    def __init__(self, opened: Opened, out: Path, log: Path, *, force: bool) -> None:
         self.out, self._log = out, log
         self.status: dict[str, Any] = {"state": "running", "folder": out.as_posix(), "progress": {}, "files": []}
         self.status["name"] = secrets.token_hex(4)  # so that a browser tells its files from the last render's
@@ -47,9 +47,18 @@ class Render:
                 text=True,
                 bufsize=1,
             )
-        settings = lesson.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        settings = opened.lesson.model_dump(mode="json", exclude_unset=True, exclude_none=True)
         print(
-            json.dumps({"settings": settings, "name": name, "out": str(out), "force": force}), file=self._process.stdin
+            json.dumps(
+                {
+                    "settings": settings,
+                    "name": opened.name,
+                    "file": opened.file and str(opened.file),
+                    "out": str(out),
+                    "force": force,
+                }
+            ),
+            file=self._process.stdin,
         )
         self._listener = Thread(target=self._listen, daemon=True)
         self._listener.start()
@@ -89,4 +98,6 @@ class Render:
             message = ending["error"].rpartition(" Choose another place")[0] if edited else ending["error"]
             ending |= {"error": for_the_page(message), "edited": edited}
         failure = {"state": "cancelled"} if self._cancelled else {"state": "failed", "error": " ".join(lines[-1:])}
-        self.status = self.status | {"notices": [line for line in lines if ending and line[:1] != "["]} | (ending or failure)
+        self.status = (
+            self.status | {"notices": [line for line in lines if ending and line[:1] != "["]} | (ending or failure)
+        )

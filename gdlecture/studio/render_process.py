@@ -39,7 +39,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     job = json.loads(sys.stdin.readline())
     Thread(target=_stop_with_input, daemon=True).start()
-    opened = Opened(Lesson.model_validate(job["settings"]), job["name"], None, {})
+    opened = Opened(Lesson.model_validate(job["settings"]), job["name"], job["file"] and Path(job["file"]), {})
     try:
         result = render_lesson(opened, Options(Path(job["out"]), force=job["force"], watch=_watch))
     except (InputError, RuntimeError, OSError) as error:

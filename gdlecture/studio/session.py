@@ -21,7 +21,7 @@ from gdlecture.studio.exploring import Explorer
 from gdlecture.studio.lessons import Values, changed, lesson_of, opened_file, settings_of
 from gdlecture.studio.saving import command_for, is_saved, save_lesson
 from gdlecture.studio.tables import table_preview
-from gdplan.assets import samples
+from gdplan.assets import ready_lessons, samples
 from gdplan.language.named_values import script_for
 from gdplan.lesson.reading import DEFAULT_LESSON, Opened, open_lesson
 from gdplan.lesson.settings import Lesson
@@ -86,7 +86,17 @@ class Session:
         }
 
     def open(self, question: Question) -> Answer:
-        opened = opened_file(question.name)
+        """A ready lesson that has no data of its own takes the present table."""
+        try:
+            opened = opened_file(question.name)
+        except InputError:
+            if question.name not in ready_lessons():
+                raise
+            if "data" not in question.settings:
+                raise InputError(
+                    "This lesson needs your own table. Bring it in with “Table”, and then come back."
+                ) from None
+            opened = opened_file(question.name, {"data": question.settings["data"]})
         script_for(self.explorer.runs.of(opened.lesson))
         return _described(opened, question.name)
 
@@ -156,7 +166,9 @@ class Session:
                 raise InputError("A render is already running. Wait for it, or cancel it.")
             lesson, out = self._lesson(question.settings), render.output_folder(question.name, question.if_taken)
             force = question.if_taken == "force"
-            self.render = render.Render(lesson, question.name, out, self.scratch / "render.log", force=force)
+            self.render = render.Render(
+                Opened(lesson, question.name, _file_among(question), {}), out, self.scratch / "render.log", force=force
+            )
         return self.status(question)
 
     def status(self, question: Question) -> Answer:
@@ -166,6 +178,15 @@ class Session:
         if self.render and self.render.is_running:
             self.render.cancel()
         return self.status(question)
+
+
+def _file_among(question: Question) -> Path | None:
+    """The file that the lesson is named after. With it, the terminal's renders find the same folder and recordings."""
+    for base in question.bases:
+        with suppress(InputError):
+            if (opened := opened_file(base)).name == question.name:
+                return opened.file
+    return None
 
 
 def _described(opened: Opened, base: str | None) -> Answer:

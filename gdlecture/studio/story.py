@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from gdcore import InputError
 from gdlecture.pictures.values import written
 from gdplan.catalogue import SCENES, Clip, plan_clips
-from gdplan.language.named_values import script_for
+from gdplan.language.named_values import own_scenes, script_for
 from gdplan.language.phrases import Phrase, plain
 from gdplan.language.script import Script, names_in
 from gdplan.run import Run
@@ -41,24 +40,20 @@ def outline(run: Run) -> dict[str, Any]:
 
 def offered_scenes(run: Run) -> dict[str, str]:
     """Each that this kind of lesson can show, with its summary."""
-    offers = run.explainer.offers
-    return {
-        name: entry.summary for name, entry in SCENES.items() if entry.needs <= offers or name in run.explainer.scenes
+    ours = {
+        name: entry.summary
+        for name, entry in SCENES.items()
+        if entry.needs <= run.explainer.offers or name in run.scenes
     }
+    return ours | dict.fromkeys(own_scenes(run), "A scene of your own.")
 
 
 def clip_of(run: Run, choice: str) -> Clip:
     """One scene, or one beat of it."""
-    clips = plan_clips(Run(run.lesson.model_copy(update={"scene": [choice]}), run.trajectory))
-    if not clips:
-        raise InputError(f"This lesson has no scene {choice}.")
-    return clips[0]
+    return plan_clips(Run(run.lesson.model_copy(update={"scene": [choice]}), run.trajectory))[0]
 
 
 def _scene(clip: Clip, script: TracedScript) -> dict[str, Any]:
     scene = clip.choice.partition(":")[0]
-    beats = [
-        {"name": name} | script.described(beat.sentence, f"{scene}.{name}")
-        for name, beat in clip.beats.items()
-    ]
+    beats = [{"name": name} | script.described(beat.sentence, f"{scene}.{name}") for name, beat in clip.beats.items()]
     return {"choice": clip.choice, "title": script.described(clip.plan.frame.title, f"{scene}.title"), "beats": beats}

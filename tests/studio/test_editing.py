@@ -85,6 +85,12 @@ def test_a_refused_value_blocks_nothing_and_is_taken_once_it_fits(studio):
     assert answer["settings"]["huber_delta"] == 2
 
 
+def test_a_ready_lesson_without_data_takes_the_present_table(studio):
+    assert "your own table" in studio.ask("open", 400, name="advertising")["error"]
+    (studio.folder / "ads.csv").write_text("TV,radio,sales\n1,2,3\n2,1,4\n4,4,9\n")
+    assert studio.ask("open", name="advertising", settings={"data": "ads.csv"})["settings"]["x"] == ["TV", "radio"]
+
+
 def test_a_pin_is_drawn_only_where_it_is_true(studio):
     pins = [MARKS | {"lr": 0.001}, MARKS | {"degree": 2}, MARKS | {"loss": "mae"}, {"function": "x^2"}]
     same, other_model, *others = studio.ask("run", settings=MARKS, pins=pins)["pins"]

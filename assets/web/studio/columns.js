@@ -56,7 +56,7 @@ export async function chooseColumns(store, name) {
     }),
   }));
   const use = button("Use these columns", async () => {
-    const loss = kind.value === "class" ? "logistic" : store.settings.loss === "logistic" ? null : (store.settings.loss ?? null);
+    const loss = kind.value === "class" ? "logistic" : ["logistic", "auto"].includes(store.settings.loss) ? null : (store.settings.loss ?? null);
     const changes = { data: name, x: x.map((column) => column.choice), y: y.choice, loss, ...reading };
     const identity = own.data ? {} : { name: name.split("/").at(-1).replace(/\.[^.]*$/, ""), file: null };
     const problem = await store.change(changes, { quiet: true, identity });
@@ -65,7 +65,7 @@ export async function chooseColumns(store, name) {
   }, "primary use");
 
   guessKind();
-  if (own.y) kind.value = own.loss === "logistic" ? "class" : "number";
+  if (own.y) kind.value = store.chosen.loss === "logistic" ? "class" : "number";
   show();
   const element = dialog(name, html("p", { class: "muted" }, "Mark one or more inputs with x, and the column to predict with y."),
     html("div", { class: "preview" }, table), html("div", { class: "reading" }, notes, reread(/\.(xls.?|ods)$/i.test(name) ? "sheet" : "encoding")),

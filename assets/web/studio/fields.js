@@ -37,7 +37,8 @@ const KINDS = {
     const select = html("select", { id, name, onchange: () => store.change({ [name]: select.value }) }, options);
     return [select, () => {
       select.value = store.entered(name) ?? store.value(name) ?? "";
-      if (usual === "auto") options[0].textContent = select.value === "auto" && store.chosen[name] && store.chosen[name] !== "auto" ? `auto: ${store.chosen[name]}` : "auto";
+      const auto = options.find(({ value }) => value === "auto"), chosen = (auto?.selected && store.chosen[name]) || "auto";
+      if (auto) auto.textContent = chosen === "auto" ? chosen : `auto: ${chosen}`;
     }];
   },
 

@@ -36,7 +36,7 @@ export class RenderView {
   async begin() {
     const { store } = this;
     if (store.sent) await store.change(); // what was typed a moment ago counts
-    this.asked = { settings: store.settings, name: store.kept.name };
+    this.asked = { settings: store.settings, name: store.kept.name, bases: [store.kept.file, store.kept.base].filter(Boolean) };
     const status = await carefully((ifTaken) => ask("start", { ...this.asked, if_taken: ifTaken }), "Replace files of the same names");
     if (status) this.watch();
   }
@@ -96,7 +96,7 @@ export class RenderView {
       html("small", {}, bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${numeral(bytes / 1e6, 2)} MB`));
     const sorted = files.toSorted((a, b) => a.name.includes("/") - b.name.includes("/"));
     return html("div", { class: "results" }, video, html("h3", {}, `In ${folder}`), html("p", { class: "muted" }, summary[0]),
-      problems.map((each) => html("p", { class: "complaint" }, `Layout problem in ${each}`)), html("ul", { class: "files" }, sorted.map(row)),
-      html("ul", { class: "notices" }, notices.map((line) => html("li", {}, line))));
+      problems.map((each) => html("p", { class: "complaint" }, `Layout problem in ${each}`)),
+      html("ul", { class: "notices" }, notices.map((line) => html("li", {}, line))), html("ul", { class: "files" }, sorted.map(row)));
   }
 }

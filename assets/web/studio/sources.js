@@ -22,7 +22,7 @@ function section(title, names, choose) {
 }
 
 async function openLesson(store, name) {
-  const problem = await store.open(await ask("open", { name }));
+  const problem = await store.open(await ask("open", { name, settings: store.settings }));
   if (problem) throw new Error(problem);
 }
 
