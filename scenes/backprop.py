@@ -74,7 +74,7 @@ class Backpropagation(LectureScene[BackpropPlan]):
         for name, spotlight in plan.sweep.items():
             lit, lines = self.diagram.attach(spotlit, spotlight), self.written(name)
             column = plan.wiring.column_of(spotlight.unit[0])
-            arriving = {"back": numbers.turned.to(1, 0.6), "share": pause(0.1)}.get(name, numbers.back_to(column, 1.0))
+            arriving = {"back": network.turned.to(1, 0.6), "share": pause(0.1)}.get(name, numbers.back_to(column, 1.0))
             self.beat(name, together(*leaving), together(arriving, lit.appear(0.7), lines.appear(0.7)), pause(3.0))
             leaving = [lit.vanish(0.3), lines.vanish(0.3)]
         sweeping = min(0.8 * network.last, 3.0)
@@ -94,7 +94,7 @@ class Backpropagation(LectureScene[BackpropPlan]):
         upper, lower = body.rows(body.height - 200, 200, gap=10)
         bars = View(lambda room, _: Shares(room, plan, self.labels), room=upper)
         line = View(lambda room, _: formulas_in(room, [plan.over_rows], 48, 1), room=lower)
-        about_the_row = network.numbered, self.numbers.entered, self.numbers.turned, self.cost.shown
+        about_the_row = network.numbered, self.numbers.entered, network.turned, self.cost.shown
         self.beat("ask_rows", self.followed.appear())
         self.arrange(None, rooms={bars: upper, line: lower})
         self.beat(

@@ -44,7 +44,7 @@ class Wiring:
     scales: tuple[float, ...]  # for each layer, the size of a weight whose wire is three quarters as thick as can be
     notes: tuple[Phrase, ...]
     picture_notes: tuple[Phrase, ...]  # where the units' pictures do not explain themselves
-    headings: tuple[Phrase, ...] = ()
+    headings: tuple[tuple[Phrase, Phrase], ...] = ()  # of each column, on the way forward and on the way back
 
     @classmethod
     def of(cls, planner: Planner, params: Array, most: int = MOST_UNITS, *, from_the_end: bool = False) -> "Wiring":

@@ -9,7 +9,7 @@ import numpy as np
 from gdcore import NetworkFit
 from gdcore.arrays import Array, magnitude
 from gdcore.models.network import Place
-from gdplan.geometry.wiring import Wiring
+from gdplan.geometry.wiring import INPUTS, Wiring
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
 from gdplan.language.phrases import Formula, Phrase, number
@@ -18,7 +18,7 @@ from gdplan.plan import Plan, Planner
 from gdplan.working.arithmetic import column_style
 from gdplan.working.backprop import Backprop
 from gdplan.working.backprop_lines import BackpropLines, Link, Route
-from gdplan.working.spotlight import Spotlight, Writer, deltas_in, headings, outputs_in
+from gdplan.working.spotlight import Spotlight, Writer, deltas_in, headings, outputs_in, rescaling
 
 MOST_UNITS, MOST_BARS, MOST_LISTED = 5, 200, 7
 THINNER = 1.8  # starting weights are much of a size, and would all get the thickest wires
@@ -116,7 +116,8 @@ def _say(planner: Planner, writer: Writer, working: Backprop, sweep: dict[str, S
         "paths": count(paths),
     }
     effect = "rises" if share > 0 else "falls" if share < 0 else "blocked"
-    planner.say("row", **own)
+    rescaled = rescaling(writer, working.row, working.source if not working.place.layer else working.drawn[INPUTS][0])
+    planner.say("row", "rescaled" if rescaled else "", rescaling=rescaled, **own)
     planner.say("weight", **own)
     planner.say("path", "lone" if paths == 1 else "", **own)
     if paths == 1:

@@ -19,7 +19,7 @@ from gdplan.working.arithmetic import column_style, reading_effort
 from gdplan.working.backprop import output, weight
 from gdplan.working.forward import BIAS, OTHER_INPUTS, SUM, Forward
 from gdplan.working.reruns import at_automatic_rate, lowest_point
-from gdplan.working.spotlight import Spotlight, Writer, outputs_in
+from gdplan.working.spotlight import Spotlight, Writer, outputs_in, rescaling
 
 MOST_UNITS = 6  # in a column, where each must hold a number
 CANDIDATES = 10  # rows, of which the one with the shortest numbers is followed
@@ -57,7 +57,7 @@ def plan(planner: Planner) -> NetworkPlan:
     )
     forward = min(forwards, key=lambda each: reading_effort(each.shown.values()))
     writer = Writer(planner, forward.shown)
-    _say(planner, wiring, forward, params, (_misses(line, line_params), _misses(fit, params)))
+    _say(writer, wiring, forward, params, (_misses(line, line_params), _misses(fit, params)))
     notes = [*wiring.notes, *([] if own_run else [planner.script("network.note_other_run")])]
     return NetworkPlan(
         planner.frame([*notes, *planner.notes(penalties=False)]),
@@ -75,6 +75,10 @@ def plan(planner: Planner) -> NetworkPlan:
         outputs_in(wiring, forward.shown),
         _working(writer, forward),
     )
+
+
+def counted_rows(planner: Planner) -> Phrase:
+    return planner.script("network.label_rows", "training" if planner.run.layered.fit.validation else "")
 
 
 def _trained(planner: Planner) -> tuple[Array, bool]:
@@ -139,8 +143,8 @@ def _plain_rows(fit: NetworkFit, params: Array, rows: np.ndarray, unit: int) -> 
     return [int(row) for row in rows[good[np.argsort(unusual[good], kind="stable")[:CANDIDATES]]]]
 
 
-def _say(planner: Planner, wiring: Wiring, forward: Forward, params: Array, misses: tuple[float, float]) -> None:
-    fit, kind = wiring.fit, wiring.probes.kind
+def _say(writer: Writer, wiring: Wiring, forward: Forward, params: Array, misses: tuple[float, float]) -> None:
+    planner, fit, kind = writer.planner, wiring.fit, wiring.probes.kind
     task = "classes" if fit.classes else "number"
     ground = f"{task}_{kind}"
     style = column_style(misses, 2 - magnitude(misses[0] or misses[1]))
@@ -150,10 +154,11 @@ def _say(planner: Planner, wiring: Wiring, forward: Forward, params: Array, miss
     fails = gain > WORTH_IT * misses[0] and gain > (0.03 * fit.rows if fit.classes else 0.03 * fit.data.y.std())
     verdict = "exact" if exact else "fails" if fails else "enough"
     bend = planner.script.exactly(f"network.label_{fit.model.activation.name}")
-    planner.say("data", ground, task)
+    planner.say("data", ground, task, counted=counted_rows(planner))
     planner.ask("ask_line", ground, task)
     planner.say("line", f"{verdict}_{ground}", f"{verdict}_{task}", misses=line)
-    planner.say("unit", kind)
+    sums = wiring.probes.passed(params)[0][0][:, forward.unit]
+    planner.say("unit", "uncreased" if kind == "map" and not sums.min() < 0 < sums.max() else kind)
     planner.say("bend", fit.model.activation.name)
     planner.say("layer", "lone" if fit.hidden[0] == 1 else "", width=count(fit.hidden[0]))
     if len(fit.hidden) > 1:
@@ -163,7 +168,8 @@ def _say(planner: Planner, wiring: Wiring, forward: Forward, params: Array, miss
     planner.say("added", "perfect" if fit.classes and not misses[1] else task, misses=own, before=line)
     planner.ask("ask_bends")
     planner.say("straight", "terms" if fit.degree > 1 else "")
-    planner.say("row")
+    rescaled = rescaling(writer, forward.row, forward.sources[0])
+    planner.say("row", "rescaled" if rescaled else "", rescaling=rescaled)
     planner.say("sum", bend=bend)
     _say_answer(planner, wiring, forward, params)
     planner.say("weights", "untrained" if np.array_equal(params, planner.run.start) else "")

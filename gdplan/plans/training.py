@@ -17,6 +17,7 @@ from gdplan.language.numerals import NumberStyle, exact
 from gdplan.language.phrases import Phrase, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
+from gdplan.plans.network import counted_rows
 from gdplan.working.reruns import at_automatic_rate, from_start, lowest_point
 
 FAILED = (Outcome.DIVERGED, Outcome.THROWN)
@@ -46,7 +47,9 @@ def plan(planner: Planner) -> TrainingPlan:
     _say_second(planner, second, change, style, leaves_trace)
     sweeps = _sweep(first, wiring.probes, 1), _sweep(second, wiring.probes, 0)
     notes = [*wiring.notes, *wiring.picture_notes, *planner.notes()]
-    return TrainingPlan(planner.frame(notes), (first, second), sweeps, wiring, scatter, style, leaves_trace)
+    # The gradients are half of a large network's record, and the scene shows none.
+    runs = replace(first, gradients=first.gradients[:0]), replace(second, gradients=second.gradients[:0])
+    return TrainingPlan(planner.frame(notes), runs, sweeps, wiring, scatter, style, leaves_trace)
 
 
 def _sweep(run: Trajectory, probes: Probes, first: int) -> Sweep:
@@ -91,7 +94,7 @@ def _score(planner: Planner, run: Trajectory, style: NumberStyle) -> Phrase:
         return planner.script.exactly("training.label_score", value=loss)
     right = round(float(fit.accuracy(run.params[-1])) * fit.rows)
     text_id = "training.label_score_all" if right == fit.rows else "training.label_score_classes"
-    return planner.script.exactly(text_id, value=loss, right=count(right))
+    return planner.script.exactly(text_id, value=loss, right=count(right), counted=counted_rows(planner))
 
 
 def _say_first(planner: Planner, style: NumberStyle) -> None:

@@ -100,7 +100,7 @@ class BackpropLines:
         if others := working.path_count - len(working.paths):
             numbers += writer.named(working.OTHER_UNITS, self.script("backprop.label_other_units", count=count(others)))
         if working.path_count > 1:
-            symbols, numbers = f"lr((sum {symbols}), size: #70%)", rf"\[{numbers}\]"
+            symbols, numbers = f"\\[inline(sum) {symbols}\\]", rf"\[{numbers}\]"
         slope = writer.value(working.paths[0].links[1], guarded=True)
         lines = self._lines(
             self._delta(layer), f"{symbols} dot {self._bend(layer)}", f"{numbers} dot {slope}", delta(layer, self.unit)

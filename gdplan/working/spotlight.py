@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from gdcore.models.network import Place
-from gdplan.geometry.wiring import Wiring
+from gdcore.models.terms import term_values
+from gdplan.geometry.wiring import INPUTS, Wiring
 from gdplan.language import notation
 from gdplan.language.fonts import FAMILY
-from gdplan.language.phrases import Formula, Phrase, number, plain, symbol, typst_string, words
+from gdplan.language.numerals import column_of
+from gdplan.language.phrases import Formula, Phrase, column_name, number, plain, symbol, typst_string, words
 from gdplan.look import Role
 from gdplan.plan import Planner
 from gdplan.working.backprop import delta, output
@@ -87,15 +91,29 @@ def as_maths(phrase: Phrase) -> Phrase:
     return symbol(content, f'inline(#text(font: "{FAMILY}", size: {WORD_SIZE}pt, {typst_string(content)}))', Role.MUTED)
 
 
-def headings(writer: Writer, wiring: Wiring) -> tuple[Phrase, ...]:
-    """Over each column: the symbols of its sums and of its outputs."""
-    values, last = writer.planner.script.values, len(writer.fit.hidden)
+def headings(writer: Writer, wiring: Wiring) -> tuple[tuple[Phrase, Phrase], ...]:
+    """Over each column: the symbols of its sums and its outputs, and that of its deltas."""
+    values, last, x = writer.planner.script.values, len(writer.fit.hidden), writer.notation.write("x")
 
-    def heading(layer: int) -> Phrase:
+    def heading(layer: int) -> tuple[Phrase, Phrase]:
         after = values["y_hat"] if layer == last else writer.of_layer("activation", layer, Role.PREDICTION)
-        return writer.of_layer("score", layer) + words(" → ") + after
+        return writer.of_layer("score", layer) + words(" → ") + after, writer.of_layer("delta", layer, Role.LOSS)
 
-    return writer.notation.write("x"), *(heading(column.layer) for column in wiring.columns[1:])
+    return (x, x), *(heading(column.layer) for column in wiring.columns[1:])
+
+
+def rescaling(writer: Writer, row: int, source: int) -> Phrase:
+    """How one of the row's inputs comes from the data's own units, if it differs from them."""
+    fit = writer.fit
+    if fit.scaling.name == "none":
+        return ()
+    raw = term_values(fit.model.terms, fit.data.x[row : row + 1])[0, source]
+    return writer.planner.script(
+        "network.label_rescaled",
+        term=column_name(fit.term_names[source]),
+        raw=number(column_of(np.array([raw]), 4)[0]),
+        value=writer.number(output(INPUTS, source)),
+    )
 
 
 def outputs_in(wiring: Wiring, shown: Mapping[str, str]) -> list[list[str]]:

@@ -26,6 +26,7 @@ class Network(Part):
     """Units are discs, and up to the column `pictured` their pictures. `numbered` turns all into pills, for numbers.
 
     `wave` is the column that a row has reached on its way forward, and `returning` how many the gradient has come back.
+    Once it has `turned`, the units that it reaches stand for their deltas.
     The pictures are those of `posed`, if it is given, and `stretched` gives each its full range of shades.
     """
 
@@ -43,7 +44,7 @@ class Network(Part):
         self.room, self.wiring, self.params, self.posed = room, wiring, params, posed or params
         self.last = len(wiring.columns) - 1
         self.pictured, self.numbered, self.stretched = Dial(self.last if pictures else 0), Dial(), Dial()
-        self.wave, self.returning = Dial(), Dial()
+        self.wave, self.returning, self.turned = Dial(), Dial(), Dial()
         self._responses: tuple[object, list[list[Response]]] = None, []
         self.spacing, self.centres, self.pill = spacing, spacing.centres, spacing.pill
         self.wires = Part(None, *(Part(partial(self._draw_wires, index)) for index in wiring.joined))
@@ -81,6 +82,11 @@ class Network(Part):
         """A pulse through every wire."""
         return (self.returning if back else self.wave).along(lambda share: self.last * share, seconds)
 
+    def returned(self, column: int) -> float:
+        """How far this column's units have changed from outputs to deltas."""
+        turned = self.turned() if column else 0.0
+        return turned * phase(self.returning() - (self.last - column), -0.25, 0) if turned else 0.0
+
     def responses(self) -> list[list[Response]]:
         params, stretched = self.posed(), self.stretched()
         if self._responses[0] != (key := (params.tobytes(), stretched)):
@@ -112,6 +118,8 @@ class Network(Part):
     def _draw_names(self) -> Iterator[Mark]:
         for column, texts, under in zip((0, self.last), self.spacing.names, self.spacing.named_under, strict=True):
             side, opacity = float(column > 0), self.spacing.name_opacities[column > 0]
+            if self.wiring.fit.classes < 3:  # the name is that of the prediction, and not of its delta
+                opacity *= 1 - self.returned(column)
             for name, box in zip(texts, self.boxes(column), strict=True):
                 if under:  # a long name reaches away from the wires
                     spare = max(name.width - box.width, 0) * (side - 0.5)
@@ -126,12 +134,12 @@ class Network(Part):
             if letter.ink.width < box.width + 4 and box.height > 40:
                 yield Label(letter, box.centre - letter.ink.centre, opacity=1 - phase(self.numbered(), 0, 0.4))
         yield from self._draw_gaps()
-        for heading, centres in zip(self.wiring.headings, self.centres, strict=False):
-            words = text(heading, SMALL)
+        for column, headings in enumerate(self.wiring.headings):
+            returned = self.returned(column)
+            words, opacity = text(headings[round(returned)], SMALL), abs(2 * returned - 1)
             reach = self.room.padded(-words.width / 2, 0)
-            yield label(
-                words, (np.clip(centres[0, 0], reach.left, reach.right), self.room.top + 12), 0.5, 0, Role.MUTED
-            )
+            across = np.clip(self.centres[column][0, 0], reach.left, reach.right)
+            yield label(words, (across, self.room.top + 12), 0.5, 0, Role.MUTED, opacity=opacity, tag="heading")
 
     def _draw_gaps(self) -> Iterator[Mark]:
         """Three dots stand for the units, or the layers, that are left out."""

@@ -35,13 +35,13 @@ def pill(box: Box, ink: Ink, opacity: float = 1.0) -> Iterator[Mark]:
 class Numbers(Part):
     """The outputs of the units that the network's wave has reached, once the row has `entered`.
 
-    Once the gradient has `turned`, the units that it has come back to show their deltas.
+    The units that the gradient has come back to show their deltas.
     """
 
     def __init__(self, network: Network, outputs: Texts, deltas: Texts = ()) -> None:
         super().__init__()
         self.network, self.outputs, self.deltas = network, outputs, deltas
-        self.entered, self.turned = Dial(), Dial()
+        self.entered = Dial()
         self.add(*(Part(partial(self._draw, column)) for column in range(len(outputs))))
 
     def forward_to(self, column: int, seconds: float) -> Animation:
@@ -53,7 +53,7 @@ class Numbers(Part):
     def _draw(self, column: int) -> Iterator[Mark]:
         network = self.network
         reached = self.entered() * phase(network.wave() - column, -0.25, 0) * phase(network.numbered(), 0.6, 1)
-        returned = self.turned() * phase(network.returning() - (network.last - column), -0.25, 0) if column else 0.0
+        returned = network.returned(column)
         ink = Role.PREDICTION if column else Role.INK
         for place, box in enumerate(network.boxes(column)):
             if returned < 1:
