@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import tau
+from math import ceil, cos, sin, tau
+from typing import NamedTuple
 
 import cairo
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.marks import FAR, Mark, use
-from gdplan.look import Role, Theme
+from gdmanim.engine.painting import Affine
+from gdplan.look import Colour, Role, Theme
 from gdplan.row_colours import class_role
 
 #: The corners, the turn of the first from straight up, and their distances in turn: all look about as heavy.
@@ -23,18 +25,42 @@ SHAPES = (
     (10, 0.0, (1.5, 0.7)),
     (8, 0.125, (1.55, 0.6)),
 )
+PLACINGS = 4  # within a pixel, each way
 
 
-@lru_cache(maxsize=64)
-def _outline(shape: int, radius: float) -> cairo.Path:
-    corners, turn, reaches = SHAPES[shape]
-    angles = tau * (turn + np.arange(corners) / corners)
-    points = radius * np.resize(reaches, corners)[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)])
-    context = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 1, 1))
-    for point in points.tolist():
-        context.line_to(*point)
+class Form(NamedTuple):
+    shape: int
+    radius: float
+    hollow: bool
+    ink: Colour
+    ground: Colour
+
+
+@lru_cache(maxsize=1024)
+def _stamp(form: Form, scale: float, right: int, down: int) -> cairo.ImageSurface:
+    """One marker in output pixels, that many placings from the middle of a square."""
+    half = ceil(scale * _reach(form.radius)) + 1
+    stamp = cairo.ImageSurface(cairo.FORMAT_ARGB32, 2 * half, 2 * half)
+    context = cairo.Context(stamp)
+    context.translate(half + right / PLACINGS, half + down / PLACINGS)
+    context.scale(scale, scale)
+    context.set_line_width(max(1.6, form.radius / 3))
+    context.set_line_join(cairo.LINE_JOIN_ROUND)
+    corners, turn, reaches = SHAPES[form.shape]
+    for corner in range(corners):
+        angle, reach = tau * (turn + corner / corners), form.radius * reaches[corner % len(reaches)]
+        context.line_to(reach * sin(angle), -reach * cos(angle))
     context.close_path()
-    return context.copy_path()
+    under, over = (context.fill_preserve, context.stroke) if form.hollow else (context.stroke_preserve, context.fill)
+    use(context, form.ground)
+    under()
+    use(context, form.ink)
+    over()
+    return stamp
+
+
+def _reach(radius: float) -> float:
+    return 1.6 * radius + 3
 
 
 @dataclass(eq=False)
@@ -45,23 +71,23 @@ class Markers(Mark):
     hollow: bool = False
 
     def bounds(self) -> Box | None:
-        return Box.around(self.centres).padded(1.6 * self.radius + 3) if len(self.centres) else None
+        return Box.around(self.centres).padded(_reach(self.radius)) if len(self.centres) else None
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
-        ground = theme[Role.BACKGROUND]
-        context.set_line_width(max(1.6, self.radius / 3))
-        for (x, y), value in zip(np.clip(self.centres, -FAR, FAR).tolist(), map(int, self.classes), strict=True):
-            ink = theme[class_role(value)]
-            context.translate(x, y)
-            context.append_path(_outline(value % len(SHAPES), self.radius))
-            context.translate(-x, -y)
-            if self.hollow:
-                use(context, ground, self.opacity)
-                context.fill_preserve()
-                use(context, ink, self.opacity)
-                context.stroke()
-            else:
-                use(context, ground, self.opacity)
-                context.stroke_preserve()
-                use(context, ink, self.opacity)
-                context.fill()
+        """Each is a copy of a small picture, which is several times quicker than tracing hundreds of outlines."""
+        given = context.get_matrix()
+        matrix = Affine(given.xx, given.yx, given.xy, given.yy, given.x0, given.y0)
+        places = np.round(PLACINGS * matrix(np.clip(self.centres, -FAR, FAR).reshape(-1, 2))).astype(int)
+        pixels, offsets = np.divmod(places, PLACINGS)
+        stamps: dict[tuple[int, int, int], cairo.ImageSurface] = {}
+        context.save()
+        context.identity_matrix()
+        for (x, y), (right, down), value in zip(pixels.tolist(), offsets.tolist(), map(int, self.classes), strict=True):
+            if (stamp := stamps.get((value, right, down))) is None:
+                inks = theme[class_role(value)], theme[Role.BACKGROUND]
+                form = Form(value % len(SHAPES), self.radius, self.hollow, *inks)
+                stamp = stamps[value, right, down] = _stamp(form, matrix.magnification, right, down)
+            half = stamp.get_width() // 2
+            context.set_source_surface(stamp, x - half, y - half)
+            context.paint_with_alpha(self.opacity)
+        context.restore()
