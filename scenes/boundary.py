@@ -112,7 +112,8 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
     def _sigmoid(self) -> Animation:
         plan, data = self.plan, self.data
         view = Sketch(
-            lambda room: SigmoidPlot(room, plan.scatter, self.guess, self.labels, plan.formulas), **self.inside()
+            lambda room: SigmoidPlot(room, plan.scatter, self.guess, plan.reach, self.labels, plan.formulas),
+            **self.inside(),
         )
         curve, followed = view.content, view.attach(SigmoidPlot.follow, plan.row)
         if plan.scatter.rows_stand_still:
@@ -199,9 +200,8 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
     def _descend(self) -> None:
         plan, stage, plot = self.plan, self.descent.stage, self.data.content
         numbers, last = [self.step, *self.descent.numbers], len(plan.steps) - 1
-        self.arrange(self.data, numbers=numbers)
-        self.beat("start", stage.to(0, 1.4 if plan.guess else 0))
         self._beside_data(self.descent, numbers)
+        self.beat("start", stage.to(0, 1.4 if plan.guess else 0))
         self.beat("steps", *(in_turn(stage.to(each + 1, 0.9), pause(0.5)) for each in range(plan.slow)))
         self.beat("descent", stage.to(plan.settled, float(np.clip(0.12 * (plan.settled - plan.slow), 2.5, 6))))
         self.beat("ask_settled")
@@ -209,4 +209,5 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         name = self.data.attach(boundary_name, plan.descent.params[-1], self.labels["name"])
         self.arrange(self.data, numbers=numbers)
         self.beat("result", name.appear(), pause(1.0))
+        self.beat("ignored")
         self.beat("unseen", together(name.vanish(), plot.held_out.appear(0.9)), plot.held_out_errors.appear(0.8))

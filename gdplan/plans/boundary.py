@@ -24,6 +24,7 @@ from gdplan.working.softmax import Softmax, worked_rows
 
 TELLING_SPREAD = 0.8  # of the rows' scores: with less, they would all stand in one place
 SLOW_STEPS = 3
+FAR_SCORE = 12  # on a much longer axis, the sigmoid would look like a step
 SURER = 0.9  # of its loss when the accuracy settled: what a descent must get below to have learned more
 
 
@@ -48,6 +49,7 @@ class BoundaryPlan(Plan):
     settled: int  # the stage at which the descent waits, since its accuracy has all but stopped changing
     slide: Course
     row: int  # that is followed
+    reach: float  # of the scores that are drawn in their true places
     softmax: list[Softmax]  # for three or more classes
     formulas: dict[str, Formula]
 
@@ -76,16 +78,27 @@ def plan(planner: Planner) -> BoundaryPlan:
     sliding = _course(planner, points, Across(points[:, -1] - params[-1], name), from_zero=False)
     _say_why(planner)
     slow = min(SLOW_STEPS, trajectory.steps) if fit.size < 20 else 0
-    settled = _say_descent(planner, steps, descent, slow)
+    settled = _say_descent(planner, scatter, steps, descent, slow)
     for label in ("name", "probability", "cost", "sum", "chance", "score", "scores", "own"):
         planner.label(label)
-    planner.label(
-        "mean", value=number(_loss_style(sliding.loss.heights[0], False)(float(fit.data_loss(params))), Role.LOSS)
-    )
+    planner.label("mean", value=number(THREE_DIGITS(float(fit.data_loss(params))), Role.LOSS))
+    reach = _reach(planner, fit.scores(params, scatter.rows))
     notes = planner.notes(coordinates=False)
     frame = planner.frame([note for note in notes if fit.classes > 2 or note != _classes_note(planner)])
     return BoundaryPlan(
-        frame, scatter, trajectory, steps, descent, guess, slow, settled, sliding, row, softmax, _formulas(planner)
+        frame,
+        scatter,
+        trajectory,
+        steps,
+        descent,
+        guess,
+        slow,
+        settled,
+        sliding,
+        row,
+        reach,
+        softmax,
+        _formulas(planner),
     )
 
 
@@ -109,6 +122,16 @@ def _course(planner: Planner, params: Array, across: Across, *, from_zero: bool 
         Chart.of_losses(across, [losses], titles) if from_zero else Chart.of(across, [losses], titles[0]),
         ([percent(each, fit.rows) for each in accuracies], [_loss_style(losses, from_zero)(each) for each in losses]),
     )
+
+
+def _reach(planner: Planner, scores: Array) -> float:
+    """A few far rows stand at the ends of the sigmoid's axis, whose title then says so."""
+    sizes = np.abs(scores)
+    limit = max(FAR_SCORE, math.ceil(np.quantile(sizes, 0.85)))
+    if scores.ndim > 1 or sizes.max() < 1.3 * limit:
+        return float(sizes.max())
+    planner.label("score", "boundary.label_score_limited", limit=count(limit))
+    return limit
 
 
 def _loss_style(losses: Array, from_zero: bool) -> NumberStyle:
@@ -205,7 +228,7 @@ def _say_why(planner: Planner) -> None:
     planner.say("slope")
 
 
-def _say_descent(planner: Planner, steps: np.ndarray, descent: Course, slow: int) -> int:
+def _say_descent(planner: Planner, scatter: Scatter, steps: np.ndarray, descent: Course, slow: int) -> int:
     run, fit, last = planner.run, planner.run.on_rows.fit, len(steps) - 1
     accuracies, losses = descent.accuracy.heights[0] / 100, run.trajectory.losses[steps]
     diverged, ends = run.outcome == Outcome.DIVERGED, descent.params[-1]
@@ -233,10 +256,19 @@ def _say_descent(planner: Planner, steps: np.ndarray, descent: Course, slow: int
     is_best = run.outcome.arrived and fit.optimum.exists
     ending = mishap or ("all" if not wrong else "best" if is_best else "")
     planner.say("result", ending, accuracy=number(descent.written[0][-1]), wrong=count(wrong))
+    if not mishap and (ignored := _never_chosen(fit, ends)) is not None:
+        planner.say("ignored", name=_class_name(scatter, ignored))
     if fit.validation and not diverged:
         share = percent(float(fit.validation_accuracy(ends)), fit.validation.rows)
         planner.say("unseen", accuracy=number(share, VALIDATION), aside=count(fit.validation.rows))
     return settled
+
+
+def _never_chosen(fit: AnyFit, params: Array) -> int | None:
+    """The commonest class that the fit gives to no row, if there is one."""
+    sizes = np.bincount(fit.data.y.astype(int), minlength=fit.classes)
+    sizes[fit.predicted_classes(params, fit.data.x).astype(int)] = 0
+    return int(sizes.argmax()) if sizes.any() else None
 
 
 def _sureness(fit: AnyFit, params: Array) -> float:

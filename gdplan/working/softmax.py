@@ -45,9 +45,13 @@ class Softmax:
 def worked_rows(fit: AnyFit, params: Array, rows: np.ndarray) -> list[Softmax]:
     """A row that the fit is not sure of; and, if there is one, another for which it chooses another class."""
     scores, chances = fit.scores(params, rows), fit.predictions(params, rows)
-    winners, worked = scores.argmax(axis=1), []
+    winners = scores.argmax(axis=1)
     order = np.argsort(np.abs(chances.max(axis=1) - TELLING) + (winners != fit.data.y[rows]), kind="stable")
-    for among in (order, order[winners[order] != winners[order[0]]]):
+
+    def clearest(among: np.ndarray) -> Softmax:
         tried = [Softmax.of(int(rows[each]), scores[each], places) for places in (2, 3) for each in among[:MOST_TRIED]]
-        worked += [each for each in tried if each.adds_up][:1] or tried[:1]
-    return worked
+        return next((each for each in tried if each.adds_up), tried[0])
+
+    first = clearest(order)
+    others = order[winners[order] != first.winner]
+    return [first, clearest(others)] if len(others) else [first]

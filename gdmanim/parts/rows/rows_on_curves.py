@@ -39,14 +39,21 @@ def _radius(box: Box, rows: int) -> float:
 
 
 class SigmoidPlot(Part):
-    """The rows stand over their scores. Once the curve is `drawn` they are `lifted` onto it."""
+    """The rows stand over their scores, as far as `reach`. Once the curve is `drawn` they are `lifted` onto it."""
 
     def __init__(
-        self, room: Box, scatter: Scatter, params: Array, labels: Mapping[str, Phrase], formulas: Mapping[str, Formula]
+        self,
+        room: Box,
+        scatter: Scatter,
+        params: Array,
+        reach: float,
+        labels: Mapping[str, Phrase],
+        formulas: Mapping[str, Formula],
     ) -> None:
         super().__init__()
         self.scatter, self.labels, self.scores = scatter, labels, scatter.fit.scores(params, scatter.rows)
-        self.reach = float(max(7, 1.08 * np.abs(self.scores).max()))
+        self.reach = max(7, 1.08 * reach)
+        self.across = np.clip(self.scores, -reach, reach)
         window = [Window.of((-self.reach, self.reach), (-0.05, 1.08))]
         heights = [ticks(0, 1, 3) | {1.0: "1"}]
         self.axes = Axes(room, window, labels["score"], labels["probability"], y_ticks=heights, gutter=GUTTER).hidden()
@@ -67,7 +74,7 @@ class SigmoidPlot(Part):
         spread = 0.08 + 0.4 * drawn.y + 0.32 * (drawn.numbers * GOLDEN % 1)
         heights = spread + staggered(self.lifted(), self.scores)[:, 0] * (sigmoid(self.scores) - spread)
         anywhere = 0.9 * self.reach * (2 * (drawn.numbers * 2**0.5 % 1) - 1)
-        across = self.scores + (1 - staggered(self.scored(), self.scores)[:, 0]) * (anywhere - self.scores)
+        across = self.across + (1 - staggered(self.scored(), self.scores)[:, 0]) * (anywhere - self.across)
         return self.axes.pixels(np.column_stack([across, heights]))
 
     def name_bands(self) -> Part:
@@ -78,7 +85,7 @@ class SigmoidPlot(Part):
     def follow(self, row: int) -> Part:
         """From one row's score up to the curve, and across to its probability. Hidden at first."""
         index, box = int(np.searchsorted(self.scatter.rows, row)), self.axes.box
-        spot = self.axes.pixels([self.scores[index], sigmoid(self.scores[index])])
+        spot = self.axes.pixels([self.across[index], sigmoid(self.scores[index])])
         words = text(self.labels["row"], BODY)
         place = np.minimum(spot + np.array([34, 64]), (box.right - words.width - 8, box.bottom - 30))
         marker = Markers(spot[None], self.scatter.drawn.y[[index]], 12)
