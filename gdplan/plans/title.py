@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from gdcore import Trajectory
+import numpy as np
+
+from gdcore import LineFit, Outcome, Trajectory
+from gdcore.analysis.generalisation import telling_steps
+from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.scatter import kind_for
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
+
+MOST_DOTS, CURVE_SAMPLES = 150, 240
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,16 +28,41 @@ class Emblem:
 
 
 @dataclass(frozen=True, eq=False)
+class Bending:
+    """Rows, and a polynomial at stages of its descent, to be drawn without axes."""
+
+    dots: Array
+    x: Array
+    curves: Array
+
+    @classmethod
+    def of(cls, fit: LineFit, trajectory: Trajectory) -> "Bending":
+        dots = np.column_stack([fit.data.x, fit.data.y])[:: -(-fit.rows // MOST_DOTS)]
+        x = np.linspace(dots[:, 0].min(), dots[:, 0].max(), CURVE_SAMPLES)
+        stages = trajectory.params[telling_steps(trajectory.steps)]
+        return cls(dots, x, np.array([fit.predict(params, x[:, None]) for params in stages]))
+
+
+@dataclass(frozen=True, eq=False)
 class TitlePlan(Plan):
-    emblem: Emblem
+    emblem: Emblem | Bending
 
 
 def plan(planner: Planner) -> TitlePlan:
     planner.say("welcome")
     planner.label("subject")
-    if planner.run.whole.objective.size > 2:
+    emblem = _bending(planner.run.whole) or Emblem.of(_furthest(planner.run))
+    if isinstance(emblem, Emblem) and planner.run.whole.objective.size > 2:
         planner.label("slice")
-    return TitlePlan(planner.frame((), title_id="heading"), Emblem.of(_furthest(planner.run)))
+    return TitlePlan(planner.frame((), title_id="heading"), emblem)
+
+
+def _bending(run: Run) -> Bending | None:
+    """A high degree's best fit is so far away that, on a map of it, the ball would hardly move."""
+    fit = run.objective
+    if not isinstance(fit, LineFit) or kind_for(fit) != "polynomial" or run.typical.outcome.arrived:
+        return None
+    return None if run.outcome in (Outcome.DIVERGED, Outcome.THROWN) else Bending.of(fit, run.trajectory)
 
 
 def _furthest(run: Run) -> Run:

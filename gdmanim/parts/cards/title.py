@@ -1,4 +1,4 @@
-"""What the opening card shows: a title, and a descent on bare ground."""
+"""What the opening card shows: a title, and a descent on bare ground or through bare rows."""
 
 from collections.abc import Iterator
 
@@ -8,15 +8,18 @@ from gdcore import Window
 from gdcore.arrays import Array
 from gdcore.landscape.field import Field
 from gdmanim.engine.box import Box
+from gdmanim.engine.dial import Dial
 from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Shapes, Vignette, label, runs
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import paragraph, text
 from gdmanim.parts.maps.path import spaced
 from gdmanim.parts.playhead import Playhead
+from gdplan.geometry.chart import part_way
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route, height_at
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, mix, ramp_colours
+from gdplan.plans.title import Bending
 
 
 class Backdrop(Part):
@@ -67,6 +70,20 @@ class Backdrop(Part):
         yield Dots(spaced(self._pixels(trajectory.params[stops], trajectory.losses[stops]), 18), 7, Role.INK)
         if now <= route.steps[-1] and self.picture.padded(-20).holds(trail[-1]):
             yield Ball(trail[-1], 20, tag="ball")
+
+
+def bending_curve(picture: Box, bending: Bending, stage: Dial) -> Part:
+    window = Window.around(bending.dots, 0.12)
+
+    def pixels(points: Array) -> Array:
+        return picture.at(0, 1) + window.share(points) * (picture.width, -picture.height)
+
+    def draw() -> Iterator[Mark]:
+        curve = np.column_stack([bending.x, part_way(bending.curves, stage())])
+        yield Lines([pixels(curve)], Role.PREDICTION, 8, tag="line")
+        yield Dots(pixels(bending.dots), 13 if len(bending.dots) < 40 else 7, Role.INK, Role.BACKGROUND, tag="rows")
+
+    return Part(draw, clip=picture)
 
 
 def title_block(room: Box, heading: Phrase, about: Phrase) -> Part:
