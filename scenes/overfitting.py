@@ -62,10 +62,12 @@ class Overfitting(LectureScene[OverfittingPlan]):
         degrees = Sweep(self, plan.degrees, "degree") if plan.degrees else None
         steps, penalties = Sweep(self, plan.steps, "step"), Sweep(self, plan.penalties, "strength")
         sweeps = [*([degrees] if degrees else []), steps, penalties]
-        self.turn = Dial()  # which sweep's fit is shown; past the last, the winner
+        compared = plan.scores if self.has("loose") else ()
+        # The fits that are shown in turn: the loose one, each sweep's, each that is scored, and the winner.
+        self.turn, scored = Dial(float(not self.has("tempting"))), [each.params for each in (*compared, plan.winner)]
 
         def params() -> Array:
-            return part_way(np.array([*(each.params for each in sweeps), plan.winner]), self.turn())
+            return part_way(np.array([plan.scores[0].params, *(each.params for each in sweeps), *scored]), self.turn())
 
         self.data = FitPlot(plan.scatter, params, **self.inside())
         self.data.ruler = False
@@ -74,13 +76,26 @@ class Overfitting(LectureScene[OverfittingPlan]):
         plot.errors_grown.value, plot.line.shown.value = 0, float(not plan.scatter.rows_stand_still)
         plot.held_out.hidden()
         unmarked = self.data.attach(as_training) if plan.holds_out else Part()
-        self.beat("split", pause(2.6), together(plot.held_out.appear(1.2), unmarked.vanish(1.2)))
+        clearing = self._tempt(penalties) if self.has("tempting") else pause(2.6)
+        self.beat("split", clearing, together(plot.held_out.appear(1.2), unmarked.vanish(1.2)))
         self.beat("hide", plot.held_out.vanish(1.4) if degrees else plot.held_out.shown.to(0.45, 1.0))
         if degrees:
             self._degrees(degrees)
-        self._steps(steps, sweeps.index(steps))
-        self._penalties(penalties, len(sweeps) - 1)
-        self._scores(len(sweeps))
+        self._steps(steps, sweeps.index(steps) + 1)
+        self._penalties(penalties, len(sweeps))
+        self._scores(len(sweeps) + 1)
+
+    def _tempt(self, penalties: Sweep) -> Animation:
+        """Returns the move that takes the loose fit away, before the validation rows can show it up."""
+        plot = self.data.content
+        self.beat("rows")
+        self.arrange(self.data, numbers=penalties.numbers[1:2])
+        self.beat("tempting", plot.line.appear(1.0))
+        self.beat("ask_trust")
+        self.arrange(self.data)
+        if self.plan.scatter.rows_stand_still:
+            return in_turn(plot.line.vanish(0.8), self.turn.to(1, 0), pause(1.2))
+        return in_turn(self.turn.to(1, 1.0), pause(1.0))
 
     def _beside_data(self, sweep: Sweep, numbers: int = 3) -> None:
         self.arrange(self.data, right=sweep.view, share=DATA_SHARE, numbers=sweep.numbers[:numbers])
@@ -145,42 +160,46 @@ class Overfitting(LectureScene[OverfittingPlan]):
 
         def charged(room: Box, _: Theme) -> Part:
             above, below = room.rows(1, 1.3, gap=20)
-            weights = weight_columns(below.padded(-20), plan.weights, self.labels["weights"])
+            weights = weight_columns(below.padded(-20), plan.weights, plan.largest, sweep.stage, self.labels["weights"])
             return Part(None, formula_lines(above, [plan.penalised], 96), weights)
 
         rule = View(charged, room=self.layout.body, theme=self.look.theme)
         lowest = sweep.lowest("best_strength", self)
-        self.beat(
-            "charge",
-            together(
-                self.rearrange(self.data, right=rule, share=DATA_SHARE, numbers=sweep.numbers), self.turn.to(turn, 1.4)
-            ),
+        # The losses stay out of sight, since they would answer the question that follows.
+        aside = self.rearrange(self.data, right=rule, share=DATA_SHARE, numbers=sweep.numbers[:1])
+        self.beat("charge", together(aside, self.turn.to(turn, 1.4)))
+        self.beat("shrink", pause(0.6), sweep.to(best, 4.0))
+        back = in_turn(
+            sweep.to(0, 0.8 if self.has("shrink") else 0),
+            self.rearrange(self.data, right=sweep.view, share=DATA_SHARE, numbers=sweep.numbers),
         )
-        self._beside_data(sweep)
-        self.beat("ask_penalty")
-        self.beat("calm", sweep.to(best, 4.2), lowest.appear())
+        self.beat("ask_penalty", back)
+        if self.has("ask_penalty"):
+            back = pause(0)
+        self.beat("calm", back, sweep.to(best, 4.2), lowest.appear())
         self.beat("stiff", sweep.to(act.last, 3.0))
-        self.beat("needless", sweep.to(act.last, 5.0))
+        self.beat("needless", back, sweep.to(act.last, 5.0))
 
     def _scores(self, turn: int) -> None:
-        plan, plot = self.plan, self.data.content
+        plan, plot, count = self.plan, self.data.content, len(self.plan.scores)
+        loose, winner = plan.scores[0], plan.winner
         bars = View(
             lambda room, _: ScoreBars(room, self.labels["validation_loss"], plan.scores),
             room=self.layout.body,
             theme=self.look.theme,
         )
-        helped = self.has("test")
-        former = self.data.attach(former_fit, plan.loose, self.labels["loose"], plan.winner) if helped else Part()
-        winner = (
-            self.data.attach(present_fit, plan.winner, min(plan.scores, key=lambda each: each.loss).name, plan.loose)
-            if helped
-            else Part()
-        )
+        grown, helped = bars.content.grown, self.has("loose")
+        former = self.data.attach(former_fit, loose.params, loose.name, winner.params) if helped else Part()
+        name = self.data.attach(present_fit, winner.params, winner.name, loose.params)
+        self.arrange(self.data, right=bars, width=BARS_WIDTH)
+        for index, score in enumerate(plan.scores):
+            shown = together(self.turn.to(turn + index, 1.1), plot.errors.vanish())
+            self.beat(score.beat, shown, grown.to((index + 1) / count, 0.6))
         self.beat(
             "result",
-            together(
-                self.rearrange(self.data, right=bars, width=BARS_WIDTH), self.turn.to(turn, 1.4), plot.errors.vanish()
-            ),
-            together(former.appear(), winner.appear(), bars.content.grown.to(1, 2.4, linear)),
+            together(self.turn.to(turn + count if helped else turn, 1.1), plot.errors.vanish()),
+            together(former.appear(), name.appear(), grown.to(1, 0 if helped else 2.4, linear)),
         )
         self.beat("test")
+        self.arrange(self.data)
+        self.beat("moral", pause(0.5))

@@ -13,8 +13,8 @@ from gdcore.errors import InputError
 from gdcore.problems.line_fit import LineFit
 from gdcore.problems.network_fit import NetworkFit
 
-#: A validation loss that is this many times another is clearly higher.
-CLEARLY = 1.1
+#: A validation loss that is this many times another is clearly higher, or slightly.
+CLEARLY, SLIGHTLY = 1.1, 1.02
 #: Classes that a boundary can split have no best fit without some penalty.
 FAINT_RIDGE = 1e-5
 ROUNDING = 1e-10  # of y's size
@@ -52,12 +52,10 @@ class Series:
     def best(self) -> int:
         return int(self.validation.argmin())
 
-    def overfits(self, stage: int = -1) -> bool:
-        """Whether this one does better than the best on the training rows, and clearly worse on the others."""
+    def overfits(self, stage: int = -1, *, by: float = CLEARLY) -> bool:
+        """Whether this one does better than the best on the training rows, and that much worse on the others."""
         best = self.best
-        return bool(
-            self.training[stage] < self.training[best] and self.validation[stage] > CLEARLY * self.validation[best]
-        )
+        return bool(self.training[stage] < self.training[best] and self.validation[stage] > by * self.validation[best])
 
 
 def has_units(fit: AnyFit) -> bool:

@@ -128,6 +128,11 @@ def _within(folder: Path, name: str | Path) -> Path:
     return path if path.exists() or "\\" not in str(name) else folder / str(name).replace("\\", "/")
 
 
+def _changes_the_problem(stored: Mapping[str, Any], given: Mapping[str, Any]) -> bool:
+    """Whether it brings another kind of source, or a network where there was none."""
+    return any(key in given and key not in stored for key in (*SOURCES, "hidden"))
+
+
 def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """Leaves out the stored settings that belong to something which the overrides replace."""
     displaced = {f"{axis}_label" for axis in "xy" if axis in given}
@@ -144,6 +149,8 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
         displaced.add("validation")
     if "x" in given or (given.keys() & set(SOURCES) and stored.keys() & set(SOURCES)):
         displaced |= set(NAMING_PARAMETERS)
+    if "generate" in stored and stored.get("degree", 1) != 1 and _changes_the_problem(stored, given):
+        displaced |= {"degree", "lr", "steps"}  # they were chosen together, for that sample
     if "function" in given:
         displaced |= set(FITTING)
     if "optimizer" in given:

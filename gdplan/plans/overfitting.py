@@ -9,6 +9,7 @@ from gdcore import AnyFit, InputError, Trajectory
 from gdcore.analysis.automatic import automatic_lr, automatic_start
 from gdcore.analysis.generalisation import (
     CLEARLY,
+    SLIGHTLY,
     Series,
     by_degree,
     by_penalty,
@@ -20,7 +21,7 @@ from gdcore.analysis.generalisation import (
 from gdcore.arrays import Array, round_significant
 from gdplan.geometry.chart import THREE_DIGITS, Across, Chart
 from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, kind_for
-from gdplan.language.named_values import count, counted_steps
+from gdplan.language.named_values import count
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import Formula, Phrase, number
 from gdplan.look import Role
@@ -66,11 +67,13 @@ class Act:
         }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Score:
+    beat: str  # that shows this fit
     name: Phrase
     loss: float  # on the validation rows
     written: str
+    params: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +85,10 @@ class OverfittingPlan(Plan):
     pause: int  # the stage of the descent at which it waits
     penalties: Act
     penalised: Formula
-    weights: Array  # of the fit that nothing holds back
+    weights: Array  # for each penalty
+    largest: list[str]  # of those, written out
     scores: tuple[Score, ...]  # the fit that nothing holds back, and then each cure
-    loose: Array  # that first fit
-    winner: Array
+    winner: Score
 
 
 def plan(planner: Planner) -> OverfittingPlan:
@@ -98,11 +101,12 @@ def plan(planner: Planner) -> OverfittingPlan:
     ladder = None if has_units(fit) else by_degree(fit, fit.degree if fit.degree > 1 else telling_degree(fit))
     widest = ladder.fit if ladder else fit
     descent, slowed = _descent(planner, fit if fit.size == widest.size else widest)
-    assert fit.validation
+    by_strength = by_penalty(widest, descent)
+    penalties = Act.of(planner, by_strength, Across.by_powers(by_strength.settings, script("overfitting.label_ridge")))
+    weights = by_strength.params[:, widest.model.is_weight]
+    largest = [THREE_DIGITS(each) for each in np.abs(weights).max(axis=1).tolist()]
 
-    counts: dict[str, Any] = {"kept": count(fit.rows), "aside": count(fit.validation.rows)}
-    planner.say("split", "" if run.on_rows.fit.validation else "own", **counts)
-    planner.say("hide", "" if ladder else "watched", **counts)
+    _say_opening(planner, penalties, hides=bool(ladder))
     degrees = None
     if ladder:
         degrees = Act.of(planner, ladder, Across(ladder.settings, script("overfitting.label_degree"), whole=True))
@@ -112,18 +116,23 @@ def plan(planner: Planner) -> OverfittingPlan:
     if slowed:
         planner.say("slowed", rate=number(exact(descent.lr), Role.RATE))
     pause = _say_steps(planner, steps, degrees)
-    by_strength = by_penalty(widest, descent)
-    penalties = Act.of(planner, by_strength, Across.by_powers(by_strength.settings, script("overfitting.label_ridge")))
-    _say_penalties(planner, penalties)
+    _say_penalties(
+        planner, penalties, shrinks=np.abs(weights[0]).max() > CLEARLY * np.abs(weights[by_strength.best]).max()
+    )
     scores, winner = _say_scores(planner, degrees, steps, penalties)
 
-    for name in ("degree", "strength", "training_loss", "validation_loss", "underfits", "overfits", "loose"):
+    for name in ("degree", "strength", "training_loss", "validation_loss", "underfits", "overfits", "weights"):
         planner.label(name)
-    weights = by_strength.params[0][widest.model.is_weight]
-    planner.label("weights", value=number(THREE_DIGITS(float(np.abs(weights).max())), Role.SLOPE))
-    in_view = np.array([(ladder or by_time).params[0], winner])
+    in_view = np.array([(ladder or by_time).params[0], winner.params])
     scatter = Scatter.of(
-        kind_for(widest), widest, script, in_view, room=0.3, headroom=0.1, recipe=run.lesson.generate, good_fit=winner
+        kind_for(widest),
+        widest,
+        script,
+        in_view,
+        room=0.3,
+        headroom=0.1,
+        recipe=run.lesson.generate,
+        good_fit=winner.params,
     )
     return OverfittingPlan(
         planner.frame(_notes(planner, widest)),
@@ -135,8 +144,8 @@ def plan(planner: Planner) -> OverfittingPlan:
         penalties,
         planner.formula("{L} + lambda {sum_weights} {w_j}^2"),
         weights,
+        largest,
         scores,
-        by_strength.params[0],
         winner,
     )
 
@@ -154,12 +163,32 @@ def _descent(planner: Planner, fit: AnyFit) -> tuple[Trajectory, bool]:
             return descent, False
         slowed = descent.stop == "diverged"
     else:
-        start, slowed = automatic_start(fit, lesson.seed), False
+        start, slowed = _level_start(fit, lesson.seed), False
         steps = int(np.clip(OWN_EFFORT / fit.effort, 200, OWN_STEPS))
     rate = automatic_lr(fit, start, method)
     if method.optimiser.adaptive and fit.charted:  # a wild best fit is far away, and a rate to reach it would thrash
         rate = min(rate, round_significant(0.03 * fit.reach, 1))
     return Trajectory.of(fit, method, rate, start, steps), slowed
+
+
+def _level_start(fit: AnyFit, seed: int) -> Array:
+    """Among the rows: from a height of zero, a long stretch of the descent would only climb into view."""
+    start = automatic_start(fit, seed)
+    return start if fit.classes or start.any() else np.append(start[:-1], fit.targets.mean())
+
+
+def _say_opening(planner: Planner, penalties: Act, *, hides: bool) -> None:
+    """Where the lesson's rows are already split, it opens on the fit that nothing holds back."""
+    fit, is_split = penalties.series.fit, bool(planner.run.on_rows.fit.validation)
+    assert fit.validation
+    values = penalties.values(0)
+    values.update(kept=count(fit.rows), aside=count(fit.validation.rows))
+    if is_split:
+        planner.say("rows", **values)
+        planner.say("tempting", size=count(fit.size), **values)
+        planner.ask("ask_trust")
+    planner.say("split", "" if is_split else "own", **values)
+    planner.say("hide", "" if hides else "watched", **values)
 
 
 def _say_degrees(planner: Planner, act: Act) -> None:
@@ -171,7 +200,8 @@ def _say_degrees(planner: Planner, act: Act) -> None:
     planner.ask("ask_unseen", **values)
     worse = series.validation[-1] > CLEARLY * series.training[-1]
     planner.say("unseen", ("" if series.overfits() else "gap") if worse else "close", **values)
-    planner.say("degrees", ("" if best else "first") if series.overfits() else "fine", **values)
+    mild = "slight" if series.overfits(by=SLIGHTLY) else "fine"
+    planner.say("degrees", ("" if best else "first") if series.overfits() else mild, **values)
     if series.overfits() and act.good_stages[0]:
         planner.say("zones", **values)
     planner.label("best_degree", **values)
@@ -179,11 +209,10 @@ def _say_degrees(planner: Planner, act: Act) -> None:
 
 def _say_steps(planner: Planner, act: Act, degrees: Act | None) -> int:
     """It waits where the validation loss is lowest, or else half-way."""
-    series, best, script = act.series, act.series.best, planner.script
-    parts = series.overfits()
-    pause = best if parts else int(np.searchsorted(series.settings, max(np.sqrt(series.settings[-1]), 1)))
+    series, best = act.series, act.series.best
+    parts, creeps = series.overfits(), series.overfits(by=SLIGHTLY)
+    pause = best if creeps else int(np.searchsorted(series.settings, max(np.sqrt(series.settings[-1]), 1)))
     values = act.values(act.last) | act.values(best, "best_") | act.values(pause, "early_")
-    values["more"] = counted_steps(script, int(series.settings[-1] - series.settings[pause]))
     values["highest"] = count(series.fit.degree)
     planner.say("descend", "degree" if degrees else "", **values)
     if pause:
@@ -192,20 +221,22 @@ def _say_steps(planner: Planner, act: Act, degrees: Act | None) -> int:
     if pause < act.last:
         planner.ask("ask_longer", **values)
     rough = series.validation[-1] > CLEARLY * series.validation[best]
-    planner.say("longer", "" if parts else "rough" if rough else "fine", **values)
+    planner.say("longer", "" if parts else "rough" if rough else "slight" if creeps else "fine", **values)
     if parts:
         planner.say("stop", "" if best else "start", **values)
     planner.label("best_step", **values)
     return pause
 
 
-def _say_penalties(planner: Planner, act: Act) -> None:
+def _say_penalties(planner: Planner, act: Act, *, shrinks: bool) -> None:
     series, best = act.series, act.series.best
     if not act.last:
         return
     values = act.values(act.last) | act.values(0, "first_") | act.values(best, "best_")
     solved = not has_units(series.fit) and series.fit.optimum.exists
     planner.say("charge", "" if solved else "retrained", **values)
+    if shrinks:
+        planner.say("shrink", **values)
     planner.ask("ask_penalty", **values)
     if series.validation[0] > CLEARLY * series.validation[best]:
         planner.say("calm", "" if series.overfits(0) else "both", **values)
@@ -216,25 +247,29 @@ def _say_penalties(planner: Planner, act: Act) -> None:
     planner.label("best_strength", **values)
 
 
-def _say_scores(planner: Planner, degrees: Act | None, steps: Act, penalties: Act) -> tuple[tuple[Score, ...], Array]:
-    def score(name: str, act: Act, stage: int) -> tuple[Score, Array]:
+def _say_scores(planner: Planner, degrees: Act | None, steps: Act, penalties: Act) -> tuple[tuple[Score, ...], Score]:
+    def score(name: str, act: Act, stage: int) -> Score:
         words = planner.script(f"overfitting.label_{name}", **act.values(stage, "best_"))
-        return Score(words, float(act.series.validation[stage]), act.written[2][stage]), act.series.params[stage]
+        return Score(name, words, float(act.series.validation[stage]), act.written[2][stage], act.series.params[stage])
 
     acts = {"best_degree": degrees, "best_step": steps, "best_strength": penalties if penalties.series.best else None}
     loose = score("loose", penalties, 0)
     cures = [score(name, act, act.series.best) for name, act in acts.items() if act]
-    cures = [cure for cure in cures if not np.array_equal(cure[1], loose[1])]
-    winner = min([loose, *cures], key=lambda each: each[0].loss)
-    helps = loose[0].loss > CLEARLY * winner[0].loss
-    shown: dict[str, Any] = {
-        "before": number(loose[0].written, VALIDATION),
-        "after": number(winner[0].written, VALIDATION),
-    }
-    planner.say("result", "" if helps else "fine", **shown)
+    cures = [cure for cure in cures if not np.array_equal(cure.params, loose.params)]
+    winner = min([loose, *cures], key=lambda each: each.loss)
+    helps = loose.loss > CLEARLY * winner.loss
+    if helps:
+        planner.say("loose", **penalties.values(0))
+        for cure in cures:
+            act = acts[cure.beat]
+            assert act
+            planner.say(cure.beat, **act.values(act.series.best))
+    before, after = (number(each.written, VALIDATION) for each in (loose, winner))
+    planner.say("result", "" if helps else "fine", before=before, after=after)
     if helps:
         planner.say("test")
-    return tuple(each for each, _ in (loose, *cures)), (winner if helps else loose)[1]
+    planner.say("moral")
+    return (loose, *cures), winner
 
 
 def _with_margin(scatter: Scatter) -> Scatter:

@@ -7,12 +7,16 @@ import pytest
 
 from gdcore import InputError
 from gdcore.data.samples import sample
+from gdmanim.engine.box import Box
+from gdmanim.engine.markers import Markers
+from gdmanim.engine.painting import Affine, Canvas, painted
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.rows.rows_on_curves import CostPlot, SigmoidPlot
 from gdplan.catalogue import plan_clips
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
+from gdplan.look import THEMES
 from gdplan.run import Run
 from tests.scenes.lopsided import values_at
 
@@ -100,6 +104,30 @@ def test_softmax_adds_up_as_it_is_shown(film):
     assert f"class = {np.argmax(shares)}" in plain(played.plan.frame.beats["another"].sentence)
 
 
+def test_the_second_row_of_softmax_has_another_winner():
+    (clip,) = plan_clips(Run.of(open_lesson("boundary", {"scene": "boundary", "y": "species"}).lesson))
+    first, second = clip.plan.softmax
+    assert first.winner != second.winner
+
+
+def test_a_far_score_does_not_squeeze_the_sigmoid(film):
+    far = TWO | {"points": [*TABLE, [60, 0, 0]]}
+    axes, still, played = at_beat(film, "boundary", "probability", SigmoidPlot, **far)
+    assert values_at(axes, still.one("scored").centres)[:, 0].min() == pytest.approx(-12)
+    assert "drawn within ±12" in plain(played.plan.frame.labels["score"])
+
+
+@pytest.mark.parametrize("scale", [1, 2.5])
+def test_a_marker_is_painted_where_its_row_is(scale):
+    centre = np.array([[20.3, 17.6]])
+    canvas = Canvas(THEMES["dark"], Affine(xx=scale, yy=scale), Box(0, 0, 200, 200))
+    sprite = painted([Markers(centre, np.array([0]), 8)], None, canvas)
+    cover = np.ndarray((sprite.pixels.get_height(), sprite.pixels.get_width(), 4), np.uint8, sprite.pixels.get_data())
+    down, across = (np.average(each, weights=cover[..., 3]) + 0.5 for each in np.indices(cover.shape[:2]))
+    assert (sprite.box.left + across, sprite.box.top + down) == pytest.approx(scale * centre[0], abs=0.2)
+    assert cover[..., 3].sum() / 255 == pytest.approx(np.pi * (scale * (8 + 8 / 6)) ** 2, rel=0.05)
+
+
 @pytest.mark.parametrize(
     ("settings", "beat", "words"),
     [
@@ -116,6 +144,7 @@ def test_softmax_adds_up_as_it_is_shown(film):
         (SEVERAL | {"y": "species"}, "boundary", "cannot draw them"),
         ({"points": [[1, 0], [2, 0], [3, 1], [4, 1]], "loss": "logistic"}, "result", "every one"),
         ({"points": [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]], "loss": "logistic"}, "boundary", "it has none"),
+        ({"lesson": "boundary", "y": "species"}, "ignored", "never once chooses Chinstrap"),
         ({"lesson": "boundary", "lr": 300}, "descent", "never settles"),
     ],
 )
@@ -163,6 +192,42 @@ def test_each_cure_stops_at_the_lowest_point_of_the_validation_curve(wave):
     assert len(widths) == 4
     assert min(widths) / widths[0] == pytest.approx(after / before, rel=0.01)
     assert not [each.problems for each in wave.pictures if each.problems]
+
+
+def test_the_ready_lessons_own_run_overfits():
+    run = Run.of(open_lesson("overfitting").lesson)
+    unseen, training = run.on_rows.fit.validation_loss(run.trajectory.params), run.trajectory.losses
+    assert unseen[-1] > 3 * unseen.min()
+    assert training[-1] < 0.7 * training[unseen.argmin()]
+
+
+def test_the_title_of_a_high_degree_shows_the_runs_own_curve(film):
+    played = film("title", "overfitting", fps=1)
+    emblem, fit = played.plan.emblem, played.run.whole.objective
+    assert emblem.curves[-1] == pytest.approx(fit.predict(played.run.whole.trajectory.params[-1], emblem.x[:, None]))
+    assert len(played.stills["welcome"].one("rows").centres) == 13
+
+
+@pytest.mark.parametrize("given", [{"data": "penguins"}, {"points": TABLE}, {"hidden": [4]}])
+def test_a_degree_that_was_chosen_for_a_sample_goes_with_it(given):
+    lesson = open_lesson("overfitting", given).lesson
+    assert not {"degree", "lr", "steps"} & lesson.model_fields_set
+    assert open_lesson("overfitting", given | {"degree": 3}).lesson.degree == 3
+
+
+def test_the_weights_shrink_to_those_of_ridge(wave):
+    fit, series = wave.run.on_rows.fit, wave.plan.penalties.series
+    inputs, strength = fit.inputs[:, :10] - fit.inputs[:, :10].mean(axis=0), series.settings[series.best]
+    weights = np.linalg.solve(inputs.T @ inputs / 13 + strength * np.eye(10), inputs.T @ fit.data.y / 13)
+    before, after = (np.ptp(wave.stills[beat].one("weights").outlines, axis=1)[:, 1] for beat in ("charge", "shrink"))
+    assert parsed(wave.stills["shrink"].one("largest").text.content) == pytest.approx(np.abs(weights).max(), rel=5e-3)
+    assert after / before.max() == pytest.approx(np.abs(weights) / np.abs(fit.optimum.params[:10]).max())
+
+
+def test_a_small_rise_of_the_validation_loss_is_called_slight_overfitting():
+    sentences = said("overfitting", generate={"shape": "wave", "rows": 150}, degree=12, steps=50, seed=6)
+    assert "only slightly" in sentences["degrees"]
+    assert not {"zones", "loose"} & set(sentences)
 
 
 def test_rows_that_do_not_overfit_are_said_not_to():
