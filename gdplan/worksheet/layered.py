@@ -16,7 +16,7 @@ from gdplan.language.phrases import Phrase, plain, words
 from gdplan.language.script import Script
 from gdplan.run import Run
 from gdplan.worksheet import costs
-from gdplan.worksheet.draw import Draw
+from gdplan.worksheet.draw import Draw, Item
 from gdplan.worksheet.ground import Ground, Slice
 from gdplan.worksheet.miniature import FitMiniature
 from gdplan.worksheet.sheet import Answer, Block, Diagram, Formulas, Question, Table, Task
@@ -143,7 +143,7 @@ class Pass:
         sums = []
         for unit, true in enumerate(self.sweep.sums[layer][0]):
             products = [self.params[index(layer, unit, j)] * each for j, each in enumerate(self.sources[layer])]
-            sums.append(working.found(total([*products, self.params[index(layer, unit, None)]]), true))
+            sums.append(working.found(total(self._in_order(products, self.params[index(layer, unit, None)])), true))
         names = self._names(layer)
         if layer == self.last and not fit.classes:
             results = sums
@@ -152,6 +152,9 @@ class Pass:
             results = [working.found(*pair) for pair in zip(self._bent(layer, sums), outputs, strict=True)]
         self.forward += zip(names, results, strict=True)
         self.sources.append(results)
+
+    def _in_order(self, products: list[Item], bias: Item) -> list[Item]:
+        return [bias, *products] if self.notation.is_ng else [*products, bias]
 
     def _bent(self, layer: int, sums: list[Term]) -> list[Term]:
         if layer < self.last:
@@ -227,9 +230,9 @@ class Pass:
     def _definitions(self) -> Formulas:
         fit, lines = self.fit, []
         for layer, sources in enumerate(self.model.widths[:-1]):
-            products = " + ".join(f"{{p{layer}_0_{j}}} {{in{layer}_{j}}}" for j in range(sources))
+            products = [f"{{p{layer}_0_{j}}} {{in{layer}_{j}}}" for j in range(sources)]
             left = "{y_hat}" if layer == self.last and not fit.classes else f"{{z{layer}}}"
-            lines.append(f"{left} = {products} + {{p{layer}_0_None}}")
+            lines.append(f"{left} = " + " + ".join(self._in_order(products, f"{{p{layer}_0_None}}")))
             if layer < self.last:
                 lines.append(f"{{out0}} = {self.bend.value.replace('%s', '{z0}')}")
         if fit.classes > 2:

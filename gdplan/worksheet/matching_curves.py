@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from gdcore import Window
-from gdcore.arrays import Array, round_significant
+from gdcore.arrays import Array, round_significant, round_within
 from gdcore.descent.loop import iterate
 from gdcore.descent.method import Method
 from gdplan.language.numerals import ticks
@@ -20,6 +20,7 @@ from gdplan.worksheet.wording import figure
 STEPS, RUNGS, RUNG = 20, 19, 1.9
 #: In heights, where the start is 1 and the lowest ground in view is 0.
 TOP, APART = 1.7, 0.13
+LEAD = 1.5  # steps of margin, or a curve that shoots up would hide behind the axis
 LETTERS = "ABCD"
 
 
@@ -42,7 +43,7 @@ def matching_curves(small: Miniature, draw: Draw, *, with_failure: bool = True) 
 
     fall = (first - floor) * (1 - min(each.min() for each in chosen.values()))
     top = first + (TOP - 1) * (first - floor) if with_failure else first + 0.15 * fall
-    window = Window.of((0, STEPS), (first - 1.08 * fall, top))
+    window = Window.of((-LEAD, STEPS), (first - 1.08 * fall, top))
     names, marks = (say.script("label.step"), say.script.values["L"]), (ticks(0, STEPS, 3), ticks(*window.span(1), 5))
 
     def panel(letter: str, heights: Array) -> tuple[Phrase, Chart]:
@@ -101,8 +102,8 @@ def _trials(
 
 def _mildest(fails: Callable[[float], bool], low: float, high: float) -> float:
     """Of the failing rates between these, since a curve that leaves the picture in one step shows nothing."""
-    for _ in range(3):
-        middle = round_significant((low + high) / 2, 2)
+    for _ in range(4):
+        middle = round_within((low + high) / 2, (high - low) / 5)
         low, high = (low, middle) if fails(middle) else (middle, high)
     return high
 

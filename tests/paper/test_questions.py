@@ -97,6 +97,7 @@ def test_the_curves_can_be_matched_by_eye_but_not_by_their_order(index):
         by_eye = sorted(curves.keys() - set(failing), key=lambda name: -curves[name][1]) + failing
         assert len(failing) == ("Just one" in plain(sheet.questions[1].blocks[0]))
         assert by_eye == [plain(cell.lines[0]) for cell in table.rows[0][1:]]
+        assert all(chart.window.share(chart.lines[0][0])[0] > 0.05 for _, chart in panels.each)
         assert by_eye not in (sorted(by_eye), sorted(by_eye, reverse=True))
 
 
