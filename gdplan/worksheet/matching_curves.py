@@ -87,15 +87,15 @@ def _trials(
         return bool(len(heights) > 2 and heights.max() > 1.3 and stays_up)
 
     calm: dict[float, Array] = {}
-    is_calm = True
+    is_calm, rate = True, 0.0
     for rung in range(RUNGS):
-        rate = round_significant(smallest * RUNG**rung, 1)
+        before, rate = rate, round_significant(smallest * RUNG**rung, 1)
         heights = heights_at(rate)
         is_calm = is_calm and len(heights) > STEPS and -0.3 < heights.min() <= heights.max() <= 1
         if is_calm:
             calm[rate] = heights
         elif fails(heights):
-            mildest = _mildest(lambda each: fails(heights_at(each)), rate / RUNG, rate)
+            mildest = _mildest(lambda each: fails(heights_at(each)), before, rate)
             return calm, {mildest: heights_at(mildest)}
     return calm, {}
 
