@@ -101,6 +101,8 @@ def test_separable_data_is_said_to_have_no_best_fit():
 
 
 VARIED = [
+    ("network", {"steps": 30, "lr": 1}),
+    ("network", {"hidden": [3], "start": "zeros", "generate": {"shape": "wave"}, "steps": 30, "lr": 0.1}),
     ("boundary", {"scene": "boundary", "start": "zeros", "validation": 0.2}),
     ("boundary", {"scene": "boundary", "y": "species", "steps": 30}),
     ("overfitting", {"scene": "overfitting"}),

@@ -68,6 +68,8 @@ def test_backprop_draws_the_numbers_of_its_row_and_then_of_all(film):
     deltas = [derivatives(fit, start, [row], bias)[0] for bias in np.flatnonzero(~fit.model.is_weight)]
     assert numbers("sweep", "delta") == pytest.approx(deltas, abs=0.005)
     assert [np.prod(numbers("multiply", "link"))] == pytest.approx(numbers("multiply", "product"), abs=0.0005)
+    assert [mark.text.content for mark in played.stills["sweep"].tagged("heading")] == ["x", "δ⁽¹⁾", "δ⁽²⁾", "δ⁽³⁾"]
+    assert not any("P(" in mark.text.content for mark in played.stills["sweep"].tagged("name"))
     for column, (own, _) in enumerate(layers_of(fit, played.run.trajectory.gradients[0]), 1):
         widths = played.stills["gradient"].one(f"gradient{column}").widths
         assert np.array_equal(np.argsort(widths), np.argsort(np.abs(own).ravel()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from manim import Animation
@@ -134,12 +135,16 @@ class Network(Part):
             if letter.ink.width < box.width + 4 and box.height > 40:
                 yield Label(letter, box.centre - letter.ink.centre, opacity=1 - phase(self.numbered(), 0, 0.4))
         yield from self._draw_gaps()
-        for column, headings in enumerate(self.wiring.headings):
-            returned = self.returned(column)
-            words, opacity = text(headings[round(returned)], SMALL), abs(2 * returned - 1)
-            reach = self.room.padded(-words.width / 2, 0)
-            across = np.clip(self.centres[column][0, 0], reach.left, reach.right)
-            yield label(words, (across, self.room.top + 12), 0.5, 0, Role.MUTED, opacity=opacity, tag="heading")
+        headings = [self._heading(column) for column in range(len(self.wiring.headings))]
+        if not any(first.box.padded(6).overlaps(second.box) for first, second in pairwise(headings)):
+            yield from headings
+
+    def _heading(self, column: int) -> Label:
+        returned = self.returned(column)
+        words = text(self.wiring.headings[column][round(returned)], SMALL)
+        reach = self.room.padded(-words.width / 2, 0)
+        place = np.clip(self.centres[column][0, 0], reach.left, reach.right), self.room.top + 12
+        return label(words, place, 0.5, 0, Role.MUTED, opacity=abs(2 * returned - 1), tag="heading")
 
     def _draw_gaps(self) -> Iterator[Mark]:
         """Three dots stand for the units, or the layers, that are left out."""

@@ -16,6 +16,8 @@ from gdplan.geometry.wiring import Column, Wiring
 HEADING, NAME, GAP_SLOT = 58, 46, 44  # the heights of a column's heading, a name under a unit, and the dots of a gap
 PILL_HEIGHT, BESIDE = 58, 16
 LARGEST_PICTURE, SMALL_PICTURE, LARGEST_DISC = 210, 72, 68
+SHORTEST_NAME = 200
+FEW_WIRES = 16  # between two columns: these can be shorter, which leaves more for the pictures
 OUTPUT_PICTURE = 1.25  # times the side of a hidden unit's
 #: The shares of the width that the inputs' and the outputs' names may have, in the order in which they are tried.
 NAME_SHARES = ((0.3, 0.3), (0.2, 0.24), (0.0, 0.24), (0.0, 0.15))
@@ -49,12 +51,13 @@ class Spacing:
         disc = min(LARGEST_DISC, 0.8 * min(pitches[1:-1], default=np.inf), 0.45 * area.width / len(columns))
         discs = [min(LARGEST_DISC, clear[0]), *(min(disc, each) for each in clear[1:])]
         tallest = min(0.87 * min(pitches[1:-1], default=np.inf), LARGEST_PICTURE)
-        wanted = min(0.44 * area.width / gaps, 150)
+        wires = [len(before.units) * len(after.units) for before, after in pairwise(columns)]
+        wanted = min((0.44 if pill or max(wires) > FEW_WIRES else 0.3) * area.width / gaps, 150)
 
         def options() -> Iterator[tuple[list[float], list[float], tuple[list[Text], list[Text]], list[float], float]]:
             for shares in NAME_SHARES:
                 inputs, outputs = (
-                    [shortened(name if share else (), SMALL, share * area.width) for name in names]
+                    [shortened(name if share else (), SMALL, max(share * area.width, SHORTEST_NAME)) for name in names]
                     for names, share in zip(wiring.names, shares, strict=True)
                 )
                 widths = [max(each.width for each in texts) for texts in (inputs, outputs)]
@@ -78,7 +81,6 @@ class Spacing:
             _places(column, x, area.centre[1], min(pitch, widest))
             for column, x, pitch in zip(columns, across, pitches, strict=True)
         ]
-        wires = [len(before.units) * len(after.units) for before, after in pairwise(columns)]
         reach = np.sqrt(area.height * min(max(length, 1), 260))
         thickest = [0.0, *(float(np.clip(reach / 7 / np.sqrt(count), 3.5, 13)) for count in wires)]
         return cls(
