@@ -29,6 +29,8 @@ CHANGES = {
     "degree": ({"scene": "weights"}, 2),
     "hold": ({"scene": "regression"}, "b"),
     "plane": ({"degree": 2, "scene": "contour"}, "path"),
+    "hidden": ({"scene": "surface", "steps": 9}, 2),
+    "activation": ({"hidden": 2, "scene": "closing", "steps": 9}, "relu"),
     "huber_delta": ({"loss": "huber"}, 50),
     "momentum": ({"optimizer": "adam"}, 0.5),
     "beta2": ({"optimizer": "adam"}, 0.9),
@@ -42,11 +44,13 @@ CHANGES = {
             "scene": "title", "rates": "0.1", "window": "-400,900,0,2000", "levels": 4, "arrow_every": 2,
             "quality": "4k", "resolution": "1440x1080", "fps": 24, "theme": "light", "background": "#10141E",
             "notation": "ab", "title": "Week 2", "pace": 1.1, "captions": False,
+            "validation": 0.3, "schedule": "cosine", "warmup": 3, "epochs": 9, "symbols": {"rate": "γ"}, "locale": "de",
             "titles": False, "questions": False, "text": {"contour.map": "A map."},
         }.items()
     },
 }  # fmt: skip
-NOT_DRAWN = {"format", "split", "narrate", "voice", "own_scene"}  # the last three have tests of their own
+NOT_DRAWN = {"format", "split", "loop", "variants"}
+TESTED_ELSEWHERE = {"narrate", "voice", "recordings", "own_scene"}
 
 
 def keys(**settings):
@@ -72,7 +76,7 @@ def files(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("setting", sorted(SETTINGS.keys() - NOT_DRAWN))
+@pytest.mark.parametrize("setting", sorted(SETTINGS.keys() - NOT_DRAWN - TESTED_ELSEWHERE))
 def test_each_setting_changes_the_key(files, setting):
     lesson, value = CHANGES[setting]
     assert keys(**lesson) != keys(**lesson | {setting: value})
