@@ -52,7 +52,7 @@ class Spacing:
         discs = [min(LARGEST_DISC, clear[0]), *(min(disc, each) for each in clear[1:])]
         tallest = min(0.87 * min(pitches[1:-1], default=np.inf), LARGEST_PICTURE)
         wires = [len(before.units) * len(after.units) for before, after in pairwise(columns)]
-        wanted = min((0.44 if pill or max(wires) > FEW_WIRES else 0.3) * area.width / gaps, 150)
+        wanted = min((0.44 if pill or max(wires) > FEW_WIRES else 0.39) * area.width / gaps, 150)
 
         def options() -> Iterator[tuple[list[float], list[float], tuple[list[Text], list[Text]], list[float], float]]:
             for shares in NAME_SHARES:
