@@ -44,7 +44,9 @@ def playable(video):
         return any(frame.to_ndarray(format="gray").std() > 3 for frame in movie.decode(video=0))
 
 
-@pytest.mark.parametrize("name", ["README", "data", "gallery", "gdcore", "lessons", "own-scene"])
+@pytest.mark.parametrize(
+    "name", ["README", "data", "gallery", "gdcore", "lessons", "own-scene", "classes", "optimisers", "networks"]
+)
 def test_each_example_runs_and_makes_what_it_says(name, gdlecture, tmp_path):
     (tmp_path / "marks.csv").write_text(MARKS)
     (page,) = (page for page in PAGES if page.stem == name)

@@ -131,3 +131,7 @@ def test_a_network_past_a_limit_is_refused(hidden, limit):
 def test_too_many_steps_for_its_parameters_are_refused():
     with pytest.raises(InputError, match="the limit is 4,5"):
         descend(NetworkFit(MOONS, (64, 64)), steps=5000)
+
+
+def test_lassos_kink_at_the_start_does_not_shrink_the_automatic_rate():
+    assert descend(SoftmaxFit(BLOBS, lasso=0.01), steps=1).lr == descend(SoftmaxFit(BLOBS), steps=1).lr
