@@ -86,7 +86,7 @@ export class Fit extends Plot {
       const fitted = between(frame[before], frame[before + 1], place - before);
       return heldOut[row] ? "" : polyline([this.pixel([across, y[row]]), this.pixel([across, fitted])]);
     });
-    return svg("path", { class: "errors", d: lines.join(""), opacity: x.length > 70 ? 0.4 : 0.9 });
+    return svg("path", { class: "errors", d: lines.join(""), "stroke-opacity": x.length > 70 ? 0.4 : 0.9 });
   }
 
   /** Each place takes the likeliest class's colour, stronger where it is surer, with a line where two are level. */

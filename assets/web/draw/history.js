@@ -32,7 +32,6 @@ export class History extends Plot {
     });
     const key = [["loss", "training"], ["validation", "validation"]].map(([ink, name]) => html("span", { class: `key stroke ${ink}` }, plainText(this.labels[name])));
     this.aside.replaceChildren(...(this.run.validation ? key : []));
-    this.still.replaceChildren(svg("path", { class: "line loss ahead", d: polyline(this.pixels(this.run, "losses", Infinity)) }));
     return true;
   }
 
@@ -47,7 +46,9 @@ export class History extends Plot {
       const end = this.holds([cx, cy]) && svg("circle", { cx, cy, r: 0.28 * this.em });
       return svg("g", { class: classes }, svg("path", { class: "line", d: polyline(pixels) }), end);
     };
+    const ahead = this.step < this.run.steps.at(-1) ? polyline(this.pixels(this.run, "losses", Infinity)) : "";
     this.moving.replaceChildren(
+      svg("path", { class: "line loss ahead", d: ahead }),
       ...this.pins.map((pin) => curve(pin.run, "losses", this.pinStep, `pinned series-${pin.series}`)),
       ...(this.run.validation ? [curve(this.run, "validation", this.step, "validation")] : []),
       curve(this.run, "losses", this.step, "loss"),

@@ -105,6 +105,10 @@ export class Landscape extends Plot {
     if (!this.run) return;
     const traces = this.pins.map((pin) => this.trace(pin.run, this.pinStep, `pinned series-${pin.series}`));
     this.moving.replaceChildren(...traces, this.trace(this.run, this.step, "current"), ...this.ground.minima.map((each) => this.minimum(each)));
+    this.placeHandle();
+  }
+
+  placeHandle() {
     const start = this.pixel(this.held ?? this.run.points[0]);
     this.handle.hidden = !this.holds(start, -1);
     this.handle.style.translate = `${start[0]}px ${start[1]}px`;
@@ -162,7 +166,7 @@ export class Landscape extends Plot {
     this.nudged = null;
     this.held = done ? null : point;
     this.inside.classList.toggle("dragging", !done);
-    if (!done) this.draw();
+    if (!done) this.placeHandle();
     this.onStart(this.ground.kind === "map" ? point : [point[0]], done);
     return within;
   }

@@ -21,8 +21,18 @@ export function until(steps, points, step) {
   return share ? [...passed, points[index].map((value, axis) => between(value, points[index + 1][axis], share))] : passed;
 }
 
+/** Without the points that lie within a pixel or two of the one before: most of a run that has settled. */
+function thinned(pixels) {
+  let last;
+  return pixels.filter((point, index) => {
+    const isClose = last && index < pixels.length - 1 && Math.abs(point[0] - last[0]) + Math.abs(point[1] - last[1]) < 2;
+    return !isClose && (last = point);
+  });
+}
+
 /** Path data. A line that runs far away is followed only in its direction. */
-export function polyline(pixels) {
+export function polyline(all) {
+  const pixels = thinned(all);
   const isNear = (point) => Math.abs(point[0]) < FAR && Math.abs(point[1]) < FAR;
   const toward = (from, to) => {
     const share = FAR / Math.hypot(to[0] - from[0], to[1] - from[1]);
@@ -80,6 +90,9 @@ export class Plot {
     this.spans = spans;
     this.box = box ??= this.boxFor(Math.max(3, ...up.map(([, label]) => label.length)));
     across ??= ticks(spans[0], Math.min(Math.max(box.width / (5 * this.em), 3), 9), whole);
+    const drawn = JSON.stringify([spans, titles, box, across, up, grid, this.em]);
+    if (drawn === this.drawn) return;
+    this.drawn = drawn;
     for (const [side, pixels] of Object.entries(box)) this.inside.style[side] = `${pixels}px`;
     this.title.replaceChildren(...phrase(titles[1]));
     const { em } = this, { width, height } = box;

@@ -2,6 +2,7 @@
 
 import { html } from "../draw/elements.js";
 
+const MOVING = ["lr", "start", "steps"]; // the only ones that a drag changes on its way
 let made = 0;
 
 /** Each kind gives its input, and how to show the store's value in it. */
@@ -79,7 +80,7 @@ export function field(store, name, { extra, when = () => true } = {}) {
   input.setAttribute("aria-describedby", `${id}-why ${id}-help`);
   const element = html("div", { class: `field ${kind}`, "data-setting": name },
     html("label", { for: id, title: help }, label), input, extra, html("p", { class: "help", id: `${id}-help` }, help), why);
-  store.on("notes run", () => {
+  store.on(MOVING.includes(name) ? "notes run" : "notes", () => {
     const isRefused = name in store.kept.refused;
     element.hidden = !isRefused && (store.idle.includes(name) || !when());
     input.ariaInvalid = isRefused;

@@ -7,7 +7,7 @@ import { rateField } from "./rate.js";
 const IN_BAR = ["lr", "optimizer", "loss", "scale"];
 const AT_SIDE = ["degree", "hidden", "activation", "start", "steps", "momentum", "batch_size", "validation"];
 const ELSEWHERE = ["quality", "scene"]; // with the render, and with the storyboard
-const FOLDS = { Data: "Columns and rows", Descent: "More of the descent", Scenes: "In the scenes", Look: "Look and words" };
+const FOLDS = { Data: "More of the data", Descent: "More of the descent", Scenes: "In the scenes", Look: "Look and words" };
 const MODELS = {
   linear: { label: "Linear", changes: { degree: null, hidden: null } },
   polynomial: { label: "Polynomial", changes: { degree: 3, hidden: null } },

@@ -4,7 +4,7 @@ import { ask } from "./server.js";
 
 const STORAGE = "gdlecture-studio";
 const MOST_UNDONE = 40, MOST_PINS = 5;
-const SERIES = [2, 4, 5, 3, 1]; // last, those that look like the present run's loss and fit
+const SERIES = [2, 4, 5, 1, 3]; // last, those that look like the present run's loss and fit
 const PATIENCE = 1500; // ms, after which a new change no longer waits for the one before
 
 function storedState() {
@@ -82,7 +82,7 @@ export class Store extends EventTarget {
     const request = this.waiting, { kept } = this;
     this.waiting = null;
     this.sent = { at: performance.now(), controller: new AbortController() };
-    document.body.classList.add("working");
+    document.body.classList.toggle("working", !request.passing);
     let problem = null;
     try {
       const answer = await ask("run", {
