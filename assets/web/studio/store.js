@@ -71,7 +71,10 @@ export class Store extends EventTarget {
   change(changes = {}, options = {}) {
     const earlier = this.waiting ?? { changes: {}, told: [] };
     this.waiting = { ...earlier, passing: false, ...options, changes: { ...(options.settings ? {} : earlier.changes), ...changes } };
-    if (!options.passing) this.keep({ unanswered: { ...this.kept.unanswered, ...changes } });
+    if (!options.passing) {
+      document.body.classList.add("working");
+      this.keep({ unanswered: { ...this.kept.unanswered, ...changes } });
+    }
     const outcome = new Promise((resolve) => this.waiting.told.push(resolve));
     if (!this.sent) this.send();
     else if (!options.passing && performance.now() - this.sent.at > PATIENCE) this.sent.controller.abort();
@@ -82,7 +85,6 @@ export class Store extends EventTarget {
     const request = this.waiting, { kept } = this;
     this.waiting = null;
     this.sent = { at: performance.now(), controller: new AbortController() };
-    document.body.classList.toggle("working", !request.passing);
     let problem = null;
     try {
       const answer = await ask("run", {
