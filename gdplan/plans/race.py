@@ -86,13 +86,17 @@ def plan(planner: Planner) -> RacePlan:
                 name=name,
                 size=number(exact(contender.batch_size)),
             )
+        rate = script("learning-rate.label_rate", rate=number(exact(trajectory.lr)))
         if not contender.name and contender.momentum is not None:
-            name = script("race.label_momentum", name=name, value=number(exact(contender.momentum)))
+            value = number(exact(contender.momentum))
+            if sum(each.optimizer == contender.optimizer for each in contenders) > 1:
+                name = script("race.label_momentum", name=name, value=value)
+            else:  # sentences and the map need only its short name
+                rate = script("race.label_with_momentum", rate=rate, value=value)
         if not contender.name and trajectory.method.schedule.varies:
             name = script("race.label_scheduled", trajectory.method.schedule.name, name=name)
         if any(name == earlier.name for earlier in trials):
             name = script("race.label_numbered", name=name, number=number(str(len(trials) + 1)))
-        rate = script("learning-rate.label_rate", rate=number(exact(trajectory.lr)))
         trials.append(Runner(shown.seen(trajectory), name, rate, _ending(script, len(trials), runs) or rate))
 
     result, last = result_of(runs, budget), max(each.steps for each in runs)

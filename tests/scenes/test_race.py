@@ -30,7 +30,13 @@ def test_a_race_keeps_given_rates_tunes_the_rest_and_names_the_true_winner():
     slow, tuned = (trial.trajectory for trial in plan.trials)
     assert (slow.lr, tuned.method.optimiser.momentum) == (0.05, 0.5)
     assert tuned.losses[-1] < 1e-3 * slow.losses[-1]
-    assert verdict(plan).startswith("Momentum β=0.5 is first")
+    assert verdict(plan).startswith("Momentum is first")
+    assert plain(plan.trials[1].rate).endswith("β = 0.5")
+
+
+def test_runners_of_one_rule_are_told_apart_by_their_momentum():
+    plan = race("momentum:momentum=0.5", "momentum:momentum=0.8", function="ravine")
+    assert [plain(each.name) for each in plan.trials] == ["Momentum β=0.5", "Momentum β=0.8"]
 
 
 # In the bowl each step multiplies the loss by (1 − 2·rate)²: 0.64 at 0.1, which is under 1e-4 after 21 steps.
@@ -206,7 +212,7 @@ def test_a_runner_that_falls_behind_is_told_why(function, contender, reason):
 def test_in_a_race_of_epochs_all_see_as_many_rows_and_a_decay_can_finish():
     plan = race("gd", "gd:batch_size=3,schedule=cosine", steps=None, epochs=40)
     assert [each.trajectory.rows_seen[-1] for each in plan.trials] == [1200, 1200]
-    assert "SGD, batch 3, cosine finishes on the fewest" in verdict(plan)
+    assert "SGD, batch 3 with cosine decay finishes on the fewest" in verdict(plan)
 
 
 def test_on_a_network_the_lowest_loss_wins_and_no_finish_is_claimed(film):
