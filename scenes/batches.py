@@ -12,7 +12,7 @@ from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.batches import reading
 from gdmanim.parts.batches.epoch_plot import EpochPlot
 from gdmanim.parts.batches.fan import ArrowFan
-from gdmanim.parts.batches.ground import CHAIN, JITTER, WHOLE, BatchMap, Trail, end_tags, inks_of
+from gdmanim.parts.batches.ground import CHAIN, FIRST_EPOCH, JITTER, WHOLE, BatchMap, Trail, end_tags, inks_of
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.readout import Readout
@@ -89,7 +89,7 @@ class StochasticDescent(LectureScene[BatchesPlan]):
             )
             for step in range(1, min(SLOW_STEPS, plan.descents.first_epoch - 1) + 1)
         )
-        self.beat("name", together(fan.vanish(0.3), self._look(WHOLE), ready), *steps)
+        self.beat("name", together(fan.vanish(0.3), self._look(FIRST_EPOCH), ready), *steps)
 
     def _race(self) -> None:
         descents, whole, steady = self.plan.descents, self.playheads["whole"], self.playheads["steady"]
@@ -113,7 +113,8 @@ class StochasticDescent(LectureScene[BatchesPlan]):
         # The second half is kept for the close look.
         last = descents.steady.steps
         self.closer_from = max(ends["steady"], last // 2) if self.has("jitter") else last
-        self.beat("onward", tags.vanish(0.3), self._together("steady", ends["steady"], self.closer_from, 4.6))
+        onward = self._together("steady", ends["steady"], self.closer_from, 4.6)
+        self.beat("onward", tags.vanish(0.3), together(self._look(WHOLE), onward))
 
     def _jitter(self) -> None:
         plan, decaying = self.plan, self.playheads["decaying"]

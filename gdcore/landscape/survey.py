@@ -55,6 +55,17 @@ class SurveyedPlane(Plane):
         return plane
 
     @classmethod
+    def through_both_ends(cls, run: Trajectory) -> "SurveyedPlane":
+        """It holds the start too, so that the ground there slopes as the first gradient says."""
+        end = run.params[-1]
+        if outcome_of(run) == Outcome.STALLED or not (length := np.linalg.norm(end - run.params[0])):
+            return cls.of_path(run)
+        first, usual = (end - run.params[0]) / length, path_directions(run, end)
+        aside = usual - np.outer(usual @ first, first)
+        second = max(aside, key=np.linalg.norm)
+        return cls(run, np.array([first, second / np.linalg.norm(second)]), ("p", "q"), end)
+
+    @classmethod
     def of_axes(cls, run: Trajectory, axes: Sequence[int]) -> "SurveyedPlane":
         directions, end = np.eye(run.objective.size)[list(axes)], run.params[-1]
         return cls(run, directions, [run.objective.names[axis] for axis in axes], end - end @ directions.T @ directions)

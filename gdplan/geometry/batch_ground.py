@@ -15,6 +15,7 @@ from gdplan.working.stochastic import Descents, estimates
 
 ASPECT, LEVELS = 1.3, 11
 MOST_ARROWS = 64
+TINY = 0.15  # of the whole view: a first epoch that gets no further is seen close up
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,9 @@ class Fan:
 class BatchGround:
     landscape: Landscape | None  # of one parameter, there is none
     curves: tuple[Array, ...]  # then the loss curve, for each view
-    views: tuple[Window, ...]  # of the fan at the start, of its chain, of the whole, and of the jitter
+    views: tuple[
+        Window, ...
+    ]  # of the fan at the start, of its chain, of the first epoch, of the whole, and of the jitter
     paths: dict[str, Array]
     minima: Array
     at_start: Fan
@@ -96,7 +99,10 @@ class BatchGround:
                 (jitter, 1e-7),
             )
         )
-        views = (fan_view, chain_view, core, jitter_view)
+        first_epoch = np.vstack([paths["steady"][: descents.first_epoch + 1], paths["whole"][:2]])
+        is_tiny = (np.ptp(first_epoch, axis=0) < TINY * core.size).all()
+        first_view = _close_up(first_epoch, 1.6 * np.ptp(first_epoch, axis=0)) if is_tiny else core
+        views = (fan_view, chain_view, first_view, core, jitter_view)
         curves = () if landscape else tuple(loss_slice(problem, bottom, 0, _wide(each), 301) for each in views)
         around = landscape.widened(jitter_view, 1.0) if landscape else jitter_view
         return cls(landscape, curves, views, paths, minima, at_start, at_bottom.spanning(around.size, 0.42))

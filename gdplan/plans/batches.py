@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from gdcore import outcome_of
-from gdcore.arrays import lengths_of, round_significant
+from gdcore.arrays import Array, lengths_of, round_significant
 from gdcore.landscape.plane import Shadow
 from gdcore.landscape.survey import SurveyedPlane
-from gdplan.geometry.batch_ground import BatchGround
+from gdplan.geometry.batch_ground import BatchGround, Fan
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.numerals import exact, numeral
@@ -37,12 +37,13 @@ def plan(planner: Planner) -> BatchesPlan:
     whole = Run(own.lesson.model_copy(update={"plane": own.lesson.plane or "path"}), descents.joined)
     scatter = planner.about(whole).scatter(whole.trajectory.params[[0, -1]])
     planner = planner.about(_flat(whole))
-    _say_estimates(planner, descents, chosen=own.trajectory.method.batches is None)
+    ground = BatchGround.of(planner.run, descents)
+    _say_estimates(planner, descents, ground.at_start, chosen=own.trajectory.method.batches is None)
     _say_race(planner, descents)
     _say_jitter(planner, descents)
     _label(planner, descents)
 
-    ground, notes = BatchGround.of(planner.run, descents), planner.notes()
+    notes = planner.notes()
     if ground.landscape:
         notes += planner.scale_notes(ground.landscape)
     if not own.on_rows.fit.loss.averaged:
@@ -54,21 +55,23 @@ def _flat(run: Run) -> Run:
     """A network's plane is laid through this very path, since another would end somewhere else."""
     if run.objective.charted or run.lesson.plane != "path":
         return run.flat
-    plane = SurveyedPlane.of_path(run.trajectory)
+    plane = SurveyedPlane.through_both_ends(run.trajectory)
     return FlatRun(run.lesson, Shadow.on(plane, run.trajectory, follows=False), run, ())
 
 
-def _say_estimates(planner: Planner, descents: Descents, *, chosen: bool) -> None:
+def _say_estimates(planner: Planner, descents: Descents, fan: Fan, *, chosen: bool) -> None:
     fit, batches = planner.run.on_rows.fit, descents.batches
     gradients, shares = estimates(fit, batches, descents.steady.params[0])
     true = shares @ gradients
-    agreement = gradients @ true / np.maximum(lengths_of(gradients) * np.linalg.norm(true), 1e-300)
+    agreement = _cosines(gradients, true)
     planner.say("cost")
     planner.say("whole")
     planner.say("few", "chosen" if chosen else "")
     planner.ask("ask_same")
     exact_already = np.allclose(gradients[0], true, rtol=1e-6, atol=0)
     fate = "same" if exact_already else "" if agreement[0] > ROUGHLY else "off" if agreement[0] > ASTRAY else "astray"
+    if fit.size > 2 and agreement[0] > ASTRAY >= _cosines(fan.ways, fan.true)[0]:
+        fate = "hidden"
     planner.say("batch", fate, share=number(numeral(100 * batches.size / fit.rows, 2)))
     planner.say("others", "" if (agreement > 0).all() else "uphill", batches=count(batches.per_epoch))
     planner.ask("ask_average")
@@ -76,6 +79,10 @@ def _say_estimates(planner: Planner, descents: Descents, *, chosen: bool) -> Non
     if descents.refused_lr:
         planner.say("refused", rate=number(exact(descents.refused_lr), Role.RATE))
     planner.say("name")
+
+
+def _cosines(ways: Array, true: Array) -> Array:
+    return ways @ true / np.maximum(lengths_of(ways) * np.linalg.norm(true), 1e-300)
 
 
 def _say_race(planner: Planner, descents: Descents) -> None:

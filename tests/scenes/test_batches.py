@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gdmanim.parts.batches.ground import Trail
+from gdmanim.parts.batches.ground import FIRST_EPOCH, Trail
 from gdplan.catalogue import plan_clips
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
@@ -81,7 +81,7 @@ def test_one_epoch_is_one_exact_step_or_a_step_for_each_batch(scene):
     words = f"SGD is down to {loss(rough):.3g}. Plain descent is at {loss(exact):.3g}"
     while loss(exact) > loss(rough):
         exact, needed = exact - 0.05 * gradient(exact), needed + 1
-    assert said(scene.plan, "lead") == f"{words}, and needs {needed} epochs to get as low."
+    assert said(scene.plan, "lead") == f"{words}, and at its rate needs {needed} epochs to get as low."
     assert [scene.stills["ask_epoch"].one(name).text.content for name in ("whole", "steady")] == ["0", "0"]
     assert [scene.stills["lead"].one(name).text.content for name in ("whole", "steady")] == ["1", "11"]
 
@@ -152,3 +152,13 @@ def test_any_fit_is_laid_out_and_nothing_is_claimed_of_a_networks_minimum(film, 
     assert not [problem for picture in scene.pictures for problem in picture.problems]
     words = " ".join(plain(beat.sentence) for beat in scene.plan.frame.beats.values())
     assert ("minimum" in words) == ("hidden" not in lesson)
+
+
+def test_on_a_network_the_true_arrow_is_the_maps_own_way_down_and_the_first_epoch_can_be_seen():
+    lesson = open_lesson("network", {"scene": "batches", "batch_size": 16, "steps": 50}).lesson
+    plan = plan_clips(Run.of(lesson))[0].plan
+    fan, height = plan.ground.at_start, plan.ground.landscape.objective.value
+    fall = np.array([height(fan.point - nudge) - height(fan.point + nudge) for nudge in 1e-5 * np.eye(2)])
+    assert fan.true / np.linalg.norm(fan.true) == pytest.approx(fall / np.linalg.norm(fall), abs=1e-4)
+    first_epoch = plan.ground.paths["steady"][:14]
+    assert (np.ptp(first_epoch, axis=0) / plan.ground.views[FIRST_EPOCH].size).max() > 0.15

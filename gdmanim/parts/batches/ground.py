@@ -24,7 +24,7 @@ from gdplan.geometry.batch_ground import BatchGround
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
 
-FAN, CHAIN, WHOLE, JITTER = range(4)  # the views
+FAN, CHAIN, FIRST_EPOCH, WHOLE, JITTER = range(5)  # the views, in the order that they are shown
 FRESH, RECENT = 12, 45  # steps
 SHORTEST_ARROW = 40
 
@@ -53,7 +53,7 @@ class BatchMap(PlotView[Chart]):
     def plot(self, room: Box, theme: Theme) -> Chart:
         ground, labels, chart = self.ground, self.labels, None
         if ground.landscape:
-            views = [None if index == WHOLE else view for index, view in enumerate(ground.views)]
+            views = [None if view is ground.views[WHOLE] else view for view in ground.views]
             chart = MapChart(room, ground.landscape, (labels["first"], labels["second"]), theme, views)
         shown = chart or _CurveChart(room, ground, (labels["first"], labels["loss"]))
 
@@ -102,7 +102,7 @@ class Trail(Part):
 def end_tags(chart: Chart, ends: Sequence[tuple[Phrase, Array, Ink]]) -> Part:
     """A label beside the last point of each path, clear of them all. Hidden at first."""
     axes = chart.axes
-    paths = [axes.pixels(points, axes.windows[WHOLE]) for _, points, _ in ends]
+    paths = [axes.pixels(points, axes.windows[FIRST_EPOCH]) for _, points, _ in ends]
     marks: list[Label] = []
     busy, balls = along(paths), [Box.centred(path[-1], 44, 44) for path in paths]
     for (phrase, _, ink), path in zip(ends, paths, strict=True):
