@@ -15,7 +15,7 @@ from gdcore.arrays import Array
 from gdcore.descent.descending import start_point
 from gdcore.landscape.plane import Plane, Shadow, busiest_axes, path_plane
 from gdcore.landscape.survey import SurveyedPlane
-from gdcore.optimisers import optimiser_named
+from gdcore.optimisers import OPTIMISERS, optimiser_named
 from gdcore.parameters import position_of
 from gdplan.explainers import explainer_for
 from gdplan.explainers.explainer import Explainer
@@ -44,7 +44,10 @@ class Run:
     @classmethod
     def of(cls, lesson: Lesson, known: Problem | None = None) -> "Run":
         """`known` is the lesson's problem, where it has been worked out before."""
-        optimiser = optimiser_named(lesson.optimizer, lesson.momentum, lesson.beta2)
+        # The scene momentum has a use for that setting, even where the lesson's own rule has none.
+        has_scene = any(each.partition(":")[0] == "momentum" for each in lesson.scene or ())
+        is_for_scene = has_scene and not hasattr(OPTIMISERS[lesson.optimizer], "momentum")
+        optimiser = optimiser_named(lesson.optimizer, None if is_for_scene else lesson.momentum, lesson.beta2)
         problem, start = problem_of(lesson) if known is None else (known, start_point(known, lesson.start, lesson.seed))
         trajectory = gdcore.descend(
             problem,
@@ -192,6 +195,11 @@ class Run:
     @cached_property
     def good_lr(self) -> float:
         return automatic_lr(self.whole.objective, self.whole.start, self.trajectory.method)
+
+    @property
+    def chosen_lr(self) -> float | None:
+        """The automatic rate is no choice, though resolved.toml names it."""
+        return self.lesson.lr if self.lesson.lr and self.lesson.lr != self.good_lr else None
 
     @cached_property
     def typical(self) -> "Run":

@@ -6,6 +6,7 @@ from manim import Animation
 
 from gdmanim import ContourMap, View
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.maps.path import minimum_sight
 from gdmanim.parts.ravine import working
@@ -50,10 +51,12 @@ class MomentumDescent(LectureScene[MomentumPlan]):
             self.beat("reshape", ravine.content.turn_to(1, 2.8), ways.appear(0.6))
         else:
             self.beat("ravine", pause(0.6), ways.appear(0.8))
+        leaving = [ways, *self._at_own_rate(ways, points)]
         self._show_count("gd")
         leaps = (steps["gd"].to(step, 0.62 * 0.9**step) for step in range(1, plan.summed + 1))
         self.rule = ravine.attach(working.rule_card, "gd", self.first, ["gd_rate"])
-        self.beat("zigzag", together(ways.vanish(), points.appear(), self.ends.appear(), self.rule.appear()), *leaps)
+        arriving = (part.appear() for part in (points, self.ends, self.rule))
+        self.beat("zigzag", together(*(part.vanish() for part in leaving), *arriving), *leaps)
         self.beat("crawl", running(steps["gd"], plan.laps["gd"], 4.0, plan.summed))
         self.beat("ask_rate", pause(0.2))
         self._show_count("bold")
@@ -64,6 +67,17 @@ class MomentumDescent(LectureScene[MomentumPlan]):
             steps["bold"].to(plan.laps["bold"].steps, 3.2, linear),
             self.bold_name.appear(),
         )
+
+    def _at_own_rate(self, ways: Part, points: Part) -> list[Part]:
+        """Returns what it leaves on the map."""
+        lap = self.plan.laps.get("own")
+        if not lap:
+            self.beat("own", pause(0.2))
+            return []
+        name = self.ravine.attach(working.lap_name, "own", self.first)
+        self._show_count("own")
+        self.beat("own", together(ways.vanish(), points.appear()), running(self.steps["own"], lap, 4.0), name.appear())
+        return [name, self.lanes["own"]]
 
     def _summing(self) -> None:
         self.parts = parts = self.ravine.attach(working.SummedSteps, self.first)
@@ -79,8 +93,9 @@ class MomentumDescent(LectureScene[MomentumPlan]):
 
     def _momentum(self) -> None:
         plan, ravine, step = self.plan, self.ravine, self.steps["momentum"]
-        self.rule = ravine.attach(working.rule_card, "momentum", self.first, ["beta", "momentum_rate"])
-        carried = ravine.attach(working.CarriedSteps, self.first)
+        settings = ["beta", "momentum_rate"]
+        self.rule = ravine.attach(working.rule_card, "momentum", self.first, settings)
+        carried = ravine.attach(working.CarriedSteps, self.first, settings)
         self._show_count("momentum")
         before = plan.remembered.start - 1
         opening = step.to(before, min(0.5 * before, 2.6), linear)

@@ -151,6 +151,8 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
         displaced |= set(NAMING_PARAMETERS)
     if "generate" in stored and stored.get("degree", 1) != 1 and _changes_the_problem(stored, given):
         displaced |= {"degree", "lr", "steps"}  # they were chosen together, for that sample
+    if {"generate", "window"} <= stored.keys() and _changes_the_problem(stored, given):
+        displaced |= {"window", "lr"}  # likewise
     if "function" in given:
         displaced |= set(FITTING)
     if "optimizer" in given:

@@ -29,6 +29,9 @@ RUNNERS = ("gd", "momentum", "rmsprop", "adam")
 SUMMED, REMEMBERED, BOLD_STEPS, HEAVY_STEPS = 10, 3, 10, 45
 LONG_ENOUGH = 150  # steps, for the swings of the usual momentum to die away
 HEAVY = 0.95  # a momentum that is too much for such a ravine
+ZIGZAGGING = (0.85, 0.985)  # the shares of its limit between which a rate shows the zigzag, and gets through
+PATIENCE = 3000  # steps, for a rate below those
+UNSCALED = ("gd", "momentum", "nesterov")  # the rules whose rate multiplies the gradient itself
 MUCH = 1.5  # times as many steps
 
 
@@ -39,6 +42,7 @@ class MomentumPlan(Plan):
     overview: Landscape | None  # the whole map, where the ravine is a close look at its minimum
     poses: tuple[Pose, ...]  # in the order that they are shown: the last two lie along an axis, and at a slant
     #: The four runners, the two that are too `bold` and too `heavy`, and `rmsprop_slanted` and `adam_slanted`.
+    #: Also `own`: plain descent at the lesson's rate, where the story needs another.
     laps: Mapping[str, Lap]
     summed: int  # how many plain steps are taken apart
     beta: float
@@ -54,14 +58,18 @@ def plan(planner: Planner) -> MomentumPlan:
         poses: tuple[Pose, ...] = (own, Pose(0.0), Pose(np.pi / 4))
     else:
         poses = (own, Pose(0.0), own) if ravine.is_slanted else (own, Pose(np.pi / 4))
-    laps, runs = _descents(ravine, poses[-2], poses[-1], run.lesson.momentum)
+    given = run.whole.trajectory.lr if run.lesson.optimizer in UNSCALED else None
+    laps, runs = _descents(ravine, poses[-2], poses[-1], run.lesson.momentum, None if ravine.is_reshaped else given)
     beta = vars(runs["momentum"].method.optimiser)["momentum"]
     # An even number, and few enough to leave room for their sums.
     way_left = laps["gd"].points[: SUMMED + 1, 0] / ravine.start[0]
     summed = max(4, (int(np.count_nonzero(way_left > 0.62)) - 1) // 2 * 2)
     gradient = runs["rmsprop"].gradients[0]
 
-    _say_problem(planner, ravine, laps, summed)
+    _say_ground(planner, ravine)
+    if given:
+        _say_given_rate(planner, ravine, laps, given)
+    _say_problem(planner, laps, summed)
     _say_momentum(planner, laps, beta)
     _say_scaling(planner, ravine, laps, gradient)
     for name in RUNNERS:
@@ -119,18 +127,20 @@ def _has_overview(run: Run, ravine: Ravine) -> bool:
 
 
 def _descents(
-    ravine: Ravine, aligned: Pose, slanted: Pose, beta: float | None
+    ravine: Ravine, aligned: Pose, slanted: Pose, beta: float | None, given: float | None
 ) -> tuple[dict[str, Lap], dict[str, Trajectory]]:
-    """Plain descent gets a rate near its best, and momentum the same one. Neither cares how the ravine lies.
+    """Plain descent gets the lesson's rate if it zigzags there, or else one near its best. Momentum gets the same.
 
-    RMSProp and Adam do, so their rates are tuned for each pose.
+    Neither cares how the ravine lies. RMSProp and Adam do, so their rates are tuned for each pose.
     """
     steep, flat = ravine.ground.curvature.values.tolist()
     limit = 2 / steep
     lr = round_within(min(0.955 * limit, 2 / (steep + flat)), 0.012 * limit)
+    if given and ZIGZAGGING[0] <= given / limit <= ZIGZAGGING[1]:
+        lr = given
     if beta is None:  # a little under that at which it begins to swing along the ravine
         beta = round((1 - np.sqrt(lr * flat)) ** 2 - 0.03, 1)
-    budget = round_up(1.8 * np.log(FINISH) / np.log1p(-lr * flat))
+    budget = _budget(lr, steep, flat)
     momentum, adam, longer = Momentum(float(beta)), Adam(float(beta)), max(budget, LONG_ENOUGH)
     entries = {
         "gd": (aligned, Optimiser(), lr, budget),
@@ -138,6 +148,9 @@ def _descents(
         "momentum": (aligned, momentum, lr, longer),
         "heavy": (aligned, Momentum(HEAVY), lr, HEAVY_STEPS),
     }
+    if given and given != lr:
+        steps = min(_budget(given, steep, flat), PATIENCE) if given < lr else BOLD_STEPS
+        entries["own"] = aligned, Optimiser(), given, steps
     for suffix, pose in (("", aligned), ("_slanted", slanted)):
         for rule, steps in ((RMSProp(), budget), (adam, longer if beta > 0.8 else budget)):
             entries[rule.name + suffix] = pose, rule, ravine.best_rate(pose, rule, steps), steps
@@ -150,18 +163,28 @@ def _descents(
     return laps, {name: run for name, (_, run) in done.items()}
 
 
+def _budget(lr: float, steep: float, flat: float) -> int:
+    """Ample for plain descent to finish in, by the direction in which it is slowest."""
+    slowest = max(np.log1p(-lr * flat), np.log(max(lr * steep - 1, 1e-9)))
+    return round_up(1.8 * np.log(FINISH) / slowest)
+
+
 def _clearest_steps(lap: Lap, beta: float) -> range:
-    """A few in a row whose carried part stays in view, ending on one in which both parts are long."""
+    """A few in a row, well before the finish, and in view if they can be. In the last, both parts are long."""
     moves = np.diff(lap.points, axis=0)
     carried, fresh = beta * moves[:-1], moves[1:] - beta * moves[:-1]
     in_view = np.abs(lap.points[1:-1] + carried)[:, 1] < 1.2 * abs(lap.points[0, 1])
+    early = np.logical_and.accumulate(lap.points[1:-1, 0] / lap.points[0, 0] > 0.3)
     clarity = np.minimum(lengths_of(carried), lengths_of(fresh))
-    lasts = [last for last in range(REMEMBERED - 1, len(carried)) if in_view[last + 1 - REMEMBERED : last + 1].all()]
-    last = max(lasts, key=lambda each: clarity[each], default=min(REMEMBERED, len(carried)) - 1)
+    last = max(
+        range(REMEMBERED - 1, int(early.sum())),
+        key=lambda each: (in_view[each], in_view[each + 1 - REMEMBERED : each].sum(), clarity[each]),
+        default=min(REMEMBERED, len(carried)) - 1,
+    )
     return range(max(last + 3 - REMEMBERED, 2), last + 3)
 
 
-def _say_problem(planner: Planner, ravine: Ravine, laps: Mapping[str, Lap], summed: int) -> None:
+def _say_ground(planner: Planner, ravine: Ravine) -> None:
     length = number(numeral(round_significant(np.sqrt(ravine.own_condition), 2), 2))
     if _has_overview(planner.run, ravine):
         planner.say("closer")
@@ -172,6 +195,23 @@ def _say_problem(planner: Planner, ravine: Ravine, laps: Mapping[str, Lap], summ
         planner.say("reshape", "narrower" if is_round else "wider")
     else:
         planner.say("ravine", "close" if ravine.is_close_up else "", length=length)
+
+
+def _say_given_rate(planner: Planner, ravine: Ravine, laps: Mapping[str, Lap], given: float) -> None:
+    """Where the rest of the scene does not run at it."""
+    rate, other = number(exact(given), Role.RATE), _rate(laps["gd"])
+    if ravine.is_reshaped and planner.run.whole.chosen_lr and given != laps["gd"].lr:
+        planner.say("own", "reshaped", rate=rate, other=other)
+    elif own := laps.get("own"):
+        if given < laps["gd"].lr:
+            variant = "" if own.finish else "never"
+        else:
+            variant = "climbs" if given * ravine.ground.curvature.highest > 2 + 1e-9 else "brink"
+        planner.say("own", variant, count=counted_steps(planner.script, own.steps), rate=rate, other=other)
+        planner.label("own", "learning-rate.label_rate", rate=rate)
+
+
+def _say_problem(planner: Planner, laps: Mapping[str, Lap], summed: int) -> None:
     plain = laps["gd"]
     planner.say("zigzag")
     planner.say("crawl", "" if plain.finish else "never", count=counted_steps(planner.script, plain.steps))

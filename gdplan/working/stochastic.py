@@ -34,8 +34,7 @@ class Descents:
         batches = run.trajectory.method.batches or Batches(fit.rows, batch_size_for(fit.rows), lesson.seed)
         method, refused = Method(batches=batches), None
         most = int(np.clip(EFFORT / fit.effort, FEWEST_STEPS, MOST_STEPS))
-        # Another rule's rate means something else. The automatic one is no choice, though resolved.toml names it.
-        given = lesson.lr if lesson.optimizer == "gd" and lesson.lr != run.good_lr else None
+        given = run.chosen_lr if lesson.optimizer == "gd" else None  # another rule's rate means something else
         steady = Trajectory.of(fit, method, given or _usual_lr(fit, start, batches), start, most)
         if given and outcome_of(steady) in FAILED:
             refused, given = given, None

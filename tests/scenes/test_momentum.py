@@ -177,3 +177,40 @@ def test_the_layout_holds_on_other_ground(film, lesson):
 def test_a_runner_that_gets_there_late_in_its_budget_has_finished():
     plan = planned(function="ravine")
     assert plan.laps["gd"].finish < plan.laps["rmsprop_slanted"].finish
+
+
+# The limit is 1. Along the ravine a step keeps 1 − rate/30 of the way, and the ring's radius is 0.306.
+@pytest.mark.parametrize(
+    ("lr", "words"),
+    [(0.3, "needs 347 steps"), (1e-6, "do not reach"), (0.995, "bounces"), (1, "bounces"), (1.3, "diverges")],
+)
+def test_a_rate_that_does_not_suit_the_story_is_run_first(film, lr, words):
+    scene = film("momentum", **RAVINE, lr=lr, steps=5)
+    assert words in said(scene.plan, "own")
+    assert scene.plan.laps["own"].points[:6] == pytest.approx(by_hand("gd", lr, 0, 5))
+    assert scene.stills["own"].tagged("lap-own") and not scene.stills["zigzag"].tagged("lap-own")
+    assert not [problem for picture in scene.pictures for problem in picture.problems]
+
+
+def test_a_rate_that_zigzags_and_a_momentum_are_the_scenes_own():
+    plan = planned(**RAVINE, lr=0.9, momentum=0.4)
+    assert (plan.laps["gd"].lr, plan.laps["momentum"].lr, plan.beta) == (0.9, 0.9, 0.4)
+    assert "own" not in plan.frame.beats
+    assert "for the old ground" in said(planned(function="x^2 + y^2", lr=0.123), "own")
+
+
+def test_the_ready_lesson_has_one_plain_descent_from_its_title_on():
+    run = Run.of(open_lesson("momentum", {"scene": "momentum"}).lesson)
+    plan = plan_clips(run)[0].plan
+    ground, points = plan.ravine.ground, plan.laps["gd"].points
+    assert ground.origin + points @ ground.directions == pytest.approx(run.trajectory.params[: len(points)])
+
+
+def test_the_ready_lessons_rate_and_window_go_with_its_sample():
+    lesson = open_lesson("momentum", PENGUINS).lesson
+    assert (lesson.lr, lesson.window) == (open_lesson(None, PENGUINS).lesson.lr, None)
+
+
+def test_with_much_momentum_the_steps_taken_apart_come_before_the_finish():
+    plan = planned(**RAVINE, momentum=0.9)
+    assert (plan.laps["momentum"].points[: plan.remembered[-1], 0] < -3).all()

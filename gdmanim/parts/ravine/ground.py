@@ -94,7 +94,7 @@ class RavineChart(Part):
     def _core(self, pose: Pose, laps: Sequence[str]) -> Window:
         ravine = self.plan.ravine
         far, high = ravine.start
-        corners = np.array([[1.09 * far, high], [1.07 * far, -high], [-0.2 * far, 0.0]])
+        corners = np.array([[1.09 * far, high], [1.07 * far, -high], [0.5 * far, -0.8 * high], [-0.2 * far, 0.0]])
         points = np.vstack([corners * (1, 1.22), *(self.plan.laps[name].points for name in laps)])
         return Window.around(ravine.best + turned(points, pose.angle), 0.025)
 

@@ -139,10 +139,11 @@ class SummedSteps(Part):
 class CarriedSteps(Part):
     """Momentum's steps as two arrows each, head to tail. `drawn` counts the arrows."""
 
-    def __init__(self, chart: RavineChart, pose: int) -> None:
+    def __init__(self, chart: RavineChart, pose: int, settings: Sequence[str]) -> None:
         super().__init__(self._draw, clip=chart.axes.box)
         self.drawn = Dial()
         points, far = chart.plan.laps["momentum"].points, chart.plan.ravine.start[0]
+        card = _rule_marks(chart, "momentum", pose, settings)[0].box  # to keep clear of
         self.corners, self.names = [], []
         for stop in chart.plan.remembered:
             carried = chart.plan.beta * (points[stop - 1] - points[stop - 2])
@@ -150,8 +151,10 @@ class CarriedSteps(Part):
             self.corners.append(chart.pixels(corners, pose))
             busy = along([self.corners[-1], chart.pixels(points[: stop + 1], pose)])
             spots = corners[0] + 0.7 * carried, corners[2] + 0.2 * (corners[1] - corners[2])
-            first = chart.named(chart.labels["carried"], spots[0], pose, Role.RATE, toward=(-far, 0), busy=busy)
-            taken = [first.box.padded(10)]
+            first = chart.named(
+                chart.labels["carried"], spots[0], pose, Role.RATE, toward=(-far, 0), busy=busy, taken=[card]
+            )
+            taken = [card, first.box.padded(10)]
             second = chart.named(
                 chart.labels["fresh"], spots[1], pose, ACROSS, toward=(-far, 0), busy=busy, taken=taken
             )
@@ -200,6 +203,11 @@ class EvenedParts(Part):
 
 
 def rule_card(chart: RavineChart, name: str, pose: int, settings: Sequence[str]) -> Part:
+    card, marks = _rule_marks(chart, name, pose, settings)
+    return fixed(card, *marks).hidden()
+
+
+def _rule_marks(chart: RavineChart, name: str, pose: int, settings: Sequence[str]) -> tuple[Card, Sequence[Mark]]:
     """A rule's name, settings and formulas, in the corner where they cover least of the paths."""
     ink = ink_for(name, chart.theme)
     marks = [label(text(chart.labels[name], BODY, bold=True), (0, -26), 0, 1, ink)]
@@ -211,4 +219,4 @@ def rule_card(chart: RavineChart, name: str, pose: int, settings: Sequence[str])
     room, busy = chart.axes.box.padded(-38), chart.busy(pose, ["gd", name])
     choices = [placed(marks, room, across, down) for down in (0, 1) for across in (1, 0)]
     marks = min(choices, key=lambda each: int(extent(each).padded(34).holds(busy).sum()))
-    return fixed(Card(extent(marks).padded(22), Role.BACKGROUND, ink, opacity=0.92), *marks).hidden()
+    return Card(extent(marks).padded(22), Role.BACKGROUND, ink, opacity=0.92), marks
