@@ -14,7 +14,7 @@ from gdcore.models.formula import BUILT_IN
 from gdcore.optimisers import OPTIMISERS
 from gdplan.assets import ready_lessons, samples
 from gdplan.lesson.complaints import explained
-from gdplan.lesson.setting_types import as_list, share_in
+from gdplan.lesson.setting_types import as_list, flattened, share_in
 from gdplan.lesson.settings import SETTINGS, Lesson
 from gdplan.lesson.toml_files import stored_settings
 
@@ -70,6 +70,8 @@ def validated(settings: Mapping[str, Any]) -> Lesson:
         raise InputError(f"huber_delta has no effect on the loss {lesson.loss}. Use it with --loss huber.")
     if lesson.activation != "tanh" and not lesson.hidden:
         raise InputError("activation has no effect without a hidden layer. Add one, as in --hidden 8.")
+    for name in (name for name in lesson.tuned or () if name not in SETTINGS):
+        raise unknown("setting in tuned:", name, SETTINGS)
     if lesson.steps and lesson.epochs:
         raise InputError("steps and epochs both say how long to train. Give one of them.")
     if isinstance(lesson.validation, str) and lesson.data is None:
@@ -128,11 +130,6 @@ def _within(folder: Path, name: str | Path) -> Path:
     return path if path.exists() or "\\" not in str(name) else folder / str(name).replace("\\", "/")
 
 
-def _changes_the_problem(stored: Mapping[str, Any], given: Mapping[str, Any]) -> bool:
-    """Whether it brings another kind of source, or a network where there was none."""
-    return any(key in given and key not in stored for key in (*SOURCES, "hidden"))
-
-
 def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """Leaves out the stored settings that belong to something which the overrides replace."""
     displaced = {f"{axis}_label" for axis in "xy" if axis in given}
@@ -149,10 +146,8 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
         displaced.add("validation")
     if "x" in given or (given.keys() & set(SOURCES) and stored.keys() & set(SOURCES)):
         displaced |= set(NAMING_PARAMETERS)
-    if "generate" in stored and stored.get("degree", 1) != 1 and _changes_the_problem(stored, given):
-        displaced |= {"degree", "lr", "steps"}  # they were chosen together, for that sample
-    if {"generate", "window"} <= stored.keys() and _changes_the_problem(stored, given):
-        displaced |= {"window", "lr"}  # likewise
+    if other_file or any(key in given and key not in stored for key in (*SOURCES, "hidden")):
+        displaced |= {"tuned", *map(str, flattened(stored.get("tuned", ())))}
     if "function" in given:
         displaced |= set(FITTING)
     if "optimizer" in given:

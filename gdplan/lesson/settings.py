@@ -149,6 +149,12 @@ class Lesson(Settings):
         Positive | None, _descent("Stop at the first step whose absolute changes sum to less.", 0.001)
     ] = None
     seed: Annotated[int, Field(ge=0, lt=2**32), _descent("Fixes everything that is random.")] = 0
+    tuned: Annotated[
+        setting_types.Words | None,
+        _descent(
+            "Settings that suit only this data and model. Other data, or a network, drops them.", ["lr"], flag=False
+        ),
+    ] = None
 
     scene: Annotated[
         setting_types.Words | None,

@@ -49,7 +49,7 @@ CHANGES = {
         }.items()
     },
 }  # fmt: skip
-NOT_DRAWN = {"format", "split", "loop", "variants"}
+NOT_DRAWN = {"format", "split", "loop", "variants", "tuned"}
 TESTED_ELSEWHERE = {"narrate", "voice", "recordings", "own_scene"}
 
 

@@ -183,3 +183,10 @@ def test_a_file_that_nests_without_end_is_refused(tmp_path, text):
 def test_settings_go_with_what_they_belong_to(given, gone):
     stored = {"data": "a.csv", "skip_rows": [3], "degree": 2, "hold": ["b"], "plane": "path"}
     assert stored.keys() - without_displaced(stored, given).keys() == gone
+
+
+@pytest.mark.parametrize("given", [{"data": "b.csv"}, {"hidden": 3}])
+def test_other_data_or_a_network_drops_only_the_settings_named_as_tuned(given):
+    stored = {"generate": {"slope": 1}, "lr": 0.1, "window": [0, 1, 0, 1], "degree": 2}
+    assert {"lr", "window", "degree"} <= without_displaced(stored, given).keys()
+    assert without_displaced(stored | {"tuned": ["lr", "degree"]}, given).keys() - {"generate"} == {"window"}
