@@ -25,7 +25,7 @@ def iterate(
 
     The tolerance is held against the step at the full rate, since a small share of it makes any step short.
     """
-    params, gradients = np.empty((2, budget + 1, objective.size))
+    params, gradients = np.empty((budget + 1, objective.size)), np.empty((budget + 1, objective.size))
     losses = np.empty(budget + 1)
     point, state, count = start, method.optimiser.init(start), 0
     rates = (lr * method.schedule.shares(budget)).tolist() if method.schedule.varies else None
@@ -53,9 +53,15 @@ def iterate(
             losses = objective.value(params[:count])
             if len(beyond := np.flatnonzero(~(np.abs(losses) <= min(ceiling, OVERFLOWING)))):
                 count, stop = int(beyond[0] + (abs(losses[beyond[0]]) < OVERFLOWING)), "diverged"
-    return frozen(params[:count]), frozen(losses[:count]), frozen(gradients[:count]), stop
+    return _first(params, count), frozen(losses[:count]), _first(gradients, count), stop
+
+
+def _first(record: Array, count: int) -> Array:
+    """Read-only. A record that is full, as a network's large one usually is, is not copied."""
+    record.setflags(write=False)
+    return record if count == len(record) else frozen(record[:count])
 
 
 def _total(values: Array) -> float:
-    """Of their sizes. For a few numbers, this is several times quicker than NumPy."""
-    return sum(map(abs, values.tolist()))
+    """Of their sizes. For a few numbers, Python is several times quicker than NumPy."""
+    return sum(map(abs, values.tolist())) if len(values) < 40 else float(np.abs(values).sum())

@@ -23,11 +23,16 @@ class Activation:
 
 
 def sigmoid(total: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(total / 2)
+    output = np.tanh(0.5 * total)
+    output *= 0.5
+    output += 0.5
+    return output
 
 
 def _sigmoid_slope(output: Array) -> Array:
-    return output * (1 - output)
+    slope = 1 - output
+    slope *= output
+    return slope
 
 
 def _tanh_slope(output: Array) -> Array:
@@ -40,7 +45,7 @@ def _relu(total: Array) -> Array:
 
 def _relu_slope(output: Array) -> Array:
     """At the corner it is 0, as in PyTorch."""
-    return np.sign(output)
+    return np.greater(output, 0).astype(float)
 
 
 ACTIVATIONS = {

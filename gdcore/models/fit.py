@@ -15,7 +15,9 @@ from gdcore.models.penalty import Penalty
 from gdcore.models.scaling import AS_IT_IS, Scaling
 from gdcore.objective import Objective
 
-CELLS_AT_ONCE = 60_000  # this many numbers stay in the processor's cache
+#: Arrays of this many numbers stay in the processor's cache. For larger ones, the system clears fresh memory each time.
+CELLS_AT_ONCE = 16_000
+INPUTS_AT_ONCE = 60_000  # which are only read
 Rows = slice | np.ndarray
 EVERY_ROW = slice(None)
 
@@ -126,8 +128,7 @@ class Fit(Objective, Generic[AnyModel]):
     def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
         if rows is not None:
             return float(self.value(point)), self.batch_gradient(point, rows)
-        cost, pull = 0.0, np.zeros(self.size)
-        height = max(2000 // self.model.cells_per_row, 500, CELLS_AT_ONCE // self.size)
+        cost, pull, height = 0.0, np.zeros(self.size), self._block_height
         for first in range(0, self.rows, height):  # in blocks, so that each row is fetched from memory once
             block = slice(first, first + height)
             scores, own_pull = self._scores_and_pull(point, block)
@@ -140,6 +141,11 @@ class Fit(Objective, Generic[AnyModel]):
 
     def step(self, point: Array, lr: float, direction: Array) -> Array:
         return lr * direction if self.shrinkage is None else self.penalty.shrinking_step(point, lr, direction)
+
+    @property
+    def _block_height(self) -> int:
+        """How many rows are worked on at once."""
+        return max(500, min(CELLS_AT_ONCE // self.model.cells_per_row, INPUTS_AT_ONCE // self.inputs.shape[1]))
 
     @cached_property
     def _held_out(self) -> tuple[Dataset, Array, Array]:
@@ -176,7 +182,7 @@ class Fit(Objective, Generic[AnyModel]):
     def _summed(self, params: ArrayLike, rows: int, work: Callable[[Array, slice], Array]) -> Array:
         """Over the rows, for any array of points: a few points and a block of rows at a time."""
         points, cells = np.asarray(params, dtype=float), self.model.cells_per_row
-        height = rows if cells == 1 else min(rows, max(500, CELLS_AT_ONCE // cells))
+        height = min(rows, self._block_height)
         if points.ndim == 1 and height == rows:
             return np.asarray(work(points, EVERY_ROW))
         flat, blocks = points.reshape(-1, self.size), [slice(top, top + height) for top in range(0, rows, height)]

@@ -10,6 +10,7 @@ from gdcore.errors import InputError, unknown
 from gdcore.models.activations import sigmoid
 
 Shape = Literal["squared", "absolute", "huber", "logistic", "softmax"]
+STRAIGHT = 40.0  # beyond this, log(1 + eˣ) is x in every digit
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Loss:
             return np.log(np.exp(below).sum(axis=-1)) - (below * actual).sum(axis=-1)
         if self.shape == "logistic":
             against = score * (1 - 2 * actual)
-            return np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
+            return np.maximum(against, np.log1p(np.exp(np.minimum(against, STRAIGHT))))
         error = score - actual
         if self.shape == "squared":
             return self.factor * error**2

@@ -172,4 +172,6 @@ class NetworkModel:
 
 def _product(left: Array, right: Array) -> Array:
     """NumPy's matrix product is slow where there is nothing to add up."""
-    return left * right if left.shape[-1] == 1 else left @ right
+    if left.shape[-1] > 1:
+        return left @ right
+    return np.dot(left, right) if left.ndim == right.ndim == 2 else left * right
