@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
 WORK = Path(os.environ.setdefault("GDLECTURE_BENCHMARK", tempfile.gettempdir() + f"/gdlecture-benchmark-{os.getpid()}"))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # else every run would compile its modules again
 CACHE = WORK / "cache"
 MANIM = (sys.executable, "-m", "manim", "-r", "1920,1080", "--fps", 30, "--disable_caching", "--silent")
 Row = tuple[str, ...]

@@ -91,6 +91,10 @@ set_up() {
   local extras
   extras=$(IFS=,; echo "$*")
   (cd "$ROOT" && install_with_pins --editable ".${extras:+[$extras]}" >&2) || return 1
+  # Where Python may not keep bytecode by itself, every start would compile every module again.
+  if [ -n "${PYTHONDONTWRITEBYTECODE:-}" ]; then
+    "$VENV/bin/python" -m compileall -qq -j 0 -x 'site-packages/.*/tests/' "$VENV/lib" "$ROOT"/{gdcore,gdplan,gdmanim,scenes,gdlecture} || true
+  fi
   for extra in base "$@"; do
     echo "$wanted" >"$VENV/.ready-$extra"
   done
