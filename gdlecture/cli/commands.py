@@ -1,5 +1,7 @@
 """The `gdlecture` command. Each command imports what it needs, so that none waits for another's libraries."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -18,6 +20,7 @@ from gdplan.lesson.writing import HEADING, lesson_toml
 
 if TYPE_CHECKING:
     from gdlecture.rendering.pipeline import Result
+    from gdlecture.rendering.pool import Crew
 
 force_option = click.option(
     "--force", is_flag=True, help="Replace files that were edited, or that gdlecture did not write."
@@ -51,9 +54,10 @@ def commands() -> None:
 @lesson_options
 def render(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any) -> None:
     """Render the lecture."""
+    opened, crew = open_lesson(lesson, given(flags)), _early_crew()
     from gdlecture.rendering.pipeline import Options, render_lesson
 
-    result = render_lesson(open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force))
+    result = render_lesson(opened, Options(out, jobs, not no_cache, force, crew=crew))
     _print_result(result)
     for problem in result.problems:
         notify(f"Layout problem in {problem}")
@@ -65,9 +69,10 @@ def render(lesson: str | None, out: Path | None, jobs: int | None, no_cache: boo
 @lesson_options
 def preview(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any) -> None:
     """Draw one still per beat, and report any layout problems."""
+    opened, crew = open_lesson(lesson, given(flags)), _early_crew()
     from gdlecture.rendering.pipeline import Options, preview_lesson
 
-    result = preview_lesson(open_lesson(lesson, given(flags)), Options(out, jobs, not no_cache, force))
+    result = preview_lesson(opened, Options(out, jobs, not no_cache, force, crew=crew))
     _print_result(result)
     click.echo("\n".join(f"Layout problem in {problem}" for problem in result.problems) or "No layout problems.")
 
@@ -198,6 +203,15 @@ def cache_(clear: bool) -> None:
     click.echo(f"{cache.cache_folder()}: {cache.size() / 2**20:,.0f} MB of at most {cache.SIZE_LIMIT / 2**20:,.0f} MB")
 
 
+def _early_crew() -> "Crew":
+    """It lasts no longer than the command."""
+    from gdlecture.rendering.pool import Crew
+
+    crew = click.get_current_context().with_resource(Crew())
+    crew.start_early()
+    return crew
+
+
 def _print_result(result: "Result") -> None:
     click.echo("\n".join([*result.summary, "", *(str(result.folder / name) for name in result.files)]))
     if result.left_over:
@@ -208,6 +222,7 @@ def main() -> None:
     """Exit status 0 when done, 2 for bad input, 1 for anything else."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # else Python searches all of its objects for garbage on the way out
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         commands(standalone_mode=False, prog_name="gdlecture")

@@ -14,7 +14,7 @@ from gdlecture.rendering import cache, clip_flags
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.folder import OutputFolder
 from gdlecture.rendering.naming import default_folder, mark_owner
-from gdlecture.rendering.pool import Pool, Progress, usable_cores
+from gdlecture.rendering.pool import Crew, Pool, Progress, usable_cores
 from gdlecture.rendering.production import Drawn, Production
 from gdlecture.rendering.protection import Protection, input_files
 from gdplan.catalogue import Clip, plan_clips
@@ -40,6 +40,8 @@ class Options:
     force: bool = False
     #: Is given the names of the clips, and gives what to tell of their progress.
     watch: Callable[[Sequence[str]], AbstractContextManager[Progress]] = progress_bars
+    #: Workers that were started early. They are stopped once the clips are drawn.
+    crew: Crew | None = None
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,7 @@ def preview_lesson(opened: Opened, options: Options) -> Result:
     mark_owner(folder.path, opened)
     _give_notices(run, clips)
     with cache.workspace() as scratch:
-        with Pool(scratch, options.jobs, cached=options.cached) as pool:
-            takes = _draw(clips, pool, options, motion=False)
+        takes, _ = _draw(clips, scratch, options, motion=False)
         save_storyboard({clip.name: take for clip, take in zip(clips, takes, strict=True)}, scratch / STORYBOARD)
         folder.publish({STORYBOARD: scratch / STORYBOARD})
         problems = _problems(clips, takes)
@@ -128,9 +129,7 @@ def produce(
     _give_notices(run, clips)
     if drawn == Drawn.NOTHING:
         clips = []
-    with Pool(scratch, options.jobs, cached=options.cached) as pool:
-        takes = _draw(clips, pool, options, motion=drawn == Drawn.VIDEO) if clips else []
-        bridges = pool.bridges(clips, takes) if joined else {}
+    takes, bridges = _draw(clips, scratch, options, motion=drawn == Drawn.VIDEO, joined=joined)
     title = plain(script_for(run)("title.heading"))
     production = Production.of(opened.name, title, run, clips, takes, speech, bridges)
     clip_flags.remember(flags := clip_flags.flags_of(opened))
@@ -155,9 +154,14 @@ def _give_notices(run: Run, clips: Sequence[Clip]) -> None:
         notify(notice)
 
 
-def _draw(clips: Sequence[Clip], pool: Pool, options: Options, *, motion: bool) -> list[Take]:
-    with options.watch([clip.name for clip in clips]) as progress:
-        return pool.takes(clips, progress, motion=motion)
+def _draw(
+    clips: Sequence[Clip], scratch: Path, options: Options, *, motion: bool, joined: bool = False
+) -> tuple[list[Take], dict[str, Take]]:
+    with Pool(scratch, options.jobs, cached=options.cached, crew=options.crew) as pool:
+        if not clips:
+            return [], {}
+        with options.watch([clip.name for clip in clips]) as progress:
+            return pool.takes(clips, progress, motion=motion, joined=joined)
 
 
 def _problems(clips: Sequence[Clip], takes: Sequence[Take]) -> list[str]:

@@ -11,19 +11,23 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TextIO
-from unittest.mock import patch
 
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.pool import DONE, JOB_FILE, BridgeJob, Job
 
 ALONE = "--alone"
+COLLECT_EVERY = 50_000  # new objects. Imports and drawing make many, and leave few in cycles.
 
 
 @cache
 def drawing() -> Callable[[Job | BridgeJob, Take, Callable[[float], None]], None]:
+    gc.set_threshold(COLLECT_EVERY)
     # On import, Manim reads the manim.cfg in the user's home and loads the plugins that it names.
-    with patch.dict(os.environ, HOME=str(Path.cwd()), USERPROFILE=str(Path.cwd())):
-        import_module("manim")
+    environment = dict(os.environ)
+    os.environ.update(HOME=str(Path.cwd()), USERPROFILE=str(Path.cwd()))
+    import_module("manim")
+    os.environ.clear()
+    os.environ.update(environment)
     from gdlecture.rendering.drawing import draw
 
     gc.freeze()  # the imports' objects are many, and need never be looked at again
@@ -53,6 +57,7 @@ def own_answers() -> TextIO:
 
 def main() -> None:
     answers = own_answers()  # writing here fails once the parent is gone, which ends this process too
+    draw = drawing()  # while the parent may still be planning
     for line in sys.stdin:
         folder = Path(json.loads(line))
         job = pickle.loads((folder / JOB_FILE).read_bytes())
@@ -61,7 +66,7 @@ def main() -> None:
             continue
         (folder / JOB_FILE).unlink()
         try:
-            drawing()(job, Take(folder), lambda share: print(share, file=answers))
+            draw(job, Take(folder), lambda share: print(share, file=answers))
         except OSError as error:  # such as a full disk: there is nothing to debug
             print(error, file=sys.stderr, flush=True)
             os._exit(1)
