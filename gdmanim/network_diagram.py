@@ -9,6 +9,7 @@ from gdcore import InputError
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.edition import Edition
+from gdmanim.engine.jointed import Joints
 from gdmanim.engine.layout import SMALL, joined_notes
 from gdmanim.engine.marks import label
 from gdmanim.engine.part import fixed
@@ -25,7 +26,8 @@ from gdplan.standalone import defaults_for
 
 class NetworkDiagram(View[Network]):
     """The network at `step`. A wire's width is its weight's size, and its colour the sign. With `pictures`, each unit
-    shows its output all over the data. `c2p` takes a layer and a unit, from 0; layer 0 is the inputs.
+    shows its output all over the data, and its bias as a dot. `c2p` takes a layer and a unit, from 0; layer 0 is the
+    inputs.
 
     A lesson's plan gives its own `Wiring` for the run; `step` is then a function that returns the parameters.
     `posed` gives the pictures other parameters, and `pill` is the width that a unit needs for a number, by the room.
@@ -74,6 +76,9 @@ class NetworkDiagram(View[Network]):
             self._edition.content(self.theme)
             self._passing.clear()
         return self
+
+    def joints(self) -> Joints:
+        return [self.content.boxes(column) for column in range(len(self.wiring.columns))]
 
     def forward(self, seconds: float = 1.6) -> Animation:
         """A pulse runs from the inputs to the outputs."""

@@ -33,7 +33,9 @@ class ClosingCard(LectureScene[ClosingPlan]):
         else:
             subject = data = FitPlot(plan.subject, lambda: plan.params, errors=False, **self.inside())
             data.ruler = False
-            self.arrange(data)
+            # A map of classes would be drawn out of shape at the full width.
+            spare = (layout.body.width - left.width) / 2 if plan.subject.kind == "boundary" else 0
+            self.arrange(None, rooms={data: layout.body.padded(-spare, 0)})
             result = data.attach(RowsPlot.equation, plan.result, plan.params)
         network = View(lambda room, _: NetworkSketch(room, self.labels["backpropagation"]), room=left, theme=theme)
         loop = View(lambda room, _: LoopRing(room, self.labels, theme), room=right, theme=theme)

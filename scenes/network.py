@@ -5,11 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdcore.arrays import Array
-from gdmanim import FitPlot, NetworkDiagram
+from gdmanim import FitPlot, NetworkDiagram, View
+from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.layout import LINE
 from gdmanim.engine.marks import Lines, Mark, circle
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.scene import LectureScene
+from gdmanim.parts.network.key import wire_key
 from gdmanim.parts.network.numbers import DIMMED, Numbers, pill_width, spotlit
 from gdmanim.parts.network.one_unit import OneUnit
 from gdmanim.parts.rows.plot import RowsPlot
@@ -27,11 +30,12 @@ class NetworkModel(LectureScene[NetworkPlan]):
         plan, fit = self.plan, self.plan.wiring.fit
         self.added, self.straight = Dial(), Dial()
         self._poses: dict[tuple[float, float], Array] = {}
+        self.numbered_room: Box | None = None
         self.diagram = NetworkDiagram(
             plan.wiring,
             lambda: partly_added(fit, plan.params, plan.order, self.added()),
             posed=self.posed,
-            pill=lambda room: pill_width(plan.outputs) if room.height < self.layout.body.height else 0,
+            pill=lambda room: pill_width(plan.outputs) if room == self.numbered_room else 0,
             **self.inside(),
         )
         self.data = FitPlot(plan.scatter, self.posed, **self.inside())
@@ -70,11 +74,15 @@ class NetworkModel(LectureScene[NetworkPlan]):
         self.beat("bend", unit.aside.to(1, 0.9), unit.graph.appear(0.4), pause(0.4), unit.bent.to(1, 1.8))
         pictured = diagram.content.pictured
         pictured.value = 1
+        upper, lower = self.layout.body.rows(self.layout.body.height - LINE, LINE)
+        key = View(lambda room, _: wire_key(room, self.labels), room=lower).hidden()
+        arriving = self.rearrange(None, rooms={diagram: upper, key: lower})
         self.beat(
             "layer",
-            together(unit.around.vanish(0.4), unit.homing.to(1, 1.3), in_turn(pause(0.7), self.rearrange(diagram))),
+            together(unit.around.vanish(0.4), unit.homing.to(1, 1.3), in_turn(pause(0.7), arriving)),
             unit.vanish(0.2),
         )
+        self.beat("wires", key.appear())
         self.beat("deeper", pictured.to(diagram.content.last - 1, 1.4, linear))
 
     def add_the_units(self) -> None:
@@ -103,7 +111,8 @@ class NetworkModel(LectureScene[NetworkPlan]):
         upper, lower = body.rows(body.height - height, height)
         working = fixed(*placed(lines, lower)).hidden()
         self.add(working)
-        self.arrange(None, rooms={diagram: upper})
+        self.numbered_room = Box(*map(round, upper))
+        self.arrange(None, rooms={diagram: self.numbered_room})
         self.beat(
             "sum",
             together(network.numbered.to(1, 0.7), numbers.entered.to(1, 0.7), network.wires.shown.to(DIMMED, 0.7)),

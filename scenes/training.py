@@ -13,7 +13,7 @@ from gdmanim.engine.marks import Lines, Mark
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import Support, rooms_for
-from gdmanim.parts.network.key import sign_key
+from gdmanim.parts.network.key import wire_key
 from gdmanim.parts.playhead import Playhead, Relay
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.writing.blocks import words_at
@@ -41,8 +41,7 @@ class Training(LectureScene[TrainingPlan]):
 
     def train(self) -> None:
         plan, diagram, playhead = self.plan, self.diagrams[0], self.playheads[0]
-        signs = self.labels["positive"], self.labels["negative"]
-        key = View(lambda room, _: sign_key(room, *signs), room=self.layout.body)
+        key = View(lambda room, _: wire_key(room, self.labels), room=self.layout.body)
         self.arrange(diagram, **self._beside_the_data(diagram, key, LINE))
         self.beat("start")
         self.beat("ask_step")

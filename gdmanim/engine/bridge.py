@@ -11,9 +11,10 @@ import numpy as np
 from gdcore import Window
 from gdmanim.engine.box import FRAME_HEIGHT, Box
 from gdmanim.engine.dial import phase, smooth
-from gdmanim.engine.glide import MOVABLE, Bearings, between
+from gdmanim.engine.glide import DISSOLVE, MOVABLE, Bearings, between
+from gdmanim.engine.jointed import Joints, carried, carrier
 from gdmanim.engine.marks import Mark, use
-from gdmanim.engine.painting import Affine, Canvas, Picture, Sprite, context_on, flattened
+from gdmanim.engine.painting import Affine, Canvas, Picture, Sprite, context_on, flattened, painted
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.renderer import Image, LectureCamera
 from gdmanim.engine.view import View
@@ -65,33 +66,67 @@ class Plot:
 
 
 @dataclass(frozen=True, eq=False)
+class Diagram:
+    """A view that can glide into another with as many columns of joints."""
+
+    joints: Joints
+    layers: list[tuple[Sequence[Mark], float]]  # marks and opacity
+    pixels: Pixels
+
+    def toward(self, other: "Diagram", share: float, canvas: Canvas) -> Sprite:
+        carry = carrier(self.joints, other.joints, share)
+        legible = 1 - phase(share, 0.15, 0.5)  # the two sides' names would be read through each other
+        moved = [([carried(mark, carry, legible) for mark in marks], opacity) for marks, opacity in self.layers]
+        sprites = [(painted(marks, None, canvas), opacity) for marks, opacity in moved]
+        return flattened([(sprite, opacity) for sprite, opacity in sprites if sprite])
+
+
+@dataclass(frozen=True, eq=False)
 class Tableau:
     """A frame taken apart."""
 
     plots: list[Plot]
     rest: Pixels
     words: list[Pixels]
+    diagrams: Sequence[Diagram] = ()
 
     @classmethod
     def of(cls, image: Image) -> "Tableau":
         if not isinstance(image, LectureCamera) or image.pictures is None:
             height, width = image.pixel_array.shape[:2]
             return cls([], Pixels(Box(0, 0, width, height), zlib.compress(image.pixel_array.tobytes(), 1)), [])
-        plots, rest, words = [], [], []
+        plots, rest, words, diagrams = [], [], [], []
         for mobject, picture in image.pictures:
             if mobject.z_index >= WORDS:
                 words.append(Pixels.of(picture.sprites))
             elif isinstance(mobject, View) and (plot := _plot(mobject, picture, image.scale)):
                 plots.append(plot)
+            elif isinstance(mobject, View) and (diagram := _diagram(mobject, picture, image.scale)):
+                diagrams.append(diagram)
             else:
                 rest += picture.sprites
-        return cls(plots, Pixels.of(rest), words)
+        return cls(plots, Pixels.of(rest), words, diagrams)
+
+    def without(self, gliding: Sequence[Plot | Diagram]) -> Sprite:
+        """All else but the words."""
+        views: list[Plot | Diagram] = [*self.plots, *self.diagrams]
+        staying = [view.pixels for view in views if view not in gliding]
+        return flattened([(each.sprite(), 1.0) for each in (*staying, self.rest)])
+
+
+def _in_its_room(picture: Picture, scale: float) -> bool:
+    return all(np.allclose(layer.matrix, Affine(xx=scale, yy=scale), atol=0.02) for layer in picture.layers)
+
+
+def _diagram(view: View, picture: Picture, scale: float) -> Diagram | None:
+    if not (picture.sprites and _in_its_room(picture, scale) and (joints := view.joints())):
+        return None
+    return Diagram(joints, [(layer.marks, layer.opacity) for layer in picture.layers], Pixels.of(picture.sprites))
 
 
 def _plot(view: View, picture: Picture, scale: float) -> Plot | None:
-    in_its_room = all(np.allclose(layer.matrix, Affine(xx=scale, yy=scale), atol=0.02) for layer in picture.layers)
     movable = all(type(mark) in MOVABLE for layer in picture.layers for mark in layer.marks)
-    if not (picture.sprites and in_its_room and movable and (standing := view.standing())):
+    if not (picture.sprites and _in_its_room(picture, scale) and movable and (standing := view.standing())):
         return None
     layers = [(layer.marks, layer.clip, layer.opacity) for layer in picture.layers]
     return Plot(standing[0], view.room, standing[1], standing[2], layers, Pixels.of(picture.sprites))
@@ -100,19 +135,19 @@ def _plot(view: View, picture: Picture, scale: float) -> Plot | None:
 def bridge(before: Tableau, after: Tableau, theme: Theme, size: tuple[int, int], count: int) -> Iterator[np.ndarray]:
     """The frames between the two.
 
-    Plots of the same thing glide, and words give way in turn. Pictures that are much the same dissolve; any other
-    is wiped away ahead of the next, since the two would be a muddle together.
+    Plots of the same thing glide, as does a diagram, and words give way in turn. Pictures that are much the same
+    dissolve; any other is wiped away ahead of the next, since the two would be a muddle together.
     """
     whole, scale = Box(0, 0, *size), size[1] / FRAME_HEIGHT
     canvas, pixels = Canvas(theme, Affine(xx=scale, yy=scale), whole), np.zeros((size[1], size[0], 4), np.uint8)
-    context, pairs = context_on(pixels), _moving_pairs(before.plots, after.plots)
-    paired = [plot for pair in pairs for plot in pair]
+    context = context_on(pixels)
+    diagrams = _like_diagrams(before.diagrams, after.diagrams)
+    pairs = _like_plots(before.plots, after.plots)
+    if not diagrams and _stand_still(pairs):
+        pairs = []
     contents = [[plot.content() for plot in pair] for pair in pairs]
     bearings = [[plot.bearings(pair[0].window) for plot in pair] for pair in pairs]
-    old, new = (
-        flattened([(each.sprite(), 1.0) for each in (*(p.pixels for p in side.plots if p not in paired), side.rest)])
-        for side in (before, after)
-    )
+    old, new = (side.without([*diagrams, *(plot for pair in pairs for plot in pair)]) for side in (before, after))
     alike = _alike(old, new, whole)
     staying = [each.sprite() for each in before.words if each in after.words]
     going, coming = (
@@ -124,10 +159,15 @@ def bridge(before: Tableau, after: Tableau, theme: Theme, size: tuple[int, int],
         left, arrived = 1 - phase(share, 0.0, 0.35), phase(share, 0.62, 1.0)
         use(context, theme[Role.BACKGROUND])
         context.paint()
-        if pairs:
+        if pairs or diagrams:
+            way = smooth(phase(share, 0.1, 0.9))
             for content, its_bearings in zip(contents, bearings, strict=True):
-                for sprite, opacity in between(content, its_bearings, canvas, smooth(phase(share, 0.1, 0.9))).sprites:
+                for sprite, opacity in between(content, its_bearings, canvas, way).sprites:
                     sprite.paint(context, opacity)
+            if diagrams:
+                first, last = diagrams
+                moved = first.toward(last, way, canvas), last.toward(first, 1 - way, canvas)
+                _dissolve(context, *moved, phase(way, *DISSOLVE))
             _paint(context, [old], left)
             _paint(context, [new], arrived)
         elif alike:
@@ -140,8 +180,13 @@ def bridge(before: Tableau, after: Tableau, theme: Theme, size: tuple[int, int],
         yield pixels
 
 
-def _moving_pairs(before: list[Plot], after: list[Plot]) -> list[tuple[Plot, Plot]]:
-    """Each plot with its like, if one of them has to move. Far larger or smaller windows show nothing in common."""
+def _like_diagrams(before: Sequence[Diagram], after: Sequence[Diagram]) -> Sequence[Diagram]:
+    """One of each, or none."""
+    return next(((old, new) for old in before for new in after if len(old.joints) == len(new.joints)), ())
+
+
+def _like_plots(before: list[Plot], after: list[Plot]) -> list[tuple[Plot, Plot]]:
+    """Each plot with its like. Far larger or smaller windows show nothing in common."""
     pairs, waiting = [], sorted(after, key=lambda plot: -plot.box.width * plot.box.height)
     for old in sorted(before, key=lambda plot: -plot.box.width * plot.box.height):
         for new in waiting:
@@ -149,8 +194,11 @@ def _moving_pairs(before: list[Plot], after: list[Plot]) -> list[tuple[Plot, Plo
                 pairs.append((old, new))
                 waiting.remove(new)
                 break
-    still = all(np.allclose(old.bearings(old.window), new.bearings(old.window), atol=0.5) for old, new in pairs)
-    return [] if still else pairs
+    return pairs
+
+
+def _stand_still(pairs: list[tuple[Plot, Plot]]) -> bool:
+    return all(np.allclose(old.bearings(old.window), new.bearings(old.window), atol=0.5) for old, new in pairs)
 
 
 def _paint(context: cairo.Context, sprites: Sequence[Sprite], opacity: float) -> None:

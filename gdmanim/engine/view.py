@@ -16,6 +16,7 @@ from gdmanim.engine.box import FRAME_HEIGHT, Box
 from gdmanim.engine.dial import Dial, smooth
 from gdmanim.engine.edition import Content, Edition, Extra, Recipe
 from gdmanim.engine.glide import Bearings, Warp, between
+from gdmanim.engine.jointed import Joints
 from gdmanim.engine.painting import Affine, Canvas, Painter, Picture, context_on
 from gdmanim.engine.part import Part, visible_parts
 from gdplan.language.phrases import Phrase
@@ -93,6 +94,10 @@ class View(Mobject, Generic[Content]):
     def standing(self) -> tuple[object, Box, Window] | None:
         """For a plot that can glide into another scene's: what it is of, its box, and the window in that box."""
         return None
+
+    def joints(self) -> Joints:
+        """For a diagram that can glide into another scene's: its nodes."""
+        return []
 
     @property
     def room(self) -> Box:

@@ -96,6 +96,11 @@ class Wiring:
         """From −1 to 1, and in proportion to the weights until they grow large."""
         return np.tanh(self.drawn(params, column) / self.scales[self.columns[column].layer])
 
+    def bias_strengths(self, params: Array, column: int) -> Array:
+        """On the scale of the wires into the same units."""
+        here = self.columns[column]
+        return np.tanh(self.fit.model.layers(params)[here.layer][1][list(here.units)] / self.scales[here.layer])
+
     def responses(self, params: Array, stretched: float = 0.0) -> list[list[Response]]:
         """Of each column's units. The inputs have none."""
         sums, outputs = self.probes.passed(params)

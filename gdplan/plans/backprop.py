@@ -174,10 +174,11 @@ def _label(planner: Planner, writer: Writer, working: Backprop, bars: int) -> No
 
 
 def _some_shares(working: Backprop) -> tuple[Array, int]:
-    """Evenly spread through the order, and with the followed row's."""
+    """The middle one of each stretch of the order, so that no outlier stands for many; and the followed row's."""
     order = np.argsort(working.shares, kind="stable")
     own = int(np.flatnonzero(working.rows[order] == working.row)[0])
-    places = np.linspace(0, len(order) - 1, min(len(order), MOST_BARS)).round().astype(int)
+    bars = min(len(order), MOST_BARS)
+    places = ((np.arange(bars) + 0.5) * len(order) / bars).astype(int)
     nearest = int(np.argmin(np.abs(places - own)))
     places[nearest] = own
     return working.shares[order[places]], nearest

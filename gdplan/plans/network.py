@@ -55,7 +55,9 @@ def plan(planner: Planner) -> NetworkPlan:
     forwards = (
         Forward.of(fit, params, row, unit, wiring.units) for row in _plain_rows(fit, params, scatter.rows, unit)
     )
-    forward = min(forwards, key=lambda each: reading_effort(each.shown.values()))
+    forward = min(
+        forwards, key=lambda each: (_idle(fit, params, each.row, first.units), reading_effort(each.shown.values()))
+    )
     writer = Writer(planner, forward.shown)
     _say(writer, wiring, forward, params, (_misses(line, line_params), _misses(fit, params)))
     notes = [*wiring.notes, *([] if own_run else [planner.script("network.note_other_run")])]
@@ -79,6 +81,12 @@ def plan(planner: Planner) -> NetworkPlan:
 
 def counted_rows(planner: Planner) -> Phrase:
     return planner.script("network.label_rows", "training" if planner.run.layered.fit.validation else "")
+
+
+def label_the_key(planner: Planner) -> None:
+    for sign in ("positive", "negative"):
+        planner.label(sign, f"training.label_{sign}")
+    planner.labels["bias"] = planner.script.exactly("word.bias")
 
 
 def _trained(planner: Planner) -> tuple[Array, bool]:
@@ -138,9 +146,15 @@ def _plain_rows(fit: NetworkFit, params: Array, rows: np.ndarray, unit: int) -> 
         errors = np.abs(errors - np.quantile(errors, 0.4))
     if fit.classes == 2:
         errors += np.where(fit.data.y[rows] == 1, 0, 25)
+    errors += np.where(sweep.sources(1)[:, unit] == 0, np.ptp(errors) + 1, 0)
     good = np.argsort(errors, kind="stable")[: max(len(rows) // 8, 1)]
     unusual = np.abs(sweep.sums[0][:, unit] - 1) + np.where(np.abs(sweep.inputs).min(axis=1) < 0.15, 3, 0)
     return [int(row) for row in rows[good[np.argsort(unusual[good], kind="stable")[:CANDIDATES]]]]
+
+
+def _idle(fit: NetworkFit, params: Array, row: int, units: tuple[int, ...]) -> bool:
+    """Whether most of these units of the first layer give 0: short numbers, which show nothing."""
+    return bool(np.mean(fit.sweep(params, np.array([row])).sources(1)[0, list(units)] == 0) > 0.5)
 
 
 def _say(writer: Writer, wiring: Wiring, forward: Forward, params: Array, misses: tuple[float, float]) -> None:
@@ -152,7 +166,7 @@ def _say(writer: Writer, wiring: Wiring, forward: Forward, params: Array, misses
     exact = misses[0] <= (0 if fit.classes else 1e-9 * fit.data.y.std())
     gain = misses[0] - misses[1]
     fails = gain > WORTH_IT * misses[0] and gain > (0.03 * fit.rows if fit.classes else 0.03 * fit.data.y.std())
-    verdict = "exact" if exact else "fails" if fails else "enough"
+    verdict = "exact" if exact else "fails" if fails else "near" if fit.classes and gain > misses[0] / 4 else "enough"
     bend = planner.script.exactly(f"network.label_{fit.model.activation.name}")
     planner.say("data", ground, task, counted=counted_rows(planner))
     planner.ask("ask_line", ground, task)
@@ -161,6 +175,7 @@ def _say(writer: Writer, wiring: Wiring, forward: Forward, params: Array, misses
     planner.say("unit", "uncreased" if kind == "map" and not sums.min() < 0 < sums.max() else kind)
     planner.say("bend", fit.model.activation.name)
     planner.say("layer", "lone" if fit.hidden[0] == 1 else "", width=count(fit.hidden[0]))
+    planner.say("wires")
     if len(fit.hidden) > 1:
         planner.say("deeper")
     planner.ask("ask_add", "lone" if fit.hidden[-1] == 1 else "")
@@ -176,7 +191,11 @@ def _say(writer: Writer, wiring: Wiring, forward: Forward, params: Array, misses
     for name in ("sum", "output"):
         planner.label(name)
     planner.labels["bend"] = bend
-    planner.label("guide", f"network.label_guide_{kind}")
+    planner.labels["bias_symbol"] = planner.script.values["bias"]
+    label_the_key(planner)
+    # The columns' own names stand at the inputs, and two of them are too long for the picture.
+    symbols = dict(zip(("x_name", "x2_name"), wiring.input_symbols, strict=False))
+    planner.label("guide", f"network.label_guide_{kind}", **(symbols if kind == "map" and fit.degree == 1 else {}))
 
 
 def _say_answer(planner: Planner, wiring: Wiring, forward: Forward, params: Array) -> None:

@@ -17,11 +17,12 @@ from gdplan.language.numerals import NumberStyle, exact
 from gdplan.language.phrases import Phrase, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
-from gdplan.plans.network import counted_rows
+from gdplan.plans.network import counted_rows, label_the_key
 from gdplan.working.reruns import at_automatic_rate, from_start, lowest_point
 
 FAILED = (Outcome.DIVERGED, Outcome.THROWN)
 ALIKE = 0.01  # two losses that differ by less than this share of the first loss
+CREEPING = 0.9  # of the loss before the last quarter of the steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,9 +118,15 @@ def _say_first(planner: Planner, style: NumberStyle) -> None:
     planner.say(
         "result",
         "stalled_zeros" if unmoved else "at_once" if at_once else "",
+        "creeping" if run.verdict[0] == Outcome.LEVELLED and _creeps(trajectory) else "",
         *run.verdict,
         score=_score(planner, trajectory, style),
     )
+
+
+def _creeps(run: Trajectory) -> bool:
+    """Whether a loss that is level beside its start still falls, as a log scale shows."""
+    return bool(run.losses[-1] < CREEPING * run.losses[3 * run.steps // 4])
 
 
 def _units_alike(planner: Planner) -> bool:
@@ -154,5 +161,5 @@ def _say_second(planner: Planner, second: Trajectory, change: str, style: Number
     for name, run, value in (("first", first, "first_loss"), ("second", second, "second_loss")):
         planner.label(f"{name}_run", f"training.label_{name}_{change}", rate=number(exact(run.lr), Role.RATE))
         planner.label(f"{name}_end", "training.label_end", run=planner.labels[f"{name}_run"], value=own[value])
-    for name in ("positive", "negative", "right"):
-        planner.label(name)
+    planner.label("right")
+    label_the_key(planner)

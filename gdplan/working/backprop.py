@@ -92,8 +92,11 @@ class Backprop:
         place, sizes = Place(layer, units[unit], sources[source]), shares[:, unit, source]
         # Neither an outlier nor a row that hardly counts.
         usual = np.quantile(sizes[sizes > 0], 0.75) if sizes.any() else 0.0
-        nearest = some[np.argsort(np.abs(sizes - usual) + np.where(sizes > 0, 0, 2 * sizes.max()), kind="stable")]
-        nearest = nearest[: min(CANDIDATES, np.count_nonzero(sizes) or 1)]
+        suits = sizes > 0
+        if layer < last and suits.any():  # nor one for which ReLU blocks the paths that are drawn
+            blocked = (sweep.by_sum[layer + 1][:, list(drawn[layer + 1])] == 0).sum(axis=1)
+            suits &= blocked <= max(blocked[suits].min(), 1)
+        nearest = some[np.lexsort((np.abs(sizes - usual), ~suits))][: min(CANDIDATES, np.count_nonzero(suits) or 1)]
         return min((cls(fit, params, rows, int(row), place, drawn) for row in nearest), key=cls._effort)
 
     @cached_property

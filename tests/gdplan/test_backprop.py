@@ -189,3 +189,26 @@ def test_the_paths_are_counted_and_the_rows_that_disagree():
     own = plan.shares[plan.own_share]
     assert f"{(shares * own < 0).sum()} pull the other way" in sentences["rows"]
     assert ("lowers" if own < 0 else "raises") in sentences["paths"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_relu_is_worked_through_a_row_for_which_units_are_on(seed):
+    lesson = {"generate": {"shape": "moons"}, "hidden": [9, 9], "activation": "relu", "steps": 40, "seed": seed}
+    forward, backward = (planned(scene, "network", lr=0.3, **lesson)[1] for scene in ("network", "backprop"))
+    assert parsed(forward.outputs[1][forward.wiring.columns[1].units.index(forward.unit)]) > 0
+    fit = backward.wiring.fit
+    _, first, second, _ = outputs_of(fit, backward.params, fit.inputs)
+    on = (second[first[:, backward.place.unit] > 0][:, list(backward.wiring.columns[2].units)] > 0).sum(axis=1)
+    assert sum(parsed(each) != 0 for each in backward.deltas[2]) >= min(on.max(), 3)
+
+
+def test_a_loss_that_still_falls_by_a_tenth_is_not_called_level():
+    run, plan = planned("training", "network")
+    assert run.trajectory.losses[-1] < 0.9 * run.trajectory.losses[3 * run.trajectory.steps // 4]
+    assert plain(plan.frame.beats["result"].sentence).endswith("is still creeping down.")
+
+
+def test_a_network_that_mends_many_of_a_lines_few_misses_is_not_written_off():
+    sentences = said("network", data="penguins", x=["bill_length_mm", "flipper_length_mm"], y="species")
+    own, line = map(int, re.findall(r"\d+", sentences["added"]))
+    assert own < 0.75 * line and "may still win some" in sentences["line"]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gdmanim.parts.network.gradient import Shares
+from gdmanim.parts.network.marks import Wires
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from tests.networks import costs_of, derivatives, layers_of, outputs_of
@@ -28,6 +29,10 @@ def test_the_wires_and_the_readouts_follow_each_run(film):
         assert np.array_equal(np.sign(np.concatenate([each.strengths for each in wires])), np.sign(weights))
         for each, (own, _) in zip(wires, layers_of(fit, end), strict=True):
             assert np.array_equal(np.argsort(each.widths), np.argsort(np.abs(own).ravel()))
+        biases = np.concatenate([each for _, each in layers_of(fit, end)])
+        assert [dot.ink for dot in still.tagged("bias")] == [Wires.inks[int(each < 0)] for each in biases]
+        first = [dot.radius for dot in still.tagged("bias")[:4]]
+        assert np.array_equal(np.argsort(first), np.argsort(np.abs(biases[:4])))
         right = ((outputs_of(fit, end, fit.inputs)[-1][:, 0] >= 0.5) == fit.data.y).sum()
         assert parsed(still.one("readout-prediction").text.content) == right
         assert beat == "again" or f"{right} of 200 rows right" in plain(played.plan.frame.beats[beat].sentence)

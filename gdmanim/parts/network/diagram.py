@@ -14,7 +14,7 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Card, Dots, Ink, Label, Lines, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
-from gdmanim.parts.network.marks import Wires
+from gdmanim.parts.network.marks import Wires, bias_dot
 from gdmanim.parts.network.pictures import picture, rounding
 from gdmanim.parts.network.spacing import BESIDE, NAME, Spacing
 from gdplan.geometry.probes import Response
@@ -115,6 +115,7 @@ class Network(Part):
                 is_class = column == self.last and self.wiring.fit.classes > 2
                 ink = class_role(self.wiring.columns[column].units[place]) if is_class else Role.PREDICTION
                 yield from picture(box, self.wiring.probes, self.responses()[column][place], ink, shown)
+                yield bias_dot(box, self.wiring.bias_strengths(self.params(), column)[place], shown)
 
     def _draw_names(self) -> Iterator[Mark]:
         for column, texts, under in zip((0, self.last), self.spacing.names, self.spacing.named_under, strict=True):

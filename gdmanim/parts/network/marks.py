@@ -1,7 +1,7 @@
-"""Two marks that stand for many: a layer's wires, and a unit's shaded picture."""
+"""A layer's wires, a unit's shaded picture, and the dot of its bias."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cairo
@@ -9,7 +9,8 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.marks import Card, Ink, Lines, Mark, colour_of, use
+from gdmanim.engine.jointed import Carry
+from gdmanim.engine.marks import Card, Dots, Ink, Lines, Mark, colour_of, use
 from gdplan.look import Role, Theme, mix, ramp_colours
 
 THINNEST = 1.4
@@ -31,6 +32,9 @@ class Wires(Mark):
 
     def bounds(self) -> Box | None:
         return Box.around(self.ends).padded(self.thickest) if len(self.ends) else None
+
+    def carried(self, carry: Carry) -> Mark:
+        return replace(self, ends=carry(self.ends))
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
         faint = mix(theme[Role.BACKGROUND], theme[Role.RULE], 0.7)
@@ -60,6 +64,11 @@ class Shading(Mark):
     def bounds(self) -> Box | None:
         return self.box
 
+    def carried(self, carry: Carry) -> Mark:
+        box = Box.around(carry(self.box.corners))
+        radius = self.radius * min(box.width / self.box.width, box.height / self.box.height)
+        return replace(self, box=box, radius=radius, creases=[carry(line) for line in self.creases])
+
     def paint(self, context: cairo.Context, theme: Theme) -> None:
         height, width = self.levels.shape
         pixels = _shades(self.ink, theme).take((self.levels * (SHADES - 1)).astype(np.intp), mode="clip")
@@ -77,6 +86,18 @@ class Shading(Mark):
         context.paint_with_alpha(self.opacity)
         Lines(self.creases, Role.INK, self.crease_width, opacity=0.85 * self.opacity).paint(context, theme)
         context.restore()
+
+
+def sign_ink(value: float) -> Ink:
+    return Wires.inks[int(value < 0)]
+
+
+def bias_dot(picture: Box, strength: float, opacity: float = 1.0) -> Dots:
+    """On the picture's corner. Its area is the bias's size, as a wire's width is its weight's."""
+    radius = min(0.11 * picture.height, 16) * (0.2 + 0.8 * np.sqrt(abs(strength)))
+    ink = sign_ink(strength) if strength else Role.MUTED
+    corner = picture.at(0, 0) + min(0.04 * picture.height, 6)
+    return Dots(corner[None], radius, ink, Role.BACKGROUND, opacity=opacity, tag="bias")
 
 
 @cache

@@ -12,7 +12,7 @@ from gdmanim.engine.marks import Card, Dots, Label, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import fitting_size, maths, shortened, text
 from gdmanim.parts.axes import Axes
-from gdmanim.parts.network.marks import Wires
+from gdmanim.parts.network.marks import Wires, bias_dot
 from gdmanim.parts.network.numbers import on_wire
 from gdmanim.parts.network.pictures import picture
 from gdplan.geometry.probes import Response, share_of
@@ -31,7 +31,7 @@ class OneUnit(Part):
     def __init__(self, room: Box, plan: NetworkPlan, labels: Mapping[str, Phrase], home: Callable[[], Box]) -> None:
         super().__init__()
         self.plan, self.labels, self.home, self.wiring = plan, labels, home, plan.wiring
-        self.aside, self.bent, self.homing, self.fed = Dial(), Dial(), Dial(), Dial()
+        self.aside, self.bent, self.homing = Dial(), Dial(), Dial()
         self.room = room
         self.left, right = room.inset(bottom=FORMULA_ROOM).columns(0.64, 0.36, gap=70)
         self.names = [shortened(name, SMALL, 0.28 * self.left.width) for name in plan.wiring.names[0]]
@@ -39,6 +39,7 @@ class OneUnit(Part):
         self.side = min(self.left.height - 56, self.left.width - self.gutter - DISC - 200)
         sums, outputs = plan.wiring.probes.passed(plan.params)
         self.sums, self.outputs = sums[0][:, plan.unit], outputs[0][:, plan.unit]
+        self.place = plan.wiring.columns[1].units.index(plan.unit)
         self.size = fitting_size(plan.unit_formulas[:1], self.left.width, 56)
         plot = right.padded(0, min(0, max(self.side + 70, 480) - right.height) / 2)
         window = GRAPHS.get(plan.wiring.fit.model.activation.name, RELU_GRAPH)
@@ -69,6 +70,7 @@ class OneUnit(Part):
         plain = share_of(self.sums, self.sums.min(), self.sums.max())
         levels = plain + self.bent() * (probes.hidden_response(self.sums, self.outputs).levels - plain)
         yield from picture(box, probes, Response(levels, self.sums))
+        yield bias_dot(box, self.wiring.bias_strengths(self.plan.params, 1)[self.place])
 
     def _draw_inputs(self) -> Iterator[Mark]:
         plan, wiring, group, tile = self.plan, self.wiring, self._group, self.tile
@@ -81,7 +83,7 @@ class OneUnit(Part):
         centres = np.column_stack([np.full(len(slots), left), tile.centre[1] + pitch * (slots - slots[-1] / 2)])
         centres[:, 1] += max(0, group.top + DISC / 2 - centres[0, 1])
         ends = np.stack(np.broadcast_arrays(centres + np.array([DISC / 2, 0]), tile.at(0, 0.5)), axis=1)
-        strengths = wiring.strengths(plan.params, 1)[wiring.columns[1].units.index(plan.unit)]
+        strengths = wiring.strengths(plan.params, 1)[self.place]
         yield Wires(ends, strengths, 16)
         for centre, wire, name, symbol, own in zip(
             centres, ends, names, wiring.input_symbols, plan.wire_names, strict=True
@@ -94,6 +96,7 @@ class OneUnit(Part):
         if column.is_partial:
             middle = centres[column.gap_before - 1 : column.gap_before + 1].mean(axis=0)
             yield Dots(middle + np.outer([-1, 0, 1], (0, 15)), 4, Role.MUTED)
+        yield label(text(self.labels["bias_symbol"], BODY + 4), tile.at(0, 0) + np.array([-24, 10]), 1)
         guide = shortened(self.labels["guide"], SMALL, min(self.side + 120, 2 * (self.room.right - tile.centre[0])))
         yield label(guide, tile.at(0.5, 1) + np.array([0, 18]), 0.5, 0, Role.MUTED)
         yield label(maths(plan.unit_formulas[0], self.size), (group.centre[0], self._formula_height))

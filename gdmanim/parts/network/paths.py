@@ -13,6 +13,7 @@ from gdmanim.engine.marks import Label, Lines, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, fitting_size, maths, paragraph, shortened, text
 from gdmanim.parts.network.diagram import Network
+from gdmanim.parts.network.marks import sign_ink
 from gdmanim.parts.network.numbers import lit_wire, on_wire, pill, ring, wire_of
 from gdmanim.parts.writing.morph import flying, terms_of
 from gdplan.language.phrases import Phrase
@@ -184,7 +185,7 @@ def followed_wire(network: Network, plan: BackpropPlan, name: Phrase) -> Part:
 
     def draw() -> Iterator[Mark]:
         ends = wire_of(network, plan.place)
-        yield lit_wire(ends, ink=Role.SLOPE)
+        yield lit_wire(ends, ink=sign_ink(plan.params[plan.wiring.fit.model.index(*plan.place)]))
         yield from on_wire(ends, text(name, BODY + 12))
 
     return Part(draw, shown=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,8 @@ PILL_HEIGHT, BESIDE = 58, 16
 LARGEST_PICTURE, SMALL_PICTURE, LARGEST_DISC = 210, 72, 68
 SHORTEST_NAME = 200
 FEW_WIRES = 16  # between two columns: these can be shorter, which leaves more for the pictures
+SIDES = 12  # sizes of picture that are tried
+SHORTER = 0.7  # the share of their length to which the wires shrink before the inputs lose their names
 OUTPUT_PICTURE = 1.25  # times the side of a hidden unit's
 #: The shares of the width that the inputs' and the outputs' names may have, in the order in which they are tried.
 NAME_SHARES = ((0.3, 0.3), (0.2, 0.24), (0.0, 0.24), (0.0, 0.15))
@@ -61,7 +63,7 @@ class Spacing:
                     for names, share in zip(wiring.names, shares, strict=True)
                 )
                 widths = [max(each.width for each in texts) for texts in (inputs, outputs)]
-                for side in np.linspace(tallest, min(tallest, SMALL_PICTURE if shares[0] else 36), 12):
+                for side in np.linspace(tallest, min(tallest, SMALL_PICTURE if shares[0] else 36), SIDES):
                     tiles = [discs[0], *[side] * (gaps - 1), min(OUTPUT_PICTURE * side, clear[-1])]
                     sizes = [max(each, pill) for each in (tiles if pictures else discs)]
                     # A name under a unit ends where the wires begin.
@@ -74,7 +76,13 @@ class Spacing:
                     yield tiles, sizes, (inputs, outputs), beyond, (area.width - sum(sizes) - sum(beyond)) / gaps
 
         *_, tightest = tried = list(options())
-        tiles, sizes, names, beyond, length = next((each for each in tried if each[-1] >= wanted), tightest)
+        named = tried[: SIDES * sum(bool(inputs) for inputs, _ in NAME_SHARES)]
+        fitting = chain(
+            (each for each in named if each[-1] >= wanted),
+            (each for each in named[-1:] if each[-1] >= SHORTER * wanted),
+            (each for each in tried if each[-1] >= wanted),
+        )
+        tiles, sizes, names, beyond, length = next(fitting, tightest)
         across = area.left + beyond[0] + np.cumsum(sizes) - np.divide(sizes, 2) + length * np.arange(len(columns))
         widest = max(1.1 * min(pitches[1:-1], default=0), 1.5 * max(sizes), 170) + NAME
         centres = [
