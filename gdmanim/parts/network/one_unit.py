@@ -34,8 +34,11 @@ class OneUnit(Part):
         self.aside, self.bent, self.homing = Dial(), Dial(), Dial()
         self.room = room
         self.left, right = room.inset(bottom=FORMULA_ROOM).columns(0.64, 0.36, gap=70)
-        self.names = [shortened(name, SMALL, 0.28 * self.left.width) for name in plan.wiring.names[0]]
-        self.gutter = max(name.width for name in self.names) + 18
+        self.named_beside = len(plan.wiring.names[0]) > 2  # fewer have room over and under their discs
+        longest = 0.28 * self.left.width if self.named_beside else 400
+        self.names = [shortened(name, SMALL, longest) for name in plan.wiring.names[0]]
+        widest = max(name.width for name in self.names)
+        self.gutter = 18 + (widest if self.named_beside else max(widest - DISC, 0) / 2)
         self.side = min(self.left.height - 56, self.left.width - self.gutter - DISC - 200)
         sums, outputs = plan.wiring.probes.passed(plan.params)
         self.sums, self.outputs = sums[0][:, plan.unit], outputs[0][:, plan.unit]
@@ -91,7 +94,11 @@ class OneUnit(Part):
             yield Card(Box.centred(centre, DISC, DISC), Role.GRID, Role.MUTED, 2.5, DISC / 2)
             letter = text(symbol, BODY + 4)
             yield Label(letter, centre - letter.ink.centre)
-            yield label(name, centre - (DISC / 2 + 16, 0), 1)
+            if self.named_beside:
+                yield label(name, centre - (DISC / 2 + 16, 0), 1)
+            else:
+                over = bool(centre[1] < tile.centre[1] - 1)  # away from its wire
+                yield label(name, centre + np.array([0, (DISC / 2 + 16) * (-1 if over else 1)]), 0.5, float(over))
             yield from on_wire(wire, text(own, BODY + 4), 0.35)
         if column.is_partial:
             middle = centres[column.gap_before - 1 : column.gap_before + 1].mean(axis=0)

@@ -77,9 +77,11 @@ class Spacing:
 
         *_, tightest = tried = list(options())
         named = tried[: SIDES * sum(bool(inputs) for inputs, _ in NAME_SHARES)]
+        # One or two columns are named on the data's own axes too, so those names are not worth short wires.
+        squeezed = named[-1:] if wiring.probes.kind == "rows" else []
         fitting = chain(
             (each for each in named if each[-1] >= wanted),
-            (each for each in named[-1:] if each[-1] >= SHORTER * wanted),
+            (each for each in squeezed if each[-1] >= SHORTER * wanted),
             (each for each in tried if each[-1] >= wanted),
         )
         tiles, sizes, names, beyond, length = next(fitting, tightest)
