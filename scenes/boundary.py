@@ -6,6 +6,7 @@ from typing import Any, cast
 import numpy as np
 from manim import Animation
 
+from gdcore.analysis.accuracy import logit
 from gdcore.arrays import Array
 from gdmanim import FitPlot
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
@@ -19,6 +20,7 @@ from gdmanim.parts.rows.classes import ClassPlot
 from gdmanim.parts.rows.comparison import boundary_name
 from gdmanim.parts.rows.guides import travelling_ring
 from gdmanim.parts.rows.rows_on_curves import CostPlot, Flight, SigmoidPlot
+from gdmanim.parts.rows.threshold import ThresholdPlot
 from gdmanim.parts.working.softmax import SoftmaxTable
 from gdmanim.readout import Readout
 from gdmanim.sweep_views import Sketch, stage_readout
@@ -26,6 +28,7 @@ from gdplan.geometry.chart import part_way
 from gdplan.language.numerals import to_decimals
 from gdplan.look import Role
 from gdplan.plans.boundary import BoundaryPlan, Course
+from gdplan.plans.threshold import Threshold
 
 DATA_SHARE, GUTTER = 0.6, 104
 
@@ -58,8 +61,11 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         steps = [to_decimals(step, 0) for step in plan.steps]
         self.step = stage_readout(self.labels["step"], steps, self.descent.stage, Role.INK)
 
+        self.threshold, raising = Dial(0.5), plan.threshold.raising if plan.threshold else None
+
         def params() -> Array:
-            return self.descent.params + (self.slide.params - self.guess)
+            point = self.descent.params + (self.slide.params - self.guess)
+            return point if raising is None else point - logit(self.threshold()) * raising
 
         self.data = FitPlot(plan.scatter, params, **self.inside())
         self.data.ruler, self.at_step = False, [self.step] if plan.guess else []
@@ -73,7 +79,11 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         self.arrange(self.data, numbers=[*self.at_step, self.slide.numbers[0]])
         self.beat("wrong", plot.errors_grown.to(1, 1.0))
         self._why_the_loss(name)
-        self._descend()
+        if self.has("pull"):
+            self._pulls()
+        name = self._descend()
+        if plan.threshold:
+            self._move_threshold(plan.threshold, name)
 
     def _open_on(self, view: View[Any]) -> None:
         self.arrange(view)
@@ -115,6 +125,7 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
             lambda room: SigmoidPlot(room, plan.scatter, self.guess, plan.reach, self.labels, plan.formulas),
             **self.inside(),
         )
+        self.sigmoid = view
         curve, followed = view.content, view.attach(SigmoidPlot.follow, plan.row)
         if plan.scatter.rows_stand_still:
             self._fly_to(view)
@@ -197,7 +208,16 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         self._beside_data(slide, slide.numbers)
         self.beat("slope", there_and_back(slope))
 
-    def _descend(self) -> None:
+    def _pulls(self) -> None:
+        curve = self.sigmoid.content
+        curve.halves.hidden()
+        self.arrange(self.sigmoid, left=self.data, share=DATA_SHARE)
+        self.beat("ask_pull")
+        self.beat("pull", pause(0.5), curve.pulled.to(1, 2.6, linear))
+        self.beat("gradient")
+
+    def _descend(self) -> Part:
+        """Returns the name of the boundary at which it ends."""
         plan, stage, plot = self.plan, self.descent.stage, self.data.content
         numbers, last = [self.step, *self.descent.numbers], len(plan.steps) - 1
         self._beside_data(self.descent, numbers)
@@ -210,4 +230,29 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
         self.arrange(self.data, numbers=numbers)
         self.beat("result", name.appear(), pause(1.0))
         self.beat("ignored")
+        self.beat("baseline")
         self.beat("unseen", together(name.vanish(), plot.held_out.appear(0.9)), plot.held_out_errors.appear(0.8))
+        return name
+
+    def _move_threshold(self, threshold: Threshold, name: Part) -> None:
+        plan, plot = self.plan, cast(ClassPlot, self.data.content)
+        ends = plan.descent.params[-1]
+        view = Sketch(
+            lambda room: ThresholdPlot(room, plan.scatter, ends, plan.final_reach, self.threshold, self.labels),
+            **self.inside(),
+        )
+        if threshold.raising is None:
+            self.arrange(view)
+        else:
+            self.arrange(self.data, right=view, share=0.45)
+        self.beat("mistakes", together(name.vanish(), plot.held_out.vanish(), plot.held_out_errors.vanish()))
+        self.beat("ask_threshold")
+        # The shades stand for probabilities, which do not move with the boundary.
+        self.beat("threshold", plot.regions.vanish(0.6), pause(0.8), self.threshold.to(threshold.lowered, 3.5))
+        self.beat(
+            "choice",
+            self.threshold.to(0.5, 1.8),
+            plot.regions.appear(),
+            self.rearrange(self.data, numbers=self.descent.numbers[:1]),
+            name.appear(),
+        )

@@ -19,12 +19,14 @@ from gdplan.language.numerals import NumberStyle, to_decimals
 from gdplan.language.phrases import Formula, Phrase, column_name, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
+from gdplan.plans.threshold import Threshold, say_threshold
 from gdplan.row_colours import VALIDATION, class_role
 from gdplan.working.softmax import Softmax, worked_rows
 
 TELLING_SPREAD = 0.8  # of the rows' scores: with less, they would all stand in one place
 SLOW_STEPS = 3
 FAR_SCORE = 12  # on a much longer axis, the sigmoid would look like a step
+LOPSIDED = 0.75  # of the rows: with so many in one class, any accuracy sounds good
 SURER = 0.9  # of its loss when the accuracy settled: what a descent must get below to have learned more
 
 
@@ -52,6 +54,8 @@ class BoundaryPlan(Plan):
     reach: float  # of the scores that are drawn in their true places
     softmax: list[Softmax]  # for three or more classes
     formulas: dict[str, Formula]
+    threshold: Threshold | None
+    final_reach: float  # as `reach`, for the fit at which the descent ends
 
 
 def plan(planner: Planner) -> BoundaryPlan:
@@ -67,7 +71,8 @@ def plan(planner: Planner) -> BoundaryPlan:
     planner.script = script = copy(script)
     script.values = script.values | {name: _class_name(scatter, value) for value, name in enumerate(("no", "yes"))}
 
-    planner.say("rows", "classes" if fit.classes > 2 else "", _columns(fit), count=count(fit.classes))
+    things = script("boundary.label_things", "penguins" if run.lesson.data == "penguins" else "")
+    planner.say("rows", "classes" if fit.classes > 2 else "", _columns(fit), count=count(fit.classes), things=things)
     if guess:
         planner.say("ahead", "" if fit.scores(trajectory.params[0]).any() else "zeros", step=count(steps[guess]))
     softmax = worked_rows(fit, params, scatter.rows) if fit.classes > 2 else []
@@ -79,10 +84,12 @@ def plan(planner: Planner) -> BoundaryPlan:
     _say_why(planner)
     slow = min(SLOW_STEPS, trajectory.steps) if fit.size < 20 else 0
     settled = _say_descent(planner, scatter, steps, descent, slow)
-    for label in ("name", "probability", "cost", "sum", "chance", "score", "scores", "own"):
+    threshold = None if _mishap(planner) else say_threshold(planner, scatter, descent.params[-1])
+    for label in ("name", "probability", "cost", "sum", "chance", "scores", "own"):
         planner.label(label)
     planner.label("mean", value=number(THREE_DIGITS(float(fit.data_loss(params))), Role.LOSS))
-    reach = _reach(planner, fit.scores(params, scatter.rows))
+    reach = _reach(planner, "score", fit.scores(params, scatter.rows))
+    final_reach = _reach(planner, "final_score", fit.scores(descent.params[-1], scatter.rows)) if threshold else 0.0
     notes = planner.notes(coordinates=False)
     frame = planner.frame([note for note in notes if fit.classes > 2 or note != _classes_note(planner)])
     return BoundaryPlan(
@@ -99,6 +106,8 @@ def plan(planner: Planner) -> BoundaryPlan:
         reach,
         softmax,
         _formulas(planner),
+        threshold,
+        final_reach,
     )
 
 
@@ -124,14 +133,13 @@ def _course(planner: Planner, params: Array, across: Across, *, from_zero: bool 
     )
 
 
-def _reach(planner: Planner, scores: Array) -> float:
+def _reach(planner: Planner, title: str, scores: Array) -> float:
     """A few far rows stand at the ends of the sigmoid's axis, whose title then says so."""
     sizes = np.abs(scores)
     limit = max(FAR_SCORE, math.ceil(np.quantile(sizes, 0.85)))
-    if scores.ndim > 1 or sizes.max() < 1.3 * limit:
-        return float(sizes.max())
-    planner.label("score", "boundary.label_score_limited", limit=count(limit))
-    return limit
+    is_limited = scores.ndim == 1 and sizes.max() >= 1.3 * limit
+    planner.label(title, "boundary.label_score_limited" if is_limited else "boundary.label_score", limit=count(limit))
+    return limit if is_limited else float(sizes.max())
 
 
 def _loss_style(losses: Array, from_zero: bool) -> NumberStyle:
@@ -221,18 +229,26 @@ def _say_boundary(planner: Planner, scatter: Scatter, params: Array, accuracy: s
 
 
 def _say_why(planner: Planner) -> None:
+    fit = planner.run.on_rows.fit
     planner.ask("ask_slide")
     planner.say("stairs")
     planner.say("cost")
-    planner.say("mean", "penalised" if planner.run.on_rows.fit.penalty else "")
+    planner.say("mean", "penalised" if fit.penalty else "")
     planner.say("slope")
+    if fit.classes == 2:
+        planner.ask("ask_pull")
+        planner.say("pull")
+        planner.say("gradient", "units" if has_units(fit) else "")
+
+
+def _mishap(planner: Planner) -> str:
+    return {Outcome.DIVERGED: "diverged", Outcome.THROWN: "thrown"}.get(planner.run.outcome, "")
 
 
 def _say_descent(planner: Planner, scatter: Scatter, steps: np.ndarray, descent: Course, slow: int) -> int:
     run, fit, last = planner.run, planner.run.on_rows.fit, len(steps) - 1
     accuracies, losses = descent.accuracy.heights[0] / 100, run.trajectory.losses[steps]
-    diverged, ends = run.outcome == Outcome.DIVERGED, descent.params[-1]
-    mishap = "diverged" if diverged else "thrown" if run.outcome == Outcome.THROWN else ""
+    mishap, ends = _mishap(planner), descent.params[-1]
     settled = max(settled_from(accuracies, fit.rows), slow)
     # Surer: the rows that it gets right are, on the whole, given more probability.
     if (
@@ -243,7 +259,7 @@ def _say_descent(planner: Planner, scatter: Scatter, steps: np.ndarray, descent:
         settled = last
     planner.say("start", "" if fit.scores(descent.params[0]).any() else "zeros")
     if slow:
-        planner.say("steps")
+        planner.say("steps", "pulled" if "pull" in planner.beats else "")
     improves = accuracies[settled] > accuracies[0] and losses[settled] < losses[0]
     moves = "" if run.on_rows.view != "boundary" else "bends" if _model(fit) else "turns"
     if settled > slow:
@@ -258,7 +274,10 @@ def _say_descent(planner: Planner, scatter: Scatter, steps: np.ndarray, descent:
     planner.say("result", ending, accuracy=number(descent.written[0][-1]), wrong=count(wrong))
     if not mishap and (ignored := _never_chosen(fit, ends)) is not None:
         planner.say("ignored", name=_class_name(scatter, ignored))
-    if fit.validation and not diverged:
+    commonest = int(np.bincount(fit.data.y.astype(int)).argmax())
+    if not mishap and wrong and (share_of_it := float(np.mean(fit.data.y == commonest))) >= LOPSIDED:
+        planner.say("baseline", name=_class_name(scatter, commonest), accuracy=number(percent(share_of_it, fit.rows)))
+    if fit.validation and mishap != "diverged":
         share = percent(float(fit.validation_accuracy(ends)), fit.validation.rows)
         planner.say("unseen", accuracy=number(share, VALIDATION), aside=count(fit.validation.rows))
     return settled

@@ -12,6 +12,7 @@ from gdmanim.engine.markers import Markers
 from gdmanim.engine.painting import Affine, Canvas, painted
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.rows.rows_on_curves import CostPlot, SigmoidPlot
+from gdmanim.parts.rows.threshold import ThresholdPlot
 from gdplan.catalogue import plan_clips
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
@@ -94,6 +95,41 @@ def test_the_readouts_belong_to_the_step_and_the_rings_to_the_boundary(film):
     assert f"{wrong} of 40" in plain(played.plan.frame.beats["result"].sentence)
 
 
+def test_each_rows_pull_is_the_steepness_of_its_cost(film):
+    axes, still, _ = at_beat(film, "boundary", "pull", SigmoidPlot, **TWO)
+    steepness = (costs([-1.5, 1, 0.2 + 1e-6]) - costs([-1.5, 1, 0.2 - 1e-6])) / 2e-6
+    for value in (0, 1):
+        starts, ends = (values_at(axes, still.one(f"pulls{value}").paths[:, end])[:, 1] for end in (0, 1))
+        assert starts - ends == pytest.approx(steepness[MOONS.y == value], abs=1e-6)
+
+
+@pytest.mark.parametrize(("beat", "threshold"), [("mistakes", 0.5), ("threshold", 0.1)])
+def test_a_lower_threshold_trades_misses_for_false_alarms(film, beat, threshold):
+    _, still, played = at_beat(film, "boundary", beat, ThresholdPlot, **TWO)
+    chosen = chances(played.run.trajectory.params[-1]) >= threshold
+    wanted = [(~chosen & (MOONS.y == 1)).sum(), (chosen & (MOONS.y == 0)).sum()]
+    assert [parsed(still.one(tag).text.content) for tag in ("missed", "alarms")] == wanted
+    assert len(still.one("mistakes").centres) == len(still.one("errors").centres) == sum(wanted)
+    spoken = re.sub(r"y = \d", "", plain(played.plan.frame.beats[beat].sentence))
+    assert numbers_in(spoken)[-2:] == wanted
+
+
+def test_without_mistakes_there_is_no_threshold_to_move():
+    assert "threshold" not in said("boundary", points=[[1, 0], [2, 0], [3, 1], [4, 1]], loss="logistic")
+
+
+def test_only_the_penguins_are_called_penguins():
+    assert "333 penguins" in said("boundary", "boundary")["rows"]
+    assert "40 rows" in said("boundary", "boundary", points=TABLE)["rows"]
+
+
+def test_validation_rows_stand_beside_a_stack_of_training_rows(film):
+    points = [[row % 4, row % 4 + row % 7] for row in range(200)]
+    still = film("overfitting:unseen", points=points, validation=0.5, degree=2, steps=20).stills["unseen"]
+    rows, rings = still.one("rows"), still.one("held-out")
+    assert np.abs(rows.centres[:, :1] - rings.centres[:, 0]).min() >= rows.radius + rings.radius
+
+
 def test_softmax_adds_up_as_it_is_shown(film):
     played = film("boundary:another", **BLOBS)
     still = played.stills["another"]
@@ -138,6 +174,7 @@ def test_a_marker_is_painted_where_its_row_is(scale):
         (TWO | {"lr": 1e9}, "result", "diverged"),
         (TWO | {"validation": 0.25}, "unseen", "10 hollow rows"),
         (TWO | {"ridge": 0.1}, "mean", "penalty"),
+        ({"points": [[x, int(x in (15, 19))] for x in range(20)], "loss": "logistic"}, "baseline", "score 90%"),
         (BLOBS, "boundary", "straight lines"),
         (ONE_X | {"y": "sex"}, "boundary", "at one point"),
         (SEVERAL | {"y": "sex"}, "boundary", "cannot draw it"),

@@ -114,7 +114,8 @@ class StagePlot(Part):
         gaps = np.interp(stages, range(len(one)), np.clip(one, box[:2], box[2:])[:, 1] - other[:, 1])
         index = int(np.argmax(np.abs(gaps) >= min(np.abs(gaps).max(), APART)))
         away, anchor = np.sign(gaps[index]) or 1.0, np.clip(trace.at(stages[index]), box[:2], box[2:])
-        taken = [each.box.padded(8) for each in self.written]
+        ringed = Box.centred(other[other[:, 1].argmax()], 50, 50)  # the second curve's lowest point
+        taken = [ringed, *(each.box.padded(8) for each in self.written)]
         prefer = (0, -away if trace.curve else away)
         mark = beside(
             trace.words, anchor, box, distance=18, prefer=prefer, points=self.busy, boxes=taken, ink=trace.ink

@@ -70,7 +70,7 @@ class ClassPlot(RowsPlot):
         if self.scatter.decides:
             self.errors = _Rings(self._draw_errors)
         self.errors.clip = self.dots.clip = self.held_out.clip = self.held_out_errors.clip = self.axes.box.padded(24)
-        return [self.regions, self.behind, self.line, self.errors, self.held_out_errors, self.held_out, self.dots]
+        return [self.regions, self.behind, self.errors, self.held_out_errors, self.line, self.held_out, self.dots]
 
     def _key(self) -> list[Entry]:
         def entry(value: int) -> Entry:

@@ -152,7 +152,7 @@ class RowsPlot(Part):
         yield Dots(self.dot_pixels(rows), self.radius + 4, Role.RATE, Role.INK, tag="batch")
 
     def _layers(self) -> list[Part]:
-        return [self.behind, self.errors, self.held_out_errors, self.dots, self.held_out, self.line]
+        return [self.behind, self.errors, self.held_out_errors, self.held_out, self.dots, self.line]
 
     def _across(self, data: Rows, params: Callable[[], Array]) -> Array:
         """`params` is called only where it matters, so that dots which stand still are not redrawn."""
@@ -253,12 +253,19 @@ class RowsPlot(Part):
 
     def _draw_held_out(self) -> Iterator[Mark]:
         if data := self.scatter.held_out:
-            yield Dots(places := self.dot_places(data), 1.1 * self.radius, VALIDATION, tag="held-out")
+            places = self.dot_places(data) + self._held_out_shift()
+            yield Dots(places, 1.1 * self.radius, VALIDATION, tag="held-out")
             yield Dots(places, 0.68 * self.radius, Role.BACKGROUND)
 
     def _draw_held_out_errors(self) -> Iterator[Mark]:
         if self.scatter.held_out and self.errors_grown():
-            yield replace(self._bars(self.scatter.held_out), ink=VALIDATION, tag="held-out-errors")
+            bars = self._bars(self.scatter.held_out)
+            outlines = np.asarray(bars.outlines) + self._held_out_shift()
+            yield replace(bars, outlines=outlines, ink=VALIDATION, tag="held-out-errors")
+
+    def _held_out_shift(self) -> Array:
+        """Where many rows stack in a few columns, the validation rows stand beside the others, and hide none."""
+        return np.array([2.8 * self.radius if self.scatter.crowded and self.scatter.in_few_columns else 0, 0])
 
     def _bars(self, data: Rows, strength: float = 1.0) -> Shapes:
         box, actual = self.axes.box, self.places(data)

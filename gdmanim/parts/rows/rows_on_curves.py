@@ -15,7 +15,7 @@ from gdmanim.engine.markers import Markers
 from gdmanim.engine.marks import Dots, Label, Lines, Mark, Shapes, circle, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, fitting_size, maths, shortened, text
-from gdmanim.parts.axes import Axes
+from gdmanim.parts.axes import Axes, Ticks
 from gdmanim.parts.rows.probabilities import GOLDEN
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.numerals import ticks, to_decimals
@@ -34,7 +34,11 @@ def staggered(progress: float, order: Array) -> Array:
     return np.asarray(shares * shares * (3 - 2 * shares))
 
 
-def _radius(box: Box, rows: int) -> float:
+def probability_ticks() -> Ticks:
+    return ticks(0, 1, 3) | {1.0: "1"}
+
+
+def marker_radius(box: Box, rows: int) -> float:
     return float(np.clip(0.115 * np.sqrt(box.width * box.height / rows), 5.6, 12))
 
 
@@ -55,18 +59,20 @@ class SigmoidPlot(Part):
         self.reach = max(7, 1.08 * reach)
         self.across = np.clip(self.scores, -reach, reach)
         window = [Window.of((-self.reach, self.reach), (-0.05, 1.08))]
-        heights = [ticks(0, 1, 3) | {1.0: "1"}]
+        heights = [probability_ticks()]
         self.axes = Axes(room, window, labels["score"], labels["probability"], y_ticks=heights, gutter=GUTTER).hidden()
         self.bare = Axes(room, window, labels["score"], labels["scores"], y_ticks=[{}], gutter=GUTTER)
         self.drawn, self.lifted, self.probed = Dial(), Dial(), Dial(-1)
         self.scored = Dial(1)  # before that, the rows lie anywhere across
         box = self.axes.box
-        self.radius = _radius(box, len(self.scores))
+        self.radius = marker_radius(box, len(self.scores))
         self.sum = self._written(formulas.get("sum"), box.at(0.5, 0.07), 0.5, 0.92 * box.width)
         self.rule = self._written(formulas["sigmoid"], box.at(0.98, 0.66), 1, 0.28 * box.width).hidden()
         self.halves, self.probe = Part(self._draw_halves).hidden(), Part(self._draw_probe).hidden()
         self.rows = Part(lambda: [Markers(self.places(), scatter.drawn.y, self.radius, tag="scored")]).hidden()
-        self.add(self.bare, self.axes, self.halves, Part(self._draw_curve), self.rows, self.sum, self.rule, self.probe)
+        self.pulled = Dial()  # from each row on the curve, toward its true class
+        self.add(self.bare, self.axes, self.halves, Part(self._draw_pulls), Part(self._draw_curve), self.rows)
+        self.add(self.sum, self.rule, self.probe)
 
     def places(self) -> Array:
         """Until they are lifted, each class is spread over a band of its own."""
@@ -108,14 +114,23 @@ class SigmoidPlot(Part):
         if drawn := self.drawn():
             scores = np.sinh(np.arcsinh(self.reach) * np.linspace(-1, 2 * drawn - 1, SAMPLES))
             path = self.axes.pixels(np.column_stack([scores, sigmoid(scores)]))
-            yield Lines([path], Role.PREDICTION, 7 - 3 * self.lifted(), tag="sigmoid")
+            yield Lines([path], Role.INK, 7 - 4 * self.lifted(), tag="sigmoid")
+
+    def _draw_pulls(self) -> Iterator[Mark]:
+        if pulled := self.pulled():
+            classes, places = self.scatter.drawn.y, self.places()
+            goals = self.axes.pixels(np.column_stack([self.across, classes]))
+            bars = np.stack([places, places + staggered(pulled, self.scores) * (goals - places)], axis=1)
+            for value in (0, 1):
+                width = 2.5 if self.scatter.crowded else 4
+                yield Lines(bars[classes == value], class_role(value), width, opacity=0.6, tag=f"pulls{value}")
 
     def _draw_probe(self) -> Iterator[Mark]:
         score, box = round(PROBED * self.probed(), 1), self.axes.box
         height = float(sigmoid(np.array(score)))
         spot = self.axes.pixels([score, height])
         yield self._legs(spot)
-        yield Dots(spot, 14, Role.PREDICTION, Role.BACKGROUND, tag="probe")
+        yield Dots(spot, 14, Role.INK, Role.BACKGROUND, tag="probe")
         chance = digits(to_decimals(height, 2), BODY + 8)
         yield label(
             chance, spot + np.array([-22, -40]), 1, ink=Role.PREDICTION, kind="moving", plate=True, tag="chance"
@@ -147,11 +162,13 @@ class CostPlot(Part):
         box, level = self.axes.box, self.axes.pixels([0, mean])[1]
         costs = np.append(np.linspace(0, min(self.top, 8), SAMPLES), self.top)
         curve = Lines([self.axes.pixels(np.column_stack([np.exp(-costs), costs]))], Role.LOSS, 4, tag="cost")
+        clear = self.axes.pixels([0, max(mean, 0.7)])[1]  # of the curve, over its right half
+        place = box.right - 12, max(clear - 22, box.top + 40)
         self.mean = fixed(
             Lines([np.array([[box.left, level], [box.right, level]])], Role.LOSS, 4, dash=(14, 12), tag="mean"),
-            label(text(labels["mean"], BODY), (box.right - 12, max(level - 22, box.top + 40)), 1, 1, plate=True),
+            label(text(labels["mean"], BODY), place, 1, 1, plate=True),
         ).hidden()
-        self.radius = _radius(box, len(self.costs))
+        self.radius = marker_radius(box, len(self.costs))
         self.add(self.axes, fixed(curve), Part(self._draw_rows), self.mean)
 
     def _draw_rows(self) -> Iterator[Mark]:

@@ -1,0 +1,49 @@
+"""The end of the scene `boundary`: a lower threshold trades misses for false alarms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore import AnyFit
+from gdcore.analysis.accuracy import mistakes
+from gdcore.arrays import Array
+from gdplan.geometry.scatter import Scatter
+from gdplan.language.numerals import exact, to_decimals
+from gdplan.language.phrases import number
+from gdplan.look import Role
+from gdplan.plan import Planner
+
+LOWERED = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Threshold:
+    lowered: float
+    #: What raises every score by 1, where the data's own plot can show the boundary move: it draws no probability.
+    raising: Array | None
+
+
+def say_threshold(planner: Planner, scatter: Scatter, params: Array) -> Threshold | None:
+    """None where there is no such trade to show."""
+    fit = scatter.fit
+    if fit.classes > 2:
+        return None
+    before, after = (mistakes(fit.scores(params), fit.data.y, each) for each in (0.5, LOWERED))
+    if after.missed == before.missed or after.false_alarms == before.false_alarms:
+        return None
+    missed, alarms = (
+        [number(to_decimals(each, 0), Role.ERROR) for each in pair] for pair in zip(before, after, strict=True)
+    )
+    planner.say("mistakes", missed=missed[0], alarms=alarms[0])
+    planner.ask("ask_threshold")
+    planner.say("threshold", lowered=number(exact(LOWERED)), missed=missed[1], alarms=alarms[1])
+    planner.say("choice")
+    for label in ("missed", "alarms", "threshold"):
+        planner.label(label)
+    return Threshold(LOWERED, _raising(fit, params) if scatter.kind == "boundary" else None)
+
+
+def _raising(fit: AnyFit, params: Array) -> Array | None:
+    """The last parameter, if it is an intercept."""
+    way = np.eye(1, fit.size, fit.size - 1)[0]
+    return way if np.allclose(fit.scores(params + way) - fit.scores(params), 1) else None
