@@ -1,10 +1,10 @@
 // The look of a handout: one picture to a page, so that it can also be projected.
-// The generated document defines `family`, `tint` and `title` above this.
+// The generated document defines `paper`, `family`, `tint` and `title` above this.
 
 #let grey = luma(90)
 
 #let handout(body) = {
-  set page(paper: "a4", flipped: true, margin: (x: 14mm, top: 9mm, bottom: 12mm), footer-descent: 3mm)
+  set page(paper: paper, flipped: true, margin: (x: 14mm, top: 9mm, bottom: 12mm), footer-descent: 3mm)
   set page(footer: context text(size: 9pt, fill: grey)[#title#h(1fr)#counter(page).display()])
   set text(font: family, size: 17pt, hyphenate: false, ligatures: false, features: (calt: 0))
   set par(leading: 0.5em, spacing: 0.8em)

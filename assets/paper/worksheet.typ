@@ -1,12 +1,13 @@
 // The look of a worksheet and its key: black on white, so that it photocopies.
-// The generated document defines `family`, `tint`, `labels` and `is-key` above this.
+// The generated document defines `paper`, `family`, `tint`, `labels` and `is-key` above this.
 
 #let grey = luma(90)
 #let pen = if is-key { rgb("#12358F") } else { black }
 #let indent = 7mm
 
 #let worksheet(body) = {
-  set page(paper: "a4", margin: (x: 17mm, top: 14mm, bottom: 17mm))
+  // Letter is shorter, and makes up for most of that in its margins.
+  set page(paper: paper, margin: if paper == "a4" { (x: 17mm, top: 14mm, bottom: 17mm) } else { (x: 17mm, top: 10mm, bottom: 13mm) })
   set text(font: family, size: if is-key { 8.6pt } else { 9.2pt }, hyphenate: false, ligatures: false, features: (calt: 0))
   set par(leading: 0.6em, spacing: 0.8em)
   set block(spacing: if is-key { 0.7em } else { 0.85em })

@@ -1,6 +1,7 @@
 """Questions on the lesson, in as many versions as it asks for, and their keys."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from gdlecture.formats import Split
@@ -21,5 +22,9 @@ def write(production: Production, split: Split, folder: Path) -> None:
     from gdplan.worksheet.versions import worksheets_for
 
     worksheets, locale = worksheets_for(production.run), locale_named(production.run.lesson.locale)
-    SheetWriter(locale, is_key=False).save(worksheets, folder / WORKSHEET)
-    SheetWriter(locale, is_key=True).save(worksheets, folder / ANSWERS)
+
+    def save(name: str) -> None:
+        SheetWriter(locale, is_key=name == ANSWERS).save(worksheets, folder / name)
+
+    with ThreadPoolExecutor() as threads:  # Typst sets both at once
+        list(threads.map(save, (WORKSHEET, ANSWERS)))

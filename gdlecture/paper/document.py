@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from threading import Lock
+
+from typst import Compiler
 
 from gdlecture.console import notify
 from gdplan.assets import ASSETS
-from gdplan.language.fonts import compiler_for, is_bundled
+from gdplan.language.fonts import is_bundled, own_compiler_for
 from gdplan.language.locales import Locale
 from gdplan.language.phrases import Formula, Phrase, plain, typst_string
 from gdplan.language.typst_source import formula_source, phrase_source, reads_leftward, typed_in
 
 NO_CHARACTER = "\U0010fffd"
-_COMPILING = Lock()  # formats are written in threads, and share their compiler
 
 
 class Document:
@@ -32,25 +32,24 @@ class Document:
 
     def save(self, path: Path, title: Phrase, settings: str, body: str, root: Path | None = None) -> None:
         """`settings` come before the look, which may use them. Pictures are read from `root`."""
-        compiler, family = compiler_for("".join(self._characters))
+        compiler, family = own_compiler_for("".join(self._characters))
         look = (ASSETS / "paper" / f"{self.look}.typ").read_text("utf-8")
         # Without a date, the same lesson gives the same bytes.
         about = f"#set document(title: {typst_string(plain(title, self.locale))}, date: none)"
-        source = f'#let family = "{family}"\n#let tint(role, term, body) = body\n{settings}\n{look}\n{about}\n{body}'
-        with _COMPILING:
-            if lacking := _without_a_font(self._characters):
-                notify(f"No font on this computer has {lacking[:12]!r}, so {path.name} shows boxes there. Install one.")
-            pdf = compiler.compile(input=source.encode(), format="pdf", root=root or path.parent, pdf_tags=False)
+        shared = f'#let (paper, family) = ("{self.locale.paper}", "{family}")\n#let tint(role, term, body) = body'
+        source = "\n".join((shared, settings, look, about, body))
+        if lacking := _without_a_font(self._characters, compiler, family):
+            notify(f"No font on this computer has {lacking[:12]!r}, so {path.name} shows boxes there. Install one.")
+        pdf = compiler.compile(input=source.encode(), format="pdf", root=root or path.parent, pdf_tags=False)
         assert isinstance(pdf, bytes)
         path.write_bytes(pdf)
 
 
-def _without_a_font(characters: Iterable[str]) -> str:
+def _without_a_font(characters: Iterable[str], compiler: Compiler, family: str) -> str:
     """Those that Typst would set as it sets a character which no font has."""
     rare = sorted(each for each in characters if each.isalnum() and not is_bundled(each))
 
     def drawn(character: str) -> object:
-        compiler, family = compiler_for(character)
         return compiler.compile(input=f'#text(font: "{family}", {typst_string(character)})'.encode(), format="svg")
 
     box = drawn(NO_CHARACTER) if rare else None

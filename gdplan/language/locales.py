@@ -1,16 +1,17 @@
-"""How a locale writes numbers.
+"""How a locale writes numbers, and what paper it prints on.
 
 Everywhere else a number is written the English way, as −3,314.5, so that it can be read back and spoken.
 A locale rewrites it at the last moment: where it is typeset, or turned into plain text.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 NUMERAL = re.compile(r"(\d+(?:,\d{3})*)(?:\.(\d+))?")
 #: Those that go with the digits 0 to 9. A few locales keep their own script's marks beside these digits.
 DECIMAL_MARKS, GROUP_MARKS = ".,", ".,'’\u00a0\u202f"
+LETTER_TERRITORIES = frozenset("BZ CA CL CO CR GT MX NI PA PH PR SV US VE".split())  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Locale:
     decimal: str = "."
     group: str = ","
     group_sizes: tuple[int, int] = (3, 3)  # the last group's, and the others': India writes 12,34,567
+    paper: str = field(default="a4", compare=False)  # by its name in Typst
 
     @property
     def separator(self) -> str:
@@ -51,7 +53,7 @@ def locale_named(name: str | None) -> Locale:
         known = babel.Locale.parse("en" if identifier.upper() in ("C", "POSIX") else identifier)
     except (ValueError, babel.UnknownLocaleError):
         raise ValueError("there is no such locale. Give a code, as in de, fr_CH or en_IN") from None
-    marks = known.number_symbols["latn"]
+    marks, paper = known.number_symbols["latn"], "us-letter" if known.territory in LETTER_TERRITORIES else "a4"
     if marks["decimal"] not in DECIMAL_MARKS or marks["group"] not in GROUP_MARKS:
-        return ENGLISH
-    return Locale(marks["decimal"], marks["group"], known.decimal_formats[None].grouping)
+        return Locale(paper=paper)
+    return Locale(marks["decimal"], marks["group"], known.decimal_formats[None].grouping, paper)
