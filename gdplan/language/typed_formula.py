@@ -16,6 +16,11 @@ def terms(tree: Node) -> list[str]:
     return [_maths(tree)]
 
 
+def applied(function: str, argument: str) -> str:
+    name = function if function in ("sqrt", "abs") else f'op("{"ln" if function == "log" else function}")'
+    return f"{name}({argument})"
+
+
 def _maths(node: Node) -> str:
     kind, parts = node.kind, node.children
     if kind == "number":
@@ -33,8 +38,7 @@ def _maths(node: Node) -> str:
         return f"frac({_maths(parts[0])}, {_maths(parts[1])})"
     if kind == "^":
         return f"attach({_bracketed(parts[0], 5)}, tr: {_maths(parts[1])})"
-    name = kind if kind in ("sqrt", "abs") else f'op("{"ln" if kind == "log" else kind}")'
-    return f"{name}({_maths(parts[0])})"
+    return applied(kind, _maths(parts[0]))
 
 
 def _bracketed(node: Node, strength: int) -> str:

@@ -13,6 +13,7 @@ from gdplan.language.numerals import SMALLEST_PLAIN, numeral, parsed, scientific
 
 MOST_DIGITS = 11
 LONGEST = 1e9  # in a column, before it takes powers of ten
+HALVES_UP = 1 + 1e-13  # a reader rounds 0.8935 to 0.894, whatever its nearest binary number is
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,22 @@ def _written(value: float, digits: int) -> str:
 
 
 def worked(
-    values: Mapping[str, float], equations: Sequence[Equation], decimals: Mapping[str, int] | None = None
+    values: Mapping[str, float],
+    equations: Sequence[Equation],
+    decimals: Mapping[str, int] | None = None,
+    *,
+    alike: bool = False,
 ) -> dict[str, str]:
     """Each true value as text. An input gets more digits only where its equation would otherwise be off.
 
-    Values have four digits, unless `decimals` matches them to a readout.
+    Values have four digits, unless `decimals` matches them to a readout. If `alike`, those of one size get the same.
     """
     precision = dict.fromkeys(values, 4)
     for name, places in (decimals or {}).items():
         precision[name] = min(max(magnitude(values[name]) + 1 + places, 2), 7) if abs(values[name]) < 1e7 else 4
-    return _refined(values, equations, precision, lambda name, value, digits: _written(value, digits))
+    group = {name: f"{abs(value):.9e}" if alike else name for name, value in values.items()}
+    most = {group[name]: precision[name] for name in sorted(values, key=precision.__getitem__)}
+    return _refined(values, equations, most, lambda name, value, digits: _written(value, digits), group.__getitem__)
 
 
 def briefly(values: Mapping[str, float], equations: Sequence[Equation], finer: Container[str] = ()) -> dict[str, str]:
@@ -124,7 +131,7 @@ def _refined(
 
     def refine(equation: Equation) -> bool:
         result, found = equation.result, computed(equation)
-        if math.isfinite(found) and write(result, found, precision[group(result)]) == shown(result):
+        if math.isfinite(found) and write(result, found * HALVES_UP, precision[group(result)]) == shown(result):
             return False
         rough = [
             name

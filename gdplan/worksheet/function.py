@@ -1,7 +1,7 @@
 """A formula is its own miniature."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from gdcore import Function, Window
 from gdcore.arrays import round_significant
 from gdcore.models.expression import CONSTANTS, FUNCTIONS, VARIABLES, Node
 from gdplan.language import notation, typed_formula
+from gdplan.language.phrases import Phrase, plain
 from gdplan.language.script import Script
 from gdplan.run import Run
 from gdplan.worksheet.derivative import derivative
@@ -27,17 +28,13 @@ class FunctionMiniature(Miniature):
     variant = "function"
 
     def __init__(self, run: Run, script: Script) -> None:
-        # The rules' own letters give way to the formula's variables.
-        letters = {
-            f"{name}_symbol": notation.letter(name.upper()) for name in run.objective.names if name in ("v", "s", "g")
-        }
-        super().__init__(run, script, letters)
+        self.symbols = tuple(run.explainer.symbol(axis, None) for axis in range(run.objective.size))
+        super().__init__(run, script, _giving_way(run, self.symbols))
         assert isinstance(run.objective, Function)
         self.function = function = run.objective
         window, axes = function.home, range(function.size)
         if function.size == 2 and 0.4 < window.size[0] / window.size[1] < 3:
             window = Window.centred(window.centre, window.grown_to(MAP_SIZE).size)
-        self.symbols = tuple(run.explainer.symbol(axis, None) for axis in axes)
         self._ground = Ground(Slice(function, axes, run.start), window, self.symbols)
         self.derivatives = [derivative(function.tree, variable) for variable in VARIABLES[: function.size]]
 
@@ -84,6 +81,16 @@ class FunctionMiniature(Miniature):
         return Question(say("step_title"), tuple(blocks))
 
 
+def _giving_way(run: Run, variables: Sequence[Phrase]) -> dict[str, Phrase]:
+    """Other letters for those of an optimiser's rule that the formula has as its variables."""
+    taken, symbols = set(map(plain, variables)), notation.of(run.lesson).symbols
+    return {
+        f"{name}_symbol": notation.letter(next(each for each in notation.MINOR[quantity] if each not in taken))
+        for name, quantity in notation.BARE.items()
+        if symbols[quantity].text in taken
+    }
+
+
 def _as_term(node: Node, at: Mapping[str, Term], working: Working) -> Term:
     kind, parts = node.kind, [_as_term(child, at, working) for child in node.children]
     if kind in VARIABLES:
@@ -96,5 +103,4 @@ def _as_term(node: Node, at: Mapping[str, Term], working: Working) -> Term:
         return -parts[0]
     if kind in OPERATORS:
         return OPERATORS[kind](*parts)
-    name = kind if kind in ("sqrt", "abs") else f'op("{"ln" if kind == "log" else kind}")'
-    return parts[0].through(f"{name}(%s)", FUNCTIONS[kind][0])
+    return parts[0].through(typed_formula.applied(kind, "%s"), FUNCTIONS[kind][0])

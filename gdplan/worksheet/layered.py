@@ -1,7 +1,7 @@
 """A network in miniature, with two hidden units; or softmax. One row goes forward and back."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -48,6 +48,7 @@ class LayeredMiniature(FitMiniature):
 
     def __init__(self, run: Run, script: Script) -> None:
         super().__init__(run, script, columns=min(run.layered.fit.data.columns, 2), reach=2)
+        self.notation = notation.of(run.lesson)
 
     def _shaped(self, data: Dataset, settings: dict) -> NetworkFit:
         fit = self.run.layered.fit
@@ -56,7 +57,17 @@ class LayeredMiniature(FitMiniature):
     def ground(self, draw: Draw) -> Ground:
         """Along a weight and a bias of the last layer, where there is one valley."""
         model, last = self.shape.model, len(self.shape.hidden)
-        return self.ground_along(draw, [model.index(last, 0, 0), model.index(last, 0, None)], self._weights(draw))
+        axes = self.in_order([model.index(last, 0, 0), model.index(last, 0, None)])
+        return self.ground_along(draw, axes, self._weights(draw))
+
+    def in_order(self, parameters: Iterable[int]) -> list[int]:
+        """As they are shown: under ng, each unit's bias leads its weights."""
+
+        def rank(parameter: int) -> tuple[int, int, int]:
+            layer, unit, source = self.shape.model.place(parameter)
+            return layer, unit, -1 if source is None else source
+
+        return sorted(parameters, key=rank if self.notation.is_ng else None)
 
     def step(self, draw: Draw) -> Question:
         fit, start = copy(self.shape), self._weights(draw)
@@ -78,18 +89,18 @@ class Pass:
     def __init__(self, small: LayeredMiniature, draw: Draw, fit: NetworkFit, start: np.ndarray) -> None:
         self.small, self.say, self.fit, self.model, self.start = small, small.say, fit, fit.model, start
         self.working, self.sweep, self.last = Working(), fit.sweep(start), len(fit.hidden)
-        self.notation, self.bend = notation.of(small.run.lesson), BENDS[fit.model.activation.name]
+        self.notation, self.bend = small.notation, BENDS[fit.model.activation.name]
         self.params = [self.working.given(each) for each in start]
         self.forward: list[tuple[Phrase, Term]] = []
         self.sources = [[self.working.given(each) for each in fit.inputs[0]]]
         for layer in range(self.last + 1):
             self._go_through(layer)
         self.deltas = self._go_back()
-        everything = range(fit.size)
+        everything = small.in_order(range(fit.size))
         self.asked = [each for each in everything if fit.size <= MOST_ASKED or self.model.place(each).unit == 0]
         slopes = fit.gradient(start) - fit.penalty.lasso * np.sign(start)
         self.gradient = {each: self._derivative(each, slopes[each]) for each in self.asked}
-        moved = [0, self.model.index(self.last, 0, None)]
+        moved = small.in_order([0, self.model.index(self.last, 0, None)])
         self.update = OneStep(
             draw,
             small.method,
@@ -108,7 +119,8 @@ class Pass:
         row = say.point((*inputs, say.script.values["y"]), np.append(fit.inputs[0], actual))
         opening = say("network", "" if fit.hidden else "softmax")
         opening += words(" ") + say("one_row", "made_up" if small.rows.made_up else "", point=row)
-        values = Table(small.symbols(range(fit.size)), (tuple(map(figure, self.start)),))
+        order = small.in_order(range(fit.size))
+        values = Table(small.symbols(order), (tuple(map(figure, self.start[order])),))
         deltas = [
             say.line("{name}", working, term, name=self._unit("delta", layer, unit))
             for layer in range(self.last, -1, -1)
@@ -143,7 +155,7 @@ class Pass:
         sums = []
         for unit, true in enumerate(self.sweep.sums[layer][0]):
             products = [self.params[index(layer, unit, j)] * each for j, each in enumerate(self.sources[layer])]
-            sums.append(working.found(total(self._in_order(products, self.params[index(layer, unit, None)])), true))
+            sums.append(working.found(total(self._with_bias(products, self.params[index(layer, unit, None)])), true))
         names = self._names(layer)
         if layer == self.last and not fit.classes:
             results = sums
@@ -153,7 +165,7 @@ class Pass:
         self.forward += zip(names, results, strict=True)
         self.sources.append(results)
 
-    def _in_order(self, products: list[Item], bias: Item) -> list[Item]:
+    def _with_bias(self, products: list[Item], bias: Item) -> list[Item]:
         return [bias, *products] if self.notation.is_ng else [*products, bias]
 
     def _bent(self, layer: int, sums: list[Term]) -> list[Term]:
@@ -232,7 +244,7 @@ class Pass:
         for layer, sources in enumerate(self.model.widths[:-1]):
             products = [f"{{p{layer}_0_{j}}} {{in{layer}_{j}}}" for j in range(sources)]
             left = "{y_hat}" if layer == self.last and not fit.classes else f"{{z{layer}}}"
-            lines.append(f"{left} = " + " + ".join(self._in_order(products, f"{{p{layer}_0_None}}")))
+            lines.append(f"{left} = " + " + ".join(self._with_bias(products, f"{{p{layer}_0_None}}")))
             if layer < self.last:
                 lines.append(f"{{out0}} = {self.bend.value.replace('%s', '{z0}')}")
         if fit.classes > 2:

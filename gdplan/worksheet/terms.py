@@ -120,7 +120,7 @@ class Working:
     def _texts(self) -> dict[str, str]:
         equations = [_equation(name, self._fixed(term)) for name, term in self._sources.items()]
         rounded = {name: value for name, value in self.values.items() if name not in self._given}
-        texts = worked(rounded, equations, {name: _decimals(value) for name, value in rounded.items()})
+        texts = worked(rounded, equations, {name: _decimals(value) for name, value in rounded.items()}, alike=True)
         return texts | {name: exact(self.values[name]) for name in self._given}
 
     def _fixed(self, term: Term) -> Term:

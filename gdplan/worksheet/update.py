@@ -84,7 +84,7 @@ class Walk:
         settings = {name: figure(getattr(self.optimiser, name, 0.0)) for name in ("momentum", "beta2")}
         templates = [f"{target(line)} <- {line.symbols}" for line in self.rule]
         if self.optimiser.name == "adam":
-            templates += ["hat(v) = v slash (1 - beta_1^({t_}))", "hat(s) = s slash (1 - beta_2^({t_}))"]
+            templates[-1:-1] = ["hat(v) = v slash (1 - beta_1^({t_}))", "hat(s) = s slash (1 - beta_2^({t_}))"]
         if self.rule is RULES["lasso"]:
             templates.append('op("shrink")(u comma {c_}) = op("sign")(u) max(abs(u) - {c_} comma 0)')
         variant = "lasso" if self.rule is RULES["lasso"] else self.optimiser.name

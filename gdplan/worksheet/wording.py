@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gdcore.arrays import Array
-from gdplan.language.notation import letter
+from gdplan.language.notation import BARE, MINOR, letter
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import Formula, Phrase, formula, number, words
 from gdplan.language.script import Script
@@ -23,6 +23,8 @@ class Wording:
         taken = {phrase[0].text[:1] for phrase in values.values() if phrase and phrase[0].maths}
         for name, letters in OWN_LETTERS.items():
             values[f"{name}_"] = letter(next((each for each in letters if each not in taken), name))
+        for typst_name, quantity in BARE.items():  # so that a sentence's g is its formula's
+            values.setdefault(f"{typst_name}_symbol", letter(MINOR[quantity][0]))
 
     def __call__(self, text: str, *variants: str, **own: Phrase) -> Phrase:
         phrase = self.script(f"worksheet.{text}", *variants, **own)
