@@ -17,6 +17,7 @@ from gdplan.language.numerals import exact, numeral
 from gdplan.language.phrases import plain
 from gdplan.language.script import retired_among
 from gdplan.language.styles import stable_limit
+from gdplan.lesson.settings import Lesson
 from gdplan.plans.race import RacePlan
 from gdplan.run import Run
 
@@ -54,6 +55,7 @@ def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
     lines = list(run.explainer.notices())
     if retired := retired_among(run.lesson.text or {}):
         lines.append(f"The lecture no longer has {', '.join(retired)}, so [text] has no effect there.")
+    lines += _without_effect(run.lesson) if clips else []
     lines += [
         f"This run has no beat {clip.choice}, so the whole scene is shown." for clip in clips if clip.lacks_its_beat
     ]
@@ -70,6 +72,15 @@ def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
     if run.outcome.arrived and run.verdict[0] == "outside":
         lines.append("The minimum is outside the window.")
     return lines
+
+
+def _without_effect(lesson: Lesson) -> list[str]:
+    """No error, since one lesson file serves renders of several formats."""
+    return [
+        f"{name} has no effect without --format {needed}."
+        for name, needed in (("variants", "worksheet"), ("loop", "pptx"))
+        if getattr(lesson, name) != Lesson.model_fields[name].default and needed not in lesson.format
+    ]
 
 
 def _advice(run: Run) -> str:

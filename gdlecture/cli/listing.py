@@ -1,5 +1,6 @@
 """What `gdlecture list` and `gdlecture text` print."""
 
+import re
 from collections.abc import Mapping
 
 import tomli_w
@@ -13,6 +14,9 @@ from gdplan.language.named_values import script_for
 from gdplan.language.phrases import plain
 from gdplan.run import Run
 from gdplan.worksheet.versions import worksheets_for
+
+#: Values that only our own formulas are built from.
+_FOR_FORMULAS = re.compile(r"[ct]\d+|sum_\w+|\w+_(i|symbol|in_full)")
 
 
 def lesson_summaries() -> dict[str, str]:
@@ -43,9 +47,8 @@ def text_table(run: Run, everything: bool) -> str:
 
 def value_table(run: Run) -> str:
     values = script_for(run).values
-    return _section(
-        "Named values, as this run has them", {f"{{{name}}}": plain(value) for name, value in values.items()}
-    )
+    rows = {f"{{{name}}}": plain(value) for name, value in values.items() if not _FOR_FORMULAS.fullmatch(name)}
+    return _section("Named values, as this run has them", rows)
 
 
 def _section(heading: str, rows: Mapping[str, str]) -> str:
