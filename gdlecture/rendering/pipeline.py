@@ -13,6 +13,7 @@ from gdlecture.formats import format_named, mp4, needs_of
 from gdlecture.rendering import cache, clip_flags
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.folder import OutputFolder
+from gdlecture.rendering.manifest import MANIFEST, write_manifest
 from gdlecture.rendering.naming import default_folder, mark_owner
 from gdlecture.rendering.pool import Crew, Pool, Progress, usable_cores
 from gdlecture.rendering.production import Drawn, Production
@@ -26,7 +27,7 @@ from gdplan.lesson.writing import lesson_toml
 from gdplan.run import Run
 
 STORYBOARD = "storyboard.png"
-RECORDS = ("trajectory.csv", "resolved.toml", "manifest.json")
+RECORDS = ("trajectory.csv", "resolved.toml", MANIFEST)
 RESOLVED_HEADING = "Every setting of this render, the chosen ones too. Rendering this file gives the same video."
 
 
@@ -79,7 +80,10 @@ def render_lesson(opened: Opened, options: Options) -> Result:
         with ThreadPoolExecutor(options.jobs or usable_cores()) as threads:
             sources = dict(zip(outputs, threads.map(written, outputs), strict=True))
         files = {file: sources[name] / file for name, each in outputs.items() for file in each}
-        _write_records(run, clips, production, names, scratch, timed=drawn == Drawn.VIDEO)
+        _write_run(run, clips, scratch)
+        write_manifest(
+            scratch / MANIFEST, production, names, timed=drawn == Drawn.VIDEO, earlier=folder.path / MANIFEST
+        )
         doubled = mp4.SUBTITLES if production.captions and mp4.VIDEO in files else ()
         folder.publish(files | {name: scratch / name for name in _records(clips)}, withdrawn=doubled)
     for name in doubled:
@@ -172,11 +176,8 @@ def _records(clips: Sequence[Clip]) -> tuple[str, ...]:
     return RECORDS + ("race.csv",) * bool(report.race_in(clips))
 
 
-def _write_records(
-    run: Run, clips: Sequence[Clip], production: Production, files: list[str], folder: Path, *, timed: bool
-) -> None:
-    """Only video is `timed`: without it, the manifest lists no scenes."""
-    trajectory, resolved, manifest = (folder / name for name in RECORDS)
+def _write_run(run: Run, clips: Sequence[Clip], folder: Path) -> None:
+    trajectory, resolved, _ = (folder / name for name in RECORDS)
     with trajectory.open("w", encoding="utf-8") as file:
         report.write_csv(run, file, brief=True)
     if race := report.race_in(clips):
@@ -184,17 +185,3 @@ def _write_records(
             report.write_race_csv(run, race, file)
     lesson = run.resolved.model_copy(update={"scene": [clip.choice for clip in clips]})
     resolved.write_text(lesson_toml(lesson, RESOLVED_HEADING, complete=True), "utf-8")
-
-    scenes: dict[str, dict] = {}
-    for shot, cue, start, end in production.timeline() if timed else ():
-        scene = scenes.setdefault(
-            shot.name, {"name": shot.name, "title": shot.title, "start": start, "end": end, "beats": []}
-        )
-        scene["end"] = end
-        scene["beats"].append(
-            {"name": cue.name, "start": start, "end": end, "text": cue.sentence, "question": cue.asks}
-        )
-    contents = {"title": production.title, "size": production.size, "fps": production.fps, "files": files}
-    manifest.write_text(
-        json.dumps(contents | {"scenes": list(scenes.values())}, indent=1, ensure_ascii=False) + "\n", "utf-8"
-    )

@@ -6,10 +6,14 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 import pypdf
+import pytest
+from PIL import Image
 
 import gdlecture as api
+from gdlecture.paper.key_stills import key_stills
 from gdlecture.paper.sheets import SheetWriter
 from gdlecture.rendering import pool
+from gdlecture.rendering.production import Cue, Production, Shot
 from gdplan.language.locales import ENGLISH
 from gdplan.language.phrases import words
 from gdplan.worksheet.sheet import Answer, Chart
@@ -99,3 +103,76 @@ def test_a_rules_letters_give_way_to_a_formulas_variables(tmp_path):
     ((sheet, _),) = printed(tmp_path, function="g^2 + 2*v^2", optimizer="momentum", steps=5)
     assert "where G is its derivative" in sheet
     assert "V←βV+G" in sheet.replace(" ", "")
+    ((sheet, _),) = printed(tmp_path, function="beta^2", optimizer="momentum", steps=5)
+    assert "v←γv+g" in sheet.replace(" ", "")
+
+
+@pytest.mark.parametrize(("locale", "size"), [("en_GB", [595, 842]), ("fr-CA", [612, 792])])
+def test_the_paper_follows_the_locale(tmp_path, tiny, locale, size):
+    api.render(out=tmp_path, format=["worksheet", "pdf"], scene="title", locale=locale, **tiny)
+    for name, expected in (("worksheet.pdf", size), ("answers.pdf", size), ("lecture.pdf", size[::-1])):
+        pages = pypdf.PdfReader(tmp_path / name).pages
+        assert len(pages) <= 2
+        assert [round(each) for each in pages[0].mediabox[2:]] == expected
+
+
+@pytest.mark.parametrize(
+    ("beats", "pages"),
+    [
+        ("a a b b b", ["0 1", "2 3 4"]),
+        ("a b a", ["0", "1", "2"]),
+        ("a a? a a a", ["0 1", "2", "3 4"]),
+        ("a a a a a a a a", ["0 1 2 3", "4 5 6 7"]),
+    ],
+)
+def test_like_pictures_share_a_page_but_a_question_and_its_answer_keep_their_own(tmp_path, beats, pages):
+    colours = {"a": (255, 0, 0), "b": (0, 0, 255)}
+    for name, colour in colours.items():
+        Image.new("RGB", (64, 36), colour).save(tmp_path / f"{name}.png")
+    cues = [
+        Cue(str(index), "A sentence.", index, 1, tmp_path / f"{beat[0]}.png", None, asks="?" in beat)
+        for index, beat in enumerate(beats.split())
+    ]
+    shot = Shot("scene", "scene", "Scene", tmp_path, tuple(cues))
+    stills = key_stills(Production("", "", (shot,), (64, 36), 15, (0, 0, 0), captions=False), shot)
+    assert [" ".join(cue.name for cue in still.cues) for still in stills] == pages
+    assert all(still.picture.getpixel((0, 0)) == colours[still.cues[-1].still.stem] for still in stills)
+
+
+def test_settings_of_a_format_that_is_not_written_get_a_notice(tmp_path, tiny, capsys):
+    own = {"out": tmp_path, "scene": "title", "variants": 2, "loop": True} | tiny
+    api.render(format="mp4", **own)
+    said = capsys.readouterr().err
+    assert "variants has no effect without --format worksheet" in said
+    assert "loop has no effect without --format pptx" in said
+    assert (tmp_path / "lecture.mp4").exists()
+    api.render(format=["pptx", "worksheet"], **own)
+    assert "no effect" not in capsys.readouterr().err
+
+
+def test_under_ng_a_bias_leads_its_weights_wherever_they_are_listed(tmp_path):
+    ((sheet, key),) = printed(tmp_path, notation="ng", hidden=[3], steps=5)
+    names = re.findall(r"θ ?\((\d)\) ?(\d\d)", sheet)
+    listed = " ".join(f"{layer}:{index}" for layer, index in names)
+    assert "1:10 1:11 1:20 1:21 2:10 2:11 2:12" in listed
+    assert re.search(r"when only θ ?\(2\) ?10 and θ ?\(2\) ?11", key)
+
+
+def test_adams_corrections_are_stated_before_the_step_that_uses_them(tmp_path):
+    ((sheet, _),) = printed(tmp_path, optimizer="adam", steps=5)
+    rule = between(sheet, "by this rule", "This is step").replace(" ", "")
+    assert rule.rindex("(1-β") < rule.index("w←w")
+
+
+def test_a_worksheet_adds_its_files_to_the_manifest_of_a_video_and_takes_nothing_away(tmp_path, tiny):
+    def manifest():
+        return json.loads((tmp_path / "manifest.json").read_bytes())
+
+    api.render(out=tmp_path, scene="title", **tiny)
+    before, subtitles = manifest(), (tmp_path / "transcript.srt").read_bytes()
+    api.render(out=tmp_path, format="worksheet", captions=False)
+    assert before["scenes"]
+    assert manifest() == before | {"files": [*before["files"], "worksheet.pdf", "answers.pdf"]}
+    assert (tmp_path / "transcript.srt").read_bytes() == subtitles
+    api.render(out=tmp_path, scene="title", title="Another", **tiny)  # the video is still ours to replace
+    assert (manifest()["title"], manifest()["files"]) == ("Another", before["files"])

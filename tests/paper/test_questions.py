@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,7 @@ from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 from gdplan.worksheet.derivative import derivative
 from gdplan.worksheet.sheet import Answer, Beside, Panels, Table
+from gdplan.worksheet.terms import Working
 from gdplan.worksheet.versions import worksheets_for
 from tests.paper.printed import planned
 from tests.typst_source import bare
@@ -180,3 +182,15 @@ def test_a_written_derivative_has_the_values_of_the_computed_one(typed):
         written = [derivative(function.tree, name).evaluate(*point)[0] for name in ("first", "second")]
     if np.isfinite(function.value(point) + true.sum() + sum(written)):
         assert written == pytest.approx(true, rel=1e-8, abs=1e-9)
+
+
+def test_a_number_has_the_same_digits_wherever_it_recurs_and_halves_round_up():
+    working = Working()
+    delta = working.measured(-0.893493)
+    same = working.found(delta * working.given(1))
+    doubled = working.found(delta * working.given(-2))
+    stepped = working.found(working.given(0.5) - working.given(0.5) * doubled)
+    delta, same, doubled, stepped = (plain(working.text(each)) for each in (delta, same, doubled, stepped))
+    assert delta == same
+    by_hand = Decimal("0.5") - Decimal("0.5") * Decimal(doubled)
+    assert by_hand.quantize(Decimal("0.001"), ROUND_HALF_UP) == Decimal(stepped.replace("−", "-")) == Decimal("-0.393")
