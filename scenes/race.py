@@ -7,12 +7,13 @@ from manim import Animation
 
 from gdcore import Window
 from gdmanim import ContourMap, LossCurve, LossHistory, LossSurface, View
-from gdmanim.engine.dial import in_turn, pause, together
+from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.curves.loss_plot import LossPlot
 from gdmanim.parts.maps.entrant import Entrant
 from gdmanim.parts.maps.runners import CurveRunners, MapRunners
+from gdmanim.parts.maps.standings import Standings
 from gdmanim.parts.maps.work_plot import WorkPlot
 from gdmanim.parts.placing import PassingNames
 from gdmanim.parts.playhead import Playhead
@@ -48,7 +49,10 @@ class Race(LectureScene[RacePlan]):
             history.attach(LossPlot.mark_finish, share, self.labels["finish"])
         steps, count = max(each.trajectory.steps for each in playheads), self._count()
         entrants = [Entrant(trial, ink) for trial, ink in zip(plan.trials, self.inks, strict=True)]
-        numbers = [count.hidden(), *entrants]
+        # A key is needed only where the picture and the solos do not tell the runners apart.
+        is_keyed = isinstance(plan.course, Window) or len(plan.solos) < len(entrants)
+        key = entrants if is_keyed else []
+        numbers = [count.hidden(), *key]
 
         def spotlight(chosen: Sequence[int]) -> Animation:
             return together(
@@ -65,6 +69,8 @@ class Race(LectureScene[RacePlan]):
         pace = min(0.7, 2.6 / plan.solo_steps)
         for beat, chosen in plan.solos.items():
             solos = (playheads[index].one_by_one(range(2, plan.solo_steps + 1), pace, 0.95) for index in chosen)
+            if not is_keyed:
+                self.arrange(course, numbers=[entrants[index] for index in chosen])
             self.beat(beat, spotlight(chosen), together(*solos))
         self.arrange(course, right=history, share=0.62, numbers=numbers)
         line_up = together(spotlight(range(len(lanes))), count.appear())
@@ -81,7 +87,14 @@ class Race(LectureScene[RacePlan]):
             self.beat("early", history.attach(WorkPlot.mark_largest_batch).appear())
         for optimiser, chosen in plan.solos.items():
             self.beat(f"why_{optimiser}", spotlight(chosen))
-        self.beat("result", together(spotlight(range(len(lanes))), *(each.ended.to(1, 0.6) for each in entrants)))
+        everyone = spotlight(range(len(lanes)))
+        if plan.result.finished and sum(each.spent is not None for each in plan.trials) > 1:
+            standings = View(partial(Standings, plan.trials, self.labels["standings"]), theme=self.look.theme)
+            self.arrange(course, right=standings, share=0.62)
+            self.beat("result", together(everyone, standings.content.grown.to(1, 2.0, linear)))
+        else:
+            self.arrange(course, right=history, share=0.62, numbers=[count, *entrants])
+            self.beat("result", together(everyone, *(each.ended.to(1, 0.6) for each in entrants)))
 
     def _count(self) -> Readout:
         """Of the steps, or the rows seen, of the runner that is furthest on."""

@@ -49,8 +49,12 @@ def beside(
     boxes: Sequence[Box] = (),
     ink: Ink = Role.INK,
     plate: bool = True,
+    led: bool = False,
 ) -> Label:
-    """Inside `bounds`, clear of the `boxes`, over as few `points` as may be, and on the preferred side."""
+    """Inside `bounds`, clear of the `boxes`, over as few `points` as may be, and on the preferred side.
+
+    If it is `led` to by a line from the anchor, that line too keeps clear of the boxes.
+    """
     wanted = np.asarray(prefer) / (np.linalg.norm(prefer) or 1.0)
     inner = bounds.padded(-14)
 
@@ -61,6 +65,9 @@ def beside(
         box = box.moved(*push).padded(14, 11)
         covered = 0 if points is None else int(box.holds(points).sum())
         clashes = sum(map(box.overlaps, boxes)) + bool(box.padded(6).holds(anchor))
+        if led:
+            way = np.linspace(anchor, np.clip(anchor, box[:2], box[2:]), 12)
+            clashes += sum(bool(each.holds(way).any()) for each in boxes if not each.holds(anchor))
         cost = 1000 * clashes + 8 * min(covered, 3) + 0.2 * covered + 0.02 * np.abs(push).sum()
         return float(cost + 2 * reach - direction @ wanted), origin + push
 
@@ -82,14 +89,18 @@ def name_paths(
     points = [
         each[room.padded(1).holds(each)] if room.padded(1).holds(each).any() else room.centre[None] for each in points
     ]
-    boxes, named = list(taken), []
+    boxes = list(taken)
+    named: list[tuple[Lines, Label]] = []
     for index, (name, own, ink) in enumerate(zip(names, points, inks, strict=False)):
         others = np.vstack([room.corners[:1], *points[:index], *points[index + 1 :]])
         spots = own[:: len(own) // 200 + 1]
         apart = np.linalg.norm(spots[:, None] - others[:: len(others) // 600 + 1], axis=2).min(axis=1)
+        for box in boxes:  # a leader cannot begin under another name
+            apart[box.holds(spots)] = 0
         anchor = spots[np.argmax(apart >= min(0.9 * apart.max(), 120))]
         words = shortened(tuple(replace(span, role=None) for span in name), SMALL, 0.6 * room.width)
-        mark = beside(words, anchor, room, distance=24, prefer=(1, -1), points=np.vstack(points), boxes=boxes, ink=ink)
+        busy = np.vstack([*points, along((line.paths[0] for line, _ in named), 4)])
+        mark = beside(words, anchor, room, distance=24, prefer=(1, -1), points=busy, boxes=boxes, ink=ink, led=True)
         boxes.append(mark.box.padded(8))
         named.append((leader(mark, anchor), mark))
     return named

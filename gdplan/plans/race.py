@@ -50,6 +50,7 @@ class Runner:
     name: Phrase
     rate: Phrase
     ending: Phrase  # how it did
+    spent: int | None  # the steps that it took to finish, or the rows in a race by rows seen
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +67,7 @@ class RacePlan(Plan):
 def plan(planner: Planner) -> RacePlan:
     shown, script = planner.run, planner.script
     run = shown.whole
-    usual = USUAL[: 1 if run.lesson.lasso else None]
-    contenders = run.lesson.contender or [Contender.model_validate({"optimizer": name}) for name in usual]
+    contenders = run.lesson.contender or _usual_contenders(run)
     budget = min(run.trajectory.budget, LONGEST, max(60, round_up(TUNING_EFFORT / run.objective.effort)))
     runs = [_run(run, *each) for each in zip(contenders, _lengths(run, contenders, budget), strict=True)]
     budget = max(each.budget for each in runs)
@@ -97,7 +97,8 @@ def plan(planner: Planner) -> RacePlan:
             name = script("race.label_scheduled", trajectory.method.schedule.name, name=name)
         if any(name == earlier.name for earlier in trials):
             name = script("race.label_numbered", name=name, number=number(str(len(trials) + 1)))
-        trials.append(Runner(shown.seen(trajectory), name, rate, _ending(script, len(trials), runs) or rate))
+        ending, spent = _ending(script, len(trials), runs) or rate, _spent(len(trials), runs)
+        trials.append(Runner(shown.seen(trajectory), name, rate, ending, spent))
 
     result, last = result_of(runs, budget), max(each.steps for each in runs)
     soonest = min(finishes)
@@ -114,7 +115,8 @@ def plan(planner: Planner) -> RacePlan:
     planner.say("start", "apart" if apart else rates, count=counted_steps(script, budget))
     planner.say("opening", "apart" if apart else "")
     for optimiser in solos:
-        planner.say(optimiser, text=f"about_{optimiser}")
+        batched = optimiser == "gd" and any(runs[index].method.batches for index in solos[optimiser])
+        planner.say(optimiser, text="about_sgd" if batched else f"about_{optimiser}")
     work = Work.of(runs, result)
     if result.variant == "first" and soonest > solo_steps + 3:
         planner.ask("ask_winner", count=counted_steps(script, budget))
@@ -136,6 +138,7 @@ def plan(planner: Planner) -> RacePlan:
         work=_rows(script, result.rows),
     )
     planner.label("finish")
+    planner.label("standings")
     if work:
         planner.label("step", "race.label_rows")
         planner.label("history", "race.label_losses")
@@ -148,6 +151,16 @@ def plan(planner: Planner) -> RacePlan:
         admitted[0] = script("race.note_paths", share=count(int(100 * least + 1e-6)))
     frame = planner.frame([*admitted, *notes])
     return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, work, finish_line(runs))
+
+
+def _usual_contenders(run: Run) -> list[Contender]:
+    """A lesson on SGD races its own descent against plain descent."""
+    lesson, batches = run.lesson, run.trajectory.method.batches
+    if batches and lesson.optimizer == "gd":
+        own = lesson.model_dump(include={"schedule", "warmup"}, exclude_defaults=True)
+        own |= {"optimizer": "gd", "batch_size": batches.size, "lr": run.trajectory.lr}
+        return [Contender.model_validate(each) for each in ({"optimizer": "gd"}, own)]
+    return [Contender.model_validate({"optimizer": name}) for name in USUAL[: 1 if lesson.lasso else None]]
 
 
 def _say_early_lead(planner: Planner, trials: Sequence[Runner], runs: Sequence[Trajectory], work: Work) -> None:
@@ -194,12 +207,19 @@ def _ending(script: Script, index: int, runs: Sequence[Trajectory]) -> Phrase:
     run, finishes = runs[index], finishes_of(runs)
     if outcome_of(run) == Outcome.DIVERGED:
         return script("race.label_diverged")
-    if (finish := finishes[index]) < np.inf:
-        return _rows(script, rows_seen(run, int(finish))) if unequal_work(runs) else counted_steps(script, int(finish))
+    if (spent := _spent(index, runs)) is not None:
+        return _rows(script, spent) if unequal_work(runs) else counted_steps(script, spent)
     if min(finishes) == np.inf:
         return ()
     is_below = run.losses[-1] - run.objective.optimum.loss <= finish_line(runs)
     return script("race.label_unsettled" if is_below else "race.label_unfinished")
+
+
+def _spent(index: int, runs: Sequence[Trajectory]) -> int | None:
+    finish = finishes_of(runs)[index]
+    if finish == np.inf:
+        return None
+    return rows_seen(runs[index], int(finish)) if unequal_work(runs) else int(finish)
 
 
 def _rows(script: Script, rows: int) -> Phrase:

@@ -77,12 +77,18 @@ def test_batches_of_different_sizes_are_compared_by_rows_seen():
 def test_the_question_comes_before_the_race_and_the_verdict_after_it(film):
     scene = film("race", contender=["gd:lr=0.05", "gd:lr=0.1"], steps=60, **BOWL)
     assert 4 <= int(scene.stills["ask_winner"].one("readout-ink").text.content) < 21
-    assert (
-        scene.stills["descent"].one("readout-ink").text.content
-        == scene.stills["result"].one("readout-ink").text.content
-    )
-    endings = sorted(scene.stills["result"].tagged("entrant"), key=lambda mark: mark.box.left)
-    assert [mark.text.content for mark in endings] == ["44 steps", "21 steps"]
+    assert int(scene.stills["descent"].one("readout-ink").text.content) >= 44
+    endings = sorted(scene.stills["result"].tagged("standing"), key=lambda mark: mark.box.top)
+    assert [mark.text.content for mark in endings] == ["21 steps", "44 steps"]
+    quick, slow = (mark.box.width for mark in scene.stills["result"].tagged("standing-bar"))
+    assert quick / slow == pytest.approx(21 / 44)
+
+
+def test_a_lesson_on_sgd_races_its_own_run_against_plain_descent():
+    run = Run.of(open_lesson("stochastic", {"scene": "race", "schedule": "exponential"}).lesson)
+    whole, batched = (each.trajectory for each in plan_clips(run)[0].plan.trials)
+    assert whole.method.batches is None
+    assert batched.params[:20] == pytest.approx(run.trajectory.params[:20])
 
 
 def test_with_one_parameter_the_balls_race_on_the_curve(film):
@@ -111,7 +117,7 @@ def test_unequal_batches_are_raced_and_plotted_by_rows_seen(film):
     def watch(film, picture):
         if picture.beat == "descent" and picture.tagged("readout-ink"):
             racing.append([each.step for each in film.find(WorkPlot)[0].playheads])
-        if picture.beat == "result":
+        if picture.beat == "descent":
             axes = film.find(WorkPlot)[0].axes
             across = [(mark.paths[0][-1, 0] - axes.box.left) / axes.box.width for mark in picture.tagged("loss-curve")]
             ends[:] = 10 ** (axes.window.low[0] + axes.window.size[0] * np.array(across))
