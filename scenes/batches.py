@@ -8,11 +8,13 @@ from manim import Animation
 
 from gdmanim import FitPlot, View
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.batches import reading
 from gdmanim.parts.batches.epoch_plot import EpochPlot
 from gdmanim.parts.batches.fan import ArrowFan
 from gdmanim.parts.batches.ground import CHAIN, FIRST_EPOCH, JITTER, WHOLE, BatchMap, Trail, end_tags, inks_of
+from gdmanim.parts.batches.row_grid import RowGrid
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.readout import Readout
@@ -28,7 +30,7 @@ SLOW_STEPS = 4
 class StochasticDescent(LectureScene[BatchesPlan]):
     def construct(self) -> None:
         plan = self.plan
-        self.batches, self.inks = plan.descents.batches, inks_of(self.look.theme)
+        self.batches, self.inks = plan.descents.batches, inks_of(plan, self.look.theme)
         self.playheads = {name: Playhead(run) for name, run in plan.descents.by_name.items()}
         self.map = BatchMap(plan.ground, **self.inside())
         self.trails = {
@@ -45,16 +47,10 @@ class StochasticDescent(LectureScene[BatchesPlan]):
 
     def _estimates(self) -> None:
         plan, batches, steady = self.plan, self.batches, self.playheads["steady"]
-        data = FitPlot(plan.scatter, lambda: steady.params, errors=False, **self.inside())
         read, dealt = Dial(), Dial(1)  # the share of all rows that is read, and the count of batches
-        every_error = data.attach(reading.errors_so_far, read)
-        batch = [
-            data.attach(reading.batch_errors, batches, dealt).hidden(),
-            data.attach(RowsPlot.light_up, lambda: reading.batch_before(batches, dealt)).hidden(),
-        ]
-        fan = self.map.attach(
-            ArrowFan, plan.ground.at_start, [self.labels[each] for each in ("true", "estimate", "average")]
-        )
+        data, every_error, batch = self._rows(read, dealt)
+        names = [self.labels[each] for each in ("true", "estimate", "average")]
+        fan = self.map.attach(ArrowFan, plan.ground.at_start, self.inks["steady"], names)
         all_read = self._counter("read", lambda: round(read() * batches.rows), batches.rows)
         some_read = self._counter(
             "read", lambda: min(int(np.ceil(dealt() - 1e-9)) * batches.size, batches.rows), batches.rows
@@ -91,6 +87,20 @@ class StochasticDescent(LectureScene[BatchesPlan]):
         )
         self.beat("name", together(fan.vanish(0.3), self._look(FIRST_EPOCH), ready), *steps)
 
+    def _rows(self, read: Dial, dealt: Dial) -> tuple[View, Part, list[Part]]:
+        """Their picture; what marks those that are read; and what marks a batch, hidden at first."""
+        if self.plan.rows_to_a_dot:
+            grid = View(partial(RowGrid, self.plan), theme=self.look.theme)
+            marks = grid.attach(RowGrid.read_so_far, read)
+            return grid, marks, [grid.attach(RowGrid.light_batch, dealt, self.inks["steady"]).hidden()]
+        plot = FitPlot(self.plan.scatter, lambda: self.playheads["steady"].params, errors=False, **self.inside())
+        errors = plot.attach(reading.errors_so_far, read)
+        batch = [
+            plot.attach(reading.batch_errors, self.batches, dealt).hidden(),
+            plot.attach(RowsPlot.light_up, lambda: reading.batch_before(self.batches, dealt)).hidden(),
+        ]
+        return plot, errors, batch
+
     def _race(self) -> None:
         descents, whole, steady = self.plan.descents, self.playheads["whole"], self.playheads["steady"]
         ends = {"whole": int(descents.first_epoch == self.batches.per_epoch), "steady": descents.first_epoch}
@@ -119,7 +129,7 @@ class StochasticDescent(LectureScene[BatchesPlan]):
     def _jitter(self) -> None:
         plan, decaying = self.plan, self.playheads["decaying"]
         old, new = self.trails["steady"], self.trails["decaying"]
-        fan = self.map.attach(ArrowFan, plan.ground.at_bottom)
+        fan = self.map.attach(ArrowFan, plan.ground.at_bottom, self.inks["steady"])
         closer = together(self._look(JITTER), old.ageing.to(1, 1.2), self.trails["whole"].vanish(1.2))
         self.beat("jitter", closer, self._together("steady", self.closer_from, plan.descents.steady.steps, 5.0))
         count = min(self.batches.per_epoch, MOST_ARROWS)

@@ -22,6 +22,8 @@ from gdplan.working.update_rules import schedule_words
 
 ROUGHLY, ASTRAY = np.cos(np.radians(50)), 0.0
 CALMER, UNCOUNTABLE = 0.4, 1e-6  # of the jitter's height
+FAINT = 0.1  # of the true arrow's length
+HEAPED, MOST_DOTS = 10, 2500  # rows to a spot of the plot; and dots in the grid that takes its place
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class BatchesPlan(Plan):
     descents: Descents
     scatter: Scatter
     ground: BatchGround
+    rows_to_a_dot: int | None  # where the rows are shown as a grid
 
 
 def plan(planner: Planner) -> BatchesPlan:
@@ -43,12 +46,24 @@ def plan(planner: Planner) -> BatchesPlan:
     _say_jitter(planner, descents)
     _label(planner, descents)
 
-    notes = planner.notes()
+    rows_to_a_dot = -(-scatter.fit.rows // MOST_DOTS) if _is_heaped(scatter, own.start) else None
+    if rows_to_a_dot:
+        key = "batches.label_grid" if rows_to_a_dot == 1 else "batches.label_grid_several"
+        planner.label("grid", key, count=count(rows_to_a_dot))
+    notes = planner.notes(rows=not rows_to_a_dot)
     if ground.landscape:
         notes += planner.scale_notes(ground.landscape)
     if not own.on_rows.fit.loss.averaged:
         notes.append(planner.script("batches.note_scaled"))
-    return BatchesPlan(planner.frame(notes), descents, scatter, ground)
+    return BatchesPlan(planner.frame(notes), descents, scatter, ground, rows_to_a_dot)
+
+
+def _is_heaped(scatter: Scatter, start: Array) -> bool:
+    """As when y takes a few values, and the start predicts the same for every row."""
+    if scatter.rows_stand_still:
+        return False
+    spots = np.column_stack([scatter.drawn.y, scatter.fit.predict(start, scatter.drawn.x)])
+    return HEAPED * len(np.unique(spots, axis=0)) <= len(spots)
 
 
 def _flat(run: Run) -> Run:
@@ -72,6 +87,8 @@ def _say_estimates(planner: Planner, descents: Descents, fan: Fan, *, chosen: bo
     fate = "same" if exact_already else "" if agreement[0] > ROUGHLY else "off" if agreement[0] > ASTRAY else "astray"
     if fit.size > 2 and agreement[0] > ASTRAY >= _cosines(fan.ways, fan.true)[0]:
         fate = "hidden"
+    elif np.linalg.norm(gradients[0]) < FAINT * np.linalg.norm(true):
+        fate = "faint"
     planner.say("batch", fate, share=number(numeral(100 * batches.size / fit.rows, 2)))
     planner.say("others", "" if (agreement > 0).all() else "uphill", batches=count(batches.per_epoch))
     planner.ask("ask_average")

@@ -29,7 +29,7 @@ class EpochPlot(Part):
 
     def __init__(self, plan: BatchesPlan, playheads: Mapping[str, Playhead], room: Box, theme: Theme) -> None:
         super().__init__()
-        labels, descents, inks = plan.frame.labels, plan.descents, inks_of(theme)
+        labels, descents, inks = plan.frame.labels, plan.descents, inks_of(plan, theme)
         optimum = descents.steady.objective.optimum
         zero = optimum.loss if optimum.exists and descents.steady.losses[0] > optimum.loss else 0.0
         heights = {name: each.trajectory.losses - zero for name, each in playheads.items()}

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import BODY
-from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark
+from gdmanim.engine.marks import Arrows, Dots, Ink, Label, Lines, Mark
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
 from gdmanim.parts.batches.ground import CHAIN, FAN, Chart
@@ -16,7 +16,7 @@ from gdplan.geometry.batch_ground import MOST_ARROWS, Fan
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
-TRUE, ESTIMATE = Role.INK, Role.RATE
+TRUE = Role.INK
 ON_THE_MOVE = 8  # arrows at once, as they line up
 
 
@@ -26,9 +26,9 @@ class ArrowFan(Part):
     The `names` are those of the true arrow, of the first batch's, and of the chain.
     """
 
-    def __init__(self, chart: Chart, fan: Fan, names: Sequence[Phrase] = ()) -> None:
+    def __init__(self, chart: Chart, fan: Fan, ink: Ink, names: Sequence[Phrase] = ()) -> None:
         super().__init__(self._draw, clip=chart.axes.box)
-        self.axes, self.fan = chart.axes, fan
+        self.axes, self.fan, self.ink = chart.axes, fan, ink
         self.grown, self.dealt, self.chained = Dial(), Dial(), Dial()
         self.chain = fan.chain
         self.names = self._named(FAN, names[0], names[1]) + self._named(CHAIN, names[0], names[2]) if names else []
@@ -42,7 +42,7 @@ class ArrowFan(Part):
         side = side * np.copysign(1, side @ (tips[0] - tips[1]))
         spots = tips[0], tips[1] if view == FAN else (tail + tips[0]) / 2
         marks: list[Label] = []
-        for name, spot, way, ink in zip((true_name, other_name), spots, (side, -side), (TRUE, ESTIMATE), strict=True):
+        for name, spot, way, ink in zip((true_name, other_name), spots, (side, -side), (TRUE, self.ink), strict=True):
             taken = [mark.box.padded(10) for mark in marks]
             words = text(name, BODY, bold=True)
             marks.append(beside(words, spot, axes.box, distance=36, prefer=way, points=busy, boxes=taken, ink=ink))
@@ -70,9 +70,9 @@ class ArrowFan(Part):
         ends = self.axes.pixels(np.stack([tails, tips + moved * (self.chain[1 : count + 1] - tips)], axis=1))
         if len(fan.ways) > MOST_ARROWS:
             yield Lines(
-                [self.axes.pixels(self.chain[count:])], ESTIMATE, 6, opacity=phase(chained, 0.8, 1), tag="chain"
+                [self.axes.pixels(self.chain[count:])], self.ink, 6, opacity=phase(chained, 0.8, 1), tag="chain"
             )
         crowded = phase(dealt, 1, 6)
-        yield Arrows(ends, ESTIMATE, 10 - 5.5 * crowded + 2.5 * chained, tag="batch-ways")
+        yield Arrows(ends, self.ink, 10 - 5.5 * crowded + 2.5 * chained, tag="batch-ways")
         if 1 < dealt < min(len(fan.ways), MOST_ARROWS):
-            yield Arrows(ends[-1], ESTIMATE, 10)
+            yield Arrows(ends[-1], self.ink, 10)

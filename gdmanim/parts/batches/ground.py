@@ -23,14 +23,17 @@ from gdmanim.plot import PlotView
 from gdplan.geometry.batch_ground import BatchGround
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
+from gdplan.plans.batches import BatchesPlan
 
 FAN, CHAIN, FIRST_EPOCH, WHOLE, JITTER = range(5)  # the views, in the order that they are shown
 FRESH, RECENT = 12, 45  # steps
 SHORTEST_ARROW = 40
 
 
-def inks_of(theme: Theme) -> dict[str, Ink]:
-    return {"whole": Role.INK, "steady": Role.RATE, "decaying": theme.series[1]}
+def inks_of(plan: BatchesPlan, theme: Theme) -> dict[str, Ink]:
+    """Where there are classes, the batches' usual colour is one of theirs."""
+    steady = theme.series[3] if plan.scatter.class_names else Role.RATE
+    return {"whole": Role.INK, "steady": steady, "decaying": theme.series[1]}
 
 
 class _CurveChart(Part):

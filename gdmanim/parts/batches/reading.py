@@ -50,7 +50,7 @@ def batch_before(batches: Batches, step: Dial) -> np.ndarray:
 
 def epoch_columns(plan: BatchesPlan, playheads: Mapping[str, Playhead], room: Box, theme: Theme) -> Part:
     """For each way to descend, a column of the rows that fills as they are read, with a notch wherever it steps."""
-    labels, batches, inks = plan.frame.labels, plan.descents.batches, inks_of(theme)
+    labels, batches, inks = plan.frame.labels, plan.descents.batches, inks_of(plan, theme)
     ends = batches.rows_seen(np.arange(1, batches.per_epoch if batches.per_epoch <= MOST_NOTCHES else 1)) / batches.rows
 
     def column(name: str, box: Box) -> Part:
