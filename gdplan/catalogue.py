@@ -138,9 +138,14 @@ def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
     offers = run.explainer.offers
     known = SCENES | (dict.fromkeys(CURVE_FOR, CURVE) if TWO_PARAMETERS not in offers else {})
     known |= {name: replace(SCENES.get(parents[name], OWN), scene_class=str(file.path)) for name, file in own.items()}
+    plain = run.lesson.plain_scene or ()
+    for name in plain:
+        if name not in SCENES and name not in own:
+            raise unknown("scene", name, known)
     clips = []
     for choice in dict.fromkeys(run.lesson.scene or sorted([*run.scenes, *own], key="closing".__eq__)):
         name, _, beat = choice.partition(":")
+        told = run.plain if name in plain else run
         if name in run.explainer.stand_ins:  # it has beats of its own
             name, beat = run.explainer.stand_ins[name], ""
         if name not in known:
@@ -148,7 +153,7 @@ def plan_clips(run: Run, script: Script | None = None) -> list[Clip]:
         if lacking := known[name].needs - offers:
             others = ", ".join(other for other, entry in known.items() if entry.needs <= offers)
             raise InputError(f"The scene {name} {LACKING[min(lacking)]}. It can show: {others}.")
-        shown = run.flat if known[name].is_landscape else run
+        shown = told.flat if known[name].is_landscape else told
         words = script if shown is run else about(shown, script)
         try:
             plan = resolve_name(known[name].planner)(Planner(parents.get(name) or name, shown, words))

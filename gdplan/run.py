@@ -31,6 +31,8 @@ from gdplan.lesson.settings import Lesson
 from gdplan.look import PARAMETER_ROLES
 
 DESCENT_SETTINGS = {"lr", "steps", "tolerance", "batch_size", "seed", "schedule", "warmup", "epochs"}
+#: What makes a descent other than plain, or is chosen to suit one that is.
+REFINEMENTS = ("optimizer", "momentum", "beta2", "batch_size", "schedule", "warmup", "steps", "epochs", "tolerance")
 REFERENCE_STEPS, FURTHER_STEPS = 200, 20_000
 #: Where the rate has run out, these would blame the ground for the short steps.
 SLOWED_BY_A_DECAY = (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.HOVERING, Outcome.LEVELLED, Outcome.FALLING)
@@ -200,6 +202,16 @@ class Run:
     def chosen_lr(self) -> float | None:
         """The automatic rate is no choice, though resolved.toml names it."""
         return self.lesson.lr if self.lesson.lr and self.lesson.lr != self.good_lr else None
+
+    @cached_property
+    def plain(self) -> "Run":
+        """Plain descent on all rows, from the same start: the problem that batches or another rule then solve."""
+        method = self.trajectory.method
+        if method.is_plain and not method.schedule.varies:
+            return self
+        usual = {name: Lesson.model_fields[name].get_default() for name in REFINEMENTS}
+        lr = None if method.optimiser.adaptive else self.chosen_lr
+        return Run.of(self.lesson.model_copy(update=usual | {"lr": lr}), self.objective)
 
     @cached_property
     def typical(self) -> "Run":

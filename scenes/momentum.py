@@ -129,7 +129,8 @@ class MomentumDescent(LectureScene[MomentumPlan]):
 
         parts = ravine.attach(working.EvenedParts, ALIGNED)
         rules = {
-            name: ravine.attach(working.rule_card, name, ALIGNED, [f"{name}_rate"]) for name in ("rmsprop", "adam")
+            name: ravine.attach(working.rule_card, name, ALIGNED, [f"{name}_beta", f"{name}_rate"])
+            for name in ("rmsprop", "adam")
         }
         self.arrange(ravine)
         self.beat("align", cleared(), ravine.content.turn_to(ALIGNED))
@@ -142,6 +143,7 @@ class MomentumDescent(LectureScene[MomentumPlan]):
             together(parts.vanish(), lanes["gd"].shown.to(FAINT, 0.4)),
             running(self.steps["rmsprop"], plan.laps["rmsprop"], 3.4, 1),
         )
+        self.arrange(ravine)
         self.beat(
             "both",
             together(
@@ -149,8 +151,10 @@ class MomentumDescent(LectureScene[MomentumPlan]):
             ),
             rules["adam"].appear(0.7),
         )
+        hats = ravine.attach(working.last_line_ring, "adam", ALIGNED, ["adam_beta", "adam_rate"])
+        self.beat("hats", hats.appear())
         self._show_count("adam")
-        self.beat("adam", running(self.steps["adam"], plan.laps["adam"], 3.8))
+        self.beat("adam", hats.vanish(0.3), running(self.steps["adam"], plan.laps["adam"], 3.8))
         self.rule = rules["adam"]
 
     def _slant(self) -> None:

@@ -17,7 +17,7 @@ SHOWN = frozenset({
     "loss", "huber_delta", "ridge", "lasso", "intercept", "scale", "optimizer", "momentum", "beta2", "batch_size",
     "lr", "start", "steps", "tolerance", "rates", "contender", "race_on", "window", "levels", "arrow_every",
     "theme", "background", "notation", "pace", "captions", "titles", "questions", "degree",
-    "hidden", "activation", "schedule", "warmup", "epochs", "locale",
+    "hidden", "activation", "schedule", "warmup", "epochs", "locale", "plain_scene",
 })  # fmt: skip
 #: The lecturer's words, which are public only in a clip that says them.
 WORDS = frozenset({"x", "y", "x_label", "y_label", "title"})

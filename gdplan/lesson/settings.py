@@ -160,6 +160,12 @@ class Lesson(Settings):
         setting_types.Words | None,
         _scenes("Which scenes, in order. surface:descent takes one beat.", ["surface"], repeated=True),
     ] = None
+    plain_scene: Annotated[
+        setting_types.Words | None,
+        _scenes(
+            "Scenes that show plain descent on all rows, in place of the lesson's run.", ["contour"], repeated=True
+        ),
+    ] = None
     own_scene: Annotated[
         setting_types.Words | None,
         _scenes(

@@ -58,7 +58,8 @@ def plan(planner: Planner) -> MomentumPlan:
         poses: tuple[Pose, ...] = (own, Pose(0.0), Pose(np.pi / 4))
     else:
         poses = (own, Pose(0.0), own) if ravine.is_slanted else (own, Pose(np.pi / 4))
-    given = run.whole.trajectory.lr if run.lesson.optimizer in UNSCALED else None
+    seen = run.whole.plain if run.lesson.plain_scene else run.whole  # the descent whose rate the viewer knows
+    given = seen.trajectory.lr if seen.lesson.optimizer in UNSCALED else None
     laps, runs = _descents(ravine, poses[-2], poses[-1], run.lesson.momentum, None if ravine.is_reshaped else given)
     beta = vars(runs["momentum"].method.optimiser)["momentum"]
     # An even number, and few enough to leave room for their sums.
@@ -72,6 +73,7 @@ def plan(planner: Planner) -> MomentumPlan:
     _say_problem(planner, laps, summed)
     _say_momentum(planner, laps, beta)
     _say_scaling(planner, ravine, laps, gradient)
+    _label_memories(planner, runs)
     for name in RUNNERS:
         planner.label(name, f"optimizer.{name}")
         planner.label(f"{name}_rate", "learning-rate.label_rate", rate=_rate(laps[name]))
@@ -247,13 +249,12 @@ def _say_scaling(planner: Planner, ravine: Ravine, laps: Mapping[str, Lap], grad
     planner.label("steep", ratio=ratio)
     planner.label("gentle")
     planner.label("equal")
-    planner.labels["gradient"] = planner.script(
-        "momentum.label_gradient", g=planner.script.values.get("g_symbol", letter("g"))
-    )
+    planner.label("gradient", g=planner.script.values.get("g_symbol", letter("g")))
     planner.say("divide")
     plain, rmsprop, adam = laps["gd"], laps["rmsprop"], laps["adam"]
     _compare(planner, "rmsprop", rmsprop, plain)
     planner.say("both")
+    planner.say("hats")
     _compare(planner, "adam", adam, plain)
     back = "back" if ravine.is_slanted else ""
     planner.ask("ask_turn", back)
@@ -268,6 +269,15 @@ def _say_scaling(planner: Planner, ravine: Ravine, laps: Mapping[str, Lap], grad
     _compare(planner, "again", adam_slanted, plain, variant)
     helps = all(_against(each, plain) == "faster" for each in (laps["momentum"], rmsprop, adam))
     planner.say("result", "" if helps and suffers else "mixed")
+
+
+def _label_memories(planner: Planner, runs: Mapping[str, Trajectory]) -> None:
+    """The values of each β in RMSProp's and Adam's formulas."""
+    rmsprop, adam = (vars(runs[name].method.optimiser) for name in ("rmsprop", "adam"))
+    planner.labels["rmsprop_beta"] = planner.script.exactly("rule.settings", value=number(exact(rmsprop["beta2"])))
+    planner.labels["adam_beta"] = planner.script.exactly(
+        "rule.settings_adam", value=number(exact(adam["momentum"])), other=number(exact(adam["beta2"]))
+    )
 
 
 def _against(lap: Lap, other: Lap) -> str:

@@ -35,6 +35,7 @@ CHANGES = {
     "momentum": ({"optimizer": "adam"}, 0.5),
     "beta2": ({"optimizer": "adam"}, 0.9),
     "contender": ({"scene": "race", "steps": 20}, "adam"),
+    "plain_scene": ({"scene": "contour", "batch_size": 3, "steps": 20}, ["contour"]),
     "race_on": ({"scene": "race", "steps": 20}, "surface"),
     **{
         name: ({}, value)

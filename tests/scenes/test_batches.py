@@ -162,3 +162,32 @@ def test_on_a_network_the_true_arrow_is_the_maps_own_way_down_and_the_first_epoc
     assert fan.true / np.linalg.norm(fan.true) == pytest.approx(fall / np.linalg.norm(fall), abs=1e-4)
     first_epoch = plan.ground.paths["steady"][:14]
     assert (np.ptp(first_epoch, axis=0) / plan.ground.views[FIRST_EPOCH].size).max() > 0.15
+
+
+@pytest.mark.parametrize("size", [4, 8])
+def test_the_ready_lesson_is_stochastic_and_poses_its_problem_with_all_rows(size):
+    run = Run.of(open_lesson("sgd", {} if size == 4 else {"batch_size": size}).lesson)
+    _, contour, batches, _ = (clip.plan for clip in plan_clips(run))
+    assert run.trajectory.method.batches.size == size
+    assert batches.descents.steady.params[:30] == pytest.approx(run.trajectory.params[:30])
+    assert said(contour, "result").startswith("It converges")
+    assert not any("batch" in said(contour, beat) for beat in contour.frame.beats)
+
+
+def test_rows_that_a_plot_would_heap_up_get_a_dot_each(film, tmp_path):
+    x = np.random.RandomState(0).normal(size=(90, 3))
+    np.savetxt(
+        tmp_path / "t.csv", np.column_stack([x, 3 + (x[:, 0] > 0)]), delimiter=",", header="a,b,c,y", comments=""
+    )
+    scene = film("batches", data=str(tmp_path / "t.csv"), x="all", y="y", start="zeros", batch_size=6, seed=3)
+    still = scene.stills["few"]
+    places = still.one("row-grid").centres
+    assert len(np.unique(places, axis=0)) == 90
+    assert still.one("batch").centres == pytest.approx(
+        places[np.sort(np.random.RandomState([3, 0]).permutation(90)[:6])]
+    )
+
+
+def test_a_batch_that_the_start_already_fits_is_not_said_to_lead_anywhere():
+    plan = plan_clips(Run.of(open_lesson("sgd", {"scene": "batches", "batch_size": 1}).lesson))[0].plan
+    assert "barely shows" in said(plan, "batch")

@@ -203,7 +203,7 @@ def test_the_ready_lesson_has_one_plain_descent_from_its_title_on():
     run = Run.of(open_lesson("momentum", {"scene": "momentum"}).lesson)
     plan = plan_clips(run)[0].plan
     ground, points = plan.ravine.ground, plan.laps["gd"].points
-    assert ground.origin + points @ ground.directions == pytest.approx(run.trajectory.params[: len(points)])
+    assert ground.origin + points @ ground.directions == pytest.approx(run.plain.trajectory.params[: len(points)])
 
 
 def test_the_ready_lessons_rate_and_window_go_with_its_sample():
@@ -214,3 +214,23 @@ def test_the_ready_lessons_rate_and_window_go_with_its_sample():
 def test_with_much_momentum_the_steps_taken_apart_come_before_the_finish():
     plan = planned(**RAVINE, momentum=0.9)
     assert (plan.laps["momentum"].points[: plan.remembered[-1], 0] < -3).all()
+
+
+def test_the_ready_lesson_runs_momentum_and_poses_its_problem_with_plain_descent():
+    run = Run.of(open_lesson("momentum").lesson)
+    _, surface, scene, _ = (clip.plan for clip in plan_clips(run))
+    assert (run.trajectory.method.optimiser.momentum, run.trajectory.lr) == (scene.beta, scene.laps["momentum"].lr)
+    plain_run = run.plain.trajectory
+    assert np.diff(plain_run.params, axis=0) == pytest.approx(-0.011 * plain_run.gradients[:-1])
+    assert f"{plain_run.steps} steps" in said(surface, "result")
+    assert "elsewhere" not in surface.frame.beats
+
+
+def test_each_rule_shows_the_betas_that_it_ran_with():
+    labels = planned(**RAVINE, momentum=0.6).frame.labels
+    assert (plain(labels["rmsprop_beta"]), plain(labels["adam_beta"])) == ("β = 0.99", "β₁ = 0.6, β₂ = 0.999")
+
+
+def test_a_misspelt_plain_scene_is_refused():
+    with pytest.raises(InputError, match="surface"):
+        planned(**RAVINE, plain_scene=["surfce"])

@@ -8,7 +8,7 @@ import numpy as np
 from gdcore.arrays import Array
 from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.layout import BODY, SMALL
-from gdmanim.engine.marks import Arrows, Card, Mark, label
+from gdmanim.engine.marks import Arrows, Card, Label, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.placing import along
@@ -207,7 +207,13 @@ def rule_card(chart: RavineChart, name: str, pose: int, settings: Sequence[str])
     return fixed(card, *marks).hidden()
 
 
-def _rule_marks(chart: RavineChart, name: str, pose: int, settings: Sequence[str]) -> tuple[Card, Sequence[Mark]]:
+def last_line_ring(chart: RavineChart, name: str, pose: int, settings: Sequence[str]) -> Part:
+    """Around the step itself, on that rule's card. Hidden at first."""
+    corners = _rule_marks(chart, name, pose, settings)[1][-1].box.padded(10, 8).corners
+    return fixed(Lines([np.vstack([corners, corners[:2]])], Role.INK, 3, tag="ringed-line")).hidden()
+
+
+def _rule_marks(chart: RavineChart, name: str, pose: int, settings: Sequence[str]) -> tuple[Card, Sequence[Label]]:
     """A rule's name, settings and formulas, in the corner where they cover least of the paths."""
     ink = ink_for(name, chart.theme)
     marks = [label(text(chart.labels[name], BODY, bold=True), (0, -26), 0, 1, ink)]
