@@ -34,7 +34,7 @@ class Batches:
 
 @lru_cache(maxsize=2)
 def _shuffled(rows: int, seed: int, epoch: int) -> np.ndarray:
-    return np.random.RandomState([seed, epoch]).permutation(rows)
+    return np.random.RandomState([seed % 2**32, epoch]).permutation(rows)
 
 
 @dataclass(frozen=True)

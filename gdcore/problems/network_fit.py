@@ -97,7 +97,7 @@ class NetworkFit(Fit[NetworkModel], Problem):
 
     def seeded_start(self, seed: int) -> Array:
         """Weights that keep each layer's values near unit size, with few digits. The last layer's suit y's size."""
-        random, model, parts = np.random.RandomState(seed), self.model, []
+        random, model, parts = np.random.RandomState(seed % 2**32), self.model, []
         for layer, (sources, units) in enumerate(pairwise(model.widths)):
             hidden = layer < len(self.hidden)
             bound = (model.activation.gain if hidden else 1.0) * np.sqrt(3 / sources)

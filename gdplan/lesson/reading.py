@@ -64,7 +64,7 @@ def validated(settings: Mapping[str, Any]) -> Lesson:
         raise InputError("The lesson names columns but has no data. Give your file with --data.")
     if lesson.data is None:
         for key in READING + FITTING if lesson.function is not None else READING:
-            if key in SETTINGS and getattr(lesson, key) != Lesson.model_fields[key].default:
+            if getattr(lesson, key) != Lesson.model_fields[key].default:
                 raise InputError(f"{key} applies to a data file, but this lesson has {sources[0]} instead.")
     if lesson.huber_delta != 1 and lesson.loss != "huber":
         raise InputError(f"huber_delta has no effect on the loss {lesson.loss}. Use it with --loss huber.")
@@ -107,7 +107,7 @@ def _lesson_path(source: str | Path) -> Path:
 def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Makes paths absolute, so that they mean the same from any working folder."""
     if isinstance(voice := settings.get("voice"), str | Path) and Path(voice).suffix == ".onnx":
-        settings = settings | {"voice": str((folder / Path(voice).expanduser()).absolute())}
+        settings = settings | {"voice": str(_within(folder, voice).absolute())}
     if own := settings.get("own_scene"):
         settings = settings | {"own_scene": [str((folder / str(file)).absolute()) for file in as_list(own)]}
     for key in ("validation", "recordings"):

@@ -12,7 +12,8 @@ from gdplan.lesson.settings import SETTINGS
 MAX_LESSON_BYTES = 64 * 2**20
 #: In double quotes, TOML would read the \n of C:\new as a line break.
 _WINDOWS_PATH = re.compile(
-    r"""^(\s*(?:data|voice)\s*=\s*)"([^"'\n\\]*(?:\\(?!\\|u[0-9a-fA-F]{4})[^"'\n\\]+)+)\"""", re.MULTILINE
+    r"""^(\s*(?:data|validation|voice|recordings)\s*=\s*)"([^"'\n\\]*(?:\\(?!\\|u[0-9a-fA-F]{4})[^"'\n\\]+)+)\"""",
+    re.MULTILINE,
 )
 #: Nor does the \a of "\alpha" mean anything to it.
 _SYMBOLS_TABLE = re.compile(r"^[ \t]*(?:\[symbols\].*(?:\n(?![ \t]*\[).*)*|symbols[ \t]*[.=].*)", re.MULTILINE)

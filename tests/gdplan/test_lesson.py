@@ -6,6 +6,7 @@ import pytest
 
 from gdcore import InputError
 from gdplan.assets import ready_lessons
+from gdplan.catalogue import plan_clips
 from gdplan.lesson.reading import open_lesson, validated, without_displaced
 from gdplan.lesson.settings import SETTINGS
 from gdplan.lesson.writing import lesson_toml
@@ -115,6 +116,19 @@ def test_a_path_as_windows_writes_it(tmp_path, typed):
     (tmp_path / "data/new.csv").write_text("1,2\n2,5\n")
     (tmp_path / "lesson.toml").write_text(f"data = {typed}\r\n")
     assert run_of(tmp_path / "lesson.toml").fit.data.y.tolist() == [2, 5]
+
+
+@pytest.mark.parametrize(
+    ("key", "name"), [("validation", "test.csv"), ("recordings", "takes"), ("voice", "narrator.onnx")]
+)
+def test_every_path_may_be_written_as_on_windows(tmp_path, key, name):
+    (tmp_path / "lesson.toml").write_text(f'data = "penguins"\nnarrate = true\n{key} = "week3\\{name}"\n')
+    assert getattr(open_lesson(tmp_path / "lesson.toml").lesson, key) == str(tmp_path / "week3" / name)
+
+
+@pytest.mark.parametrize("settings", [{"scene": "batches"}, {"scene": "training", "hidden": 2, "steps": 5, "lr": 0.1}])
+def test_the_highest_seed_serves_a_scene_that_needs_a_second(settings):
+    assert "result" in plan_clips(run_of(seed=2**32 - 1, **settings))[0].beats
 
 
 def test_formulas_that_differ_in_a_sign_get_different_folders():
