@@ -9,7 +9,7 @@ from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.profile import profile_of
 from gdplan.language import notation
-from gdplan.language.named_values import about, counted_steps
+from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import NumberStyle, exact, numeral, parsed
 from gdplan.language.phrases import Formula, Phrase, number, symbol
 from gdplan.language.styles import limit_among
@@ -59,8 +59,8 @@ class LearningRatePlan(Plan):
 def plan(planner: Planner) -> LearningRatePlan:
     scheduled = planner.run.trajectory.method.schedule.varies
     if scheduled:  # what a rate does can only be seen while it stays the same
-        steady = Run.of(planner.run.lesson.model_copy(update={"schedule": None, "warmup": 0})).flat
-        planner = Planner(planner.scene, steady, about(steady, planner.script))
+        steady = planner.run.whole.lesson.model_copy(update={"schedule": None, "warmup": 0})
+        planner = planner.about(Run.of(steady).flat)
     shown, script = planner.run, planner.script
     run = shown.whole
     runs = trials_for(run)

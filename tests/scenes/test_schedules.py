@@ -56,3 +56,8 @@ def test_a_lesson_with_its_choices_written_out_says_the_same(lesson):
     run = Run.of(open_lesson(None, lesson).lesson)
     first, again = ({clip.name: clip.plan for clip in plan_clips(each)} for each in (run, Run.of(run.resolved)))
     assert said(first) == said(again)
+
+
+def test_a_schedule_leaves_the_window_on_its_parameters_where_the_notation_turns_the_map():
+    plan = plans(notation="ng", window="0,100,-5,5", schedule="cosine", scene="learning-rate")["learning-rate"]
+    assert [plan.landscape.core.span(axis) for axis in (0, 1)] == [(-5, 5), (0, 100)]
