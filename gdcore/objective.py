@@ -30,13 +30,13 @@ class Objective(ABC):
     def gradient(self, params: ArrayLike) -> Array:
         """The gradient, with the shape of `params`."""
 
-    def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
-        """The whole loss, and the gradient over these rows (by default all)."""
+    def value_and_gradient(self, point: Array) -> tuple[float, Array]:
+        """At one point. It is what each step asks for, so an objective may find the two together."""
         return float(self.value(point)), self.gradient(point)
 
     def batch_gradient(self, point: Array, rows: np.ndarray) -> Array:
-        """What these rows alone take the gradient to be."""
-        return self.value_and_gradient(point, rows)[1]
+        """What these rows alone take the gradient to be. Only an objective that has `rows` is asked."""
+        raise NotImplementedError
 
     def step(self, point: Array, lr: float, direction: Array) -> Array:
         """What to subtract from the point, to go against a direction."""

@@ -46,6 +46,16 @@ class Optimiser:
         """On a quadratic it converges while lr · λmax is below this. None where there is no such limit."""
         return None if self.adaptive else 2.0
 
+    @property
+    def first_move(self) -> float:
+        """For an adaptive rule: the length of each parameter's first step at a rate of 1, whatever the gradient."""
+        return float(self.update(self.init(np.ones(1)), np.ones(1)).direction[0])
+
+    @property
+    def share_of_plain_rate(self) -> float:
+        """What suits it of a rate that suits plain descent: momentum multiplies a rate by up to 1 / (1 − β)."""
+        return min(1.0, 3 * (1 - getattr(self, "momentum", 0.0)))
+
 
 @dataclass(frozen=True)
 class Momentum(Optimiser):

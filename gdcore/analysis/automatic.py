@@ -54,11 +54,9 @@ def automatic_lr(problem: Problem, start: Array, method: Method = PLAIN) -> floa
         return automatic_training(problem, method.unscheduled, tuple(start)).lr
     optimiser = method.optimiser
     if optimiser.adaptive:
-        # Each parameter's first step has a set length, whatever the gradient.
-        first = float(optimiser.update(optimiser.init(np.ones(1)), np.ones(1)).direction[0])
         way = max(float(np.abs(start - problem.optimum.params).max()), problem.reach)
         way = min(way, float(problem.home.size.max())) if problem.home else way
-        return round_significant(optimiser.first_stride * way / first, 1)
+        return round_significant(optimiser.first_stride * way / optimiser.first_move, 1)
     rate = _bowl_lr(problem, start) if problem.convex else gentle_lr(problem, tuple(start))
     if can_foresee(problem, method):
         return _fast_enough(problem, start, round_significant(rate, 1))
@@ -67,8 +65,7 @@ def automatic_lr(problem: Problem, start: Array, method: Method = PLAIN) -> floa
     if method.batches:
         rate *= 0.5 if method.batches.size < 4 else 1.0
         rate = min(rate, problem.steady_lr(method.batches.size))
-    # Momentum multiplies the rate by up to 1 / (1 − β).
-    return round_significant(rate * min(1.0, 3 * (1 - getattr(optimiser, "momentum", 0.0))), 1)
+    return round_significant(rate * optimiser.share_of_plain_rate, 1)
 
 
 def _bowl_lr(problem: Problem, start: Array) -> float:

@@ -77,7 +77,7 @@ def unrestrained(fit: AnyFit, validation: float, seed: int) -> AnyFit:
 
 def telling_degree(fit: AnyFit) -> int:
     """A degree with much freedom, that the rows can still pin down, and that is quick to solve."""
-    columns, outputs = fit.data.columns, fit.classes if fit.classes > 2 else 1
+    columns, outputs = fit.data.columns, fit.loss.outputs
     effort = SOLVING_EFFORT * (10 if fit.loss.shape == "squared" else 1)
     most = min(0.85 * fit.rows, 150, np.sqrt(effort / fit.rows) / outputs)
     degrees = range(2, {1: 13, 2: 9}.get(columns, 5))
@@ -105,7 +105,7 @@ def by_degree(fit: AnyFit, highest: int) -> Series | None:
 
 def _widened(fit: AnyFit, wider: AnyFit) -> Array:
     """Its best parameters, with a weight of zero for each higher term."""
-    outputs, best = fit.classes if fit.classes > 2 else 1, fit.optimum.params
+    outputs, best = fit.loss.outputs, fit.optimum.params
     weights = np.pad(best[:-outputs].reshape(outputs, -1), ((0, 0), (0, (wider.size - fit.size) // outputs)))
     return np.append(weights, best[-outputs:])
 

@@ -39,6 +39,11 @@ class Outcome(StrEnum):
     def arrived(self) -> bool:
         return self in (Outcome.CONVERGED, Outcome.OVERSHOT, Outcome.RESTING)
 
+    @property
+    def went_wild(self) -> bool:
+        """Whether its steps were too long for it to come down."""
+        return self in (Outcome.DIVERGED, Outcome.THROWN)
+
 
 _judged: WeakKeyDictionary[Trajectory, Outcome] = WeakKeyDictionary()
 

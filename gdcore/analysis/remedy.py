@@ -33,7 +33,7 @@ def remedy_for(run: Trajectory) -> Remedy:
         for remedy in _ways_through_a_ravine(run):
             if outcome_of(remedy.trial).arrived:
                 return remedy
-    steady = trial.losses[-1] < trial.losses[0] and outcome not in (Outcome.DIVERGED, Outcome.THROWN, Outcome.UNDEFINED)
+    steady = trial.losses[-1] < trial.losses[0] and not outcome.went_wild and outcome != Outcome.UNDEFINED
     return Remedy("steady" if steady else "none", trial)
 
 

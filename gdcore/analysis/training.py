@@ -45,16 +45,15 @@ def automatic_training(problem: Problem, method: Method, point: tuple[float, ...
 
 def _boldest_rate(problem: Problem, method: Method, start: Array) -> float:
     optimiser = method.optimiser
-    if optimiser.adaptive:  # each parameter's first step has a set length, whatever the gradient
-        first = float(optimiser.update(optimiser.init(np.ones(1)), np.ones(1)).direction[0])
-        return 0.5 * optimiser.first_stride / first
+    if optimiser.adaptive:
+        return 0.5 * optimiser.first_stride / optimiser.first_move
     way = np.random.RandomState(0).normal(size=problem.size)
     start = start + 1e-3 * way  # off the kinks that lasso and relu have at zero, which would pass for sharp bends
     here = problem.gradient(start)
     for _ in range(6):  # each round turns the direction toward the one that bends most
         way = (problem.gradient(start + 1e-5 * way / (np.linalg.norm(way) or 1.0)) - here) / 1e-5
     rate = min(1.8 / max(float(np.linalg.norm(way)), 1e-100), 2.0)
-    return rate * min(1.0, 3 * (1 - getattr(optimiser, "momentum", 0.0)))
+    return rate * optimiser.share_of_plain_rate
 
 
 def _worst_setback(trial: Trajectory) -> float:

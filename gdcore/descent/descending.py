@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from numbers import Integral
 
 import numpy as np
@@ -56,8 +55,8 @@ def descend(
         steps, tolerance = automatic_budget(objective, point, method, rate)
     elif steps is None and isinstance(method.schedule, CosineDecay):  # spread over the most steps, it would be level
         steps = automatic_budget(objective, point, method, rate).steps
-    run = Trajectory.of(objective, method, rate, point, min(steps or BUDGET_WITH_TOLERANCE, most), tolerance)
-    return run if run.stop == "diverged" else replace(run, objective=objective.ending_at(run.params[-1]))
+    budget = min(steps or BUDGET_WITH_TOLERANCE, most)
+    return Trajectory.of(objective, method, rate, point, budget, tolerance).concluded()
 
 
 def start_point(problem: Problem, start: Start | None, seed: int = 0) -> Array:

@@ -108,6 +108,10 @@ class Trajectory:
             self, params=self.params[kept], losses=self.losses[kept], gradients=self.gradients[kept], stop="max_steps"
         )
 
+    def concluded(self) -> "Trajectory":
+        """With a problem whose optimum is the one that this run found, where that is as low as any."""
+        return self if self.stop == "diverged" else replace(self, objective=self.objective.ending_at(self.params[-1]))
+
     def update_at(self, step: int) -> Update:
         """The optimiser's working on the way from this step to the next."""
         state = self.method.optimiser.init(self.params[0])

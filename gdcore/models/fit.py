@@ -125,9 +125,7 @@ class Fit(Objective, Generic[AnyModel]):
         pull = self.loss.row_weight(len(rows)) * self._scores_and_pull(point, rows)[1]
         return pull + self.penalty.gradient(point) if self._penalised else pull
 
-    def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
-        if rows is not None:
-            return float(self.value(point)), self.batch_gradient(point, rows)
+    def value_and_gradient(self, point: Array) -> tuple[float, Array]:
         cost, pull, height = 0.0, np.zeros(self.size), self._block_height
         for first in range(0, self.rows, height):  # in blocks, so that each row is fetched from memory once
             block = slice(first, first + height)

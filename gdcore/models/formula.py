@@ -48,7 +48,7 @@ class Formula(Objective):
     def gradient(self, params: ArrayLike) -> Array:
         return np.stack(self._evaluate(params)[1 : 1 + self.size], axis=-1)
 
-    def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
+    def value_and_gradient(self, point: Array) -> tuple[float, Array]:
         with np.errstate(all="ignore"):
             value, *gradient = self.tree.evaluate(point[0], point[-1])
         return float(value), np.array(gradient[: self.size])

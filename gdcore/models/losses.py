@@ -29,6 +29,11 @@ class Loss:
         """The logistic loss for this many classes."""
         return replace(self, classes=classes, shape="softmax" if classes > 2 else "logistic")
 
+    @property
+    def outputs(self) -> int:
+        """How many scores a row has."""
+        return self.classes if self.classes > 2 else 1
+
     def prediction(self, score: Array) -> Array:
         """From the weighted sum of the inputs. For the logistic loss it is a probability."""
         if self.shape == "softmax":

@@ -1,1 +1,1 @@
-"""Objectives together with what can be found out about them: a line fit, and a formula."""
+"""Objectives together with what can be found out about them: fits of data, and formulas."""

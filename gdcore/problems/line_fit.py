@@ -136,10 +136,10 @@ class LineFit(Fit[LinearModel], Problem):
         gradient = self._bowl.gradient(points)
         return gradient + self.penalty.gradient(points) if self.ridge or self.lasso else gradient
 
-    def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
-        if self._bowl and rows is None:
+    def value_and_gradient(self, point: Array) -> tuple[float, Array]:
+        if self._bowl:
             return float(self.value(point)), self.gradient(point)
-        return super().value_and_gradient(point, rows)
+        return super().value_and_gradient(point)
 
     def ending_at(self, point: Array) -> Self:
         """An absolute loss can be equally low over a whole patch."""

@@ -58,7 +58,7 @@ class NetworkFit(Fit[NetworkModel], Problem):
         self.ridge, self.lasso, self.degree, self.scale = ridge, lasso, degree, scale
         terms = terms_up_to(degree, data.x)
         self.term_names = tuple(term_name(term, data.x_names) for term in terms)
-        widths = (len(terms), *self.hidden, scorer.classes if scorer.classes > 2 else 1)
+        widths = (len(terms), *self.hidden, scorer.outputs)
         _check_size(widths)
         values = term_values(terms, data.x)
         if scale == "auto":

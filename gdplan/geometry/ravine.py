@@ -58,7 +58,7 @@ class Ground(Problem):
     def gradient(self, params: ArrayLike) -> Array:
         return self.whole.gradient(self.origin + np.asarray(params) @ self.directions) @ self.directions.T
 
-    def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
+    def value_and_gradient(self, point: Array) -> tuple[float, Array]:
         loss, gradient = self.whole.value_and_gradient(self.origin + point @ self.directions)
         return loss, gradient @ self.directions.T
 
@@ -173,7 +173,7 @@ class Ravine:
 
     def best_rate(self, pose: Pose, rule: Optimiser, budget: int) -> float:
         """For an adaptive rule: the round rate that finishes soonest on the bowl of the same curvature."""
-        first = float(rule.update(rule.init(np.ones(1)), np.ones(1)).direction[0])
+        first = rule.first_move
         strides = LONGEST_STRIDES[rule.name] * self.distance * 0.7 ** np.arange(7)
         rates = np.array([round_within(stride / first, 0.06 * stride / first) for stride in strides])
         root = turned(self.ground.curvature.root, pose.angle)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import LineFit, Outcome, Trajectory
+from gdcore import LineFit, Trajectory
 from gdcore.analysis.generalisation import telling_steps
 from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
@@ -62,7 +62,7 @@ def _bending(run: Run) -> Bending | None:
     fit = run.objective
     if not isinstance(fit, LineFit) or kind_for(fit) != "polynomial" or run.typical.outcome.arrived:
         return None
-    return None if run.outcome in (Outcome.DIVERGED, Outcome.THROWN) else Bending.of(fit, run.trajectory)
+    return None if run.outcome.went_wild else Bending.of(fit, run.trajectory)
 
 
 def _furthest(run: Run) -> Run:

@@ -1,7 +1,5 @@
 """Other descents on a lesson's network, to set beside its own."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gdcore import Trajectory
@@ -16,11 +14,8 @@ def lowest_point(trajectory: Trajectory) -> Array:
 
 def from_start(trajectory: Trajectory, start: Array) -> Trajectory:
     """With all else the same."""
-    return _ended(
-        Trajectory.of(
-            trajectory.objective, trajectory.method, trajectory.lr, start, trajectory.budget, trajectory.tolerance
-        )
-    )
+    problem, method = trajectory.objective, trajectory.method
+    return Trajectory.of(problem, method, trajectory.lr, start, trajectory.budget, trajectory.tolerance).concluded()
 
 
 def at_automatic_rate(trajectory: Trajectory, start: Array) -> Trajectory:
@@ -28,8 +23,4 @@ def at_automatic_rate(trajectory: Trajectory, start: Array) -> Trajectory:
     problem, method = trajectory.objective, trajectory.method
     lr = automatic_lr(problem, start, method)
     steps = min(automatic_budget(problem, start, method, lr).steps, MAX_RECORD // problem.size)
-    return _ended(Trajectory.of(problem, method, lr, start, steps))
-
-
-def _ended(run: Trajectory) -> Trajectory:
-    return run if run.stop == "diverged" else replace(run, objective=run.objective.ending_at(run.params[-1]))
+    return Trajectory.of(problem, method, lr, start, steps).concluded()

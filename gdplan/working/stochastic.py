@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import AnyFit, InputError, Outcome, Trajectory, outcome_of
+from gdcore import AnyFit, InputError, Trajectory, outcome_of
 from gdcore.analysis.automatic import automatic_lr
 from gdcore.analysis.budget import LAST_SHARE
 from gdcore.arrays import Array, round_significant
@@ -15,7 +15,6 @@ from gdplan.run import Run
 USUAL_BATCHES, MOST_BATCHES, USUAL_SIZE = 24, 250, 32  # to an epoch, where the size is ours to choose; and rows
 FEWEST_STEPS, MOST_STEPS, EFFORT = 240, 3000, 1.6e7
 FEWEST_EPOCHS, MOST_ESTIMATES = 4, 1000
-FAILED = (Outcome.DIVERGED, Outcome.THROWN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,7 @@ class Descents:
         most = int(np.clip(EFFORT / fit.effort, FEWEST_STEPS, MOST_STEPS))
         given = run.chosen_lr if lesson.optimizer == "gd" else None  # another rule's rate means something else
         steady = Trajectory.of(fit, method, given or _usual_lr(fit, start, batches), start, most)
-        if given and outcome_of(steady) in FAILED:
+        if given and outcome_of(steady).went_wild:
             refused, given = given, None
             steady = Trajectory.of(fit, method, _usual_lr(fit, start, batches), start, most)
         if steady.stop == "diverged":

@@ -32,7 +32,7 @@ class Slice(Objective):
     def gradient(self, params: ArrayLike) -> Array:
         return self.whole.gradient(self._lifted(params))[..., self.axes]
 
-    def value_and_gradient(self, point: Array, rows: np.ndarray | None = None) -> tuple[float, Array]:
+    def value_and_gradient(self, point: Array) -> tuple[float, Array]:
         value, gradient = self.whole.value_and_gradient(self._lifted(point))
         return value, gradient[self.axes]
 
