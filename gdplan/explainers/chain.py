@@ -34,7 +34,7 @@ class LinearChain:
         self.any_weight = len(model.weights) > 2
         self.symbol, self.factor = ("{w_j}", "{x_j}") if self.any_weight else ("{w}", model.factor(self.parameter))
         #: A view of the data in which a row's error is a length.
-        self.view: ScatterKind = model.views[-1] if self.fit.data.columns > 1 else model.view
+        self.view: ScatterKind = model.error_view if self.fit.data.columns > 1 else model.view
 
     def quantities(self, row: int) -> tuple[Quantity, ...]:
         cost, loss = notation.row_cost(self.fit), self.fit.loss

@@ -7,11 +7,13 @@ import numpy as np
 from gdcore import AnyFit
 from gdcore.arrays import Array
 from gdplan.explainers.explainer import Explainer
-from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, ScatterKind
+from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, ScatterKind, kind_for
+from gdplan.language import notation
 from gdplan.language.numerals import exact, to_decimals
 from gdplan.language.phrases import Phrase, column_name, number
 from gdplan.language.script import Script
 from gdplan.lesson.setting_types import Generate
+from gdplan.lesson.settings import Lesson
 
 SCALINGS = {"min-max": "rescaled to 0-1", "standard": "standardised"}
 
@@ -22,6 +24,12 @@ class FitExplainer(Explainer):
     view: ScatterKind
     #: What made the rows, where they are made up.
     recipe: Generate | None
+    headings = ("Fit:     ", "Best fit:")
+
+    def __init__(self, fit: AnyFit, lesson: Lesson) -> None:
+        self.fit, self.view, self.notation = fit, kind_for(fit), notation.of(lesson)
+        self.recipe, self.loss_name = lesson.generate, fit.loss.name
+        self.loss_kinds = [fit.loss.name, fit.loss.shape, *(["unnamed"] if fit.data.x_names == ("x",) else [])]
 
     @property
     def picture(self) -> str:

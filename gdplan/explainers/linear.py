@@ -26,17 +26,16 @@ class LinearExplainer(FitExplainer):
     """In its templates, {c0} is the first coefficient's symbol and {t0} that of the term which it multiplies."""
 
     fit: LineFit
-    headings = ("Fit:     ", "Best fit:")
-    #: The view of the data, by the number of x columns.
-    views: tuple[ScatterKind, ...] = ("line", "plane", "predicted")
+    #: The view in which a row's error is a length, for any number of x columns.
+    error_view: ScatterKind = "predicted"
 
     #: Of the texts on what a lone weight and its intercept do.
     lone_variant = ""
 
     def __init__(self, fit: LineFit, lesson: Lesson, start: Array) -> None:
-        self.fit, self.model, self.notation = fit, fit.model, notation.of(lesson)
+        super().__init__(fit, lesson)
+        self.model = fit.model
         self.notation.check_distinct(len(self.model.terms))
-        self.recipe, self.loss_name = lesson.generate, fit.loss.name
         self.cost = notation.COSTS[fit.loss.shape]
         self.weights = [index for index in range(fit.size) if not self.is_intercept(index)]
         self.pair = tuple(range(fit.size))
@@ -44,12 +43,8 @@ class LinearExplainer(FitExplainer):
             way = np.abs(start - fit.optimum.params) / fit.axis_reach
             busiest = sorted(self.weights, key=lambda index: -way[index]) if fit.size > 3 else self.weights
             self.pair = (busiest[0], fit.size - 1) if len(self.weights) < fit.size else tuple(sorted(busiest[:2]))
-        self.view = self.views[min(fit.data.columns, 3) - 1]
-        if self.view == "line" and fit.degree > 1:
-            self.view = "polynomial"
         self.offers = {ROWS, LINEAR, TWO_PARAMETERS} if fit.size > 1 else {ROWS, LINEAR}
         self.kinds, self.scenes = self._kinds(), self._scenes()
-        self.loss_kinds = [fit.loss.name, fit.loss.shape, *(["unnamed"] if fit.data.x_names == ("x",) else [])]
 
     def is_intercept(self, parameter: int) -> bool:
         return self.coefficient(parameter) == len(self.model.terms)

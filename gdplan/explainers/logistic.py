@@ -17,7 +17,7 @@ SPLITS = {
 
 
 class LogisticExplainer(LinearExplainer):
-    views = ("curve", "boundary", "scores")
+    error_view = "scores"
     lone_variant = "_logistic"
 
     def result(self, script: Script, params: Array, like: Array | None = None, whole: bool = False) -> Phrase:
@@ -48,9 +48,6 @@ class LogisticExplainer(LinearExplainer):
 
     def endless(self) -> str:
         return "endless_touching" if self.fit.split == "touching" else "endless"
-
-    def accuracy(self, params: Array) -> float:
-        return float(self.fit.accuracy(params))
 
     def prediction(self, score: str) -> str:
         return f"sigma({score})"

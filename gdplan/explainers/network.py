@@ -9,7 +9,6 @@ from gdcore import NetworkFit
 from gdcore.arrays import Array
 from gdplan.explainers.explainer import HIDDEN, LAYERS, ROWS, TWO_PARAMETERS
 from gdplan.explainers.fit import FitExplainer
-from gdplan.geometry.scatter import kind_for
 from gdplan.language import notation
 from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase, number
@@ -20,12 +19,10 @@ from gdplan.look import Role
 
 class NetworkExplainer(FitExplainer):
     fit: NetworkFit
-    headings = ("Fit:     ", "Best fit:")
 
     def __init__(self, fit: NetworkFit, lesson: Lesson, start: Array) -> None:
-        self.fit, self.model, self.notation = fit, fit.model, notation.of(lesson)
-        self.recipe, self.loss_name = lesson.generate, fit.loss.name
-        self.view = kind_for(fit)
+        super().__init__(fit, lesson)
+        self.model = fit.model
         way = np.abs(start - fit.optimum.params) * fit.model.is_weight
         self.pair = tuple(sorted(np.argsort(-way, kind="stable")[:2].tolist()))
         self.offers = {ROWS, TWO_PARAMETERS, LAYERS, *([HIDDEN] if fit.hidden else [])}
@@ -41,7 +38,6 @@ class NetworkExplainer(FitExplainer):
             "two": fit.data.columns > 1,
         }
         self.kinds = [kind for kind, holds in kinds.items() if holds]
-        self.loss_kinds = [fit.loss.name, fit.loss.shape, *(["unnamed"] if fit.data.x_names == ("x",) else [])]
 
     def symbol(self, parameter: int, role: Role | None) -> Phrase:
         layer, unit, source = self.model.place(parameter)

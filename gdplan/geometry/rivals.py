@@ -1,7 +1,5 @@
 """Descents that start beside a run's own start, and end in other hollows."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gdcore import Trajectory
@@ -30,10 +28,7 @@ def rivals_of(run: Trajectory, hollows: Array, terrain: Terrain) -> list[Traject
         hollow = int(gaps(rival.params[-1]).argmin())
         away = gaps(rival.params)[:, hollow] > ARRIVED
         if hollow not in found and not away[-1] and away.any() and in_view(rival.params):
-            kept = slice(int(np.flatnonzero(away)[-1]) + 12)  # the rest is too small a move to see
-            found[hollow] = replace(
-                rival, params=rival.params[kept], losses=rival.losses[kept], gradients=rival.gradients[kept]
-            )
+            found[hollow] = rival.until(int(np.flatnonzero(away)[-1]) + 11)  # the rest is too small a move to see
         if len(found) == min(len(hollows), MOST_RIVALS + 1):
             break
     return list(found.values())[1:]

@@ -66,13 +66,13 @@ def plan(planner: Planner) -> ModelPlan:
     planner.say("line", blank)
     for beat, place in (("second", 1), ("first", 0))[2 - len(model.pair) :]:
         planner.say_exactly(beat, *model.what_it_does(script, place))
-    planner.say("predict", ("rescaled" if rescaled else "") if lone else "two", text="", **numbers)
-    planner.say("error", text="", **numbers)
-    planner.say("errors", blank, text="", **numbers)
+    planner.say("predict", ("rescaled" if rescaled else "") if lone else "two", **numbers)
+    planner.say("error", **numbers)
+    planner.say("errors", blank, **numbers)
     if balanced is not None:
         planner.say("cancel")
-    planner.say("costs", text="", **numbers)
-    planner.say("loss", text="", **numbers)
+    planner.say("costs", **numbers)
+    planner.say("loss", **numbers)
     if fit.penalty:
         planner.say("penalty", "both" if fit.ridge and fit.lasso else "" if fit.lasso else "ridge")
     if nudges:

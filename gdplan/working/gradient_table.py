@@ -9,12 +9,12 @@ from gdcore.models.terms import term_values
 from gdplan.explainers.linear import LinearExplainer
 from gdplan.language.numerals import are_years, column_of
 from gdplan.language.phrases import Formula, Phrase, column_name, number
-from gdplan.look import PARAMETER_ROLES
+from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.plan import Planner
 from gdplan.working.arithmetic import Equation, in_columns, reading_effort, shared_decimals
-from gdplan.working.rows import ROLES, row_working
 
 TABLE_ROWS, CANDIDATES = 3, 20
+ROLES = {"y_hat": Role.PREDICTION, "e": Role.ERROR}
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,36 @@ def table_effort(model: LinearExplainer, params: Array, gradient: Array, rows: l
     return reading_effort(_shown(model, params, gradient, rows).values())
 
 
+def _row_working(model: LinearExplainer, params: Array, rows: list[int]) -> tuple[dict[str, float], list[Equation]]:
+    """Values named `quantity:row`, and the equations between them, up to the terms of the pair's gradients."""
+    fit, written = model.fit, [index for index in model.written if index is not None]
+    coefficients = fit.model.coefficients(params)
+    values = {f"c{index}": coefficients[index] for index in written}
+    equations = []
+
+    def prediction(*factors: float) -> float:
+        return float(fit.loss.prediction(np.dot(factors[::2], factors[1::2])))
+
+    for row in rows:
+        y, predicted = fit.data.y[row], fit.predictions(params, slice(row, row + 1))[0]
+        pull = float(fit.loss.pull(predicted - y))
+        cells = {f"t{index}": fit.inputs[row, index] for index in written}
+        cells |= {"y": y, "y_hat": predicted, "e": predicted - y, "pull": pull}
+        if None not in model.written:
+            inputs = tuple(name for index in written for name in (f"c{index}", f"t{index}:{row}"))
+            equations.append(Equation(f"y_hat:{row}", inputs, prediction))
+        equations.append(Equation(f"e:{row}", (f"y_hat:{row}", f"y:{row}"), np.subtract))
+        for place, index in enumerate(map(model.coefficient, model.pair)):
+            cells[f"term{place}"] = pull * cells[f"t{index}"]
+            factors = (f"{'e' if fit.smooth else 'pull'}:{row}", f"t{index}:{row}")
+            equations.append(Equation(f"term{place}:{row}", factors, np.multiply))
+        values |= {f"{name}:{row}": value for name, value in cells.items()}
+    return values, equations
+
+
 def _shown(model: LinearExplainer, params: Array, gradient: Array, rows: list[int]) -> dict[str, str]:
     fit = model.fit
-    values, equations = row_working(model, params, rows, terms=True)
+    values, equations = _row_working(model, params, rows)
     if len(fit.model.terms) > 1:  # the other terms are not in the table
         equations = [each for each in equations if not each.result.startswith("y_hat")]
     scale, extras = fit.row_weight * fit.loss.pull_factor, fit.penalty.gradient(params)

@@ -8,7 +8,7 @@ from gdcore import Outcome, Trajectory, outcome_of
 from gdcore.analysis.automatic import automatic_budget
 from gdcore.analysis.outcome import overshoots, steps_to_get_down
 from gdcore.analysis.trials import PATIENCE, ladder, round_up
-from gdcore.arrays import Array, Mask, round_significant, round_within
+from gdcore.arrays import Mask, round_significant, round_within
 from gdcore.descent.method import Method
 from gdplan.run import Run
 
@@ -82,7 +82,7 @@ def kind_of(trial: Trajectory, good_lr: float) -> str:
         return "wild"
     if outcome == Outcome.HOVERING and left < 0.3:
         return "close" if left < 0.01 and trial.lr <= good_lr else "hovering"
-    is_tiny = _moves(trial).max() < 0.12 * np.linalg.norm(trial.params[0] - trial.objective.optimum.params)
+    is_tiny = trial.step_lengths.max() < 0.12 * np.linalg.norm(trial.params[0] - trial.objective.optimum.params)
     if is_tiny and trial.lr < 0.5 * good_lr:
         return "small"
     # Only on a parabola is a swing that has shrunk a little sure to go on shrinking.
@@ -121,13 +121,9 @@ def _late(trial: Trajectory) -> slice:
     return slice(-max(2, (trial.steps + 1) // 8), None)
 
 
-def _moves(trial: Trajectory) -> Array:
-    return np.linalg.norm(np.diff(trial.params, axis=0), axis=1)
-
-
 def _swings(trial: Trajectory, least: float) -> Mask:
     """Which steps overshoot, and are at least this share of the longest."""
-    moves = _moves(trial)
+    moves = trial.step_lengths
     return overshoots(trial, np.arange(trial.steps)) & (moves > least * moves.max(initial=0))
 
 

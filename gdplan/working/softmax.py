@@ -9,7 +9,6 @@ from gdcore.arrays import Array
 from gdplan.language.numerals import NumberStyle, parsed, to_decimals
 
 MOST_TRIED, TELLING = 60, 0.65  # the likeliest class's probability, at which the others can still be seen
-TWO_DECIMALS = NumberStyle(2, 3)
 
 
 @dataclass(frozen=True, eq=False)
