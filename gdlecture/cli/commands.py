@@ -101,8 +101,10 @@ def trace(lesson: str | None, as_json: bool, as_csv: bool, plot: Path | None, fo
         from gdlecture.media.figure import write_figure
 
         write_figure(run, plot, Protection(input_files(opened), force))
-    for notice in report.notices(run) + [f"Wrote {plot}"] * bool(plot):
+    for notice in report.notices(run):
         notify(notice)
+    if plot:
+        notify(f"Wrote {plot}")
     if as_json or as_csv:
         (report.write_json if as_json else report.write_csv)(run, sys.stdout)
     else:

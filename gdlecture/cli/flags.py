@@ -41,9 +41,14 @@ def lesson_options(command: Command) -> Command:
         if isinstance(default, bool):
             option = click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=setting.help)
         else:
-            words = f" One of: {', '.join(choices(name))}." if choices(name) else ""
             default = ", ".join(default) if isinstance(default, tuple) else default
-            text = setting.help + words + " Repeatable." * setting.repeated + f" [{default}]" * (default is not None)
+            text = setting.help
+            if choices(name):
+                text += f" One of: {', '.join(choices(name))}."
+            if setting.repeated:
+                text += " Repeatable."
+            if default is not None:
+                text += f" [{default}]"
             option = click.option(flag, name, multiple=setting.repeated, metavar="VALUE", help=text)
         command = option(command)
     return command

@@ -173,7 +173,7 @@ def _problems(clips: Sequence[Clip], takes: Sequence[Take]) -> list[str]:
 
 
 def _records(clips: Sequence[Clip]) -> tuple[str, ...]:
-    return RECORDS + ("race.csv",) * bool(report.race_in(clips))
+    return (*RECORDS, "race.csv") if report.race_in(clips) else RECORDS
 
 
 def _write_run(run: Run, clips: Sequence[Clip], folder: Path) -> None:

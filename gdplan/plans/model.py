@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -54,7 +55,7 @@ def plan(planner: Planner) -> ModelPlan:
     if scatter.rows_stand_still:
         scatter = scatter.zoomed_from(planner.scatter(fit.optimum.params))
     example, balanced, nudges = worked_row(scatter, guess), balanced_fit(fit, guess), _nudges(planner, styles)
-    numbers = _numbers(planner, example)
+    numbers: dict[str, Any] = _numbers(planner, example)
     rescaled, lone = fit.scaling.name != "none", len(fit.model.terms) == 1
     blank = "" if fit.model.coefficients(guess).any() else f"zeros_{model.picture}"
 

@@ -148,9 +148,11 @@ def _column(values: Array, decimals: int, role: Role) -> list[Phrase]:
 
 def _descended(planner: Planner) -> str:
     """What the rule takes the gradient of. Lasso's own term is not in it."""
-    marks = ["0"] * (planner.run.objective.shrinkage is not None) + ['"batch"'] * bool(
-        planner.run.trajectory.method.batches
-    )
+    marks = []
+    if planner.run.objective.shrinkage is not None:
+        marks.append("0")
+    if planner.run.trajectory.method.batches:
+        marks.append('"batch"')
     return f"{{L}}_({' comma '.join(marks)})" if marks else "{L}"
 
 
