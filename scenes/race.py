@@ -90,7 +90,7 @@ class Race(LectureScene[RacePlan]):
         everyone = spotlight(range(len(lanes)))
         if plan.result.finished and sum(each.spent is not None for each in plan.trials) > 1:
             standings = View(partial(Standings, plan.trials, self.labels["standings"]), theme=self.look.theme)
-            self.arrange(course, right=standings, share=0.62)
+            self.arrange(course, right=standings, width=self.stage.rooms[history].width)
             self.beat("result", together(everyone, standings.content.grown.to(1, 2.0, linear)))
         else:
             self.arrange(course, right=history, share=0.62, numbers=[count, *entrants])
