@@ -75,12 +75,19 @@
   if stretch { v(lines * 1fr) }
 }
 
+// Set smaller where its lines would otherwise break.
+#let unbroken(body) = layout(room => {
+  let width = measure(body).width
+  if width <= room.width { body } else { scale(room.width / width * 100%, reflow: true, box(width: width + 0.1pt, body)) }
+})
+
 #let working(columns, ..lines) = pad(left: indent, block(
   width: 100%, breakable: false, inset: (left: 2.5mm, y: 0.8mm), stroke: (left: 1.2pt + pen),
   {
     set text(fill: pen, top-edge: "bounds", bottom-edge: "bounds")
     if columns == 0 { running(7mm, lines.pos()) } else {
-      grid(columns: (auto,) * columns, column-gutter: 9mm, row-gutter: 0.65em, align: horizon, ..lines)
+      let table = grid(columns: (auto,) * columns, column-gutter: 9mm, row-gutter: 0.65em, align: horizon, ..lines)
+      if columns == 1 { table } else { unbroken(table) }
     }
   },
 ))

@@ -1,5 +1,6 @@
 """Which of a scene's stills a handout needs: a picture that a later one mostly repeats is left to that one."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ WIDEST = 1920  # pixels
 MARGIN = 0.03  # of a still's height, in the caption's place
 #: As shares of what a picture shows: how much may be lost to save a page, and to save several.
 PAGE_COST, MOST_LOST = 0.6, 0.85
+#: A sentence that points at its picture would be false of another.
+POINTING, MOST_LOST_IF_POINTING = re.compile(r"\b(this|these|here)\b", re.IGNORECASE), 0.2
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,8 @@ def _pages(cues: Sequence[Cue], lost: Callable[[int, int], float]) -> list[slice
             if first < last:
                 if first in pictured or not _fit_a_page(cues[first : last + 1]):
                     break
-                if (share := lost(first, last)) > MOST_LOST:
+                share = lost(first, last)
+                if share > (MOST_LOST_IF_POINTING if POINTING.search(cues[first].sentence) else MOST_LOST):
                     break
                 cost += share
             ways.append((best[first][0] + cost, [*best[first][1], slice(first, last + 1)]))

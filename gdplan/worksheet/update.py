@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -84,6 +85,9 @@ class Walk:
         settings = {name: figure(getattr(self.optimiser, name, 0.0)) for name in ("momentum", "beta2")}
         templates = [f"{target(line)} <- {line.symbols}" for line in self.rule]
         if self.optimiser.name == "adam":
+            (beta,) = say.script.values["beta_symbol"]
+            for index, lowered in enumerate("₁₂", 1):
+                settings[f"beta_{index}"] = (replace(beta, text=beta.text + lowered, maths=f"{beta.maths}_{index}"),)
             templates[-1:-1] = ["hat(v) = v slash (1 - beta_1^({t_}))", "hat(s) = s slash (1 - beta_2^({t_}))"]
         if self.rule is RULES["lasso"]:
             templates.append('op("shrink")(u comma {c_}) = op("sign")(u) max(abs(u) - {c_} comma 0)')

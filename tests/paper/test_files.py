@@ -120,6 +120,8 @@ def test_the_paper_follows_the_locale(tmp_path, tiny, locale, size):
     ("beats", "pages"),
     [
         ("a a b b b", ["0 1", "2 3 4"]),
+        ("half a", ["0 1"]),
+        ("half! a", ["0", "1"]),
         ("a b a", ["0", "1", "2"]),
         ("a a? a a a", ["0 1", "2", "3 4"]),
         ("a a a a a a a a", ["0 1 2 3", "4 5 6 7"]),
@@ -129,10 +131,14 @@ def test_like_pictures_share_a_page_but_a_question_and_its_answer_keep_their_own
     colours = {"a": (255, 0, 0), "b": (0, 0, 255)}
     for name, colour in colours.items():
         Image.new("RGB", (64, 36), colour).save(tmp_path / f"{name}.png")
-    cues = [
-        Cue(str(index), "A sentence.", index, 1, tmp_path / f"{beat[0]}.png", None, asks="?" in beat)
-        for index, beat in enumerate(beats.split())
-    ]
+    half = Image.open(tmp_path / "a.png")
+    half.paste(colours["b"], (32, 0, 64, 36))
+    half.save(tmp_path / "half.png")
+    colours["half"] = colours["a"]
+    cues = []
+    for index, beat in enumerate(beats.split()):
+        sentence, still = "See this." if "!" in beat else "A sentence.", tmp_path / f"{beat.strip('?!')}.png"
+        cues.append(Cue(str(index), sentence, index, 1, still, None, asks="?" in beat))
     shot = Shot("scene", "scene", "Scene", tmp_path, tuple(cues))
     stills = key_stills(Production("", "", (shot,), (64, 36), 15, (0, 0, 0), captions=False), shot)
     assert [" ".join(cue.name for cue in still.cues) for still in stills] == pages
