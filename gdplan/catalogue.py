@@ -96,6 +96,13 @@ LACKING = {
 }
 #: The scenes that a setting adds to a lecture.
 TOPICS = ("boundary", "batches", "momentum", "overfitting")
+#: These need more x columns than the default lesson has, or classes, or layers.
+READY_LESSON_FOR = {
+    "regularization": "ridge-lasso",
+    "weights": "multiple",
+    "boundary": "boundary",
+    **dict.fromkeys(("network", "backprop", "training"), "network"),
+}
 OWN = Entry("gdplan.plans.own:plan", "", "")
 
 
@@ -184,8 +191,7 @@ def default_plan(lineage: Sequence[str]) -> Plan:
     if not names:
         run = Run.of(open_lesson(None, {}).lesson)
         return own_plans.plan(Planner(lineage[0], run, script_for(run)))
-    lesson = {"regularization": "ridge-lasso", "weights": "multiple"}.get(names[0])  # these need more x columns
-    return plan_clips(Run.of(open_lesson(lesson, {"scene": names}).lesson))[0].plan
+    return plan_clips(Run.of(open_lesson(READY_LESSON_FOR.get(names[0]), {"scene": names}).lesson))[0].plan
 
 
 def _one_beat(plan: Plan, scene: str, chosen: str) -> Plan:

@@ -217,7 +217,7 @@ class Run:
     def typical(self) -> "Run":
         """The same lesson at the automatic rate: what the camera is aimed by."""
         method, steps = self.trajectory.method.unscheduled, REFERENCE_STEPS
-        if not self.objective.charted and self.outcome not in (Outcome.DIVERGED, Outcome.THROWN):
+        if not self.objective.charted and not self.outcome.went_wild:
             return self  # another run would end somewhere else
         if not self.objective.convex:
             steps = automatic_budget(self.objective, self.start, method, self.good_lr)[0]

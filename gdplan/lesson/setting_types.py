@@ -22,6 +22,7 @@ from gdcore.data.table import MAX_ROWS
 from gdcore.models.activations import ACTIVATIONS
 from gdcore.models.losses import LOSSES
 from gdcore.optimisers import OPTIMISERS
+from gdplan.language.locales import locale_named
 
 
 class Settings(BaseModel):
@@ -181,6 +182,14 @@ def _encoding(name: str) -> str:
         raise ValueError("give an encoding's name, as in cp1251, gb18030 or shift_jis") from None
 
 
+def _known_locale(name: str) -> str:
+    locale_named(name)
+    return name
+
+
+NotationName = Literal["wb", "theta", "ab", "ng"]
+Symbols = dict[str, str]
+Locale = Annotated[str, AfterValidator(_known_locale)]
 Encoding = Annotated[str, AfterValidator(_encoding)]
 Strength = Annotated[FiniteFloat, Field(ge=0, le=1e50)]
 Decay = Annotated[FiniteFloat, Field(ge=0, lt=1)]

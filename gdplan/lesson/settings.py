@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from gdcore.models.terms import MOST_DEGREE
-from gdplan.lesson import setting_types, writing_types
+from gdplan.lesson import setting_types
 from gdplan.lesson.contenders import Contenders
 from gdplan.lesson.setting_types import Positive, Settings
 
@@ -208,13 +208,13 @@ class Lesson(Settings):
         setting_types.Colour | None, _look("Your slides' own background, as #RRGGBB or a colour's name.", "#FFFFFF")
     ] = None
     notation: Annotated[
-        writing_types.NotationName,
+        setting_types.NotationName,
         _look("The symbols: w, b, η, L; or θ₁, θ₀, α, J; or a, b, η, L; or those of Andrew Ng's course."),
     ] = "wb"
-    symbols: Annotated[writing_types.Symbols | None, _look("Replaces any one symbol.", {"rate": "γ"}, flag=False)] = (
+    symbols: Annotated[setting_types.Symbols | None, _look("Replaces any one symbol.", {"rate": "γ"}, flag=False)] = (
         None
     )
-    locale: Annotated[writing_types.Locale | None, _look("How numbers are written, as de or fr_CH.", "de")] = None
+    locale: Annotated[setting_types.Locale | None, _look("How numbers are written, as de or fr_CH.", "de")] = None
     title: Annotated[str | None, _look("The lecture's title.", "Week 2: gradient descent")] = None
     pace: Annotated[Positive, Field(ge=0.1, le=10), _look("2 is twice as fast.")] = 1.0
     captions: Annotated[bool, _look("Whether each sentence is drawn under the picture.")] = True

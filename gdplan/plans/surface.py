@@ -84,7 +84,7 @@ def plan(planner: Planner) -> SurfacePlan:
     hollows = hollows[terrain.share_under(terrain.place(hollows, 0.0)) < 1]
     one_of_several = len(hollows) > 1 and run.verdict[0] == Outcome.CONVERGED
     planner.say("result", "converged_several" if one_of_several else "", *run.verdict)
-    came_down = run.outcome not in (Outcome.DIVERGED, Outcome.THROWN)
+    came_down = not run.outcome.went_wild
     # Where it only poses another scene's problem, other ground would be a digression.
     may_digress = came_down and planner.scene not in (run.lesson.plain_scene or ())
     shape = _shape_of(run.whole.objective) if may_digress and terrain.window.holds(optimum.params) else None

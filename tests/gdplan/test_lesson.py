@@ -6,7 +6,7 @@ import pytest
 
 from gdcore import InputError
 from gdplan.assets import ready_lessons
-from gdplan.catalogue import plan_clips
+from gdplan.catalogue import SCENES, default_plan, plan_clips
 from gdplan.lesson.reading import open_lesson, validated, without_displaced
 from gdplan.lesson.settings import SETTINGS
 from gdplan.lesson.writing import lesson_toml
@@ -204,3 +204,9 @@ def test_other_data_or_a_network_drops_only_the_settings_named_as_tuned(given):
     stored = {"generate": {"slope": 1}, "lr": 0.1, "window": [0, 1, 0, 1], "degree": 2}
     assert {"lr", "window", "degree"} <= without_displaced(stored, given).keys()
     assert without_displaced(stored | {"tuned": ["lr", "degree"]}, given).keys() - {"generate"} == {"window"}
+
+
+@pytest.mark.parametrize("name", [name for name, entry in SCENES.items() if entry.needs])
+def test_a_scene_with_needs_finds_a_lesson_under_the_plain_manim_command(name):
+    plan = default_plan([SCENES[name].scene_class.partition(":")[2]])
+    assert type(plan).__module__ == SCENES[name].planner.partition(":")[0]
