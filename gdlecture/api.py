@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from gdcore import InputError, Outcome, Trajectory
 from gdcore.data.assembling import as_points
 from gdcore.data.dataset import notes_on_words
@@ -63,7 +65,8 @@ def render(
     if wrong := settings.keys() & {"o", "output", "out_dir", "folder"}:
         raise InputError(f"Unknown setting {wrong.pop()!r}. Did you mean 'out'?")
     options = Options(None if out is None else Path(out), _job_count(jobs), cache, force)
-    result = render_lesson(_opened(None if lesson is None else Path(lesson), settings), options)
+    with threadpool_limits(1, "blas"):  # as in the command
+        result = render_lesson(_opened(None if lesson is None else Path(lesson), settings), options)
     files = tuple(result.folder / name for name in result.files)
     run = result.run
     return Lecture(result.folder, files, run.trajectory, run.outcome, "\n".join(result.summary))
