@@ -9,7 +9,7 @@ from itertools import groupby, islice
 import av
 from av.video.reformatter import Interpolation
 
-from gdlecture.media.encoder import repeats
+from gdlecture.media.encoder import FRAME_NUMBERS, repeats
 from gdlecture.rendering.production import Cue, Shot
 
 # Without these flags swscale shifts flat colours by several levels, and smears thin coloured lines.
@@ -39,13 +39,13 @@ def joined_packets(shots: Sequence[Shot]) -> Iterator[av.Packet]:
 
 
 def changing_frames(packets: Iterable[av.Packet], size: tuple[int, int], fps: int) -> Frames:
-    """A rest is known by its packets, and is decoded only if a later frame builds on it."""
+    """A rest is known by its packets, and is decoded only as far as the next frame needs to find its number."""
     unchanged, rest = {each[PREFIX:] for each in repeats(size, fps, False)}, []
     for index, packet in enumerate(packets):
         if bytes(packet)[PREFIX:] in unchanged:
             rest.append(packet)
             continue
-        for each in () if packet.is_keyframe else rest:
+        for each in () if packet.is_keyframe else rest[: len(rest) % FRAME_NUMBERS]:
             each.decode()
         rest.clear()
         yield index, _frame(packet)

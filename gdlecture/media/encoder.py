@@ -111,14 +111,20 @@ class Encoder:
         self._container.close()
 
     def _end_rest(self, *, before_key: bool) -> None:
-        """x264 takes as long over a still frame as any other. It is spared those that no later frame refers to."""
+        """x264 takes as long over a still frame as any other, so stock packets stand in for a long rest.
+
+        Unless a keyframe follows, they do so in whole rounds of the frame number, which the decoder checks.
+        """
         frames = range(self._count, self._count + self._frames_at_rest)
         self._count, self._frames_at_rest = frames.stop, 0
-        settles = len(frames) >= self._settling_frames
-        for index in frames[:1] if settles and before_key else frames:
-            self._submit(0, self._encode, [], index, settles and index == frames.start)
-        if settles and before_key:
-            self._submit(0, self._repeat, frames[1:])
+        if len(frames) >= self._settling_frames:
+            self._submit(0, self._encode, [], frames[0], True)
+            frames = frames[1:]
+            if stock := len(frames) if before_key else len(frames) // FRAME_NUMBERS * FRAME_NUMBERS:
+                self._submit(0, self._repeat, frames[:stock])
+            frames = frames[stock:]
+        for index in frames:
+            self._submit(0, self._encode, [], index, False)
 
     def _repeat(self, frames: range) -> None:
         for index, content in zip(frames, cycle(repeats(*self._settings))):

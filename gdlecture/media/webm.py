@@ -27,6 +27,7 @@ VP9 = {
 REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
 CREEP = 56  # levels by which a pixel changes when white on black moves by a quarter of a pixel
 SPECK = 5e-5  # the share of the pixels that may change by more, as when a ball moves by one
+STRIP = 60  # rows that are compared at once: most are the same, and the rest stay in the cache
 SMOOTH_FPS = 30
 STRETCH_SECONDS = 25  # roughly. Each has an encoder of its own, so that one shot can use several cores.
 
@@ -99,7 +100,14 @@ def _with_next(frames: Frames) -> Iterator[tuple[int, av.VideoFrame, int | None]
 def _is_close(first: av.VideoFrame, second: av.VideoFrame) -> bool:
     """By the brightness of every other row."""
     one, other = (samples_of(frame.planes[0])[::2] for frame in (first, second))
-    return bool(np.count_nonzero(np.maximum(one, other) - np.minimum(one, other) > CREEP) <= SPECK * one.size)
+    allowed = SPECK * one.size
+    for top in range(0, len(one), STRIP):
+        old, new = one[top : top + STRIP], other[top : top + STRIP]
+        if (old != new).any():
+            allowed -= int(np.count_nonzero(np.maximum(old, new) - np.minimum(old, new) > CREEP))
+            if allowed < 0:
+                return False
+    return True
 
 
 def _set_up(codec: av.VideoCodecContext, production: Production) -> None:

@@ -19,8 +19,8 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, points: ArrayLike) -> "Box":
-        flat = np.reshape(points, (-1, 2))
-        return cls(*flat.min(axis=0).tolist(), *flat.max(axis=0).tolist())
+        sides = np.asarray(points).reshape(-1, 2).T.copy()  # NumPy is far quicker along a row than down a column
+        return cls(*sides.min(axis=1).tolist(), *sides.max(axis=1).tolist())
 
     @classmethod
     def centred(cls, centre: ArrayLike, width: float, height: float) -> "Box":

@@ -45,6 +45,9 @@ class Warp:
         self.plot = Affine.onto(before.plot, after.plot.corners)
         self.covered = self.subject.around(before.plot)
 
+    def fills(self, plot: Box) -> bool:
+        return self.covered.padded(1).contains(plot)
+
     def anywhere(self, points: Array) -> Array:
         (low, high), moves = self.before, self.after - self.before
         within = np.clip(self.subject(points), *self.after)
@@ -95,6 +98,8 @@ def between(contents: Sequence[Part], bearings: Sequence[Bearings], canvas: Canv
     """The canvas takes the pixels of the bearings at that share."""
     now, weight = bearings[0].toward(bearings[1], share), phase(share, *DISSOLVE)
     warps = [Warp(each, now) for each in bearings]
+    if weight in (0, 1) and warps[side := round(weight)].fills(now.plot):
+        return warps[side].picture(contents[side], canvas)
     pictures = [warp.picture(content, canvas) for warp, content in zip(warps, contents, strict=True)]
     sheets = [flattened(picture.sprites) for picture in pictures]
     mixed = Sprite.blank(Box.union(sheet.box for sheet in sheets))
@@ -106,7 +111,7 @@ def between(contents: Sequence[Part], bearings: Sequence[Bearings], canvas: Canv
     context.set_operator(cairo.OPERATOR_SOURCE)
     context.set_fill_rule(cairo.FILL_RULE_EVEN_ODD)
     for warp, other in zip(warps, sheets[::-1], strict=True):
-        if not warp.covered.padded(1).contains(now.plot):
+        if not warp.fills(now.plot):
             for box in (now.plot, warp.covered.padded(-2).within(now.plot)):
                 box = whole_pixels(canvas.matrix.around(box))
                 context.rectangle(box.left, box.top, box.width, box.height)

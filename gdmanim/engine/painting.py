@@ -42,7 +42,10 @@ class Affine(NamedTuple):
         return Affine(both.xx, both.yx, both.xy, both.yy, both.x0, both.y0)
 
     def around(self, box: Box) -> Box:
-        return Box.around(self(box.corners))
+        corners = [(x, y) for x in (box.left, box.right) for y in (box.top, box.bottom)]
+        xs = [x * self.xx + y * self.xy + self.x0 for x, y in corners]
+        ys = [x * self.yx + y * self.yy + self.y0 for x, y in corners]
+        return Box(min(xs), min(ys), max(xs), max(ys))
 
     @property
     def magnification(self) -> float:
