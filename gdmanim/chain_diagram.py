@@ -13,7 +13,7 @@ from gdmanim.engine.layout import SMALL, joined_notes
 from gdmanim.engine.marks import Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import maths, text
-from gdmanim.engine.view import Placing, View
+from gdmanim.engine.view import View, Wording
 from gdmanim.parts.working.chain import Chain
 from gdmanim.plot import Descent, Step, playhead_of
 from gdplan.explainers.chain import chain_of
@@ -36,11 +36,11 @@ class ChainDiagram(View[Chain]):
     natural_size = (12.4, 7.0)
     least_size = (11.0, 6.4)
 
-    def __init__(self, run: Descent, step: Step = 0, **placing: Unpack[Placing]) -> None:
-        super().__init__(**placing)
+    def __init__(self, run: Descent, step: Step = 0, **wording: Unpack[Wording]) -> None:
+        super().__init__(**wording)
         self.playhead = playhead_of(run, step)
         self.defaults = defaults_for(self.playhead.trajectory)
-        self.defaults.need_data("ChainDiagram")
+        self.defaults.need_linear("ChainDiagram")
         planner, params = self.defaults.planner("chain-rule"), self.playhead.trajectory.params
         plan = self.plan = chain_rule.plan(planner)
         chain = chain_of(planner.run.linear)

@@ -59,13 +59,13 @@ class ContourMap(PlotView[MapChart]):
         self.names = names_of(names, self.playheads)
         notes: Sequence[Phrase] = ()
         if landscape is None:
-            default = DefaultMap.of(runs, levels=levels, window=window, plane=plane)
+            default = DefaultMap.of(runs, wording.get("labels"), levels=levels, window=window, plane=plane)
             self.playheads = [
                 each if seen is each.trajectory else Playhead(seen, each.clock)
                 for each, seen in zip(self.playheads, default.runs, strict=True)
             ]
             landscape, notes = default.landscape, default.notes
-            wording["labels"] = wording.get("labels") or default.labels
+            wording["labels"] = default.labels
         super().__init__(runs[0] if runs else None, notes, **wording)
         follows = self.playheads[0] if len(self.playheads) == 1 else follows
         self.follows = follows if follows and shifts(follows.trajectory) else None

@@ -42,7 +42,7 @@ class LossCurve(PlotView[SlicePlot]):
         else:
             defaults = defaults_for(trajectory)
             self.axis = defaults.position_of(parameter)
-            self.windows = [defaults.slices[self.axis]]
+            self.windows = [defaults.slice_window(self.axis)]
             super().__init__(trajectory, defaults.notes, **wording)
         self.y_title = title_of(y_label, self.labels["loss"])
         name, self.role = self._name_and_role(place)

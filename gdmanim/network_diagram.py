@@ -14,7 +14,7 @@ from gdmanim.engine.layout import SMALL, joined_notes
 from gdmanim.engine.marks import label
 from gdmanim.engine.part import fixed
 from gdmanim.engine.typeset import text
-from gdmanim.engine.view import Placing, View, Wording
+from gdmanim.engine.view import View, Wording
 from gdmanim.parts.network.diagram import Network
 from gdmanim.parts.network.spacing import Spacing
 from gdmanim.plot import Descent, Step, playhead_of
@@ -47,8 +47,7 @@ class NetworkDiagram(View[Network]):
         pill: Callable[[Box], float] = lambda room: 0,
         **wording: Unpack[Wording],
     ) -> None:
-        wording.pop("labels", None)
-        super().__init__(**cast(Placing, wording))
+        super().__init__(**wording)
         self.pictures, self.posed, self.pill = pictures, posed, pill
         self.notes: tuple[Phrase, ...] = ()
         self._passing: dict[Box, Spacing] = {}  # copies share it

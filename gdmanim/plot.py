@@ -16,7 +16,7 @@ from gdmanim.engine.layout import SMALL, joined_notes
 from gdmanim.engine.marks import Ink, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
-from gdmanim.engine.view import Placing, View, Wording
+from gdmanim.engine.view import View, Wording
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.playhead import Playhead
 from gdplan.language.phrases import Phrase, Span
@@ -44,9 +44,9 @@ class PlotView(View[Plot]):
     y_title: Phrase | None = None
 
     def __init__(self, subject: Trajectory | None, notes: Sequence[Phrase] = (), **wording: Unpack[Wording]) -> None:
-        given = wording.pop("labels", None)
-        super().__init__(**cast(Placing, wording))
-        self.labels = given or (defaults_for(subject).labels if subject else {})
+        super().__init__(**wording)
+        if subject and not self.labels:
+            self.labels = defaults_for(subject).labels
         self.notes = tuple(notes)
 
     def plot(self, room: Box, theme: Theme) -> Plot:

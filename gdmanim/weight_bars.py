@@ -39,7 +39,7 @@ class WeightBars(PlotView[BarChart]):
             super().__init__(None, **wording)
         else:
             defaults = defaults_for(self.playhead.trajectory)
-            defaults.need_data("WeightBars")
+            defaults.need_linear("WeightBars")
             self.bars = Bars.of(defaults.run, defaults.script)
             super().__init__(self.playhead.trajectory, (*defaults.notes, *self.bars.notes), **wording)
 

@@ -1,13 +1,15 @@
 """The map of trajectories that come with no lesson."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gdcore import InputError, Trajectory
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.rings import ringed
 from gdplan.language.phrases import Phrase
-from gdplan.standalone_surface import flat_planner
+from gdplan.plan import Planner
+from gdplan.run import FlatRun
+from gdplan.standalone_surface import flat_planner, labels_on
 
 ASPECT, LEVELS = 1.6, 11
 
@@ -20,8 +22,8 @@ class DefaultMap:
     notes: tuple[Phrase, ...]
 
     @classmethod
-    def of(cls, runs: Sequence[Trajectory], **settings: object) -> "DefaultMap":
-        """`settings` are a lesson's `levels`, `window` and `plane`."""
+    def of(cls, runs: Sequence[Trajectory], labels: Mapping[str, Phrase] | None, **settings: object) -> "DefaultMap":
+        """`labels` are any that a lesson gives, and `settings` are its `levels`, `window` and `plane`."""
         if runs[0].objective.size < 2:
             raise InputError("A contour map needs two parameters, and this run has one. LossCurve shows it.")
         planner = flat_planner("", runs[0], **settings)
@@ -29,5 +31,9 @@ class DefaultMap:
         alone = len(runs) == 1  # several runs have no one current point for the slice to follow
         seen = (flat.trajectory,) if alone else tuple(map(flat.seen, runs))
         landscape = ringed(flat, ASPECT, seen[1:]).with_levels(ASPECT, LEVELS)
-        notes = *planner.notes(rows=False, moving=alone), *planner.scale_notes(landscape)
-        return cls(seen, landscape, planner.labels, notes)
+        noted = planner
+        if isinstance(flat, FlatRun) and not (alone or flat.axes):  # it owns up to the path that it holds least of
+            worst = min(map(flat.seen, runs), key=lambda each: each.share_held)
+            noted = Planner("", replace(flat, trajectory=worst), planner.script)
+        notes = *noted.notes(rows=False, moving=alone), *planner.scale_notes(landscape)
+        return cls(seen, landscape, labels_on(planner, labels), notes)

@@ -8,7 +8,7 @@ import numpy as np
 from gdcore import InputError, Outcome, Trajectory, Window
 from gdcore.landscape.field import loss_slice
 from gdcore.landscape.framing import points_to_show
-from gdplan.explainers.explainer import LAYERS, ROWS
+from gdplan.explainers.explainer import LAYERS, LINEAR, ROWS
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.wiring import Wiring
@@ -20,6 +20,9 @@ from gdplan.plan import Planner
 from gdplan.plans.regression import slice_windows
 from gdplan.run import Run
 from gdplan.working.reruns import lowest_point
+
+LEAST_SPAN = 3.0  # of a network's parameter in view: its inputs are near unit size
+RUNAWAY = 20  # a network's path is followed to this many times its first loss
 
 
 class Defaults:
@@ -35,6 +38,11 @@ class Defaults:
     def need_data(self, picture: str) -> None:
         if ROWS not in self.run.explainer.offers:
             raise InputError(f"{picture} is about rows of data, and this run descends a function.")
+
+    def need_linear(self, picture: str) -> None:
+        self.need_data(picture)
+        if LINEAR not in self.run.explainer.offers:
+            raise InputError(f"{picture} takes a run on a gdcore.LineFit. NetworkDiagram shows a network or softmax.")
 
     @cached_property
     def labels(self) -> Mapping[str, Phrase]:
@@ -55,10 +63,6 @@ class Defaults:
         return Styles.of(self.run)
 
     @cached_property
-    def landscape(self) -> Landscape:
-        return Landscape.of(self.run)
-
-    @cached_property
     def name(self) -> Phrase:
         """Among other runs."""
         values = self.script.values
@@ -70,21 +74,22 @@ class Defaults:
             raise InputError(f"This run's parameters are {', '.join(names)}, so it has none called {parameter!r}.")
         return names.index(parameter) if isinstance(parameter, str) else parameter
 
-    @cached_property
-    def slices(self) -> tuple[Window, ...]:
-        """Views of the loss over each parameter."""
-        points, objective = points_to_show(self.run.trajectory), self.run.objective
-        if objective.convex:
-            return slice_windows(objective, points, range(objective.size), 1.3, 0.1)
-        core, stops = self.landscape.core, np.vstack([self.run.start, points[:: len(points) // 12 + 1], points[-1:]])
-        windows = []
-        for axis in range(objective.size):
-            curves = np.array([loss_slice(objective, stop, axis, core.span(axis))[:, 1] for stop in stops])
-            met = objective.value(stops)
-            low, high = min(np.nanmin(curves), met.min()), max(np.nanquantile(curves, 0.7), met.max())
-            rise = high - low or 1.0
-            windows.append(Window.of(core.span(axis), (low - 0.06 * rise, high + 0.25 * rise)))
-        return tuple(windows)
+    def slice_window(self, axis: int) -> Window:
+        """A view of the loss over one parameter."""
+        trajectory, objective = self.run.trajectory, self.run.objective
+        if not objective.charted:
+            points = trajectory.params[np.logical_and.accumulate(trajectory.losses <= RUNAWAY * trajectory.losses[0])]
+            span = Window.around(points, 0.3, at_least=LEAST_SPAN).span(axis)
+        elif objective.convex:
+            return slice_windows(objective, points_to_show(trajectory), range(objective.size), 1.3, 0.1)[axis]
+        else:
+            points, span = points_to_show(trajectory), Landscape.of(self.run).core.span(axis)
+        stops = np.vstack([self.run.start, points[:: len(points) // 12 + 1], points[-1:]])
+        curves = np.array([loss_slice(objective, stop, axis, span)[:, 1] for stop in stops])
+        met = objective.value(stops)
+        low, high = min(np.nanmin(curves), met.min()), max(np.nanquantile(curves, 0.7), met.max())
+        rise = high - low or 1.0
+        return Window.of(span, (low - 0.06 * rise, high + 0.25 * rise))
 
     @cached_property
     def scatter(self) -> Scatter:

@@ -1,14 +1,16 @@
 """The words of a landscape that comes with no lesson."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gdcore import InputError, Trajectory
 from gdplan.language.named_values import about
+from gdplan.language.phrases import Phrase
 from gdplan.lesson.reading import validated
 from gdplan.plan import Planner
+from gdplan.run import FlatRun
 from gdplan.standalone import defaults_for
 
 
@@ -20,6 +22,14 @@ def flat_planner(scene: str, trajectory: Trajectory, **settings: object) -> Plan
     lesson = defaults.run.lesson.model_copy(update={name: getattr(checked, name) for name in settings})
     flat = replace(defaults.run, lesson=lesson).flat
     return Planner(scene, flat, about(flat, defaults.script))
+
+
+def labels_on(planner: Planner, given: Mapping[str, Phrase] | None) -> Mapping[str, Phrase]:
+    """A lesson's labels, where they are true of this landscape: they name its own pair, and no other plane."""
+    flat, labels = planner.run, {**planner.labels, **(given or {})}
+    if isinstance(flat, FlatRun) and flat.axes != flat.whole.pair:
+        labels |= {name: planner.labels[name] for name in ("first", "second", "w", "b")}
+    return labels
 
 
 def planner_for(trajectory: Trajectory, plane: str | Sequence[str] | None) -> Planner:

@@ -25,18 +25,13 @@ from gdplan.look import THEMES, Theme, theme_for
 More = ParamSpec("More")
 
 
-class Placing(TypedDict, total=False):
+class Wording(TypedDict, total=False):
     """The keywords of every view."""
 
     width: float | None
     height: float | None
     room: Box | None
     theme: Theme | str | None
-
-
-class Wording(Placing, total=False):
-    """`labels` are a lesson's words, in place of the standard ones."""
-
     labels: Mapping[str, Phrase] | None
 
 
@@ -44,7 +39,8 @@ class View(Mobject, Generic[Content]):
     """A picture that is laid out in design pixels, and painted afresh wherever its four corners are.
 
     Pass `build`, or override it. `width` and `height` are in Manim's units; `room` gives both size and place, in
-    pixels of a frame 1,080 high. Without a `theme`, the colours suit the camera's background.
+    pixels of a frame 1,080 high. Without a `theme`, the colours suit the camera's background. `labels` are a lesson's
+    words, in place of the standard ones.
 
     Copies share the content and its dials. Each has its own corners, opacity, layout and `pose`.
     """
@@ -64,8 +60,10 @@ class View(Mobject, Generic[Content]):
         height: float | None = None,
         room: Box | None = None,
         theme: Theme | str | None = None,
+        labels: Mapping[str, Phrase] | None = None,
     ) -> None:
         super().__init__()
+        self.labels: Mapping[str, Phrase] = labels or {}
         if isinstance(theme, str) and theme not in THEMES:
             raise InputError(f"The theme is {' or '.join(THEMES)}, not {theme!r}.")
         self.own_theme = THEMES[theme] if isinstance(theme, str) else theme

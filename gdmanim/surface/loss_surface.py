@@ -1,7 +1,7 @@
 """The loss surface as a mobject."""
 
 from collections.abc import Callable, Sequence
-from typing import Self, Unpack, cast
+from typing import Self, Unpack
 
 import numpy as np
 from manim import Animation, ValueTracker
@@ -14,7 +14,7 @@ from gdmanim.engine.dial import Dial, dial_of, together
 from gdmanim.engine.glide import Bearings
 from gdmanim.engine.marks import Ink
 from gdmanim.engine.part import Part
-from gdmanim.engine.view import Placing, View, Wording
+from gdmanim.engine.view import View, Wording
 from gdmanim.parts.playhead import Playhead
 from gdmanim.plot import Descent, Step, Title, playhead_of, title_of
 from gdmanim.surface.callouts import BallTag, FirstStep, Minima, minimum_name
@@ -27,7 +27,7 @@ from gdplan.geometry.viewpoint import swing_to_side, turn_to_corner
 from gdplan.language.phrases import Phrase
 from gdplan.look import Theme
 from gdplan.plans.surface import label_heights
-from gdplan.standalone_surface import planner_for
+from gdplan.standalone_surface import labels_on, planner_for
 
 SIDE_ELEVATION = np.radians(15)
 SIDE_SPREAD = 2.0  # seen along its valley, a bowl would be a narrow cup
@@ -60,17 +60,17 @@ class LossSurface(View[Stage3D]):
         relief: Relief | None = None,
         **wording: Unpack[Wording],
     ) -> None:
-        labels = wording.pop("labels", None)
-        super().__init__(**cast(Placing, wording))
+        super().__init__(**wording)
         self.step, self._aims = playhead_of(run, step), Aims()
         self.run = self.step.trajectory
         self._notes: Sequence[Phrase] = ()
-        if relief is None or labels is None:
+        labels = self.labels
+        if relief is None or not labels:
             planner = planner_for(self.run, plane)
             self.run, relief = planner.run.trajectory, relief or relief_under(planner.run)
-            if labels is None:
-                label_heights(planner, relief.terrain)
-                labels, self._notes = planner.labels, planner.notes(rows=False, moving=bool(relief.terrain.keys))
+            label_heights(planner, relief.terrain)
+            labels = labels_on(planner, labels)
+            self._notes = planner.notes(rows=False, moving=bool(relief.terrain.keys))
         self.relief, terrain, home = relief, relief.terrain, relief.viewpoint
         titles = {"first": title_of(x_label, labels["first"]), "second": title_of(y_label, labels["second"])}
         self.labels = {**labels, **titles}

@@ -14,6 +14,7 @@ from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import TICK_ROOM, TITLE_ROOM, Axes, ticks_up
 from gdmanim.parts.placing import PassingNames, along, name_paths
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.rows.key import Entry, key_parts, key_width
 from gdplan.geometry.route import drawn_steps
 from gdplan.language.numerals import power_ticks
 from gdplan.language.phrases import Phrase
@@ -126,20 +127,27 @@ class LossPlot(Part):
         return finish
 
     def _validation_curve(self, fit: AnyFit, losses: Array, names: Sequence[Phrase]) -> Part:
-        """With a name beside each of the two curves, where there is room."""
+        """With a key beside the title, which serves from the first step on; failing that, with names on the curves."""
         (playhead,), box = self.playheads, self.axes.box
         steps = _all_steps(playhead)
         whole = self.pixels_at(steps, losses)
+
+        def hollow_dot(at: Array) -> list[Mark]:
+            return [Dots(at, 8, VALIDATION), Dots(at, 4.5, Role.BACKGROUND)]
 
         def draw() -> Iterator[Mark]:
             step = playhead.step
             end = self.pixels_at(np.array([step]), fit.validation_loss(playhead.trajectory.params[step : step + 1]))
             yield Lines([np.vstack([whole[steps < step], end])], VALIDATION, 4, tag="validation-curve")
-            yield from (Dots(end, 8, VALIDATION), Dots(end, 4.5, Role.BACKGROUND))
+            yield from hollow_dot(end)
 
+        curve = Part(draw, clip=box.padded(8))
+        key: list[Entry] = [(names[1], hollow_dot, "key"), (names[0], lambda at: [Dots(at, 8, self.inks[0])], "key")]
+        if self.axes.titles[0].box.right + key_width(key) < self.axes.room.right:
+            return Part(None, curve, *key_parts(key, self.axes.room))
         ways = [(steps, self.pixels(playhead, playhead.trajectory.steps)), (steps, whole)]
         named = PassingNames(names, [playhead] * 2, ways, [self.inks[0], VALIDATION], box)
-        return Part(None, Part(draw, clip=box.padded(8)), *([named] if box.height > 150 and box.width > 300 else []))
+        return Part(None, curve, *([named] if box.height > 150 and box.width > 300 else []))
 
     def _curve(self, playhead: Playhead, ink: Ink) -> Part:
         changes = np.diff(self.pixels(playhead, playhead.trajectory.steps)[:, 1])
