@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 from collections.abc import Sequence
 from typing import TextIO
 
@@ -99,11 +100,18 @@ def _remedy(run: Run) -> str:
         flags.append(f"--optimizer {trial.method.optimiser.name}")
     if lesson.lr:
         flags.append(f"--lr {trial.lr:g}")
-    if lesson.steps or lesson.tolerance:
-        flags.append(f"--steps {trial.budget}")
-        if trial.tolerance or lesson.tolerance:
-            flags.append(f"--tolerance {trial.tolerance or 1e-300:g}")
-    return ADVICE[kind].format(flags=" ".join(flags), steps=_counted(trial.steps, "step")) if flags else ""
+    budget = trial.budget
+    if lesson.epochs:  # steps cannot be given beside them
+        per_epoch = trial.method.batches.per_epoch if trial.method.batches else 1
+        epochs = math.ceil(budget / per_epoch)
+        budget = epochs * per_epoch
+        flags.append(f"--epochs {epochs}")
+    elif lesson.steps or lesson.tolerance:
+        flags.append(f"--steps {budget}")
+    if lesson.tolerance or (trial.tolerance and (lesson.steps or lesson.epochs)):
+        flags.append(f"--tolerance {trial.tolerance or 1e-300:g}")
+    steps = budget if trial.stop == "max_steps" else trial.steps
+    return ADVICE[kind].format(flags=" ".join(flags), steps=_counted(steps, "step")) if flags else ""
 
 
 def headline(run: Run) -> str:
@@ -205,7 +213,7 @@ def write_json(run: Run, file: TextIO) -> None:
                 "loss": loss,
                 "gradient": gradient,
                 "lr": float(trajectory.rates[step]),
-                "epoch": step // (batches.per_epoch if batches else 1),
+                "epoch": step // (batches.per_epoch if batches else 1) if run.objective.rows else None,
                 "validation_loss": None if held_out is None else float(held_out[step]),
             }
             for step, (params, loss, gradient) in enumerate(rows)

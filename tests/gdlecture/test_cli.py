@@ -21,6 +21,11 @@ def test_trace_json(gdlecture):
     assert "--scale none" in done.stderr
 
 
+def test_a_formula_has_no_epochs(gdlecture):
+    trace = json.loads(gdlecture("trace", "--function", "bowl", "--steps", "2", "--json").stdout)
+    assert [step["epoch"] for step in trace["steps"]] == [None] * 3
+
+
 def test_trace_csv(gdlecture):
     header, first, *rest = gdlecture("trace", "four-points", "--csv").stdout.splitlines()
     assert header == "step,w,b,loss,gradient_w,gradient_b"
@@ -72,7 +77,13 @@ def test_trace_json_of_classes_with_a_column_of_words(gdlecture, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", ["penguins --scale none --lr 0.01 --start 1,1", "four-points --lr 5", "sunshine --lr 9 --tolerance 1"]
+    "arguments",
+    [
+        "penguins --scale none --lr 0.01 --start 1,1",
+        "four-points --lr 5",
+        "sunshine --lr 9 --tolerance 1",
+        "--lr 9 --epochs 5",
+    ],
 )
 def test_advice_works_when_it_is_added_to_the_command(gdlecture, arguments):
     flags, steps = re.search(
