@@ -1,16 +1,13 @@
-"""A run in words and numbers, for the terminal and for other programs."""
+"""A run in words and numbers, for the terminal."""
 
-import csv
-import json
 import math
 from collections.abc import Sequence
-from typing import TextIO
 
 import numpy as np
 
 from gdcore import Outcome
 from gdcore.arrays import Array
-from gdcore.models.fit import Fit
+from gdlecture.records import step_columns, validation_losses
 from gdplan.catalogue import Clip
 from gdplan.language.locales import ENGLISH
 from gdplan.language.named_values import script_for
@@ -23,7 +20,6 @@ from gdplan.plans.race import RacePlan
 from gdplan.run import Run
 
 MOST_TABLED = 4  # parameters
-MANY_PARAMETERS, MANY_VALUES = 50, 250_000
 OUTCOMES = {
     Outcome.CONVERGED: "Converged after {steps}",
     Outcome.OVERSHOT: "Overshot, and converged after {steps}",
@@ -142,29 +138,11 @@ def summary(run: Run) -> list[str]:
     if run.outcome != Outcome.DIVERGED:
         like = optimum.params if run.outcome.arrived else None
         lines.append(described(explainer.headings[0], trajectory.params[-1], like))
-        if (held_out := _validation_losses(run, -1)) is not None:
+        if (held_out := validation_losses(run, -1)) is not None:
             lines.append(f"Validation: {explainer.loss_name} is {numeral(float(held_out), 6)}.")
     if optimum.exists:
         lines.append(described(explainer.headings[1], optimum.params))
     return lines
-
-
-def _validation_losses(run: Run, steps: int | slice = slice(None)) -> Array | None:
-    fit = run.objective
-    if not isinstance(fit, Fit) or not fit.validation:
-        return None
-    with np.errstate(all="ignore"):
-        return np.nan_to_num(fit.validation_loss(run.trajectory.params[steps]), nan=np.finfo(float).max)
-
-
-def _columns(run: Run) -> dict[str, np.ndarray]:
-    """The columns that only some lessons have come last."""
-    trajectory, columns = run.trajectory, run.trajectory.columns()
-    if trajectory.method.schedule.varies:
-        columns["learning_rate" if "lr" in columns else "lr"] = trajectory.rates
-    if (held_out := _validation_losses(run)) is not None:
-        columns["validation_loss"] = held_out
-    return columns
 
 
 def race_in(clips: Sequence[Clip]) -> RacePlan | None:
@@ -181,65 +159,10 @@ def summary_of_clips(run: Run, clips: Sequence[Clip]) -> list[str]:
     return (summary(run) if len(clips) > 1 or not race else []) + runners
 
 
-def write_race_csv(run: Run, race: RacePlan, file: TextIO) -> None:
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(["contender", "optimizer", "lr", *run.trajectory.columns()])
-    for number, trial in enumerate(race.trials, 1):
-        own = (number, trial.trajectory.method.optimiser.name, trial.trajectory.lr)
-        columns = (column.tolist() for column in trial.trajectory.whole.columns().values())
-        writer.writerows((*own, *row) for row in zip(*columns, strict=True))
-
-
-def write_json(run: Run, file: TextIO) -> None:
-    trajectory, optimum = run.trajectory, run.objective.optimum
-
-    fit, batches = run.explainer.record, trajectory.method.batches
-    rows = zip(trajectory.params.tolist(), trajectory.losses.tolist(), trajectory.gradients.tolist(), strict=True)
-    held_out = _validation_losses(run)
-    scaled = run.objective if isinstance(run.objective, Fit) else None
-    trace = {
-        "rows": run.objective.rows,
-        "names": run.objective.names,
-        "scale": scaled and scaled.scaling.name,
-        "y_scale": scaled and scaled.y_scaling.name,
-        "lr": trajectory.lr,
-        "max_stable_lr": trajectory.max_stable_lr,
-        "stop": trajectory.stop,
-        "outcome": run.outcome,
-        "steps": [
-            {
-                "step": step,
-                "params": params,
-                "loss": loss,
-                "gradient": gradient,
-                "lr": float(trajectory.rates[step]),
-                "epoch": step // (batches.per_epoch if batches else 1) if run.objective.rows else None,
-                "validation_loss": None if held_out is None else float(held_out[step]),
-            }
-            for step, (params, loss, gradient) in enumerate(rows)
-        ],
-        "optimum": {"params": optimum.params.tolist(), "loss": optimum.loss} if optimum.exists else None,
-        "accuracy": run.explainer.accuracy(trajectory.params[-1]),
-        "fit": fit(trajectory.params[-1]),
-        "best_fit": fit(optimum.params) if optimum.exists else None,
-    }
-    file.write(json.dumps(trace, allow_nan=False) + "\n")
-
-
-def write_csv(run: Run, file: TextIO, *, brief: bool = False) -> None:
-    """If `brief`, a large run leaves out its parameters and their gradients."""
-    columns, size = _columns(run), run.objective.size
-    if brief and size > MANY_PARAMETERS and size * run.trajectory.steps > MANY_VALUES:
-        columns = {name: columns[name] for name in ("step", "loss", "lr", "validation_loss") if name in columns}
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
-
-
 def _tabled(run: Run) -> list[tuple[str, np.ndarray]]:
     """The headings and columns for a reader. With the usual symbols, they are named as in --csv."""
     trajectory, lesson, size = run.trajectory, run.lesson, run.objective.size
-    columns = list(_columns(run).items())
+    columns = list(step_columns(run).items())
     step, loss, rest = columns[0], columns[size + 1], columns[2 * size + 2 :]
     shown = run.in_order(run.pair if size > MOST_TABLED else tuple(range(size)))  # the rest are in --csv
     params, gradients = ([columns[first + each] for each in shown] for first in (1, size + 2))

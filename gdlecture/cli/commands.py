@@ -86,7 +86,7 @@ def preview(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bo
 @lesson_options
 def trace(lesson: str | None, as_json: bool, as_csv: bool, plot: Path | None, force: bool, **flags: Any) -> None:
     """Print the descent's numbers, without rendering."""
-    from gdlecture import report
+    from gdlecture import records, report
     from gdplan.run import Run
 
     if as_json and as_csv:
@@ -106,7 +106,7 @@ def trace(lesson: str | None, as_json: bool, as_csv: bool, plot: Path | None, fo
     if plot:
         notify(f"Wrote {plot}")
     if as_json or as_csv:
-        (report.write_json if as_json else report.write_csv)(run, sys.stdout)
+        (records.write_json if as_json else records.write_csv)(run, sys.stdout)
     else:
         click.echo("\n".join([*report.step_table(run), "", *report.summary(run)]))
 

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gdlecture import report
+from gdlecture import records, report
 from gdlecture.console import notify, progress_bars
 from gdlecture.formats import format_named, mp4, needs_of
 from gdlecture.rendering import cache, clip_flags
@@ -179,9 +179,9 @@ def _records(clips: Sequence[Clip]) -> tuple[str, ...]:
 def _write_run(run: Run, clips: Sequence[Clip], folder: Path) -> None:
     trajectory, resolved, _ = (folder / name for name in RECORDS)
     with trajectory.open("w", encoding="utf-8") as file:
-        report.write_csv(run, file, brief=True)
+        records.write_csv(run, file, brief=True)
     if race := report.race_in(clips):
         with (folder / "race.csv").open("w", encoding="utf-8") as file:
-            report.write_race_csv(run, race, file)
+            records.write_race_csv(run, race, file)
     lesson = run.resolved.model_copy(update={"scene": [clip.choice for clip in clips]})
     resolved.write_text(lesson_toml(lesson, RESOLVED_HEADING, complete=True), "utf-8")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gdcore import InputError
-from gdlecture import report
+from gdlecture import records, report
 from gdplan.catalogue import plan_clips
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import plain
@@ -100,7 +100,7 @@ def test_the_table_moves_its_numbers_with_its_headings():
     assert report.step_table(run_of(notation="ng", **LINE))[1].split()[:3] == ["0", "2", "0.5"]
 
 
-@pytest.mark.parametrize("write", [report.write_csv, report.write_json])
+@pytest.mark.parametrize("write", [records.write_csv, records.write_json])
 def test_records_for_programs_do_not_change(write):
     usual, own = io.StringIO(), io.StringIO()
     write(run_of(loss="half-mse", **LINE), usual)

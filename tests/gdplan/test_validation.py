@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gdcore import InputError
-from gdlecture.report import write_json
+from gdlecture.records import write_json
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 
