@@ -107,7 +107,8 @@ def _differences(before: list[tuple[Sprite, float]], after: list[tuple[Sprite, f
     common = set(before) & set(after)
     orders = ([each for each in stack if each in common] for stack in (before, after))
     reordered = [new for old, new in zip(*orders, strict=True) if old != new]
-    return [sprite.box for sprite, _ in (*set(before) ^ set(after), *reordered)]
+    boxes = (sprite.box for sprite, _ in (*set(before) ^ set(after), *reordered))
+    return [box for box in boxes if box.width > 0 and box.height > 0]  # a layer with nothing in it has no area
 
 
 class LectureRenderer(CairoRenderer):
