@@ -75,6 +75,8 @@ class Overfitting(LectureScene[OverfittingPlan]):
         plot = self.data.content
         plot.errors_grown.value, plot.line.shown.value = 0, float(not plan.scatter.rows_stand_still)
         plot.held_out.hidden()
+        # Among many rows, a bar for each error would hide the fit. They show only where a loss is introduced.
+        self.keeps_errors = bool(plan.scatter.fit.classes) or not plan.scatter.crowded
         unmarked = self.data.attach(as_training) if plan.holds_out else Part()
         clearing = self._tempt(penalties) if self.has("tempting") else pause(2.6)
         self.beat("split", clearing, together(plot.held_out.appear(1.2), unmarked.vanish(1.2)))
@@ -100,6 +102,14 @@ class Overfitting(LectureScene[OverfittingPlan]):
     def _beside_data(self, sweep: Sweep, numbers: int = 3) -> None:
         self.arrange(self.data, right=sweep.view, share=DATA_SHARE, numbers=sweep.numbers[:numbers])
 
+    def _thin_out(self, errors: Part) -> Animation:
+        return errors.shown.to(float(self.keeps_errors), 0.8)
+
+    def _validation_rows(self, *, shown: bool) -> Animation:
+        plot = self.data.content
+        errors = shown and self.keeps_errors
+        return together(plot.held_out.shown.to(float(shown), 0.8), plot.held_out_errors.shown.to(float(errors), 0.8))
+
     def _degrees(self, sweep: Sweep) -> None:
         plot, last, best = self.data.content, sweep.act.last, sweep.act.series.best
         good = sweep.act.good_stages
@@ -113,19 +123,23 @@ class Overfitting(LectureScene[OverfittingPlan]):
             )
             if self.has("zones")
         ]
-        lowest = sweep.lowest("best_degree", self)
+        lowest, axes = sweep.lowest("best_degree", self), sweep.view.content.axes
+        axes.view.value = len(axes.windows) - 1
         self.arrange(self.data, numbers=sweep.numbers[:2])
         self.beat("simple", plot.line.appear(0.8), plot.errors_grown.to(1, 1.0))
         self._beside_data(sweep, 2)
-        self.beat("bend", sweep.hop(range(1, last + 1), min(1.2 * last, 7.5)), sweep.keep_curves())
+        climb = sweep.hop(range(1, last + 1), min(1.2 * last, 7.5))
+        self.beat("bend", together(climb, self._thin_out(plot.errors)), sweep.keep_curves())
         self.beat("ask_unseen")
         self._beside_data(sweep)
         self.beat(
-            "unseen", plot.held_out.appear(0.9), together(plot.held_out_errors.appear(0.9), sweep.validation.appear())
+            "unseen",
+            together(plot.held_out.appear(0.9), axes.zoom_to(0, 1.2)),
+            together(plot.held_out_errors.appear(0.9), sweep.validation.appear()),
         )
         self.beat(
             "degrees",
-            sweep.hop(range(last - 1, -1, -1), min(0.8 * last, 5.0)),
+            together(sweep.hop(range(last - 1, -1, -1), min(0.8 * last, 5.0)), self._thin_out(plot.held_out_errors)),
             sweep.validation.first.to(0, 0),
             sweep.hop(range(1, best + 1), min(0.6 * best, 1.8)),
             lowest.appear(),
@@ -136,7 +150,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         plot, act, waits_at = self.data.content, sweep.act, self.plan.pause
         zone = sweep.view.attach(StagePlot.zone, act.good_stages[1], act.last, self.labels["overfits"], Role.ERROR)
         lowest = sweep.lowest("best_step", self)
-        everything = [part.appear(0.8) for part in (plot.line, plot.held_out, plot.held_out_errors)]
+        everything = plot.line.appear(0.8), self._validation_rows(shown=True), self._thin_out(plot.errors)
         self.beat("slowed")
         self.beat(
             "descend",
@@ -165,13 +179,16 @@ class Overfitting(LectureScene[OverfittingPlan]):
 
         rule = View(charged, room=self.layout.body, theme=self.look.theme)
         lowest = sweep.lowest("best_strength", self)
-        # The losses stay out of sight, since they would answer the question that follows.
+        # The losses and the validation rows stay out of sight, since they would answer the question that follows.
         aside = self.rearrange(self.data, right=rule, share=DATA_SHARE, numbers=sweep.numbers[:1])
-        self.beat("charge", together(aside, self.turn.to(turn, 1.4)))
+        self.beat("charge", together(aside, self.turn.to(turn, 1.4), self._validation_rows(shown=False)))
         self.beat("shrink", pause(0.6), sweep.to(best, 4.0))
         back = in_turn(
             sweep.to(0, 0.8 if self.has("shrink") else 0),
-            self.rearrange(self.data, right=sweep.view, share=DATA_SHARE, numbers=sweep.numbers),
+            together(
+                self.rearrange(self.data, right=sweep.view, share=DATA_SHARE, numbers=sweep.numbers),
+                self._validation_rows(shown=True),
+            ),
         )
         self.beat("ask_penalty", back)
         if self.has("ask_penalty"):

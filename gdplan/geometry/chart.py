@@ -1,7 +1,7 @@
 """Quantities plotted over the stages of a sweep: its steps, its degrees, its penalties."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,7 @@ class Chart:
     window: Window
     title: Phrase
     is_log: bool = False
+    opening: Window | None = None  # a closer view, before the second curve is shown
 
     @classmethod
     def of(
@@ -72,6 +73,13 @@ class Chart:
         return cls(
             across, np.log10(np.maximum(losses, least / 1e3)), Window.of(_span_of(across), span), titles[1], True
         )
+
+    def opening_on_first(self) -> "Chart":
+        """Room above the first curve would tell how high the second is going to be."""
+        low, high = self.window.span(1)
+        top = float(self.heights[0].max())
+        top += 0.15 * (top - low)
+        return replace(self, opening=Window.of(self.window.span(0), (low, top))) if low < top < high else self
 
 
 def _span_of(across: Across) -> tuple[float, float]:

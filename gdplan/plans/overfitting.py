@@ -110,6 +110,7 @@ def plan(planner: Planner) -> OverfittingPlan:
     degrees = None
     if ladder:
         degrees = Act.of(planner, ladder, Across(ladder.settings, script("overfitting.label_degree"), whole=True))
+        degrees = replace(degrees, chart=degrees.chart.opening_on_first())
         _say_degrees(planner, degrees)
     by_time = by_step(widest, descent)
     steps = Act.of(planner, by_time, Across.by_powers(by_time.settings, script("overfitting.label_steps")))

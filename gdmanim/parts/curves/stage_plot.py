@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdcore import Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase
@@ -30,15 +31,16 @@ class Trace(Part):
         super().__init__(self._draw, clip=plot.axes.box.padded(14))
         self.plot, self.curve, self.ink = plot, curve, ink
         self.first, self.last = Dial(), Dial()
-        self.pixels = plot.axes.pixels(np.column_stack([plot.chart.across.places, plot.chart.heights[curve]]))
+        self.points = np.column_stack([plot.chart.across.places, plot.chart.heights[curve]])
+        self.pixels = plot.axes.pixels(self.points, plot.chart.window)
         self.words = text(name, SMALL) if name else None
 
     def reach(self) -> tuple[float, float]:
         return min(self.first(), self.plot.stage()), max(self.last(), self.plot.stage())
 
-    def at(self, stages: Array | float) -> Array:
-        places = [np.interp(stages, range(len(self.pixels)), column) for column in self.pixels.T]
-        return np.stack(places, axis=-1)
+    def at(self, stages: Array | float, window: Window | None = None) -> Array:
+        places = [np.interp(stages, range(len(self.points)), column) for column in self.points.T]
+        return self.plot.axes.pixels(np.stack(places, axis=-1), window)
 
     def _draw(self) -> Iterator[Mark]:
         first, last = self.reach()
@@ -50,7 +52,7 @@ class Trace(Part):
 
 
 class StagePlot(Part):
-    """`stage` is fractional between two stages."""
+    """`stage` is fractional between two stages. The axes' second view is the chart's opening, if it has one."""
 
     def __init__(
         self,
@@ -64,12 +66,13 @@ class StagePlot(Part):
     ) -> None:
         super().__init__()
         self.chart, self.stage, across = chart, stage, chart.across
-        powers = [power_ticks(*chart.window.span(1), int(np.clip(room.height / 110, 3, 6)))] if chart.is_log else None
+        windows, most = [chart.window, *filter(None, [chart.opening])], int(np.clip(room.height / 110, 3, 6))
+        powers = [power_ticks(*each.span(1), most) for each in windows] if chart.is_log else None
         self.axes = Axes(
-            room, [chart.window], across.title, chart.title, y_ticks=powers, whole_x=across.whole, gutter=gutter or None
+            room, windows, across.title, chart.title, y_ticks=powers, whole_x=across.whole, gutter=gutter or None
         )
         if across.ticks:
-            self.axes.x_ticks = [self._with_room(across.ticks)]
+            self.axes.x_ticks = [self._with_room(across.ticks)] * len(windows)
         self.behind = Part()
         self.traces = [Trace(self, curve, ink, names[curve] if names else ()) for curve, ink in enumerate(inks)]
         self.written: list[Label] = []
@@ -113,18 +116,29 @@ class StagePlot(Part):
         stages = np.linspace(0, len(one) - 1, 41)[4:-5]
         gaps = np.interp(stages, range(len(one)), np.clip(one, box[:2], box[2:])[:, 1] - other[:, 1])
         index = int(np.argmax(np.abs(gaps) >= min(np.abs(gaps).max(), APART)))
-        away, anchor = np.sign(gaps[index]) or 1.0, np.clip(trace.at(stages[index]), box[:2], box[2:])
+        away, anchor = (
+            np.sign(gaps[index]) or 1.0,
+            np.clip(trace.at(stages[index], self.chart.window), box[:2], box[2:]),
+        )
         ringed = Box.centred(other[other[:, 1].argmax()], 50, 50)  # the second curve's lowest point
         taken = [ringed, *(each.box.padded(8) for each in self.written)]
         prefer = (0, -away if trace.curve else away)
-        mark = beside(
-            trace.words, anchor, box, distance=18, prefer=prefer, points=self.busy, boxes=taken, ink=trace.ink
-        )
+        # Beyond the other curve, it would seem to name that one.
+        rival = along([one if trace.curve else other], 24)
+        avoided = np.vstack([self.busy, *(rival - (0, depth * prefer[1]) for depth in range(24, 200, 24))])
+        mark = beside(trace.words, anchor, box, distance=18, prefer=prefer, points=avoided, boxes=taken, ink=trace.ink)
         self.written.append(mark)
+        shift = np.zeros(2)
+        if opening := self.chart.opening:
+            anchor, curve = trace.at(stages[index], opening), along([self.axes.pixels(trace.points, opening)], 6)
+            anchor = np.clip(anchor, box[:2], box[2:])
+            shift = beside(trace.words, anchor, box, distance=18, prefer=prefer, points=curve).origin - mark.origin
 
         def draw() -> Iterator[Mark]:
             (first, last), near = trace.reach(), 0.04 * len(one)
-            yield replace(mark, opacity=phase(min(stages[index] - first, last - stages[index]), -near, 0))
+            stage = round(stages[index])  # a whole one, so that the name is not left half faded
+            opacity = phase(min(stage - first, last - stage), -near, 0)
+            yield replace(mark, origin=mark.origin + self.axes.view() * shift, opacity=opacity)
 
         trace.add(Part(draw))
 
