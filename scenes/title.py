@@ -2,11 +2,11 @@
 
 from gdmanim.engine.dial import Dial, linear, pause
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.cards.title import Backdrop, bending_curve, title_block
+from gdmanim.parts.cards.title import Backdrop, bending_curve, title_block, turning_boundary
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.writing.blocks import words_at
 from gdplan.look import Role
-from gdplan.plans.title import Bending, TitlePlan
+from gdplan.plans.title import Bending, Sorting, TitlePlan
 
 
 class TitleCard(LectureScene[TitlePlan]):
@@ -16,6 +16,9 @@ class TitleCard(LectureScene[TitlePlan]):
         if isinstance(emblem, Bending):
             backdrop = bending_curve(right.inset(top=90, bottom=50), emblem, stage := Dial())
             descent = stage.to(len(emblem.curves) - 1, 4.0, linear)
+        elif isinstance(emblem, Sorting):
+            backdrop = turning_boundary(right.inset(top=30, bottom=-50), emblem, stage := Dial())
+            descent = stage.to(len(emblem.params) - 1, 4.5)
         else:
             playhead = Playhead(emblem.trajectory)
             backdrop = Backdrop(right.inset(right=-46), emblem.landscape, playhead, self.look.theme)

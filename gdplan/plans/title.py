@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import LineFit, Trajectory
-from gdcore.analysis.generalisation import telling_steps
+from gdcore import AnyFit, LineFit, Trajectory
+from gdcore.analysis.generalisation import has_units, telling_steps
 from gdcore.arrays import Array
 from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.scatter import kind_for
+from gdplan.geometry.scatter import Scatter, kind_for
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 
@@ -44,14 +44,22 @@ class Bending:
 
 
 @dataclass(frozen=True, eq=False)
+class Sorting:
+    """Classes over two columns, and their boundary at stages of its descent, to be drawn without axes."""
+
+    scatter: Scatter
+    params: Array
+
+
+@dataclass(frozen=True, eq=False)
 class TitlePlan(Plan):
-    emblem: Emblem | Bending
+    emblem: Emblem | Bending | Sorting
 
 
 def plan(planner: Planner) -> TitlePlan:
     planner.say("welcome")
     planner.label("subject")
-    emblem = _bending(planner.run.whole) or Emblem.of(_furthest(planner.run))
+    emblem = _bending(planner.run.whole) or _sorting(planner) or Emblem.of(_furthest(planner.run))
     if isinstance(emblem, Emblem) and planner.run.whole.objective.size > 2:
         planner.label("slice")
     return TitlePlan(planner.frame((), title_id="heading"), emblem)
@@ -63,6 +71,19 @@ def _bending(run: Run) -> Bending | None:
     if not isinstance(fit, LineFit) or kind_for(fit) != "polynomial" or run.typical.outcome.arrived:
         return None
     return None if run.outcome.went_wild else Bending.of(fit, run.trajectory)
+
+
+def _sorting(planner: Planner) -> Sorting | None:
+    """The steps double from stage to stage, since a boundary moves most at first."""
+    run = planner.run.whole
+    fit, trajectory = run.objective, run.trajectory
+    if not isinstance(fit, AnyFit) or has_units(fit) or kind_for(fit) != "boundary":
+        return None
+    if run.outcome.went_wild:
+        return None
+    steps = [0, *(2**power for power in range(int(trajectory.steps).bit_length())), trajectory.steps]
+    params = trajectory.params[np.unique(steps)]
+    return Sorting(replace(run.on_rows.subject(planner.script, params[-1]), decides=True), params)
 
 
 def _furthest(run: Run) -> Run:

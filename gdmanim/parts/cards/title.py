@@ -14,12 +14,13 @@ from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import paragraph, text
 from gdmanim.parts.maps.path import spaced
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.rows.boundary import BoundaryPlot
 from gdplan.geometry.chart import part_way
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.route import Route, height_at
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, mix, ramp_colours
-from gdplan.plans.title import Bending
+from gdplan.plans.title import Bending, Sorting
 
 
 class Backdrop(Part):
@@ -84,6 +85,15 @@ def bending_curve(picture: Box, bending: Bending, stage: Dial) -> Part:
         yield Dots(pixels(bending.dots), 13 if len(bending.dots) < 40 else 7, Role.INK, Role.BACKGROUND, tag="rows")
 
     return Part(draw, clip=picture)
+
+
+def turning_boundary(picture: Box, sorting: Sorting, stage: Dial) -> Part:
+    plot = BoundaryPlot(picture, sorting.scatter, lambda: part_way(sorting.params, stage()), ruler=False)
+    plot.axes.hidden()
+    plot.errors.hidden()
+    plot.held_out.hidden()
+    plot.behind.add(fixed(Vignette(plot.axes.box.padded(4), 110), clip=plot.axes.box.padded(2)))
+    return plot
 
 
 def title_block(room: Box, heading: Phrase, about: Phrase) -> Part:
