@@ -211,10 +211,11 @@ class DecisionBoundary(LectureScene[BoundaryPlan]):
     def _pulls(self) -> None:
         curve = self.sigmoid.content
         curve.halves.hidden()
+        gap = self.sigmoid.attach(SigmoidPlot.gap, self.plan.pulling, grown := Dial())
         self.arrange(self.sigmoid, left=self.data, share=DATA_SHARE)
         self.beat("ask_pull")
         self.beat("pull", pause(0.5), curve.pulled.to(1, 2.6, linear))
-        self.beat("gradient")
+        self.beat("gradient", together(curve.pulls.shown.to(0.2, 0.7), gap.appear(0.7)), grown.to(1, 1.6))
 
     def _descend(self) -> Part:
         """Returns the name of the boundary at which it ends."""

@@ -26,6 +26,7 @@ from gdplan.working.softmax import Softmax, worked_rows
 TELLING_SPREAD = 0.8  # of the rows' scores: with less, they would all stand in one place
 SLOW_STEPS = 3
 FAR_SCORE = 12  # on a much longer axis, the sigmoid would look like a step
+SHADED_SPREAD = 200  # of the scores: with more, the paler shades are too thin to see
 LOPSIDED = 0.75  # of the rows: with so many in one class, any accuracy sounds good
 SURER = 0.9  # of its loss when the accuracy settled: what a descent must get below to have learned more
 
@@ -51,6 +52,7 @@ class BoundaryPlan(Plan):
     settled: int  # the stage at which the descent waits, since its accuracy has all but stopped changing
     slide: Course
     row: int  # that is followed
+    pulling: int  # the row whose gap is worked out
     reach: float  # of the scores that are drawn in their true places
     softmax: list[Softmax]  # for three or more classes
     formulas: dict[str, Formula]
@@ -76,12 +78,17 @@ def plan(planner: Planner) -> BoundaryPlan:
     if guess:
         planner.say("ahead", "" if fit.scores(trajectory.params[0]).any() else "zeros", step=count(steps[guess]))
     softmax = worked_rows(fit, params, scatter.rows) if fit.classes > 2 else []
-    row = _say_softmax(planner, scatter, softmax) if softmax else _say_sigmoid(planner, scatter, params)
+    row = (
+        _say_softmax(planner, scatter, softmax)
+        if softmax
+        else _say_sigmoid(planner, scatter, params, is_start=not guess)
+    )
     _say_boundary(planner, scatter, params, descent.written[0][guess], is_start=not guess)
     points = slide(fit, params)
     name = script("boundary.label_slide", name=run.explainer.symbol(fit.size - 1, Role.INK))
     sliding = _course(planner, points, Across(points[:, -1] - params[-1], name), from_zero=False)
     _say_why(planner)
+    pulling = row if softmax else _say_pulls(planner, scatter, params)
     slow = min(SLOW_STEPS, trajectory.steps) if fit.size < 20 else 0
     settled = _say_descent(planner, scatter, steps, descent, slow)
     threshold = None if _mishap(planner) else say_threshold(planner, scatter, descent.params[-1])
@@ -103,6 +110,7 @@ def plan(planner: Planner) -> BoundaryPlan:
         settled,
         sliding,
         row,
+        pulling,
         reach,
         softmax,
         _formulas(planner),
@@ -182,7 +190,7 @@ def _model(fit: AnyFit) -> str:
     return "units" if has_units(fit) else "powers" if fit.degree > 1 else ""
 
 
-def _say_sigmoid(planner: Planner, scatter: Scatter, params: Array) -> int:
+def _say_sigmoid(planner: Planner, scatter: Scatter, params: Array, *, is_start: bool) -> int:
     fit, rows = scatter.fit, scatter.rows
     scores = fit.scores(params, rows)
     # Of the rows whose probability follows from the score as it is written, one that is fairly sure.
@@ -190,7 +198,7 @@ def _say_sigmoid(planner: Planner, scatter: Scatter, params: Array) -> int:
     chosen = int((np.abs(scores - 1.4) + 100 * differs).argmin())
     score = number(to_decimals(scores[chosen], 2))
     chance = number(to_decimals(sigmoid(scores)[chosen], 2), Role.PREDICTION)
-    planner.say("score", _model(fit))
+    planner.say("score", _model(fit) or ("guessed" if is_start else ""))
     planner.say("sigmoid")
     planner.say("probability", score=score, chance=chance)
     planner.label("row", score=score, chance=chance)
@@ -220,7 +228,7 @@ def _say_boundary(planner: Planner, scatter: Scatter, params: Array, accuracy: s
     variants = (f"{shape}_regions" if fit.classes > 2 else "", shape) if np.ptp(predicted) else ("beyond",)
     is_blind = _is_blind(fit, params)
     planner.say("boundary", *(("blind",) if is_blind else variants))
-    if scatter.kind != "lanes" and not is_blind:
+    if scatter.kind != "lanes" and not is_blind and np.ptp(fit.scores(params)) < SHADED_SPREAD:
         planner.say("shades")
     wrong = int((predicted != fit.data.y).sum())
     planner.say(
@@ -235,10 +243,24 @@ def _say_why(planner: Planner) -> None:
     planner.say("cost")
     planner.say("mean", "penalised" if fit.penalty else "")
     planner.say("slope")
-    if fit.classes == 2:
-        planner.ask("ask_pull")
-        planner.say("pull")
-        planner.say("gradient", "units" if has_units(fit) else "")
+
+
+def _say_pulls(planner: Planner, scatter: Scatter, params: Array) -> int:
+    """Returns a row that is fairly wrong, or else the nearest to that."""
+    fit, rows = scatter.fit, scatter.rows
+    chances, actual = sigmoid(fit.scores(params, rows)).round(2), fit.data.y[rows]
+    gaps = chances - actual
+    chosen = int(np.abs(np.abs(gaps) - 0.8).argmin())
+    planner.ask("ask_pull")
+    planner.say("pull")
+    planner.say("gradient", "units" if has_units(fit) else "")
+    planner.label(
+        "gap",
+        chance=number(to_decimals(chances[chosen], 2), Role.PREDICTION),
+        actual=count(int(actual[chosen])),
+        gap=number(to_decimals(gaps[chosen], 2), Role.ERROR),
+    )
+    return int(rows[chosen])
 
 
 def _mishap(planner: Planner) -> str:

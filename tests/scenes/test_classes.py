@@ -103,6 +103,28 @@ def test_each_rows_pull_is_the_steepness_of_its_cost(film):
         assert starts - ends == pytest.approx(steepness[MOONS.y == value], abs=1e-6)
 
 
+def test_the_gap_that_is_worked_out_is_that_of_the_row_under_the_arrow(film):
+    axes, still, played = at_beat(film, "boundary", "gradient", SigmoidPlot, **TWO)
+    (score, tail), (_, tip) = values_at(axes, still.one("gap").ends)
+    row = np.abs(MOONS.x @ [-1.5, 1] + 0.2 - score).argmin()
+    chance, actual = chances([-1.5, 1, 0.2])[row], MOONS.y[row]
+    assert (tail, tip) == pytest.approx((chance, actual))
+    assert numbers_in(plain(played.plan.frame.labels["gap"])) == pytest.approx([chance, actual, tail - tip], abs=0.005)
+
+
+def test_shades_are_not_spoken_of_where_they_are_too_thin_to_see():
+    assert "shades" in said("boundary", **TWO)
+    assert "shades" not in said("boundary", **TWO | {"start": [-300, 200, 40]})
+
+
+def test_the_title_of_two_columns_of_classes_ends_on_the_runs_own_boundary(film):
+    played = film("title", fps=1, **TWO)
+    still, params = played.stills["welcome"], played.run.whole.trajectory.params[-1]
+    to_values = np.linalg.lstsq(np.column_stack([still.one("rows").centres, np.ones(40)]), MOONS.x)[0]
+    line = np.vstack(still.one("line").paths) @ to_values[:2] + to_values[2]
+    assert line @ params[:2] + params[2] == pytest.approx(0, abs=1e-6)
+
+
 @pytest.mark.parametrize(("beat", "threshold"), [("mistakes", 0.5), ("threshold", 0.1)])
 def test_a_lower_threshold_trades_misses_for_false_alarms(film, beat, threshold):
     _, still, played = at_beat(film, "boundary", beat, ThresholdPlot, **TWO)
@@ -217,6 +239,22 @@ def test_the_overfitted_curve_and_its_two_losses_are_numpys(film):
 def test_the_validation_rows_are_out_of_sight_until_the_question_is_answered(wave):
     assert not wave.stills["ask_unseen"].tagged("held-out") + wave.stills["ask_unseen"].tagged("trace1")
     assert len(wave.stills["unseen"].one("held-out").centres) == 13
+
+
+def test_the_loss_axis_makes_room_for_the_validation_loss_only_with_the_answer(wave):
+    before, after = (np.ptp(wave.stills[beat].one("trace0").paths[0][:, 1]) for beat in ("ask_unseen", "unseen"))
+    assert before > 1.5 * after
+
+
+def test_the_validation_rows_do_not_answer_the_question_about_the_penalty(wave):
+    assert not wave.stills["shrink"].tagged("held-out")
+    assert wave.stills["calm"].tagged("held-out")
+
+
+def test_many_rows_have_error_bars_only_where_a_loss_is_introduced(film):
+    stills = film("overfitting", generate={"shape": "wave", "rows": 150}, degree=3, steps=20, fps=1).stills
+    for tag, beat in (("errors", "simple"), ("held-out-errors", "unseen")):
+        assert [name for name, still in stills.items() if still.tagged(tag)] == [beat]
 
 
 def test_each_cure_stops_at_the_lowest_point_of_the_validation_curve(wave):

@@ -12,10 +12,11 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.markers import Markers
-from gdmanim.engine.marks import Dots, Label, Lines, Mark, Shapes, circle, label
+from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark, Shapes, circle, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, fitting_size, maths, shortened, text
 from gdmanim.parts.axes import Axes, Ticks
+from gdmanim.parts.placing import along, beside
 from gdmanim.parts.rows.probabilities import GOLDEN
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.numerals import ticks, to_decimals
@@ -71,7 +72,8 @@ class SigmoidPlot(Part):
         self.halves, self.probe = Part(self._draw_halves).hidden(), Part(self._draw_probe).hidden()
         self.rows = Part(lambda: [Markers(self.places(), scatter.drawn.y, self.radius, tag="scored")]).hidden()
         self.pulled = Dial()  # from each row on the curve, toward its true class
-        self.add(self.bare, self.axes, self.halves, Part(self._draw_pulls), Part(self._draw_curve), self.rows)
+        self.pulls = Part(self._draw_pulls)
+        self.add(self.bare, self.axes, self.halves, self.pulls, Part(self._draw_curve), self.rows)
         self.add(self.sum, self.rule, self.probe)
 
     def places(self) -> Array:
@@ -100,6 +102,22 @@ class SigmoidPlot(Part):
             self._legs(spot), Dots(spot, 24, Role.BACKGROUND), marker, ring, label(words, place, 0, plate=True)
         ).hidden()
 
+    def gap(self, row: int, grown: Dial) -> Part:
+        """One row's pull as an arrow, with its size worked out beside it. Hidden at first."""
+        index, box = int(np.searchsorted(self.scatter.rows, row)), self.axes.box
+        actual = self.scatter.drawn.y[[index]]
+        spot, goal = self.axes.pixels([[self.across[index], each] for each in (sigmoid(self.scores[index]), *actual)])
+        words, busy = text(self.labels["gap"], BODY), along([np.array([spot, goal]), self._curve(1)], 6)
+        # The curve leaves the upper left and the lower right free.
+        worked = beside(words, (spot + goal) / 2, box, distance=36, prefer=(-1 if actual[0] else 1, 0), points=busy)
+
+        def draw() -> Iterator[Mark]:
+            yield Arrows(np.array([spot, spot + grown() * (goal - spot)]), Role.ERROR, 8, tag="gap")
+            yield from (Dots(spot, 22, Role.BACKGROUND), Markers(spot[None], actual, 12))
+            yield replace(worked, opacity=phase(grown(), 0.7, 1), tag="gap-worked")
+
+        return Part(draw).hidden()
+
     def _written(self, formula: Formula | None, point: Array, across: float, width: float) -> Part:
         if formula is None:
             return Part()
@@ -110,11 +128,13 @@ class SigmoidPlot(Part):
         box = self.axes.box
         return Lines([np.array([[spot[0], box.bottom], spot, [box.left, spot[1]]])], Role.INK, 2.5, dash=(6, 9))
 
+    def _curve(self, share: float) -> Array:
+        scores = np.sinh(np.arcsinh(self.reach) * np.linspace(-1, 2 * share - 1, SAMPLES))
+        return self.axes.pixels(np.column_stack([scores, sigmoid(scores)]))
+
     def _draw_curve(self) -> Iterator[Mark]:
         if drawn := self.drawn():
-            scores = np.sinh(np.arcsinh(self.reach) * np.linspace(-1, 2 * drawn - 1, SAMPLES))
-            path = self.axes.pixels(np.column_stack([scores, sigmoid(scores)]))
-            yield Lines([path], Role.INK, 7 - 4 * self.lifted(), tag="sigmoid")
+            yield Lines([self._curve(drawn)], Role.INK, 7 - 4 * self.lifted(), tag="sigmoid")
 
     def _draw_pulls(self) -> Iterator[Mark]:
         if pulled := self.pulled():
