@@ -1,24 +1,17 @@
 """A line fails, and a network does not: one unit, how units add up, and one row's way through."""
 
-from collections.abc import Iterator
-
-import numpy as np
-
 from gdcore.arrays import Array
 from gdmanim import FitPlot, NetworkDiagram, View
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
 from gdmanim.engine.layout import LINE
-from gdmanim.engine.marks import Lines, Mark, circle
-from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.part import fixed
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.network.key import wire_key
-from gdmanim.parts.network.numbers import DIMMED, Numbers, pill_width, spotlit
+from gdmanim.parts.network.numbers import DIMMED, Numbers, pill_width, ringed, spotlit
 from gdmanim.parts.network.one_unit import OneUnit
-from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.writing.flow import extent, fitted_flow, placed
 from gdplan.geometry.poses import partly_added, straightened
-from gdplan.look import Role
 from gdplan.plans.network import NetworkPlan
 
 SHARE = 0.54  # of the width, for the diagram beside the data
@@ -100,7 +93,7 @@ class NetworkModel(LectureScene[NetworkPlan]):
 
     def follow_a_row(self) -> None:
         plan, diagram, network = self.plan, self.diagram, self.diagram.content
-        chosen = self.data.attach(_ringed, plan.row).hidden()
+        chosen = self.data.attach(ringed, plan.row).hidden()
         numbers, lit = diagram.attach(Numbers, plan.outputs), diagram.attach(spotlit, plan.working)
         self.beat(
             "row", together(self.straight.to(0, 1.3), network.stretched.to(0, 1.3)), chosen.appear(0.4), pause(0.6)
@@ -131,10 +124,3 @@ class NetworkModel(LectureScene[NetworkPlan]):
             together(working.vanish(), chosen.vanish(), network.numbered.to(0, 0.7), numbers.entered.to(0, 0.4)),
             self.rearrange(diagram, right=self.data, share=SHARE),
         )
-
-
-def _ringed(plot: RowsPlot, row: int) -> Part:
-    def draw() -> Iterator[Mark]:
-        yield Lines([circle(plot.dot_pixels(np.array([row]))[0], 26)], Role.INK, 6, halo=3, tag="chosen-row")
-
-    return Part(draw)

@@ -23,7 +23,7 @@ from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 from gdplan.plans.training import TrainingPlan
 
-SHARE, HISTORY = 0.52, 260  # the diagram's share of the width, and the height of the loss under it
+SHARE = 0.52  # of the width, for what stands beside the data
 DESCENT, SECOND_DESCENT = 10.0, 7.0  # seconds
 
 
@@ -35,19 +35,20 @@ class Training(LectureScene[TrainingPlan]):
         self.diagrams = [self._diagram(playhead) for playhead in self.playheads]
         self.data = FitPlot(plan.scatter, lambda: self.relay.params, **self.inside())
         self.numbers = self._readouts()
+        self.key = View(lambda room, _: wire_key(room, self.labels), room=self.layout.body)
+        self.beside = Support(right=self.data, share=SHARE, numbers=self.numbers)
         self.train()
         self.train_again()
         self.compare()
 
     def train(self) -> None:
         plan, diagram, playhead = self.plan, self.diagrams[0], self.playheads[0]
-        key = View(lambda room, _: wire_key(room, self.labels), room=self.layout.body)
-        self.arrange(diagram, **self._beside_the_data(diagram, key, LINE))
+        self.arrange(diagram, **self._over_the_key(diagram))
         self.beat("start")
         self.beat("ask_step")
         self.beat("step", diagram.forward(1.5), diagram.backward(1.5), playhead.to(1, 0.8))
-        self.arrange(diagram, **self._beside_the_data(diagram, LossHistory(playhead, **self.inside()), HISTORY))
         self.beat("descent", playhead.along(plan.sweeps[0].step_at, plan.sweeps[0].seconds(DESCENT)))
+        self.arrange(LossHistory(playhead, **self.inside()), **self.beside)
         self.beat("result")
 
     def train_again(self) -> None:
@@ -61,13 +62,12 @@ class Training(LectureScene[TrainingPlan]):
             together(self.relay.handed_over.to(1, 0), trace.appear(0)),
             data.fade_to_opacity(1, 0.45),
         )
-        self.beat(
-            "again",
-            together(self.rearrange(diagram, **self._beside_the_data(diagram, histories, HISTORY)), handing_over),
-            pause(0.6),
-            self.playheads[1].along(plan.sweeps[1].step_at, plan.sweeps[1].seconds(SECOND_DESCENT)),
-            pause(0.8),
-        )
+        opening = together(self.rearrange(diagram, **self._over_the_key(diagram)), handing_over), pause(1.2)
+        charted = self.rearrange(histories, **self.beside)
+        descent = self.playheads[1].along(plan.sweeps[1].step_at, plan.sweeps[1].seconds(SECOND_DESCENT))
+        # After a start at zeros, the news is that the units part ways. Otherwise it is how the two losses compare.
+        moves = (charted, descent) if plan.runs[0].params[0].any() else (descent, charted, pause(1.2))
+        self.beat("again", *opening, *moves, pause(0.8))
 
     def compare(self) -> None:
         rooms: dict[View, Box] = {}
@@ -81,12 +81,10 @@ class Training(LectureScene[TrainingPlan]):
     def _diagram(self, playhead: Playhead) -> NetworkDiagram:
         return NetworkDiagram(self.plan.wiring, lambda: playhead.params, **self.inside())
 
-    def _beside_the_data(self, diagram: View, under: View, height: float) -> Support:
-        """With something small under the diagram."""
-        support = Support(right=self.data, share=SHARE, numbers=self.numbers)
-        left = rooms_for(self.layout, diagram, support)[diagram]
-        upper, lower = left.rows(left.height - height - 16, height, gap=16)
-        return support | Support(rooms={diagram: upper, under: lower})
+    def _over_the_key(self, diagram: View) -> Support:
+        left = rooms_for(self.layout, diagram, self.beside)[diagram]
+        upper, lower = left.rows(left.height - LINE - 16, LINE, gap=16)
+        return self.beside | Support(rooms={diagram: upper, self.key: lower})
 
     def _readouts(self) -> list[Readout]:
         plan, relay, fit = self.plan, self.relay, self.plan.wiring.fit

@@ -9,15 +9,17 @@ import numpy as np
 from gdcore import NetworkFit
 from gdcore.arrays import Array, magnitude
 from gdcore.models.network import Place
+from gdplan.geometry.scatter import Scatter
 from gdplan.geometry.wiring import INPUTS, Wiring
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
-from gdplan.language.phrases import Formula, Phrase, number
+from gdplan.language.phrases import Formula, Phrase, number, words
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.working.arithmetic import column_style
 from gdplan.working.backprop import Backprop
 from gdplan.working.backprop_lines import BackpropLines, Link, Route
+from gdplan.working.nudge import Nudge
 from gdplan.working.spotlight import Spotlight, Writer, deltas_in, headings, outputs_in, rescaling
 
 MOST_UNITS, MOST_BARS, MOST_LISTED = 5, 200, 7
@@ -37,10 +39,14 @@ class Entry:
 class BackpropPlan(Plan):
     params: Array
     wiring: Wiring
+    scatter: Scatter
+    row: int
     outputs: list[list[str]]
     deltas: list[list[str]]
     cost: Formula
     place: Place  # of the weight that is followed
+    nudge: Nudge
+    last_link: tuple[Formula, Formula]
     links: tuple[Link, ...]
     routes: tuple[Route, ...]
     sum_of_paths: Formula | None  # where there are several
@@ -71,17 +77,22 @@ def plan(planner: Planner) -> BackpropPlan:
     shares, own_share = _some_shares(working)
     _say(planner, writer, working, sweep)
     _label(planner, writer, working, len(shares))
+    scatter = planner.scatter(params, 0.3)
     notes = [planner.script("backprop.note_start")]
     if fit.hidden:
         notes.append(planner.script(f"backprop.note_{fit.model.activation.name}"))
     return BackpropPlan(
-        planner.frame([*notes, *wiring.notes, *planner.notes(rows=False)]),
+        planner.frame([*notes, *wiring.notes, *planner.notes()]),
         params,
         replace(wiring, headings=headings(writer, wiring), scales=tuple(THINNER * each for each in wiring.scales)),
+        replace(scatter, rows=np.union1d(scatter.rows, [working.row])),
+        working.row,
         outputs_in(wiring, working.shown),
         deltas_in(wiring, working.shown),
         writer.formula(f"{{cost}} = {writer.slot(number(working.shown['cost'], Role.LOSS))}"),
         working.place,
+        Nudge.of(working, wiring),
+        lines.last_link(),
         lines.links(),
         lines.routes(),
         lines.sum_of_paths() if working.path_count > 1 else None,
@@ -117,8 +128,10 @@ def _say(planner: Planner, writer: Writer, working: Backprop, sweep: dict[str, S
     }
     effect = "rises" if share > 0 else "falls" if share < 0 else "blocked"
     rescaled = rescaling(writer, working.row, working.source if not working.place.layer else working.drawn[INPUTS][0])
+    planner.say("pick")
     planner.say("row", "rescaled" if rescaled else "", rescaling=rescaled, **own)
     planner.say("weight", **own)
+    planner.say("cost", "" if fit.classes else fit.loss.shape, **own)
     planner.say("path", "lone" if paths == 1 else "", **own)
     if paths == 1:
         planner.ask("ask_sign", **own)
@@ -128,6 +141,7 @@ def _say(planner: Planner, writer: Writer, working: Backprop, sweep: dict[str, S
         planner.say("multiply", "stopped" if is_blocked else "", product=writer.number(first.product), **own)
         planner.ask("ask_paths", "pair" if paths == 2 else "", others=count(paths - 1), **own)
         planner.say("paths", "flat" if effect == "blocked" else effect, **own)
+    planner.say("check", "" if share else "flat", **own)
     repeats = all_paths(fit) > fit.size
     planner.ask("ask_every", "" if repeats else "alike", total=number(numeral(all_paths(fit))), **own)
     planner.say("back", **own)
@@ -170,7 +184,10 @@ def _label(planner: Planner, writer: Writer, working: Backprop, bars: int) -> No
     planner.label("shares", some, cost=writer.cost, weight=writer.weight, bars=count(bars))
     for name in ("this_row", "average"):
         planner.label(name)
+    planner.label("steepness", share=writer.number(working.SHARE))
+    planner.label("cost", "backprop.label_row_cost", cost=writer.cost)
     planner.labels["weight"] = writer.weight
+    planner.labels["unknown"] = writer.cost + words(" = ?")
 
 
 def _some_shares(working: Backprop) -> tuple[Array, int]:

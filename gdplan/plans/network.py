@@ -218,7 +218,7 @@ def _say_answer(planner: Planner, wiring: Wiring, forward: Forward, params: Arra
 
 
 def _weight_of(writer: Writer, source: int) -> Phrase:
-    return writer.notation.of_term("weight", source, writer.fit.model.widths[0]).phrase(Role.SLOPE)
+    return writer.notation.of_term("weight", source, writer.fit.model.widths[0]).phrase()
 
 
 def _unit_formulas(writer: Writer, wiring: Wiring) -> tuple[Formula, Formula]:

@@ -8,10 +8,11 @@ from gdplan.language.notation import partial
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
 from gdplan.working.backprop import Backprop, delta, output
-from gdplan.working.spotlight import Spotlight, Writer
+from gdplan.working.spotlight import Spotlight, Writer, weight_role
 
 #: The derivative of a row's cost by its score, with ERROR in place of the error.
 PULLS = {"absolute": 'op("sign")(ERROR)', "huber": 'op("clip")(ERROR)'}
+COSTS = {"squared": "(ERROR)^2", "absolute": "abs(ERROR)", "huber": 'op("Huber")(ERROR)'}
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Route:
 
     wires: tuple[Place, ...]
     numbers: tuple[str, ...]  # of its links
+    roles: tuple[Role, ...]
     product: str
 
 
@@ -27,7 +29,6 @@ class Route:
 class Link:
     derivative: Formula
     name: Phrase
-    role: Role
 
 
 class BackpropLines:
@@ -45,22 +46,39 @@ class BackpropLines:
                     for layer, (source, unit) in enumerate(zip(path.units, path.units[1:], strict=False), self.layer)
                 ),
                 tuple(shown[link] for link in path.links),
+                self._roles(path.links),
                 shown[path.product],
             )
             for path in self.working.paths
         )
 
     def links(self) -> tuple[Link, ...]:
-        first = Role.PREDICTION if self.layer else Role.INK
-        chain = [("{weight}", self._sum(self.layer), "input", first)]
+        chain = [("{weight}", self._sum(self.layer), "input")]
         for layer in range(self.layer, self.last):
-            chain.append((self._sum(layer), self._output(layer), "bend", Role.INK))
-            chain.append((self._output(layer), self._sum(layer + 1), "weight", Role.SLOPE))
-        chain.append((self._sum(self.last), "{cost}", "cost", Role.LOSS))
+            chain.append((self._sum(layer), self._output(layer), "bend"))
+            chain.append((self._output(layer), self._sum(layer + 1), "weight"))
+        chain.append((self._sum(self.last), "{cost}", "cost"))
         return tuple(
-            Link(self.writer.formula(partial(after, before)), self.script(f"backprop.label_{name}"), role)
-            for before, after, name, role in chain
+            Link(self.writer.formula(partial(after, before)), self.script(f"backprop.label_{name}"))
+            for before, after, name in chain
         )
+
+    def last_link(self) -> tuple[Formula, Formula]:
+        """The row's loss in symbols, and its derivative by the last sum."""
+        loss, score, error = self.writer.fit.loss, self._sum(self.last), "{y_hat} - {y}"
+        derivative = self._pull(error)
+        if loss.shape == "softmax":
+            cost = f'- inline(sum) {{y}} ln {{y_hat}} comma quad {{y_hat}} = op("softmax")({score})'
+        elif loss.shape == "logistic":
+            yes = self.working.values["actual"]
+            cost = f"- ln({'{y_hat}' if yes else '1 - {y_hat}'}) comma quad {{y_hat}} = sigma({score})"
+            outer = "frac(-1, {y_hat})" if yes else "frac(1, 1 - {y_hat})"
+            derivative = f"{outer} dot {{y_hat}} (1 - {{y_hat}}) = {derivative}"
+        else:
+            half = "" if loss.factor == 1 else "inline(1/2) "
+            cost = f"{half}{COSTS[loss.shape].replace('ERROR', error)} comma quad {{y_hat}} = {score}"
+        formula = self.writer.formula
+        return formula(f"{{cost}} = {cost}"), formula(f"{partial('{cost}', score)} = {derivative}")
 
     def sum_of_paths(self) -> Formula:
         """Each path's product is the term `path0`, `path1` and so on; `rest` and `total` follow."""
@@ -76,27 +94,29 @@ class BackpropLines:
         return writer.formula(f"«start:{{d}} {{cost}} slash {{d}} {{weight}} =» {' '.join(terms)} {total}")
 
     def at_output(self) -> Spotlight:
-        writer, loss, unit = self.writer, self.writer.fit.loss, self.working.paths[0].units[-1]
-        pull = PULLS.get(loss.shape, "2 (ERROR)" if loss.pull_factor == 2 else "ERROR")
-        numbers = f"{writer.value(output(self.last, unit))} - {writer.value('actual', guarded=True)}"
-        symbols = f"{partial('{cost}', self._sum(self.last))} = {pull.replace('ERROR', '{y_hat} - {y}')}"
-        lines = self._lines(self._delta(self.last), symbols, pull.replace("ERROR", numbers), delta(self.last, unit))
-        return Spotlight((self.last, unit), (), lines)
+        writer, unit = self.writer, self.working.paths[0].units[-1]
+        numbers = self._pull(f"{self._taken(0, output(self.last, unit))} - {writer.value('actual', guarded=True)}")
+        symbols = f"{partial('{cost}', self._sum(self.last))} = {self._pull('{y_hat} - {y}')}"
+        lines = self._lines(self._delta(self.last), symbols, numbers, delta(self.last, unit))
+        return Spotlight((self.last, unit), (), lines, (Place(self.last, unit, None),))
 
     def one_layer_back(self) -> Spotlight:
         """For a weight that is two layers from the only output."""
         path, layer = self.working.paths[0], self.layer + 1
         slope, weight, later = path.links[3:]
         symbols = f"{self._delta(self.last)} dot {self._weight(self.last)} dot {self._bend(layer)}"
-        numbers = self.writer.product((later, weight, slope))
+        numbers = f"{self._taken(0, later)} dot {self._taken(1, weight)} dot {self.writer.value(slope, guarded=True)}"
         lines = self._lines(self._delta(layer), symbols, numbers, delta(layer, path.units[2]))
         wire = Place(self.last, 0, path.units[2]), self.working.shown[weight]
-        return Spotlight((layer, path.units[2]), (wire,), lines)
+        return Spotlight((layer, path.units[2]), (wire,), lines, (Place(self.last, 0, None), wire[0]))
 
     def at_meeting(self) -> Spotlight:
         writer, working, layer = self.writer, self.working, self.layer
         symbols = f"{self._delta(layer + 1)} dot {self._weight(layer + 1)}"
-        numbers = writer.sum([(delta(layer + 1, path.units[2]), path.links[2]) for path in working.paths])
+        numbers = " + ".join(
+            f"{self._taken(2 * index, delta(layer + 1, path.units[2]))} dot {self._taken(2 * index + 1, path.links[2])}"
+            for index, path in enumerate(working.paths)
+        )
         if others := working.path_count - len(working.paths):
             numbers += writer.named(working.OTHER_UNITS, self.script("backprop.label_other_units", count=count(others)))
         if working.path_count > 1:
@@ -108,14 +128,16 @@ class BackpropLines:
         wires = tuple(
             (Place(layer + 1, path.units[2], self.unit), working.shown[path.links[2]]) for path in working.paths
         )
-        return Spotlight((layer, self.unit), wires, lines)
+        taken = tuple(each for wire, _ in wires for each in (wire._replace(source=None), wire))
+        return Spotlight((layer, self.unit), wires, lines, taken)
 
     def at_weight(self) -> Spotlight:
         writer, working = self.writer, self.working
         source = self._output(self.layer - 1) if self.layer else writer.slot(writer.notation.write("x"))
-        numbers = writer.product((delta(self.layer, self.unit), working.paths[0].links[0]))
+        numbers = f"{self._taken(0, delta(self.layer, self.unit))} dot {self._taken(1, working.paths[0].links[0])}"
         lines = self._lines(self.by_weight, f"{self._delta(self.layer)} dot {source}", numbers, working.SHARE)
-        return Spotlight((self.layer, self.unit), (), lines)
+        taken = Place(self.layer, self.unit, None), Place(self.layer - 1, working.source, None)
+        return Spotlight((self.layer, self.unit), (), lines, taken)
 
     def over_rows(self) -> Formula:
         writer, working, fit = self.writer, self.working, self.writer.fit
@@ -130,7 +152,18 @@ class BackpropLines:
 
     def _lines(self, name: str, symbols: str, numbers: str, result: str) -> tuple[Formula, Formula]:
         writer = self.writer
-        return writer.formula(f"{name} = {symbols}"), writer.formula(f"= {numbers} = {writer.value(result)}")
+        return writer.formula(f"{name} = {symbols}"), writer.formula(f"= {numbers} = «result:{writer.value(result)}»")
+
+    def _taken(self, index: int, name: str) -> str:
+        return f"«taken{index}:{self.writer.value(name, guarded=index > 0)}»"
+
+    def _pull(self, error: str) -> str:
+        loss = self.writer.fit.loss
+        return PULLS.get(loss.shape, "2 (ERROR)" if loss.pull_factor == 2 else "ERROR").replace("ERROR", error)
+
+    def _roles(self, links: tuple[str, ...]) -> tuple[Role, ...]:
+        between = (role for name in links[2:-1:2] for role in (Role.INK, weight_role(self.working.shown[name])))
+        return Role.PREDICTION if self.layer else Role.INK, *between, Role.LOSS
 
     def _sum(self, layer: int) -> str:
         return self.writer.slot(self.writer.of_layer("score", layer))
@@ -139,7 +172,7 @@ class BackpropLines:
         return self.writer.slot(self.writer.of_layer("activation", layer, Role.PREDICTION))
 
     def _weight(self, layer: int) -> str:
-        return self.writer.slot(self.writer.of_layer("weight", layer, Role.SLOPE))
+        return self.writer.slot(self.writer.of_layer("weight", layer))
 
     def _delta(self, layer: int) -> str:
         return self.writer.slot(self.writer.of_layer("delta", layer, Role.LOSS))

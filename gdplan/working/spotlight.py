@@ -10,16 +10,16 @@ from gdcore.models.terms import term_values
 from gdplan.geometry.wiring import INPUTS, Wiring
 from gdplan.language import notation
 from gdplan.language.fonts import FAMILY
-from gdplan.language.numerals import column_of
+from gdplan.language.numerals import column_of, parsed
 from gdplan.language.phrases import Formula, Phrase, column_name, number, plain, symbol, typst_string, words
 from gdplan.look import Role
 from gdplan.plan import Planner
 from gdplan.working.backprop import delta, output
 
 WORD_SIZE = 32
+SIGNS = Role.SLOPE, Role.INTERCEPT  # of a positive weight and a negative one. Symbols for weights have neither.
 BENDS = {"tanh": 'op("tanh")', "relu": 'op("ReLU")', "sigmoid": "sigma"}
 ROLES = {
-    "weight": Role.SLOPE,
     "delta": Role.LOSS,
     "path": Role.LOSS,
     "total": Role.LOSS,
@@ -33,6 +33,13 @@ class Spotlight:
     unit: tuple[int, int]  # the layer and the unit that the result belongs to
     weights: tuple[tuple[Place, str], ...]  # the wires that are used, each with its number
     lines: tuple[Formula, ...]
+    #: Where the diagram has the last line's terms `taken0`, `taken1` and so on: in a unit, or on a wire.
+    taken: tuple[Place, ...] = ()
+
+
+def weight_role(shown: str) -> Role:
+    """A weight's number has its wire's colour."""
+    return SIGNS[parsed(shown) < 0] if parsed(shown) else Role.INK
 
 
 class Writer:
@@ -43,14 +50,16 @@ class Writer:
         self.notation = notation.of(planner.run.lesson)
         self.bend = BENDS[self.fit.model.activation.name]
         #: Any one weight. Templates call it {weight}, and a row's loss {cost}.
-        self.weight = replace(self.notation.symbol("weight"), index="").phrase(Role.SLOPE)
+        self.weight = replace(self.notation.symbol("weight"), index="").phrase()
         if self.notation.is_ng:  # there a bare θ is all of them
-            self.weight = planner.script.values["w_j"]
+            self.weight = tuple(replace(span, role=None) for span in planner.script.values["w_j"])
         self.cost = self.notation.write("row_loss", role=Role.LOSS)
         self._own: dict[str, Phrase] = {"weight": self.weight, "cost": self.cost}
 
     def number(self, name: str) -> Phrase:
         kind = name.partition(":")[0].rstrip("0123456789")
+        if kind == "weight":
+            return number(self.shown[name], weight_role(self.shown[name]))
         return number(self.shown[name], Role.PREDICTION if kind == "output" else ROLES.get(kind))
 
     def of_layer(self, quantity: str, layer: int, role: Role | None = None) -> Phrase:

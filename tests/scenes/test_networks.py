@@ -5,6 +5,7 @@ import pytest
 
 from gdmanim.parts.network.gradient import Shares
 from gdmanim.parts.network.marks import Wires
+from gdmanim.parts.network.nudge import CostCurve
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from tests.networks import costs_of, derivatives, layers_of, outputs_of
@@ -22,20 +23,22 @@ AWKWARD = {
 def test_the_wires_and_the_readouts_follow_each_run(film):
     played = film("training", "network", steps=60, lr=0.7)
     fit = played.run.objective
-    for beat, run in zip(("result", "again"), played.plan.runs, strict=True):
+    for beat, run in zip(("descent", "again"), played.plan.runs, strict=True):
         still, end = played.stills[beat], run.params[-1]
         weights = np.concatenate([each.ravel() for each, _ in layers_of(fit, end)])
-        wires = [still.one(f"wires{column}") for column in (1, 2, 3)]
+        drawn, side = played.stills["elsewhere"], int(beat == "again")
+        wires = [drawn.tagged(f"wires{column}")[side] for column in (1, 2, 3)]
         assert np.array_equal(np.sign(np.concatenate([each.strengths for each in wires])), np.sign(weights))
         for each, (own, _) in zip(wires, layers_of(fit, end), strict=True):
             assert np.array_equal(np.argsort(each.widths), np.argsort(np.abs(own).ravel()))
         biases = np.concatenate([each for _, each in layers_of(fit, end)])
-        assert [dot.ink for dot in still.tagged("bias")] == [Wires.inks[int(each < 0)] for each in biases]
-        first = [dot.radius for dot in still.tagged("bias")[:4]]
+        dots = drawn.tagged("bias")[side * len(biases) :][: len(biases)]
+        assert [dot.ink for dot in dots] == [Wires.inks[int(each < 0)] for each in biases]
+        first = [dot.radius for dot in dots[:4]]
         assert np.array_equal(np.argsort(first), np.argsort(np.abs(biases[:4])))
         right = ((outputs_of(fit, end, fit.inputs)[-1][:, 0] >= 0.5) == fit.data.y).sum()
         assert parsed(still.one("readout-prediction").text.content) == right
-        assert beat == "again" or f"{right} of 200 rows right" in plain(played.plan.frame.beats[beat].sentence)
+        assert beat == "again" or f"{right} of 200 rows right" in plain(played.plan.frame.beats["result"].sentence)
         loss = costs_of(fit, end, slice(None)).mean()
         assert parsed(still.one("readout-loss").text.content) == pytest.approx(loss, abs=1e-3)
     assert not any(picture.problems for picture in played.pictures)
@@ -79,6 +82,34 @@ def test_backprop_draws_the_numbers_of_its_row_and_then_of_all(film):
         widths = played.stills["gradient"].one(f"gradient{column}").widths
         assert np.array_equal(np.argsort(widths), np.argsort(np.abs(own).ravel()))
     assert not any(picture.problems for picture in played.pictures)
+
+
+def test_backprop_really_moves_its_weight_and_the_tangent_fits(film):
+    def watch(played, picture):
+        if picture.beat == "check" and picture.tagged("tangent"):
+            (curve,) = played.find(CostCurve)
+            zero, one = curve.axes.pixels([[0, 0], [1, 1]])
+            drawn.update({tag: (picture.one(tag).paths[0] - zero) / (one - zero) for tag in ("tangent", "cost-curve")})
+
+    drawn = {}
+    played = film("backprop", "network", steps=1, lr=0.1, watch=watch)
+    fit, start, plan = played.run.objective, played.run.start, played.plan
+    index = fit.model.index(*plan.place)
+
+    def moved(weight):
+        return np.where(np.arange(fit.size) == index, weight, start)
+
+    weights, costs = drawn["cost-curve"][::20].T
+    assert costs == pytest.approx([costs_of(fit, moved(each), [plan.row])[0] for each in weights])
+    across, up = np.diff(drawn["tangent"], axis=0)[0]
+    assert up / across == pytest.approx(derivatives(fit, start, [plan.row], index)[0], rel=1e-4)
+    raised = np.hstack(outputs_of(fit, moved(start[index] + 0.6), fit.inputs[[plan.row]]))[0]
+    assert [parsed(each) for column in plan.nudge.outputs[-1] for each in column] == pytest.approx(raised, abs=0.005)
+    assert [sum(column) for column in plan.nudge.reached] == [0, 1, 3, 1]
+    assert played.stills["pick"].tagged("chosen-row")
+    on_wires = [mark for mark in played.stills["meet"].tagged("on-wire") if mark.text.content != "w"]
+    assert [mark.ink for mark in on_wires] == [Wires.inks[parsed(mark.text.content) < 0] for mark in on_wires]
+    assert len({mark.ink for mark in on_wires}) == 2
 
 
 @pytest.mark.parametrize("lesson", AWKWARD)

@@ -112,12 +112,12 @@ def gradient_list(room: Box, plan: BackpropPlan) -> Part:
     marks: list[Mark] = [nabla, Lines(brackets, Role.INK, 3)]
     for entry, y, skipped in zip(entries, heights, skips, strict=True):
         if entry.parameter == followed:
-            marks.append(Card(Box.centred((box.centre[0], y), width - 20, 56), Role.BACKGROUND, Role.SLOPE, 3, 12))
+            marks.append(Card(Box.centred((box.centre[0], y), width - 20, 56), Role.BACKGROUND, Role.INK, 3, 12))
         if skipped:
             marks.append(
                 Dots(np.array([box.centre[0], y - 0.9 * pitch]) + np.outer([-1, 0, 1], (0, 12)), 3, Role.MUTED)
             )
-        ink = Role.SLOPE if entry.parameter == followed else Role.MUTED
+        ink = Role.INK if entry.parameter == followed else Role.MUTED
         marks.append(label(digits(entry.shown, BODY + 4), (box.right - 28, y), 1, ink=Role.LOSS, tag="entry"))
         marks.append(label(text(entry.symbol, BODY), (box.right + 22, y), 0, ink=ink))
     return fixed(*marks)

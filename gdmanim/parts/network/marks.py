@@ -12,6 +12,7 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.jointed import Carry
 from gdmanim.engine.marks import Card, Dots, Ink, Lines, Mark, colour_of, use
 from gdplan.look import Role, Theme, mix, ramp_colours
+from gdplan.working.spotlight import SIGNS
 
 THINNEST = 1.4
 SHADES = 256
@@ -24,7 +25,7 @@ class Wires(Mark):
     ends: Array  # wires × (source, target) × (x, y)
     strengths: Array
     thickest: float
-    inks: tuple[Ink, Ink] = Role.SLOPE, Role.INTERCEPT  # of positive and negative
+    inks: tuple[Ink, Ink] = SIGNS
 
     @property
     def widths(self) -> Array:

@@ -11,12 +11,14 @@ from gdcore.models.network import Place
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, linear, phase
 from gdmanim.engine.layout import SMALL
-from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, label
+from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, circle, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import Text, digits
 from gdmanim.parts.network.diagram import Network
+from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.look import Role
-from gdplan.working.spotlight import Spotlight
+from gdplan.working.nudge import Nudge
+from gdplan.working.spotlight import Spotlight, weight_role
 
 Texts = Sequence[Sequence[str]]  # for each column, and each unit that is drawn
 PADDING, LIT_WIDTH, DIMMED = 34, 8, 0.22
@@ -35,13 +37,15 @@ def pill(box: Box, ink: Ink, opacity: float = 1.0) -> Iterator[Mark]:
 class Numbers(Part):
     """The outputs of the units that the network's wave has reached, once the row has `entered`.
 
-    The units that the gradient has come back to show their deltas.
+    The units that the gradient has come back to show their deltas. While a weight is `swung`, from −1 to 1, the
+    outputs are those of `nudge`; those that it cannot change dim as `singled` turns.
     """
 
-    def __init__(self, network: Network, outputs: Texts, deltas: Texts = ()) -> None:
+    def __init__(self, network: Network, outputs: Texts, deltas: Texts = (), nudge: Nudge | None = None) -> None:
         super().__init__()
-        self.network, self.outputs, self.deltas = network, outputs, deltas
-        self.entered = Dial()
+        self.network, self.deltas = network, deltas
+        self.nudge, self.swings = nudge, nudge.outputs if nudge else [outputs]
+        self.entered, self.swung, self.singled = Dial(), Dial(), Dial()
         self.add(*(Part(partial(self._draw, column)) for column in range(len(outputs))))
 
     def forward_to(self, column: int, seconds: float) -> Animation:
@@ -55,10 +59,13 @@ class Numbers(Part):
         reached = self.entered() * phase(network.wave() - column, -0.25, 0) * phase(network.numbered(), 0.6, 1)
         returned = network.returned(column)
         ink = Role.PREDICTION if column else Role.INK
+        outputs = self.swings[round((self.swung() + 1) / 2 * (len(self.swings) - 1))][column]
         for place, box in enumerate(network.boxes(column)):
             if returned < 1:
-                yield from pill(box, ink, reached)
-                yield self._number(self.outputs[column][place], box, ink, reached * (1 - phase(returned, 0, 0.5)))
+                steady = self.nudge and not self.nudge.reached[column][place]
+                shown = reached * (1 - 0.7 * self.singled() if steady else 1)
+                yield from pill(box, ink, shown)
+                yield self._number(outputs[place], box, ink, shown * (1 - phase(returned, 0, 0.5)))
             if returned:
                 yield from pill(box, Role.LOSS, returned)
                 yield self._number(self.deltas[column][place], box, Role.LOSS, phase(returned, 0.5, 1))
@@ -66,6 +73,15 @@ class Numbers(Part):
     def _number(self, content: str, box: Box, ink: Role, opacity: float) -> Label:
         tag = "delta" if ink == Role.LOSS else "output"
         return label(digits(content, SMALL), box.centre, ink=ink, opacity=opacity, tag=tag)
+
+
+def ringed(plot: RowsPlot, row: int) -> Part:
+    """The row that is followed, among the data."""
+
+    def draw() -> Iterator[Mark]:
+        yield Lines([circle(plot.dot_pixels(np.array([row]))[0], 26)], Role.INK, 6, halo=3, tag="chosen-row")
+
+    return Part(draw)
 
 
 def lit_wire(ends: Array, share: float = 1.0, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:
@@ -88,12 +104,12 @@ def ring(box: Box, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:
     return Lines([box.centre + np.vstack([end, -end, end[:1]])], ink, 5, opacity=opacity, tag="ring")
 
 
-def on_wire(ends: Array, words: Text, share: float = 0.5, opacity: float = 1.0) -> Iterator[Mark]:
+def on_wire(ends: Array, words: Text, share: float = 0.5, opacity: float = 1.0, ink: Ink = Role.INK) -> Iterator[Mark]:
     """As near to that share of the way as leaves the units clear. A wire that is too short goes without."""
     spare = (words.ink.width / 2 + 10) / max(ends[1, 0] - ends[0, 0], 1)
     if spare <= 0.5:
         middle = ends[0] + np.clip(share, spare, 1 - spare) * (ends[1] - ends[0])
-        mark = Label(words, middle - words.ink.centre, Role.SLOPE, opacity=opacity, tag="on-wire")
+        mark = Label(words, middle - words.ink.centre, ink, opacity=opacity, tag="on-wire")
         yield from (Card(mark.box.padded(9, 7), Role.BACKGROUND, radius=9, opacity=opacity), mark)
 
 
@@ -108,7 +124,7 @@ def spotlit(network: Network, spotlight: Spotlight) -> Part:
         taken: list[Box] = []
         for (place, _), (ends, content) in zip(spotlight.weights, wires, strict=True):
             away = 0.5 if len(wires) == 1 else 0.3 if (place.layer, place.unit) == spotlight.unit else 0.7
-            marks = list(on_wire(ends, digits(content, SMALL), away))
+            marks = list(on_wire(ends, digits(content, SMALL), away, ink=weight_role(content)))
             if marks and (box := marks[0].bounds()) and not any(box.padded(-6).overlaps(each) for each in taken):
                 taken.append(box.padded(-6))
                 yield from marks

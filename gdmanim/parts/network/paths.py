@@ -1,5 +1,6 @@
 """One weight's paths to a row's loss: lit in the diagram, and multiplied out under it."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -21,8 +22,10 @@ from gdplan.look import Role
 from gdplan.plans.backprop import BackpropPlan
 from gdplan.working.backprop_lines import Route
 
+FLASHES = 11
 COST_GAP = 60  # between the diagram and the row's loss
 FRACTIONS, NUMBERS, UNDER = 58, 156, 226  # how far down in their room the lines of the chain stand
+RISE = 74  # of the numbers, once the sum of the paths takes the place of their symbols
 
 
 def cost_width(plan: BackpropPlan) -> float:
@@ -37,10 +40,10 @@ class Cost(Part):
         self.network, width = network, cost_width(plan)
         self.box = Box.centred((network.room.right + COST_GAP + width / 2, network.spacing.area.centre[1]), width, 70)
         written, actual = maths(plan.cost, BODY + 4), paragraph(labels["actual"], (SMALL,), width, 3, centred=True)
-        self.texts = (
-            Label(written, self.box.centre - written.ink.centre, tag="cost"),
-            label(actual, self.box.at(0.5, 1) + np.array([0, 16]), 0.5, 0),
-        )
+        self.value = Label(written, self.box.centre - written.ink.centre, tag="cost")
+        self.unknown = label(text(labels["unknown"], BODY + 4), self.box.centre)
+        self.actual = label(actual, self.box.at(0.5, 1) + np.array([0, 16]), 0.5, 0)
+        self.doubted = Dial()
 
     def wire(self, unit: int) -> Array:
         """From an output, or from beyond its name where that stands beside it."""
@@ -52,18 +55,21 @@ class Cost(Part):
 
     def _draw(self) -> Iterator[Mark]:
         yield Lines([self.wire(unit) for unit in self.network.wiring.columns[-1].units], Role.RULE, 3)
-        yield from (*pill(self.box, Role.LOSS), *self.texts)
+        yield from (*pill(self.box, Role.LOSS), self.actual)
+        yield replace(self.value, opacity=1 - phase(self.doubted(), 0, 0.5))
+        yield replace(self.unknown, opacity=phase(self.doubted(), 0.5, 1))
 
 
 class Paths(Part):
     """`laid` links of the path `followed` are lit and written out. `multiplied` adds their product, and `summed` is how
-    many terms have come down into the sum of the paths.
+    many terms have come down into the sum of the paths, once the symbols have been `cleared` away.
     """
 
     def __init__(self, room: Box, network: Network, cost: Cost, plan: BackpropPlan) -> None:
         super().__init__()
         self.room, self.network, self.cost, self.plan = room, network, cost, plan
         self.laid, self.followed, self.multiplied, self.summed = Dial(), Dial(), Dial(), Dial()
+        self.cleared = Dial()
         for self.size in range(46, SMALL - 1, -2):
             columns = zip(*((*route.numbers, route.product) for route in plan.routes), strict=True)
             widths = np.array([max(digits(each, self.size).width for each in column) for column in columns])
@@ -78,14 +84,18 @@ class Paths(Part):
         self.lit, self.others = Part(self._draw_route), Part(self._draw_others, shown=False)
         self.add(self.others, self.lit, Part(self._draw_links), Part(self._draw_product))
         if plan.sum_of_paths:
-            written = maths(plan.sum_of_paths, fitting_size([plan.sum_of_paths], room.width, 44))
-            self.terms = terms_of(label(written, (room.centre[0], room.top + UNDER + 6)))
+            written = maths(plan.sum_of_paths, fitting_size([plan.sum_of_paths], room.width, 54))
+            self.terms = terms_of(label(written, (room.centre[0], room.top + UNDER - 24)))
             self.add(Part(self._draw_sum))
 
     @property
     def stages(self) -> int:
         """Of `summed`: each path, any others together, and the total."""
         return len(self.plan.routes) + ("rest" in self.terms) + 1
+
+    @property
+    def _height(self) -> float:
+        return self.room.top + NUMBERS - RISE * smooth(phase(self.cleared(), 0.3, 1))
 
     def _routes(self) -> Iterator[tuple[Route, float]]:
         """The one that is followed, with its opacity. Between two, the first has gone before the next comes."""
@@ -99,7 +109,8 @@ class Paths(Part):
             for index, ends in enumerate(wires[1:-1], 1):
                 yield lit_wire(ends, phase(laid - 2 * index, 0, 0.6), opacity=opacity)
                 shown = opacity * phase(laid - 2 * index, 0.2, 0.5)
-                yield from on_wire(ends, digits(route.numbers[2 * index], SMALL), opacity=shown)
+                weight = digits(route.numbers[2 * index], SMALL)
+                yield from on_wire(ends, weight, opacity=shown, ink=route.roles[2 * index])
             yield lit_wire(wires[-1], phase(laid - len(route.numbers) + 1, 0, 0.6), opacity=opacity)
             for index, place in enumerate(route.wires):
                 steady = all(each.wires[index].unit == first.wires[index].unit for each in self.plan.routes)
@@ -133,34 +144,34 @@ class Paths(Part):
         for index, (link, x) in enumerate(zip(plan.links, self.across, strict=False)):
             if not (come := phase(self.laid() - index, 0.3, 1)):
                 return
-            there = phase(come, 0.5, 1)
+            there = phase(come, 0.5, 1) * (1 - phase(self.cleared(), 0, 0.4))
             fraction = maths(link.derivative, self.size - 4 * (self.size > 38))
             yield label(fraction, (x, top + FRACTIONS), opacity=there)
             name = shortened(link.name, SMALL, self.pitches[index] - 8)
-            yield label(name, (x, top + UNDER - 14), ink=Role.MUTED, opacity=there * (1 - phase(self.summed(), 0, 0.3)))
+            yield label(name, (x, top + UNDER - 14), ink=Role.MUTED, opacity=there)
             for route, opacity in self._routes():
                 steady = all(each.numbers[index] == route.numbers[index] for each in plan.routes)
                 source = self._source(index)
-                place = source + smooth(come) * ((x, top + NUMBERS) - source)
+                place = source + smooth(come) * ((x, self._height) - source)
                 yield label(
                     digits(route.numbers[index], self.size),
                     place,
-                    ink=link.role,
+                    ink=route.roles[index],
                     kind="moving" if come < 1 else "text",
                     opacity=phase(come, 0, 0.2) * (1 if steady else opacity),
                     tag="link",
                 )
 
     def _product(self, route: Route, opacity: float = 1.0) -> Label:
-        place = self.across[-1], self.room.top + NUMBERS
+        place = self.across[-1], self._height
         return label(digits(route.product, self.size), place, ink=Role.LOSS, opacity=opacity, tag="product")
 
     def _draw_product(self) -> Iterator[Mark]:
-        multiplied, top = self.multiplied(), self.room.top
+        multiplied = self.multiplied()
         for index, x in enumerate(self.signs):
             opacity = phase(multiplied * (len(self.signs) + 1), index, index + 1)
             sign = "=" if index == len(self.signs) - 1 else "×"
-            yield label(digits(sign, self.size), (x, top + NUMBERS), opacity=opacity)
+            yield label(digits(sign, self.size), (x, self._height), opacity=opacity)
         for route, opacity in self._routes():
             yield self._product(route, opacity * phase(multiplied, 1 - 1 / (len(self.signs) + 1), 1))
 
@@ -178,6 +189,21 @@ class Paths(Part):
                 yield from flying(self._product(routes[stage]), term, smooth(share))
             else:
                 yield replace(term, opacity=phase(share, 0.4, 1), tag=f"sum-{name}")
+
+
+def every_path(network: Network, cost: Cost, counted: Dial) -> Part:
+    """One path after another flashes up, as `counted` goes from 0 to 1."""
+    sizes = [len(column.units) for column in network.wiring.columns]
+    order = np.random.default_rng(0).permutation(math.prod(sizes))
+
+    def draw() -> Iterator[Mark]:
+        if 0 < counted() < 1:
+            places = np.unravel_index(order[int(counted() * FLASHES) % len(order)], sizes)
+            for column in network.wiring.joined:
+                yield lit_wire(network.ends(column)[places[column], places[column - 1]])
+            yield lit_wire(cost.wire(network.wiring.columns[-1].units[places[-1]]))
+
+    return Part(draw)
 
 
 def followed_wire(network: Network, plan: BackpropPlan, name: Phrase) -> Part:
