@@ -212,3 +212,10 @@ def test_a_network_that_mends_many_of_a_lines_few_misses_is_not_written_off():
     sentences = said("network", data="penguins", x=["bill_length_mm", "flipper_length_mm"], y="species")
     own, line = map(int, re.findall(r"\d+", sentences["added"]))
     assert own < 0.75 * line and "may still win some" in sentences["line"]
+
+
+@pytest.mark.parametrize(
+    ("loss", "words"), [("half-mse", "a square"), ("mae", "the error’s sign"), ("huber", "cut off where")]
+)
+def test_backprop_introduces_the_lessons_own_loss(loss, words):
+    assert words in said("backprop", generate={"shape": "wave"}, hidden=[2], loss=loss, lr=0.01, steps=1)["cost"]

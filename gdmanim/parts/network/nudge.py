@@ -19,7 +19,7 @@ from gdplan.look import Role
 from gdplan.plans.backprop import BackpropPlan
 from gdplan.working.nudge import REACH, SWING, Nudge
 
-TRACK = 62  # half the slider's length
+TRACK = 62  # half the slider's length, where the wire is long enough
 
 
 def slider(network: Network, plan: BackpropPlan, swung: Dial) -> Part:
@@ -28,10 +28,11 @@ def slider(network: Network, plan: BackpropPlan, swung: Dial) -> Part:
     def draw() -> Iterator[Mark]:
         ends = wire_of(network, plan.place)
         across, down = ends[1] - ends[0]
-        middle = ends.mean(axis=0) + np.array([0, 48 + min(TRACK * abs(down) / max(across, 1), 50)])
-        yield Card(Box.centred(middle, 2 * TRACK + 44, 44), Role.BACKGROUND, Role.RULE, 2, 22)
-        yield Lines([middle + np.outer([-1, 1], (TRACK, 0))], Role.MUTED, 4)
-        yield Dots((middle + np.array([TRACK * swung(), 0]))[None], 13, Role.INK, tag="knob")
+        track = float(np.clip(across / 2 - 34, 20, TRACK))
+        middle = ends.mean(axis=0) + np.array([0, 48 + min(track * abs(down) / max(across, 1), 50)])
+        yield Card(Box.centred(middle, 2 * track + 44, 44), Role.BACKGROUND, Role.RULE, 2, 22)
+        yield Lines([middle + np.outer([-1, 1], (track, 0))], Role.MUTED, 4)
+        yield Dots((middle + np.array([track * swung(), 0]))[None], 13, Role.INK, tag="knob")
 
     return Part(draw, shown=False)
 
