@@ -15,7 +15,7 @@ from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import maths, text
 from gdmanim.engine.view import View, Wording
 from gdmanim.parts.working.chain import Chain
-from gdmanim.plot import Descent, Step, playhead_of
+from gdmanim.plot import AnyRun, Step, playhead_of
 from gdplan.explainers.chain import chain_of
 from gdplan.language.numerals import numeral
 from gdplan.language.phrases import formula, number
@@ -36,7 +36,7 @@ class ChainDiagram(View[Chain]):
     natural_size = (12.4, 7.0)
     least_size = (11.0, 6.4)
 
-    def __init__(self, run: Descent, step: Step = 0, **wording: Unpack[Wording]) -> None:
+    def __init__(self, run: AnyRun, step: Step = 0, **wording: Unpack[Wording]) -> None:
         super().__init__(**wording)
         self.playhead = playhead_of(run, step)
         self.defaults = defaults_for(self.playhead.trajectory)

@@ -12,7 +12,7 @@ from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.maps.path import MapPath, landmark_marks
 from gdmanim.parts.maps.runners import MapRunners
 from gdmanim.parts.playhead import Playhead
-from gdmanim.plot import Descent, PlotView, Step, Title, Wording, ink_of, names_of, playheads_of, title_of
+from gdmanim.plot import AnyRun, PlotView, Step, Title, Wording, ink_of, names_of, playheads_of, title_of
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.map_ground import shifts
 from gdplan.geometry.route import Route
@@ -33,7 +33,7 @@ class ContourMap(PlotView[MapChart]):
 
     def __init__(
         self,
-        run: Descent | Sequence[Descent] | Landscape,
+        run: AnyRun | Sequence[AnyRun] | Landscape,
         step: Step = 0,
         *,
         levels: int | Sequence[float] | None = None,

@@ -10,7 +10,7 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.glide import Bearings
 from gdmanim.parts.rows.kinds import fit_plot
 from gdmanim.parts.rows.plot import RowsPlot
-from gdmanim.plot import Descent, PlotView, Step, Title, Wording, playhead_of, title_of
+from gdmanim.plot import AnyRun, PlotView, Step, Title, Wording, playhead_of, title_of
 from gdplan.geometry.scatter import Scatter
 from gdplan.look import Theme
 from gdplan.standalone import defaults_for
@@ -24,7 +24,7 @@ class FitPlot(PlotView[RowsPlot]):
 
     def __init__(
         self,
-        run: Descent | Scatter,
+        run: AnyRun | Scatter,
         step: Step | Callable[[], Array] = 0,
         *,
         errors: bool = True,

@@ -7,7 +7,7 @@ from typing import Unpack
 from gdcore import Window
 from gdmanim.engine.box import Box
 from gdmanim.parts.curves.slice_plot import SlicePlot
-from gdmanim.plot import Descent, PlotView, Step, Title, Wording, playhead_of, title_of
+from gdmanim.plot import AnyRun, PlotView, Step, Title, Wording, playhead_of, title_of
 from gdplan.language.phrases import Phrase, words
 from gdplan.look import PARAMETER_ROLES, Role, Theme
 from gdplan.standalone import defaults_for
@@ -22,7 +22,7 @@ class LossCurve(PlotView[SlicePlot]):
 
     def __init__(
         self,
-        run: Descent,
+        run: AnyRun,
         step: Step = 0,
         *,
         parameter: int | str = 0,

@@ -8,7 +8,7 @@ from manim import ParsableManimColor
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.parts.curves.loss_plot import LossPlot
-from gdmanim.plot import Descent, PlotView, Step, Title, Wording, ink_of, names_of, playheads_of
+from gdmanim.plot import AnyRun, PlotView, Step, Title, Wording, ink_of, names_of, playheads_of
 from gdplan.look import Role, Theme
 
 
@@ -23,7 +23,7 @@ class LossHistory(PlotView[LossPlot]):
 
     def __init__(
         self,
-        run: Descent | Sequence[Descent],
+        run: AnyRun | Sequence[AnyRun],
         step: Step = 0,
         *,
         color: ParsableManimColor | None = None,

@@ -17,7 +17,7 @@ from gdmanim.engine.typeset import text
 from gdmanim.engine.view import View, Wording
 from gdmanim.parts.network.diagram import Network
 from gdmanim.parts.network.spacing import Spacing
-from gdmanim.plot import Descent, Step, playhead_of
+from gdmanim.plot import AnyRun, Step, playhead_of
 from gdplan.geometry.wiring import Wiring
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
@@ -39,7 +39,7 @@ class NetworkDiagram(View[Network]):
 
     def __init__(
         self,
-        run: Descent | Wiring,
+        run: AnyRun | Wiring,
         step: Step | Callable[[], Array] = 0,
         *,
         pictures: bool = True,

@@ -1,6 +1,6 @@
 """What the views with a pair of axes share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar, Unpack, cast
 
 import numpy as np
@@ -23,7 +23,7 @@ from gdplan.language.phrases import Phrase, Span
 from gdplan.look import Role, Theme
 from gdplan.standalone import defaults_for
 
-Descent = Trajectory | Playhead  # a playhead brings its own step
+AnyRun = Trajectory | Playhead  # a playhead brings its own step
 Step = ValueTracker | Dial | float
 Title = str | Phrase | None
 Plot = TypeVar("Plot", bound=Part)
@@ -71,9 +71,7 @@ class PlotView(View[Plot]):
 
     def c2p(self, *coordinates: ArrayLike) -> Array:
         """The point of the scene at `(x, y)` on the axes; or a row for each of an array of such pairs."""
-        pairs = np.stack(np.broadcast_arrays(*coordinates), axis=-1) if len(coordinates) > 1 else coordinates[0]
-        points = self.point_at(lambda content: self.pixels(content, np.asarray(pairs, dtype=float)))
-        return points.T if len(coordinates) > 1 else points  # as Manim's own axes have it
+        return points_of(self, coordinates, self.pixels)
 
     coords_to_point = c2p
 
@@ -81,7 +79,14 @@ class PlotView(View[Plot]):
         return cast(_HasAxes, content).axes.pixels(pairs)
 
 
-def playhead_of(run: Descent, step: Step) -> Playhead:
+def points_of(view: View[Plot], coordinates: Sequence[ArrayLike], pixels: Callable[[Plot, Array], Array]) -> Array:
+    """What `c2p` returns, from an argument for each axis or one array of rows, as Manim's own axes have it."""
+    rows = np.stack(np.broadcast_arrays(*coordinates), axis=-1) if len(coordinates) > 1 else coordinates[0]
+    points = view.point_at(lambda content: pixels(content, np.asarray(rows, dtype=float)))
+    return points.T if len(coordinates) > 1 else points
+
+
+def playhead_of(run: AnyRun, step: Step) -> Playhead:
     if isinstance(run, Playhead):
         return run
     if not isinstance(run, Trajectory):
@@ -89,7 +94,7 @@ def playhead_of(run: Descent, step: Step) -> Playhead:
     return Playhead(run, dial_of(step))
 
 
-def playheads_of(runs: Descent | Sequence[Descent], step: Step) -> list[Playhead]:
+def playheads_of(runs: AnyRun | Sequence[AnyRun], step: Step) -> list[Playhead]:
     given = runs if isinstance(runs, Sequence) else [runs]
     playheads = [playhead_of(run, step) for run in given]
     if not 1 <= len(playheads) <= MOST_RUNS:

@@ -42,6 +42,11 @@ class Readout(View[Part]):
         return Part(draw)
 
 
+def counter(name: Phrase, count: Callable[[], float], most: float) -> Readout:
+    """Of a whole number, such as the step."""
+    return Readout(name, lambda: to_decimals(count(), 0), Role.INK, [to_decimals(most, 0)])
+
+
 class FitNumbers:
     """The readouts of a fit: `params`, the pair as it is listed, and `loss`. `points` and `losses` are samples."""
 
@@ -78,9 +83,7 @@ class DescentNumbers(FitNumbers):
             run.params[steps],
             run.losses[steps],
         )
-        self.step = Readout(
-            labels["step"], lambda: to_decimals(playhead.step, 0), Role.INK, [to_decimals(run.steps, 0)]
-        )
+        self.step = counter(labels["step"], lambda: playhead.step, run.steps)
         self.rate = Readout(
             labels["eta"], lambda: descent.rate_at(playhead.step), Role.RATE, map(descent.rate_at, steps)
         )

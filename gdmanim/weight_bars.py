@@ -9,7 +9,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.glide import Bearings
 from gdmanim.parts.bars import BarChart
-from gdmanim.plot import Descent, PlotView, Step, Wording, playhead_of
+from gdmanim.plot import AnyRun, PlotView, Step, Wording, playhead_of
 from gdplan.geometry.bars import Bars
 from gdplan.look import Theme
 from gdplan.standalone import defaults_for
@@ -25,7 +25,7 @@ class WeightBars(PlotView[BarChart]):
 
     def __init__(
         self,
-        run: Descent,
+        run: AnyRun,
         step: Step = 0,
         *,
         arrows: bool = True,

@@ -1,6 +1,5 @@
 """Stochastic gradient descent: rough gradients from a few rows, their early lead, their jitter, and its cure."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -17,9 +16,9 @@ from gdmanim.parts.batches.ground import CHAIN, FIRST_EPOCH, JITTER, WHOLE, Batc
 from gdmanim.parts.batches.row_grid import RowGrid
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.plot import RowsPlot
-from gdmanim.readout import Readout
+from gdmanim.readout import Readout, counter
 from gdplan.geometry.batch_ground import MOST_ARROWS
-from gdplan.language.numerals import numeral, to_decimals
+from gdplan.language.numerals import numeral
 from gdplan.look import Role
 from gdplan.plans.batches import BatchesPlan
 
@@ -51,9 +50,9 @@ class StochasticDescent(LectureScene[BatchesPlan]):
         data, every_error, batch = self._rows(read, dealt)
         names = [self.labels[each] for each in ("true", "estimate", "average")]
         fan = self.map.attach(ArrowFan, plan.ground.at_start, self.inks["steady"], names)
-        all_read = self._counter("read", lambda: round(read() * batches.rows), batches.rows)
-        some_read = self._counter(
-            "read", lambda: min(int(np.ceil(dealt() - 1e-9)) * batches.size, batches.rows), batches.rows
+        all_read = counter(self.labels["read"], lambda: round(read() * batches.rows), batches.rows)
+        some_read = counter(
+            self.labels["read"], lambda: min(int(np.ceil(dealt() - 1e-9)) * batches.size, batches.rows), batches.rows
         )
 
         self.arrange(data, numbers=[all_read])
@@ -74,7 +73,7 @@ class StochasticDescent(LectureScene[BatchesPlan]):
         self.beat("average", together(fan.chained.to(1, 4.6, linear), closing_in), pause(1.0))
         self.beat("refused", pause(0.2))
 
-        self.arrange(data, right=self.map, share=0.46, numbers=[self._counter("step", lambda: steady.step, 1)])
+        self.arrange(data, right=self.map, share=0.46, numbers=[counter(self.labels["step"], lambda: steady.step, 1)])
         ready = together(dealt.to(1, 0.01), data.content.dots.shown.to(DIMMED, 0.4), self.trails["steady"].appear())
         steps = (
             in_turn(
@@ -170,6 +169,3 @@ class StochasticDescent(LectureScene[BatchesPlan]):
             return epochs if share >= 1 else epochs + max(rest - 0.7, 0) / 0.3
 
         return together(self.playheads[name].along(step, seconds), self.playheads["whole"].along(exact_step, seconds))
-
-    def _counter(self, name: str, count: Callable[[], int], most: int) -> Readout:
-        return Readout(self.labels[name], lambda: to_decimals(count(), 0), Role.INK, [to_decimals(most, 0)])

@@ -16,9 +16,9 @@ from gdmanim.parts.curves.section_plot import SectionPlot
 from gdmanim.parts.maps.path import landmark_marks
 from gdmanim.parts.playhead import Playhead, Relay
 from gdmanim.parts.writing.blocks import formula_lines, formulas_in, words_at
-from gdmanim.readout import Readout
+from gdmanim.readout import Readout, counter
 from gdplan.geometry.route import drawn_steps
-from gdplan.language.numerals import numeral, scientific, to_decimals
+from gdplan.language.numerals import numeral, scientific
 from gdplan.language.phrases import Formula
 from gdplan.look import Colour, Role
 from gdplan.plans.learning_rate import LearningRatePlan, Section, Trial
@@ -63,7 +63,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
 
         losses = [written(loss) for run in runs for loss in run.losses[drawn_steps(run.steps, 150).astype(int)]]
         numbers = [
-            Readout(self.labels["step"], lambda: to_decimals(now.step, 0), Role.INK, [to_decimals(runs[0].budget, 0)]),
+            counter(self.labels["step"], lambda: now.step, runs[0].budget),
             Readout(self.labels["total"], lambda: written(now.trajectory.losses[now.step]), Role.LOSS, losses),
         ]
         hero, aside = self._halves(numbers)

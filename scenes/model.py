@@ -9,8 +9,9 @@ from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import rooms_for
 from gdmanim.engine.view import View
-from gdmanim.parts.rows.guides import ErrorSquares, RowGuide, intercept_guide, row_ring, slope_guide
+from gdmanim.parts.rows.guides import RowGuide, intercept_guide, row_ring, slope_guide
 from gdmanim.parts.rows.other_fits import Candidates
+from gdmanim.parts.rows.squares import ErrorSquares
 from gdmanim.parts.working.model import ModelWorking, first_rows
 from gdmanim.readout import FitNumbers, Readout
 from gdplan.plans.model import ModelPlan

@@ -12,9 +12,7 @@ from gdmanim.parts.maps.path import minimum_sight
 from gdmanim.parts.ravine import working
 from gdmanim.parts.ravine.ground import Lane, RavineMap, running
 from gdmanim.parts.ravine.tally import Tally
-from gdmanim.readout import Readout
-from gdplan.language.numerals import to_decimals
-from gdplan.look import Role
+from gdmanim.readout import Readout, counter
 from gdplan.plans.momentum import RUNNERS, MomentumPlan
 
 DIMMED, FAINT = 0.38, 0.16
@@ -187,8 +185,7 @@ class MomentumDescent(LectureScene[MomentumPlan]):
 
     def _count(self, name: str) -> Readout:
         """Of a lap's steps."""
-        step, most = self.steps[name], to_decimals(self.plan.laps[name].steps, 0)
-        return Readout(self.labels["step"], lambda: to_decimals(int(step() + 1e-9), 0), Role.INK, [most])
+        return counter(self.labels["step"], lambda: int(self.steps[name]() + 1e-9), self.plan.laps[name].steps)
 
     def _show_count(self, name: str) -> None:
         self.arrange(self.ravine, numbers=[self.counts[name]])

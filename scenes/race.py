@@ -17,14 +17,12 @@ from gdmanim.parts.maps.standings import Standings
 from gdmanim.parts.maps.work_plot import WorkPlot
 from gdmanim.parts.placing import PassingNames
 from gdmanim.parts.playhead import Playhead
-from gdmanim.readout import Readout
+from gdmanim.readout import Readout, counter
 from gdmanim.surface.path import SurfacePath
 from gdmanim.surface.stage import Stage3D
 from gdplan.geometry.landscape import Landscape
 from gdplan.geometry.pacing import Sweep
 from gdplan.geometry.relief import Relief
-from gdplan.language.numerals import to_decimals
-from gdplan.look import Role
 from gdplan.plans.race import RacePlan
 from gdplan.plans.race_result import rows_seen
 
@@ -100,12 +98,12 @@ class Race(LectureScene[RacePlan]):
         """Of the steps, or the rows seen, of the runner that is furthest on."""
         work = self.plan.work
 
-        def spent() -> str:
+        def spent() -> float:
             counts = (rows_seen(each.trajectory, each.step) if work else each.step for each in self.playheads)
-            return to_decimals(max(counts), 0)
+            return max(counts)
 
         most = work.last if work else max(each.trajectory.steps for each in self.playheads)
-        return Readout(self.labels["step"], spent, Role.INK, [to_decimals(most, 0)])
+        return counter(self.labels["step"], spent, most)
 
     def _run(self, first: int, last: int) -> Animation:
         if last <= first:

@@ -6,14 +6,13 @@ from gdmanim import ContourMap
 from gdmanim.engine.dial import in_turn, pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.maps.chart import MapChart, banner, corner_heading
+from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.maps.morph import MapMorph
 from gdmanim.parts.maps.path import Landmarks
+from gdmanim.parts.maps.remarks import banner, corner_heading
 from gdmanim.parts.playhead import Playhead
-from gdmanim.readout import Readout
+from gdmanim.readout import Readout, counter
 from gdplan.geometry.route import Route
-from gdplan.language.numerals import to_decimals
-from gdplan.look import Role
 from gdplan.plans.scaling import SIDES, ScalingPlan
 
 
@@ -52,8 +51,7 @@ class Scaling(LectureScene[ScalingPlan]):
         return Landmarks(chart.axes, run, Route.of(run, chart.axes.window), self.labels)
 
     def _count(self, playhead: Playhead) -> Readout:
-        widest = to_decimals(max(each.steps for each in self.plan.trajectories), 0)
-        return Readout(self.labels["step"], lambda: to_decimals(playhead.step, 0), Role.INK, [widest])
+        return counter(self.labels["step"], lambda: playhead.step, max(each.steps for each in self.plan.trajectories))
 
     def _run(self, chart: ContourMap, playhead: Playhead) -> Animation:
         slow = min(3, playhead.trajectory.steps)

@@ -3,10 +3,11 @@
 from gdmanim import Box, ContourMap, LossSurface, View
 from gdmanim.engine.dial import linear, together
 from gdmanim.engine.scene import LectureScene
-from gdmanim.parts.maps.chart import scale_remark
+from gdmanim.parts.maps.remarks import scale_remark
 from gdmanim.readout import FitNumbers, Readout
+from gdmanim.surface.asides import Rooms, subject_view
 from gdmanim.surface.cuts import Cuts, Samples, Walker, Water
-from gdmanim.surface.guides import Rooms, scrims, subject_view
+from gdmanim.surface.scrim import scrims
 from gdplan.look import Role
 from gdplan.plans.slices import SlicesPlan
 

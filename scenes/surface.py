@@ -11,9 +11,11 @@ from gdmanim.engine.dial import in_turn, pause, together
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.playhead import Playhead
 from gdmanim.readout import DescentNumbers
-from gdmanim.surface.callouts import Hollows
-from gdmanim.surface.guides import Probe, Rooms, rule_card, scrims, subject_view
+from gdmanim.surface.asides import Rooms, rule_card, subject_view
+from gdmanim.surface.callouts import HollowRings
 from gdmanim.surface.other_ground import OtherGround
+from gdmanim.surface.probe import Probe
+from gdmanim.surface.scrim import scrims
 from gdmanim.surface.sections import Sections, UprightCut
 from gdplan.look import Role
 from gdplan.plans.surface import SurfacePlan
@@ -56,7 +58,8 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
 
         data = subject_view(plan.subject, plan.row_notes, fit, **self.inside(rooms.aside))
         with_data = {**self.alone, data: rooms.aside}
-        surface.path.ball.hidden(), surface.minima.hidden()
+        surface.path.ball.hidden()
+        surface.minima.hidden()
 
         self.beat(
             "floor",
@@ -133,7 +136,7 @@ class SurfaceDescent(LectureScene[SurfacePlan]):
 
     def _start_elsewhere(self) -> None:
         surface = self.surface
-        hollows = surface.attach(lambda stage: stage.lay(Hollows(stage, self.plan.hollows))).hidden()
+        hollows = surface.attach(lambda stage: stage.lay(HollowRings(stage, self.plan.hollows))).hidden()
         playheads = [Playhead(rival) for rival in self.plan.rivals]
         runners = [surface.add_runner(each, Role.INK).hidden() for each in playheads]
         # The numbers and the name belong to one ball, and there are about to be several.

@@ -103,7 +103,7 @@ class Minima(Part):
         yield from _rings(self.path, self.places)
 
 
-class Hollows(Part):
+class HollowRings(Part):
     """A ring on the ground at each of these points."""
 
     def __init__(self, stage: Stage3D, points: Array) -> None:

@@ -10,6 +10,7 @@ from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Shapes, runs
 from gdmanim.engine.part import Part
 from gdmanim.surface.stage import FAINT, Stage3D
+from gdplan.geometry.chart import part_way
 from gdplan.look import Role
 
 GRID_DOTS = 21  # along each side
@@ -40,8 +41,7 @@ class Walker:
         self.points, self.landscape, self.walked = points, landscape, Dial()
 
     def params(self) -> Array:
-        shares = np.linspace(0, 1, len(self.points))
-        return np.array([np.interp(self.walked(), shares, column) for column in self.points.T])
+        return part_way(self.points, self.walked() * (len(self.points) - 1))
 
     def fit(self) -> Array:
         """All of the model's parameters there."""

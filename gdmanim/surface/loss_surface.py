@@ -16,7 +16,7 @@ from gdmanim.engine.marks import Ink
 from gdmanim.engine.part import Part
 from gdmanim.engine.view import View, Wording
 from gdmanim.parts.playhead import Playhead
-from gdmanim.plot import Descent, Step, Title, playhead_of, title_of
+from gdmanim.plot import AnyRun, Step, Title, playhead_of, points_of, title_of
 from gdmanim.surface.callouts import BallTag, FirstStep, Minima, minimum_name
 from gdmanim.surface.camera import Aims
 from gdmanim.surface.path import SurfacePath, path_on
@@ -48,7 +48,7 @@ class LossSurface(View[Stage3D]):
 
     def __init__(
         self,
-        run: Descent,
+        run: AnyRun,
         step: Step = 0,
         *,
         azimuth: Step | None = None,
@@ -106,23 +106,19 @@ class LossSurface(View[Stage3D]):
 
         One array of such pairs or triples gives a row for each.
         """
-        given = np.stack(np.broadcast_arrays(*coordinates), axis=-1) if len(coordinates) > 1 else coordinates[0]
-        rows = np.asarray(given, dtype=float)
+        return points_of(self, coordinates, self._pixels)
+
+    coords_to_point = c2p
+
+    def _pixels(self, stage: Stage3D, rows: Array) -> Array:
         if rows.shape[-1:] not in ((2,), (3,)):
             raise InputError("A point on the surface is two parameters, and then a loss if it is to have that height.")
         pairs = rows[..., :2]
-
-        def locate(stage: Stage3D) -> Array:
-            if rows.shape[-1] == 3:
-                return stage.pixels(stage.on_surface(pairs, rows[..., 2] - stage.terrain.datum_at(self.step())))
-            if stage.terrain.keys:
-                return stage.pixels(stage.ground.on_ground(pairs))
-            return stage.pixels(stage.on_surface(pairs, self.run.objective.value(pairs)))
-
-        points = self.point_at(locate)
-        return points.T if len(coordinates) > 1 else points  # as Manim's own axes have it
-
-    coords_to_point = c2p
+        if rows.shape[-1] == 3:
+            return stage.pixels(stage.on_surface(pairs, rows[..., 2] - stage.terrain.datum_at(self.step())))
+        if stage.terrain.keys:
+            return stage.pixels(stage.ground.on_ground(pairs))
+        return stage.pixels(stage.on_surface(pairs, self.run.objective.value(pairs)))
 
     @property
     def azimuth(self) -> float:

@@ -86,7 +86,7 @@ class LossPlot(Part):
             self.add(self._validation_curve(self.checked, held_out, [labels["training"], labels["validation"]]))
 
     def pixels(self, playhead: Playhead, until: int) -> Array:
-        steps = _steps_until(playhead, until)
+        steps = steps_until(playhead, until)
         return self.pixels_at(steps, playhead.trajectory.losses[steps])
 
     def pixels_at(self, steps: Array, losses: Array) -> Array:
@@ -121,9 +121,12 @@ class LossPlot(Part):
         if self.is_log and start > 0:
             y = self.axes.pixels([0, np.log10(share * start)])[1]
             line = Lines([np.array([[box.left, y], [box.right, y]])], Role.MUTED, 2.5, dash=(8, 9), tag="finish")
-            finish.add(
-                fixed(line, label(text(name, SMALL), (box.left + 12, y - 12), 0, 1, Role.MUTED), clip=box.padded(2))
-            )
+            curves = along(self.pixels(each, each.trajectory.steps) for each in self.playheads)
+            words = text(name, SMALL)
+            lefts = np.linspace(box.left + 12, box.right - words.width - 12, 9)
+            spots = [label(words, (left, y - 12), 0, 1, Role.MUTED) for left in lefts]
+            clearest = min(spots, key=lambda spot: int(spot.box.padded(8).holds(curves).sum()))
+            finish.add(fixed(line, clearest, clip=box.padded(2)))
         return finish
 
     def _validation_curve(self, fit: AnyFit, losses: Array, names: Sequence[Phrase]) -> Part:
@@ -173,9 +176,9 @@ def _telling_steps(excesses: Sequence[Array], top: float) -> int | None:
 
 
 def _all_steps(playhead: Playhead) -> np.ndarray:
-    return _steps_until(playhead, playhead.trajectory.steps)
+    return steps_until(playhead, playhead.trajectory.steps)
 
 
-def _steps_until(playhead: Playhead, until: int) -> np.ndarray:
+def steps_until(playhead: Playhead, until: int) -> np.ndarray:
     steps = drawn_steps(playhead.trajectory.steps, 300).astype(int)
     return np.append(steps[steps < until], until)

@@ -1,7 +1,6 @@
 """Filled contours with labelled lines."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from manim import Animation
@@ -11,72 +10,24 @@ from gdcore.arrays import Array, round_within
 from gdcore.landscape.field import Field, spaced_levels
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import phase
-from gdmanim.engine.layout import BODY, SMALL, TICK
-from gdmanim.engine.marks import Card, Label, Lines, Mark, Shapes, label, runs
-from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.typeset import digits, paragraph, shortened
+from gdmanim.engine.layout import TICK
+from gdmanim.engine.marks import Card, Label, Mark, label, runs
+from gdmanim.engine.part import Part
+from gdmanim.engine.typeset import digits
 from gdmanim.parts.axes import Axes
+from gdmanim.parts.maps.contours import Contours, band_marks, shades_of
 from gdmanim.parts.placing import along
 from gdmanim.parts.playhead import Playhead
-from gdmanim.parts.writing.blocks import words_at
 from gdplan.geometry.landscape import CloseUp, Landscape, level_names
 from gdplan.geometry.map_ground import ShiftingGround
 from gdplan.geometry.rings import FINE_GRID
 from gdplan.geometry.route import Route
 from gdplan.language.phrases import Phrase
-from gdplan.look import Colour, Role, Theme, mix, ramp_colours
+from gdplan.look import Colour, Role, Theme, mix
 
 GRID, LEVELS, CLOSE_LEVELS = 161, 11, 9
-STRAY = 6e-5  # of a field's size: how far a drawn contour may be from the sampled one
 STRANDED = 0.4  # of the map's width: a name this far from the last one is no part of their row
 SURROUND = 1.8  # a close-up is worked out this much wider than it shows, so that its edge is never seen
-
-
-class Contours:
-    """One view's contours, in the parameters' own units. `shades` has one more colour than there are levels."""
-
-    def __init__(self, field: Field, levels: Array, shades: Sequence[Colour]) -> None:
-        self.field, self.levels, self.shades = field, levels, shades
-
-    @cached_property
-    def lines(self) -> list[list[Array]]:
-        return [[_thinned(line, self.field.window) for line in self.field.contour(level)] for level in self.levels]
-
-    @cached_property
-    def regions(self) -> list[list[Array]]:
-        field = self.field
-        return [[_thinned(ring, field.window) for ring in field.region_below(level)] for level in (*self.levels, 1e308)]
-
-
-def _thinned(line: Array, window: Window) -> Array:
-    """Without the points at which it goes straight on, which cost time in every frame of a zoom."""
-    moves = np.diff(line, axis=0) / window.size
-    lengths = np.hypot(*moves.T)
-    turns = np.abs((np.diff(np.arctan2(*moves.T)) + np.pi) % (2 * np.pi) - np.pi)
-    # A chord strays from its arc by about the arc's length times its turn, over 8.
-    spent = np.cumsum(np.sqrt(turns * lengths[1:] / STRAY) / 3) // 1
-    kept = (np.diff(spent, prepend=0) > 0) | (turns > 0.1)
-    return line[np.concatenate([[True], kept, [True]])] if len(line) > 2 else line
-
-
-def band_marks(
-    contours: Contours, pixels: Callable[[Array], Array], theme: Theme, opacity: float = 1.0
-) -> Iterator[Mark]:
-    # Each region covers those inside it, so they go from the highest down.
-    for region, shade in zip(contours.regions[::-1], contours.shades[::-1], strict=True):
-        yield Shapes([pixels(ring) for ring in region], shade, holes=True, opacity=opacity**2)
-    for level, lines in zip(contours.levels, contours.lines, strict=True):
-        yield Lines(
-            [pixels(line) for line in lines],
-            theme.contour_line,
-            2,
-            opacity=0.8 * opacity,
-            tag=f"contour {float(level)}",
-        )
-
-
-def shades_of(theme: Theme, shares: Array) -> list[Colour]:
-    return [(red, green, blue) for red, green, blue in ramp_colours(theme.map_ramp, shares).tolist()]
 
 
 class MapChart(Part):
@@ -230,32 +181,3 @@ class MapChart(Part):
             if self.axes.box.contains(mark.box):
                 yield Card(mark.box.padded(8, 6), fill, radius=8, opacity=opacity)
                 yield mark
-
-
-def scale_remark(chart: MapChart, one_scale: Phrase, two_scales: Phrase) -> Part:
-    """Says, in the row of the upper title, whether the axes share a scale just now."""
-    axes = chart.axes
-
-    def draw() -> Iterator[Mark]:
-        across, up = axes.window.size / (axes.box.width, axes.box.height)
-        remark = one_scale if abs(across / up - 1) < 0.01 else two_scales
-        room = axes.room.width - axes.titles[0].text.width - 30
-        yield label(shortened(remark, SMALL, room), axes.room.at(1, 0), 1, 0, Role.MUTED, tag="scales")
-
-    return Part(draw)
-
-
-def corner_heading(chart: MapChart, phrase: Phrase) -> Part:
-    """A heading in the map's upper right corner."""
-    box = chart.axes.box
-    return words_at(
-        phrase, (box.right - 26, box.top + 40), box.width - 60, size=BODY, anchor=(1, 0.5), bold=True, plate=True
-    )
-
-
-def banner(chart: MapChart, phrase: Phrase, size: int = BODY + 8) -> Part:
-    """A verdict across the foot of the map."""
-    box = chart.axes.box
-    block = paragraph(phrase, (size, SMALL), box.width - 60, 2, centred=True)
-    origin = box.at(0.5, 1) - (block.width / 2, 26 + block.ink.bottom)
-    return fixed(Label(block, origin, plate=True))

@@ -12,11 +12,12 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Label, Lines, Mark
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
-from gdmanim.parts.maps.chart import MapChart, scale_remark
+from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.maps.compass import CompassRose
 from gdmanim.parts.maps.first_step import OwnContour, StepParts
 from gdmanim.parts.maps.memory_steps import MemorySteps
 from gdmanim.parts.maps.path import Landmarks, MapPath
+from gdmanim.parts.maps.remarks import scale_remark
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
 from gdplan.geometry.route import Route

@@ -6,11 +6,11 @@ import numpy as np
 
 from gdcore import Window
 from gdcore.landscape.field import Field
-from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.marks import Mark
 from gdmanim.engine.part import Part
-from gdmanim.parts.maps.chart import Contours, MapChart, band_marks
+from gdmanim.parts.maps.chart import MapChart
+from gdmanim.parts.maps.contours import Contours, band_marks
 
 
 class MapMorph(Part):
@@ -22,7 +22,7 @@ class MapMorph(Part):
 
     def _draw(self) -> Iterator[Mark]:
         (first, second), blended = self.charts, self.morphed()
-        box = Box(*(np.array(first.axes.box) + blended * np.subtract(second.axes.box, first.axes.box)).tolist())
+        box = first.axes.box.toward(second.axes.box, blended)
         heights, levels = [], []
         for chart in (first, second):
             field = chart.whole.field

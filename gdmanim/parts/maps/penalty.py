@@ -12,8 +12,9 @@ from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Shapes, circle, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, fitting_size, maths, shortened, text
 from gdmanim.parts.axes import Axes
-from gdmanim.parts.maps.chart import MapChart, banner
+from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.maps.path import minimum_marks
+from gdmanim.parts.maps.remarks import banner
 from gdmanim.parts.placing import beside
 from gdplan.language.phrases import words
 from gdplan.look import PARAMETER_ROLES, Role, Theme

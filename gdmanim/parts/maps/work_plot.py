@@ -9,9 +9,8 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.marks import Lines
 from gdmanim.engine.part import Part, fixed
-from gdmanim.parts.curves.loss_plot import LossPlot
+from gdmanim.parts.curves.loss_plot import LossPlot, steps_until
 from gdmanim.parts.playhead import Playhead
-from gdplan.geometry.route import drawn_steps
 from gdplan.language.numerals import power_ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
@@ -37,8 +36,6 @@ class WorkPlot(LossPlot):
         return fixed(Lines([line], Role.RATE, 3, dash=(8, 9), tag="largest-batch")).hidden()
 
     def pixels(self, playhead: Playhead, until: int) -> Array:
-        run = playhead.trajectory
-        steps = drawn_steps(run.steps, 300).astype(int)
-        steps = np.append(steps[steps < until], until)
+        run, steps = playhead.trajectory, steps_until(playhead, until)
         across = np.log10([max(rows_seen(run, step), self.work.first) for step in steps])
         return self.pixels_at(np.repeat(across, 2)[1:], np.repeat(run.losses[steps], 2)[:-1])

@@ -18,7 +18,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
 from gdmanim.engine.view import Wording
 from gdmanim.parts.axes import Axes
-from gdmanim.parts.maps.chart import Contours, band_marks, shades_of
+from gdmanim.parts.maps.contours import Contours, band_marks, shades_of
 from gdmanim.parts.placing import along, beside
 from gdmanim.plot import PlotView
 from gdplan.geometry.ravine import FINISH, Lap, Pose, turned, uncrowded

@@ -9,7 +9,7 @@ from gdmanim.engine.marks import Label, Mark, Shapes, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import fitting_size, maths, shortened, text
 from gdmanim.parts.working.chain import Chain
-from gdmanim.parts.working.gradient_list import GradientVector
+from gdmanim.parts.working.gradient_vector import GradientVector
 from gdmanim.parts.writing.morph import Derivation, terms_of
 from gdmanim.parts.writing.table import NumberTable
 from gdplan.language.phrases import Formula

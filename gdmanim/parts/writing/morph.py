@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from manim import Animation
 
-from gdmanim.engine.dial import Dial, phase, smooth
+from gdmanim.engine.dial import Dial, linear, phase, smooth
 from gdmanim.engine.marks import Label, Mark
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import Glyph, Text
@@ -69,7 +69,7 @@ class Derivation(Part):
         self.position = Dial(-1)
 
     def to(self, index: int, seconds: float = 1.0) -> Animation:
-        return self.position.to(index, seconds, ease=lambda share: share)
+        return self.position.to(index, seconds, linear)
 
     def _draw(self) -> Iterator[Mark]:
         index, share = int(np.floor(self.position())), self.position() % 1

@@ -15,10 +15,10 @@ from gdplan.language.styles import Styles
 from gdplan.look import Role
 from gdplan.panel import Descent
 
-Readout = tuple[Phrase, Role, Callable[[], str]]
+NamedNumber = tuple[Phrase, Role, Callable[[], str]]
 
 
-def readouts(room: Box, rows: Sequence[Readout], size: float = SMALL) -> Part:
+def readouts(room: Box, rows: Sequence[NamedNumber], size: float = SMALL) -> Part:
     """Names on the left, and numbers whose digits stay in their columns on the right."""
 
     def row(line: Box, name: Phrase, role: Role, value: Callable[[], str]) -> Part:
@@ -35,10 +35,10 @@ def readouts(room: Box, rows: Sequence[Readout], size: float = SMALL) -> Part:
 
 def fit_readouts(
     labels: Mapping[str, Phrase], styles: Styles, params: Callable[[], Array], loss: Callable[[], float]
-) -> list[Readout]:
+) -> list[NamedNumber]:
     """The pair of parameters, and the loss."""
 
-    def parameter(place: int) -> Readout:
+    def parameter(place: int) -> NamedNumber:
         style, axis = styles.params[place], styles.axes[place]
         return labels[("first", "second")[place]], styles.roles[place], lambda: style(params()[axis])
 
@@ -47,7 +47,7 @@ def fit_readouts(
 
 def descent_readouts(room: Box, descent: Descent, labels: Mapping[str, Phrase], playhead: Playhead) -> Part:
     trajectory = descent.trajectory
-    rows: list[Readout] = [
+    rows: list[NamedNumber] = [
         (labels["rate"], Role.RATE, lambda: descent.rate_at(playhead.step)),
         (labels["step"], Role.INK, lambda: to_decimals(playhead.step, 0)),
         *fit_readouts(
