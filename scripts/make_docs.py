@@ -1,5 +1,6 @@
 """Writes the generated docs: `settings` (the reference page) and `gallery` (its page and pictures)."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -48,6 +49,7 @@ VARIATIONS = {
     "Momentum on a formula": ("contour", "result", "--function himmelblau --optimizer momentum"),
     "Two columns": ("regression", "result", "--data penguins --x bill_length_mm --x flipper_length_mm --y body_mass_g"),
     "A slice of many parameters": ("surface", "result", "multiple"),
+    "A network's loss": ("surface", "bottom", "network"),
     "Logistic regression": ("regression", "result", "logistic"),
 }
 SETTINGS_INTRODUCTION = """\
@@ -83,7 +85,7 @@ def render(arguments: str, folder: str) -> None:
 
 def gallery_entry(heading: str, summary: str, scene: str, beat: str, lesson: str) -> list[str]:
     arguments = f"{lesson} --scene {scene}".strip()
-    picture = f"pictures/{heading.strip('`').lower().replace(' ', '-')}.webp"
+    picture = f"pictures/{re.sub('[^a-z]+', '-', heading.strip('`').lower())}.webp"
     with tempfile.TemporaryDirectory() as folder:
         render(f"{arguments}:{beat} --format png --fps 1", folder)
         with Image.open(f"{folder}/clips/{scene}-{beat}.png") as still:
