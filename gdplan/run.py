@@ -8,7 +8,7 @@ import numpy as np
 
 import gdcore
 from gdcore import AnyFit, InputError, LineFit, Outcome, Problem, Trajectory
-from gdcore.analysis.automatic import automatic_budget, automatic_lr
+from gdcore.analysis.automatic import automatic_batch_size, automatic_budget, automatic_lr
 from gdcore.analysis.outcome import passes_saddle
 from gdcore.analysis.remedy import Remedy, remedy_for
 from gdcore.arrays import Array
@@ -38,6 +38,13 @@ REFERENCE_STEPS, FURTHER_STEPS = 200, 20_000
 SLOWED_BY_A_DECAY = (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.HOVERING, Outcome.LEVELLED, Outcome.FALLING)
 
 
+def _wants_batches(lesson: Lesson) -> bool:
+    """Whether it gives no batch size, though all of its scenes but `batches` are set apart as plain descent."""
+    if lesson.batch_size or lesson.optimizer != "gd" or not lesson.plain_scene:
+        return False
+    return {each.partition(":")[0] for each in lesson.scene or ()} - set(lesson.plain_scene) == {"batches"}
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     lesson: Lesson
@@ -46,11 +53,17 @@ class Run:
     @classmethod
     def of(cls, lesson: Lesson, known: Problem | None = None) -> "Run":
         """`known` is the lesson's problem, where it has been worked out before."""
+        problem, start = problem_of(lesson) if known is None else (known, start_point(known, lesson.start, lesson.seed))
+        if _wants_batches(lesson) and isinstance(problem, AnyFit):
+            lesson = lesson.model_copy(update={"batch_size": automatic_batch_size(problem.rows)})
+        return cls._descended(lesson, problem, start)
+
+    @classmethod
+    def _descended(cls, lesson: Lesson, problem: Problem, start: Array) -> "Run":
         # The scene momentum has a use for that setting, even where the lesson's own rule has none.
         has_scene = any(each.partition(":")[0] == "momentum" for each in lesson.scene or ())
         is_for_scene = has_scene and not hasattr(OPTIMISERS[lesson.optimizer], "momentum")
         optimiser = optimiser_named(lesson.optimizer, None if is_for_scene else lesson.momentum, lesson.beta2)
-        problem, start = problem_of(lesson) if known is None else (known, start_point(known, lesson.start, lesson.seed))
         trajectory = gdcore.descend(
             problem,
             start=start,
@@ -211,7 +224,7 @@ class Run:
             return self
         usual = {name: Lesson.model_fields[name].get_default() for name in REFINEMENTS}
         lr = None if method.optimiser.adaptive else self.chosen_lr
-        return Run.of(self.lesson.model_copy(update=usual | {"lr": lr}), self.objective)
+        return Run._descended(self.lesson.model_copy(update=usual | {"lr": lr}), self.objective, self.start)
 
     @cached_property
     def typical(self) -> "Run":

@@ -15,6 +15,13 @@ from gdcore.descent.method import Method
 from gdcore.problems.problem import Problem
 
 PLAIN = Method()
+USUAL_BATCHES, MOST_BATCHES, USUAL_SIZE = 24, 250, 32  # to an epoch, where the size is ours to choose; and rows
+
+
+def automatic_batch_size(rows: int) -> int:
+    """A power of two that makes a few dozen batches, or of a long table not too many."""
+    size = max(min(rows / USUAL_BATCHES, USUAL_SIZE), rows / MOST_BATCHES, 2 if rows >= 10 else 1)
+    return int(2 ** round(np.log2(size)))
 
 
 def automatic_start(problem: Problem, seed: int = 0) -> Array:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdcore import AnyFit, InputError, Trajectory, outcome_of
-from gdcore.analysis.automatic import automatic_lr
+from gdcore.analysis.automatic import automatic_batch_size, automatic_lr
 from gdcore.analysis.budget import LAST_SHARE
 from gdcore.arrays import Array, round_significant
 from gdcore.descent.method import Batches, Method
 from gdcore.descent.schedules import CosineDecay, ExponentialDecay, Schedule
 from gdplan.run import Run
 
-USUAL_BATCHES, MOST_BATCHES, USUAL_SIZE = 24, 250, 32  # to an epoch, where the size is ours to choose; and rows
 FEWEST_STEPS, MOST_STEPS, EFFORT = 240, 3000, 1.6e7
 FEWEST_EPOCHS, MOST_ESTIMATES = 4, 1000
 
@@ -30,7 +29,7 @@ class Descents:
         fit, lesson, start = run.on_rows.fit, run.lesson, run.start
         if fit.rows < 2:
             raise InputError("The scene batches needs at least two rows.")
-        batches = run.trajectory.method.batches or Batches(fit.rows, batch_size_for(fit.rows), lesson.seed)
+        batches = run.trajectory.method.batches or Batches(fit.rows, automatic_batch_size(fit.rows), lesson.seed)
         method, refused = Method(batches=batches), None
         most = int(np.clip(EFFORT / fit.effort, FEWEST_STEPS, MOST_STEPS))
         given = run.chosen_lr if lesson.optimizer == "gd" else None  # another rule's rate means something else
@@ -95,12 +94,6 @@ class Descents:
     def first_epoch(self) -> int:
         """The steps of it that are taken: all, unless they are very many."""
         return min(self.batches.per_epoch, self.steady.steps)
-
-
-def batch_size_for(rows: int) -> int:
-    """A power of two that makes a few dozen batches, or of a long table not too many."""
-    size = max(min(rows / USUAL_BATCHES, USUAL_SIZE), rows / MOST_BATCHES, 2 if rows >= 10 else 1)
-    return int(2 ** round(np.log2(size)))
 
 
 def estimates(fit: AnyFit, batches: Batches, point: Array) -> tuple[Array, Array]:

@@ -174,6 +174,15 @@ def test_the_ready_lesson_is_stochastic_and_poses_its_problem_with_all_rows(size
     assert not any("batch" in said(contour, beat) for beat in contour.frame.beats)
 
 
+def test_the_ready_lesson_stays_stochastic_on_a_table_of_ones_own():
+    run = Run.of(open_lesson("sgd", {"points": TABLE["points"]}).lesson)
+    _, contour, batches, _ = (clip.plan for clip in plan_clips(run))
+    assert run.trajectory.method.batches.size == run.resolved.batch_size == 2
+    assert batches.descents.steady.params[:30] == pytest.approx(run.trajectory.params[:30])
+    assert run.plain.trajectory.method.batches is None
+    assert said(contour, "result").startswith("It converges")
+
+
 def test_rows_that_a_plot_would_heap_up_get_a_dot_each(film, tmp_path):
     x = np.random.RandomState(0).normal(size=(90, 3))
     np.savetxt(
