@@ -199,6 +199,8 @@ def test_the_ready_race_gives_each_runner_its_reason():
     plan = plan_clips(Run.of(open_lesson("ravine-race").lesson))[0].plan
     plain_steps, *others = (int(plain(each.ending).split()[0]) for each in plan.trials)
     assert max(others) < plain_steps
+    first_steps = {tuple(each.trajectory.params[1].round(1)) for each in plan.trials}
+    assert len(first_steps) == 4  # none hides another
     assert list(reasons(plan)) == ["gd", "momentum", "rmsprop", "adam"]
 
 
