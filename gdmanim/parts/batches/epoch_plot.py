@@ -75,7 +75,7 @@ class EpochPlot(Part):
             curves = {name: self.axes.pixels(points, window) for name, points in self.stops.items()}
             busy = along(curves.values(), 6)
             taken: list[Box] = []
-            for name, share in (("whole", 0.25), ("steady", 0.35), ("decaying", 0.6))[: 2 + view]:
+            for name, share in (("whole", 0.25), ("steady", 0.35), ("decaying", 0.85))[: 2 + view]:
                 step = int(share * (len(curves[name]) - 1))
                 spot = np.clip(curves[name][step], self.axes.box[:2], self.axes.box[2:])
                 side = (1, -1) if name == "whole" else (0, 1)
