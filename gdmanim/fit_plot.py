@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Unpack, cast
 
-from gdcore import InputError, Window
+from gdcore import Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.glide import Bearings
@@ -46,6 +46,7 @@ class FitPlot(PlotView[RowsPlot]):
             super().__init__(playhead.trajectory, defaults.row_notes, **wording)
         titles = title_of(x_label, scatter.x_title), title_of(y_label, scatter.y_title)
         self.scatter = replace(scatter, x_title=titles[0], y_title=titles[1])
+        self.dimensions = len(scatter.window.low)
         self.errors, self.ruler = errors, isinstance(run, Scatter)
 
     def plot(self, room: Box, theme: Theme) -> RowsPlot:
@@ -53,11 +54,6 @@ class FitPlot(PlotView[RowsPlot]):
         if not self.errors:
             plot.errors.hidden()
         return plot
-
-    def pixels(self, content: RowsPlot, pairs: Array) -> Array:
-        if pairs.shape[-1:] != self.scatter.window.low.shape:
-            raise InputError(f"This plot has {len(self.scatter.window.low)} axes, so a point needs as many numbers.")
-        return content.axes.pixels(pairs)
 
     def bearings(self, content: RowsPlot, room: Box) -> Bearings:
         return Bearings(room, content.axes.box, content.axes.box)

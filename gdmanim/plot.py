@@ -42,6 +42,7 @@ class PlotView(View[Plot]):
     largest_size = (9.3, 5.2)
     #: Where it is known to be alone in its row, the notes may stand beside it.
     y_title: Phrase | None = None
+    dimensions = 2
 
     def __init__(self, subject: Trajectory | None, notes: Sequence[Phrase] = (), **wording: Unpack[Wording]) -> None:
         super().__init__(**wording)
@@ -71,7 +72,13 @@ class PlotView(View[Plot]):
 
     def c2p(self, *coordinates: ArrayLike) -> Array:
         """The point of the scene at `(x, y)` on the axes; or a row for each of an array of such pairs."""
-        return points_of(self, coordinates, self.pixels)
+
+        def pixels(content: Plot, rows: Array) -> Array:
+            if rows.shape[-1:] != (self.dimensions,):
+                raise InputError(f"This plot has {self.dimensions} axes, so a point needs as many numbers.")
+            return self.pixels(content, rows)
+
+        return points_of(self, coordinates, pixels)
 
     coords_to_point = c2p
 

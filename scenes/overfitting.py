@@ -22,7 +22,7 @@ from gdplan.row_colours import VALIDATION
 DATA_SHARE, BARS_WIDTH = 0.58, 470
 
 
-class Sweep:
+class StagedAct:
     """An act on screen: the stage that it has reached, its two losses as curves, and its three numbers."""
 
     def __init__(self, scene: "Overfitting", act: Act, setting: str) -> None:
@@ -59,8 +59,8 @@ class Sweep:
 class Overfitting(LectureScene[OverfittingPlan]):
     def construct(self) -> None:
         plan = self.plan
-        degrees = Sweep(self, plan.degrees, "degree") if plan.degrees else None
-        steps, penalties = Sweep(self, plan.steps, "step"), Sweep(self, plan.penalties, "strength")
+        degrees = StagedAct(self, plan.degrees, "degree") if plan.degrees else None
+        steps, penalties = StagedAct(self, plan.steps, "step"), StagedAct(self, plan.penalties, "strength")
         sweeps = [*([degrees] if degrees else []), steps, penalties]
         compared = plan.scores if self.has("loose") else ()
         # The fits that are shown in turn: the loose one, each sweep's, each that is scored, and the winner.
@@ -87,7 +87,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         self._penalties(penalties, len(sweeps))
         self._scores(len(sweeps) + 1)
 
-    def _tempt(self, penalties: Sweep) -> Animation:
+    def _tempt(self, penalties: StagedAct) -> Animation:
         """Returns the move that takes the loose fit away, before the validation rows can show it up."""
         plot = self.data.content
         self.beat("rows")
@@ -99,7 +99,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
             return in_turn(plot.line.vanish(0.8), self.turn.to(1, 0), pause(1.2))
         return in_turn(self.turn.to(1, 1.0), pause(1.0))
 
-    def _beside_data(self, sweep: Sweep, numbers: int = 3) -> None:
+    def _beside_data(self, sweep: StagedAct, numbers: int = 3) -> None:
         self.arrange(self.data, right=sweep.view, share=DATA_SHARE, numbers=sweep.numbers[:numbers])
 
     def _thin_out(self, errors: Part) -> Animation:
@@ -110,7 +110,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         errors = shown and self.keeps_errors
         return together(plot.held_out.shown.to(float(shown), 0.8), plot.held_out_errors.shown.to(float(errors), 0.8))
 
-    def _degrees(self, sweep: Sweep) -> None:
+    def _degrees(self, sweep: StagedAct) -> None:
         plot, last, best = self.data.content, sweep.act.last, sweep.act.series.best
         good = sweep.act.good_stages
         sweep.validation.hidden()
@@ -146,7 +146,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         )
         self.beat("zones", *(in_turn(zone.appear(0.7), pause(1.6)) for zone in zones))
 
-    def _steps(self, sweep: Sweep, turn: int) -> None:
+    def _steps(self, sweep: StagedAct, turn: int) -> None:
         plot, act, waits_at = self.data.content, sweep.act, self.plan.pause
         zone = sweep.view.attach(StagePlot.zone, act.good_stages[1], act.last, self.labels["overfits"], Role.ERROR)
         lowest = sweep.lowest("best_step", self)
@@ -167,7 +167,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         )
         self.beat("stop", sweep.to(act.series.best, 2.2), lowest.appear())
 
-    def _penalties(self, sweep: Sweep, turn: int) -> None:
+    def _penalties(self, sweep: StagedAct, turn: int) -> None:
         plan, act, best = self.plan, sweep.act, sweep.act.series.best
         if not self.has("charge"):
             return

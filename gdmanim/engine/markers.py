@@ -75,8 +75,7 @@ class Markers(Mark):
 
     def paint(self, context: cairo.Context, theme: Theme) -> None:
         """Each is a copy of a small picture, which is several times quicker than tracing hundreds of outlines."""
-        given = context.get_matrix()
-        matrix = Affine(given.xx, given.yx, given.xy, given.yy, given.x0, given.y0)
+        matrix = Affine.of(context.get_matrix())
         places = np.round(PLACINGS * matrix(np.clip(self.centres, -FAR, FAR).reshape(-1, 2))).astype(int)
         pixels, offsets = np.divmod(places, PLACINGS)
         stamps: dict[tuple[int, int, int], cairo.ImageSurface] = {}

@@ -27,6 +27,10 @@ class Affine(NamedTuple):
     y0: float = 0.0
 
     @classmethod
+    def of(cls, matrix: cairo.Matrix) -> "Affine":
+        return cls(matrix.xx, matrix.yx, matrix.xy, matrix.yy, matrix.x0, matrix.y0)
+
+    @classmethod
     def onto(cls, box: Box, corners: Array) -> "Affine":
         """Takes the box's corners to these."""
         across, down = (corners[1] - corners[0]) / box.width, (corners[3] - corners[0]) / box.height
@@ -38,8 +42,7 @@ class Affine(NamedTuple):
         return np.asarray(points) @ np.reshape(self[:4], (2, 2)) + self[4:]
 
     def then(self, outer: "Affine") -> "Affine":
-        both = cairo.Matrix(*self).multiply(cairo.Matrix(*outer))
-        return Affine(both.xx, both.yx, both.xy, both.yy, both.x0, both.y0)
+        return Affine.of(cairo.Matrix(*self).multiply(cairo.Matrix(*outer)))
 
     def around(self, box: Box) -> Box:
         corners = [(x, y) for x in (box.left, box.right) for y in (box.top, box.bottom)]

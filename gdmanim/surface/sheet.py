@@ -45,7 +45,7 @@ class Sheet(Mark):
         from gdmanim.surface import raster
 
         pixels, bounds = _canvas(context, self.box)
-        matrix, vertices = _matrix(context), self.vertices.copy()
+        matrix, vertices = Affine.of(context.get_matrix()), self.vertices.copy()
         vertices[:2] = np.moveaxis(matrix(np.moveaxis(vertices[:2], 0, -1)), -1, 0)
         line = (_packed(Role.INK, theme), 0.95 * matrix.magnification, *self.line_opacity)
         mirrored = self.mirrored != (matrix.xx * matrix.yy < matrix.xy * matrix.yx)
@@ -69,15 +69,10 @@ class Threads(Mark):
         from gdmanim.surface import raster
 
         pixels, bounds = _canvas(context, self.box)
-        matrix = _matrix(context)
+        matrix = Affine.of(context.get_matrix())
         lines = np.dstack([matrix(self.lines[..., :2]), self.opacity * self.lines[..., 2]])
         raster.draw_threads(pixels, bounds, lines, _packed(self.ink, theme), 0.8 * matrix.magnification)
         context.get_target().mark_dirty()
-
-
-def _matrix(context: cairo.Context) -> Affine:
-    matrix = context.get_matrix()
-    return Affine(matrix.xx, matrix.yx, matrix.xy, matrix.yy, matrix.x0, matrix.y0)
 
 
 def _canvas(context: cairo.Context, box: Box) -> tuple[np.ndarray, tuple[int, int, int, int]]:
@@ -86,7 +81,7 @@ def _canvas(context: cairo.Context, box: Box) -> tuple[np.ndarray, tuple[int, in
     assert isinstance(target, cairo.ImageSurface)
     target.flush()
     height, width = target.get_height(), target.get_width()
-    seen = _matrix(context).around(box)
+    seen = Affine.of(context.get_matrix()).around(box)
     left, top, right, bottom = map(round, seen.within(Box(0, 0, width, height)))
     return np.ndarray((height, width), np.uint32, target.get_data()), (left, top, right, bottom)
 

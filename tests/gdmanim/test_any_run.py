@@ -16,6 +16,7 @@ from gdmanim import (
     LossHistory,
     LossSurface,
     Part,
+    Playhead,
     View,
     WeightBars,
 )
@@ -101,3 +102,17 @@ def test_a_lessons_labels_do_not_name_the_axes_of_another_plane(kind):
     scene, run = own_scene("multiple", steps=10)
     assert "main direction" in texts(kind(run, 3, plane="path", **scene.inside()))
     assert "w₃" in texts(kind(run, 3, plane=("w2", "w3"), **scene.inside()))
+
+
+def test_a_slices_c2p_refuses_all_of_the_parameters(layered):
+    with pytest.raises(gdcore.InputError, match="2 axes"):
+        ContourMap(layered).c2p(*layered.params[0])
+
+
+def test_a_lecturers_playhead_runs_through_a_networks_lesson():
+    scene, run = own_scene("network", steps=20)
+    playhead = Playhead(run)
+    move = playhead.fast_forward(scene.plan.landscape.core)
+    move.begin()
+    move.interpolate(1)
+    assert playhead.step == 20

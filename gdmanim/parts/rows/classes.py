@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from gdcore.arrays import Array
+from gdmanim.engine.box import Box
 from gdmanim.engine.markers import Markers
 from gdmanim.engine.marks import Dots, Mark, Shapes
 from gdmanim.engine.part import Part
@@ -44,10 +45,7 @@ class ClassPlot(RowsPlot):
 
     @property
     def marker_radius(self) -> float:
-        box = self.axes.box
-        return float(
-            np.clip(0.115 * np.sqrt(box.width * box.height / self.scatter.dots), 5.6 if self.large else 4.2, 12)
-        )
+        return marker_radius(self.axes.box, self.scatter.dots, 5.6 if self.large else 4.2)
 
     def class_scores(self, params: Array, inputs: Array) -> Array:
         """A column for each class. Of two, class 0 scores zero."""
@@ -115,6 +113,10 @@ class ClassPlot(RowsPlot):
     def _bands(self, params: Array) -> Iterator[tuple[int, int, list[Array]]]:
         """For each class and each band of `LEADS`, the outlines of where it leads by that much."""
         return iter(())
+
+
+def marker_radius(box: Box, rows: int, least: float = 5.6) -> float:
+    return float(np.clip(0.115 * np.sqrt(box.width * box.height / rows), least, 12))
 
 
 def leads_of(scores: Array) -> Array:

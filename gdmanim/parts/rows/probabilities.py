@@ -25,6 +25,10 @@ STRIP_SAMPLES = 700
 GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly between whole numbers
 
 
+def probability_ticks() -> Ticks:
+    return ticks(0, 1, 3) | {1.0: "1"}
+
+
 class StripsPlot(ClassPlot):
     """The class that is predicted depends on the place across alone, so regions are upright strips."""
 
@@ -63,7 +67,7 @@ class StripsPlot(ClassPlot):
             yield Lines(self.borders(self.params()), Role.INK, 4 if self.large else 3, opacity=shown, tag="border")
 
     def _y_ticks(self, room: Box) -> list[Ticks]:
-        return [ticks(0, 1, 3) | {1.0: "1"}]
+        return [probability_ticks()]
 
 
 class CurvePlot(StripsPlot, PolynomialPlot):

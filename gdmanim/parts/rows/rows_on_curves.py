@@ -15,11 +15,12 @@ from gdmanim.engine.markers import Markers
 from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark, Shapes, circle, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, fitting_size, maths, shortened, text
-from gdmanim.parts.axes import Axes, Ticks
+from gdmanim.parts.axes import Axes
 from gdmanim.parts.placing import along, beside
-from gdmanim.parts.rows.probabilities import GOLDEN
+from gdmanim.parts.rows.classes import marker_radius
+from gdmanim.parts.rows.probabilities import GOLDEN, probability_ticks
 from gdplan.geometry.scatter import Scatter
-from gdplan.language.numerals import ticks, to_decimals
+from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
 from gdplan.row_colours import class_role
@@ -33,14 +34,6 @@ def staggered(progress: float, order: Array) -> Array:
     delays = STAGGER * order.argsort().argsort() / len(order)
     shares = np.clip((progress - delays) / (1 - STAGGER), 0, 1)[:, None]
     return np.asarray(shares * shares * (3 - 2 * shares))
-
-
-def probability_ticks() -> Ticks:
-    return ticks(0, 1, 3) | {1.0: "1"}
-
-
-def marker_radius(box: Box, rows: int) -> float:
-    return float(np.clip(0.115 * np.sqrt(box.width * box.height / rows), 5.6, 12))
 
 
 class SigmoidPlot(Part):

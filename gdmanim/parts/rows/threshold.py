@@ -16,8 +16,9 @@ from gdmanim.engine.marks import Dots, Lines, Mark, Shapes, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, shortened
 from gdmanim.parts.axes import Axes
-from gdmanim.parts.rows.probabilities import GOLDEN
-from gdmanim.parts.rows.rows_on_curves import GUTTER, SAMPLES, marker_radius, probability_ticks
+from gdmanim.parts.rows.classes import marker_radius
+from gdmanim.parts.rows.probabilities import GOLDEN, probability_ticks
+from gdmanim.parts.rows.rows_on_curves import GUTTER, SAMPLES
 from gdplan.geometry.scatter import Scatter
 from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase
