@@ -240,7 +240,11 @@ def test_the_four_scenes_lay_out_for_each_kind_of_lesson(films, lesson):
     scenes = ["title", "closing"] if "function" in lesson else ["title", "model", "regression", "closing"]
     played = films(scene=scenes, **lesson)
     assert [problem for each in played.values() for picture in each.pictures for problem in picture.problems] == []
-    assert played["title"].stills["welcome"].tagged("ball")
+    card = played["title"].stills["welcome"]
+    if lesson.get("loss") == "logistic" and len(lesson["points"][0]) == 3:  # classes over two x columns
+        assert len(card.one("rows").centres) == len(lesson["points"]) and card.one("line").paths
+    else:
+        assert card.tagged("ball")
 
 
 def test_the_closing_card_admits_a_fit_that_was_not_reached_and_what_was_held(film):

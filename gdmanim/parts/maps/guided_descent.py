@@ -39,7 +39,7 @@ class GuidedDescent(Part):
             chart.window_of(views.get(beat)) for beat in ("directions", "flip", "components", "memory")
         )
 
-        self.rose = plan.compass and CompassRose(axes, at_rose, at_flip, run, plan.compass, labels)
+        self.rose = CompassRose(axes, at_rose, at_flip, run, plan.compass, labels) if plan.compass else None
         side = 0 if run.method.batches else 1
         self.first_contour = OwnContour(axes, run, lambda: 0, partial(chart.field_at, views.get("flip")), side)
         self.contours = [
