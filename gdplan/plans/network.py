@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import gdcore
-from gdcore import AnyFit, LineFit, NetworkFit, SoftmaxFit
+from gdcore import AnyFit, InputError, LineFit, NetworkFit, SoftmaxFit
+from gdcore.analysis.generalisation import FAINT_RIDGE
 from gdcore.arrays import Array, magnitude
 from gdcore.models.network import Place
 from gdplan.geometry.scatter import Scatter, kind_for
@@ -100,14 +101,21 @@ def _trained(planner: Planner) -> tuple[Array, bool]:
 
 
 def _best_line(fit: NetworkFit) -> tuple[AnyFit, Array]:
+    try:
+        return _linear_fit(fit, ridge=0.0)
+    except InputError:  # columns that follow from others, or too few rows: no trouble to a network
+        return _linear_fit(fit, ridge=FAINT_RIDGE)
+
+
+def _linear_fit(fit: NetworkFit, ridge: float) -> tuple[AnyFit, Array]:
     if fit.classes > 2:
-        softmax = SoftmaxFit(fit.data, "standard", validation=fit.validation)
+        softmax = SoftmaxFit(fit.data, "standard", ridge=ridge, validation=fit.validation)
         known = softmax.optimum
         return softmax, known.params if known.exists else gdcore.descend(softmax, 0.1, None, 600, None, "adam").params[
             -1
         ]
     delta = fit.loss.delta * float(fit.y_scaling.spread[0])
-    line = LineFit(fit.data, fit.loss.name, "standard", huber_delta=delta, validation=fit.validation)
+    line = LineFit(fit.data, fit.loss.name, "standard", huber_delta=delta, ridge=ridge, validation=fit.validation)
     return line, line.optimum.params
 
 

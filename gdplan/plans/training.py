@@ -72,7 +72,7 @@ def _second_run(planner: Planner) -> tuple[Trajectory, str]:
     starts = (fit.seeded_start(run.lesson.seed + offset) for offset in (1, 2))
     start = next(each for each in starts if not np.array_equal(each, run.start))
     if fit.hidden and not run.start.any():
-        return (from_start if run.lesson.lr else at_automatic_rate)(run.trajectory, start), "random"
+        return (from_start if run.chosen_lr else at_automatic_rate)(run.trajectory, start), "random"
     return from_start(run.trajectory, start), "start"
 
 

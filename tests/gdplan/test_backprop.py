@@ -219,3 +219,20 @@ def test_a_network_that_mends_many_of_a_lines_few_misses_is_not_written_off():
 )
 def test_backprop_introduces_the_lessons_own_loss(loss, words):
     assert words in said("backprop", generate={"shape": "wave"}, hidden=[2], loss=loss, lr=0.01, steps=1)["cost"]
+
+
+@pytest.mark.parametrize(("loss", "classes"), [("mse", 0), ("mae", 0), ("logistic", 2), ("logistic", 3)])
+def test_a_column_that_follows_from_others_changes_nothing_for_the_line(loss, classes):
+    x = np.random.default_rng(0).normal(size=(30, 2))
+    y = np.arange(30) % classes if classes else x[:, 0] ** 2
+    lesson = {"hidden": [2], "loss": loss, "steps": 25, "lr": 0.1}
+    tables = np.column_stack([x, y]), np.column_stack([x, x.sum(axis=1), y])
+    plans = [planned("network", points=table.tolist(), **lesson)[1] for table in tables]
+    plain_fit, redundant = (plan.line.fit.predict(plan.line_params, plan.line.fit.data.x) for plan in plans)
+    assert redundant == pytest.approx(plain_fit, abs=0.01)
+
+
+def test_naming_the_automatic_rate_leaves_the_second_run_as_it_was():
+    run, plan = planned("training", "network", start="zeros")
+    _, again = planned("training", "network", start="zeros", lr=run.trajectory.lr)
+    assert plan.runs[1].lr == again.runs[1].lr != run.trajectory.lr
