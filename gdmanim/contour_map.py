@@ -18,7 +18,7 @@ from gdplan.geometry.map_ground import shifts
 from gdplan.geometry.route import Route
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
-from gdplan.map_defaults import DefaultMap
+from gdplan.standalone_landscape import DefaultMap
 
 
 class ContourMap(PlotView[MapChart]):

@@ -27,7 +27,7 @@ from gdplan.geometry.viewpoint import swing_to_side, turn_to_corner
 from gdplan.language.phrases import Phrase
 from gdplan.look import Theme
 from gdplan.plans.surface import label_heights
-from gdplan.standalone_surface import labels_on, planner_for
+from gdplan.standalone_landscape import labels_on, planner_for
 
 SIDE_ELEVATION = np.radians(15)
 SIDE_SPREAD = 2.0  # seen along its valley, a bowl would be a narrow cup

@@ -20,7 +20,6 @@ from gdplan.plan import Plan, Planner
 from gdplan.plans.network import counted_rows, label_the_key
 from gdplan.working.reruns import at_automatic_rate, from_start, lowest_point
 
-FAILED = (Outcome.DIVERGED, Outcome.THROWN)
 ALIKE = 0.01  # two losses that differ by less than this share of the first loss
 CREEPING = 0.9  # of the loss before the last quarter of the steps
 
@@ -67,7 +66,7 @@ def _sweep(run: Trajectory, probes: Probes, first: int) -> Sweep:
 def _second_run(planner: Planner) -> tuple[Trajectory, str]:
     """And what sets it apart: a safer `rate`, `random` weights after a start that goes nowhere, or another `start`."""
     run, fit = planner.run, planner.run.layered.fit
-    if run.outcome in FAILED and run.good_lr < run.trajectory.lr:
+    if run.outcome.went_wild and run.good_lr < run.trajectory.lr:
         return at_automatic_rate(run.trajectory, run.start), "rate"
     starts = (fit.seeded_start(run.lesson.seed + offset) for offset in (1, 2))
     start = next(each for each in starts if not np.array_equal(each, run.start))
