@@ -6,6 +6,7 @@ import numpy as np
 
 from gdcore.arrays import Array, frozen
 from gdcore.descent.method import Method
+from gdcore.descent.watching import WATCHER
 from gdcore.objective import Objective
 
 Stop = Literal["converged", "max_steps", "diverged"]
@@ -30,8 +31,11 @@ def iterate(
     point, state, count = start, method.optimiser.init(start), 0
     rates = (lr * method.schedule.shares(budget)).tolist() if method.schedule.varies else None
     stop: Stop = "max_steps"
+    watcher = WATCHER.get()
     with np.errstate(all="ignore"):
         for step in range(budget + 1):
+            if watcher:
+                watcher()
             if method.batches:  # the steps need no loss, and it is far quicker to find them all together afterwards
                 loss, gradient = 0.0, objective.batch_gradient(point, method.batches.at(step))
             else:

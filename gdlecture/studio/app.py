@@ -13,13 +13,14 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gdcore import InputError
 from gdcore.data.table import MAX_BYTES
+from gdcore.descent.watching import watched_by
 from gdlecture.rendering import cache
 from gdlecture.studio import folder
 from gdlecture.studio.controls import for_the_page
@@ -84,9 +85,26 @@ class _WebFiles(StaticFiles):
 
 
 def _asked(answer: Callable[[Question], object]) -> Endpoint:
+    """Any descent that the answer needs ends if the page hangs up, as it does for a newer change or a reload."""
+
     async def endpoint(request: Request) -> Response:
         question = Question.model_validate_json(await request.body())
-        return JSONResponse(await _in_thread(lambda: answer(question)))
+        hanging_up = asyncio.ensure_future(request.receive())  # after the body, there is no other message
+
+        def check_wanted() -> None:
+            if hanging_up.done():
+                raise ClientDisconnect
+
+        def work() -> object:
+            with watched_by(check_wanted):
+                return answer(question)
+
+        try:
+            return JSONResponse(await _in_thread(work))
+        except ClientDisconnect:
+            return Response(status_code=204)
+        finally:
+            hanging_up.cancel()
 
     return endpoint
 

@@ -13,6 +13,7 @@ from threading import Thread
 from typing import Any
 
 from gdcore import InputError
+from gdcore.descent.watching import watched_by
 from gdlecture.rendering import cache
 from gdlecture.rendering.cache import Take
 from gdlecture.rendering.pool import Job, Worker, take_key
@@ -105,7 +106,8 @@ def main() -> None:
         job = tasks.get()
         try:
             _give_way()
-            reply = {"answer": _answer(job["task"], Lesson.model_validate(job["settings"]), job["choice"])}
+            with watched_by(_give_way):
+                reply = {"answer": _answer(job["task"], Lesson.model_validate(job["settings"]), job["choice"])}
         except Superseded:
             reply = {"answer": None}
         except (Exception, SystemExit) as error:  # a scene that cannot be played exits

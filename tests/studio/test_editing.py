@@ -1,12 +1,17 @@
 """Changing a lesson from the page, and keeping it as a file or a command."""
 
+import asyncio
 import shlex
+from threading import Event
 
 import numpy as np
 import pytest
+from starlette.requests import Request
 
+import gdcore
 from gdlecture.cli.commands import render
 from gdlecture.cli.flags import given
+from gdlecture.studio.app import _asked
 from gdlecture.studio.controls import controls, parsed, typed_values
 from gdlecture.studio.lessons import settings_of
 from gdlecture.studio.runs import Runs
@@ -55,6 +60,21 @@ def test_a_run_does_not_depend_on_the_runs_before_it(settings):
         kept, fresh = runs.of(lesson), Run.of(lesson)
         assert np.array_equal(kept.trajectory.params, fresh.trajectory.params)
         assert np.array_equal(kept.objective.optimum.params, fresh.objective.optimum.params)
+
+
+def test_a_descent_ends_when_the_page_hangs_up():
+    begun, bowl = Event(), Run.of(open_lesson(None, {"function": "x^2"}).lesson).objective
+
+    def answer(question):
+        begun.set()
+        return gdcore.descend(bowl, lr=1e-9, steps=1_000_000).steps
+
+    async def messages():
+        yield {"type": "http.request", "body": b"{}"}
+        await asyncio.to_thread(begun.wait)
+        yield {"type": "http.disconnect"}
+
+    assert asyncio.run(_asked(answer)(Request({"type": "http"}, messages().__anext__))).status_code == 204
 
 
 def test_an_edited_table_is_read_again(studio):
