@@ -54,8 +54,10 @@ def _map(planner: Planner, landscape: Landscape) -> Picture:
     tall, wide = landscape.window(TALLEST), landscape.window(WIDEST)
     window = Window.around([tall.low, tall.high, wide.low, wide.high])
     field = Field.sample(landscape.objective, window, GRID, EFFORT)
-    chosen = without_slivers(landscape.with_levels(1.2 * USUAL, LEVELS), planner.run, USUAL).levels
-    levels = np.array(chosen)
+    levelled = landscape.with_levels(1.2 * USUAL, LEVELS)
+    if planner.run.lesson.function is not None:  # on rows, looking for slivers costs more than the whole map
+        levelled = without_slivers(levelled, planner.run, USUAL)
+    levels = np.array(levelled.levels)
     bands = [
         {"name": planner.script.locale(name), "outline": _outline(field, level), "places": _places(field, level)}
         for level, name in zip(levels, level_names(levels), strict=True)
