@@ -52,6 +52,8 @@ function start() {
 function whenLoaded(move) {
   deferred = isLoaded() ? null : move;
   if (!deferred) move();
+  // It stands still meanwhile, or a busy device would first play a moment of the lecture's beginning.
+  if (deferred || !video.playbackRate) video.playbackRate = deferred ? 0 : video.defaultPlaybackRate;
   listener();
 }
 
