@@ -52,6 +52,7 @@ WORDS = {
     "quality.4k": "4K",
 }
 _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z0-9-]*)=?")
+_REFUSED = re.compile(r"^Cannot use (\w+) = ")
 
 
 def label_of(name: str) -> str:
@@ -141,11 +142,13 @@ def parsed(name: str, value: Any) -> Any:
 
 
 def for_the_page(message: str) -> str:
-    """With the controls' names in place of flags, and without the folder's own path."""
+    """With the controls' names in place of flags and settings, and without the folder's own path."""
 
     def control(flag: re.Match[str]) -> str:
         name = flag[1].replace("-", "_")
         return f"“{label_of(name)}”{' ' if flag[0].endswith('=') else ''}" if name in SETTINGS else flag[0]
 
+    if (refused := _REFUSED.match(message)) and refused[1] in SETTINGS:
+        message = f"“{label_of(refused[1])}” cannot be {message[refused.end() :]}"
     folder = Path.cwd()
     return _FLAG.sub(control, message.replace(str(folder / "_")[:-1], "") if folder.name else message)

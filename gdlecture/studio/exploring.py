@@ -56,9 +56,8 @@ class Explorer:
         view = self._views.get(name)
         if not view or view.key != key_of(lesson, OF_BACKDROP):
             return self.resting(lesson, name, [])
-        if (
-            dragged and self.runs.seconds_of(view.run.lesson) > QUICK
-        ):  # the rate and the length are chosen afresh once the start rests
+        if dragged and self.runs.seconds_of(view.run.lesson) > QUICK:
+            # The rate and the length are chosen afresh once the start rests.
             chosen = view.run.resolved
             lesson = lesson.model_copy(
                 update={key: getattr(chosen, key) for key in ("lr", "steps", "epochs", "tolerance")}
@@ -77,11 +76,8 @@ class Explorer:
         resend: bool = False,
     ) -> Picture:
         """`name` is that of the backdrop which the page has. It is sent another if that one no longer serves."""
-        theme, key, view = (
-            theme_for(lesson.theme, lesson.background),
-            key_of(lesson, OF_BACKDROP),
-            self._views.get(name),
-        )
+        theme = theme_for(lesson.theme, lesson.background)
+        key, view = key_of(lesson, OF_BACKDROP), self._views.get(name)
         run = self.runs.of(lesson)
         pinned = [self._pinned(pin, lesson) for pin in pins]
         alike = [each for each in pinned if each and key_of(each.lesson, OF_PROBLEM) == key_of(lesson, OF_PROBLEM)]
@@ -130,7 +126,9 @@ def _chosen(run: Run) -> Picture:
     """What each setting that is left out comes to, as it would be typed."""
     resolved = run.resolved
     start = ", ".join(f"{value:.6g}" for value in run.start[:8].tolist())
-    texts = {"start": start + ", …" * (len(run.start) > 8), "lr": f"{resolved.lr:.12g}", "steps": str(resolved.steps)}
+    if len(run.start) > 8:
+        start += ", …"
+    texts = {"start": start, "lr": f"{resolved.lr:.12g}", "steps": str(resolved.steps)}
     return (
         texts
         | {"scale": resolved.scale, "loss": run.explainer.loss_name}

@@ -57,7 +57,7 @@ class Session:
         self.explorer, self._rendering = Explorer(), Lock()
         self.render: render.Render | None = None
         # The still in view never waits for the rest of the storyboard.
-        self.front, self.back = Easel(scratch, compiled, 2), Easel(scratch, compiled, 12)
+        self.front, self.back = Easel(scratch, compiled, 2), Easel(scratch, compiled, 5)
         self.palette = palette_css(theme_for(opened.lesson.theme, opened.lesson.background))
         base = source or (DEFAULT_LESSON if opened.file else None)
         self._opening = {"launch": secrets.token_hex(8), "lesson": _described(opened, base)}
@@ -74,7 +74,7 @@ class Session:
         return lesson_of(settings, self.own_scenes)
 
     def opening(self, question: Question) -> Answer:
-        return self._opening | {"controls": controls(), "folder": Path.cwd().name, "palette": self.palette}
+        return self._opening | {"controls": controls(), "palette": self.palette}
 
     def sources(self, question: Question) -> Answer:
         return {

@@ -28,7 +28,7 @@ def table_preview(name: str, sheet: str | None, encoding: str | None) -> dict[st
                 "cells": [_shown(row[position]) if position < len(row) else "" for row in table.sample[:ROWS_SHOWN]],
             }
         )
-    return {"columns": columns, "rows_seen": len(table.sample), "notes": [*table.notes, *table.header.notes]}
+    return {"columns": columns, "notes": [*table.notes, *table.header.notes]}
 
 
 def _shown(cell: object) -> str:

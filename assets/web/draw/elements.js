@@ -27,6 +27,11 @@ export function plainText(spans) {
   return (spans ?? []).map(([text]) => text).join("");
 }
 
+/** Which way each arrow key moves a point on the screen, and a slider. */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const SLIDES = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+
+export const CROSS = "M7 7l10 10M17 7L7 17";
 const ICONS = {
   play: "M8 5.5v13l11-6.5z",
   pause: "M8.5 5.5v13M15.5 5.5v13",

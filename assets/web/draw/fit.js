@@ -23,9 +23,12 @@ function frameAt(run, step) {
 export class Fit extends Plot {
   constructor() {
     super("fit");
-    this.pins = [];
     this.canvas = html("canvas", { class: "layer", width: FINE, height: FINE });
     this.inside.prepend(this.canvas);
+    // Rows that stand still are painted once, between the errors and the curves.
+    this.stillRows = svg("svg", { class: "layer moving", "aria-hidden": "true" });
+    this.models = svg("svg", { class: "layer moving", "aria-hidden": "true" });
+    this.inside.append(this.stillRows, this.models);
   }
 
   layOut() {
@@ -39,6 +42,8 @@ export class Fit extends Plot {
     this.aside.replaceChildren(...key, html("span", {}, data.notes.map(plainText).join("; ")));
     const diagonal = polyline(data.window[0].map((value) => this.pixel([value, value])));
     this.still.replaceChildren(...(data.kind === "predicted" ? [svg("path", { class: "line guide", d: diagonal })] : []));
+    this.stillRows.replaceChildren(...(data.y ? this.rows(data.y) : []));
+    for (const layer of [this.moving, this.models]) layer.replaceChildren();
     const style = getComputedStyle(this.room);
     const channels = (name) => style.getPropertyValue(name).match(/\w\w/g).map((hex) => parseInt(hex, 16));
     this.inks = data.classes.map((_, index) => channels(`--class-${index % 6}`));
@@ -48,12 +53,13 @@ export class Fit extends Plot {
 
   draw() {
     const { data, run } = this;
-    if (!run?.fits) return this.moving.replaceChildren(...(data.y ? this.rows(data.y) : []));
+    if (!run?.fits) return;
     const frame = frameAt(run, this.step);
-    if (data.kind === "regions") this.paintRegions(frame);
-    if (data.kind !== "curve") return this.moving.replaceChildren(...this.rows(data.y ?? frame));
+    if (data.kind === "regions") return this.paintRegions(frame);
+    if (data.kind !== "curve") return this.moving.replaceChildren(...this.rows(frame));
     const pinned = this.pins.filter((pin) => pin.run.fits).flatMap((pin) => this.curves(frameAt(pin.run, this.pinStep), `pinned series-${pin.series}`));
-    this.moving.replaceChildren(this.errors(frame), ...this.rows(data.y), ...pinned, ...this.curves(frame));
+    this.moving.replaceChildren(this.errors(frame));
+    this.models.replaceChildren(...pinned, ...this.curves(frame));
   }
 
   rows(heights) {
@@ -100,18 +106,25 @@ export class Fit extends Plot {
       for (let each = 0; each < count; each++) {
         const cell = corner + each;
         const chance = between(between(frame[cell], frame[cell + count], v % 1), between(frame[cell + right], frame[cell + right + count], v % 1), u % 1);
-        if (chance > best) [second, best, winners[at]] = [best, chance, each];
-        else if (chance > second) second = chance;
+        if (chance > best) winners[at] = each;
+        second = Math.max(second, Math.min(best, chance));
+        best = Math.max(best, chance);
       }
       leads[at] = (best - second) / 255;
     }
+    const edges = new Float32Array(FINE * FINE), { data: bytes } = image; // how near the place where two are level, from 0 to 1
+    const compare = (at, other) => {
+      if (winners[at] === winners[other]) return;
+      const share = (leads[other] + 1e-6) / (leads[at] + leads[other] + 2e-6);
+      edges[at] = Math.max(edges[at], share);
+      edges[other] = Math.max(edges[other], 1 - share);
+    };
     for (let at = 0; at < FINE * FINE; at++) {
-      let edge = 0; // how near the place where the two are level, from 0 to 1
-      for (const other of [at % FINE ? at - 1 : at, (at + 1) % FINE ? at + 1 : at, at - FINE, at + FINE]) {
-        if ((winners[other] ?? winners[at]) !== winners[at]) edge = Math.max(edge, (leads[other] + 1e-6) / (leads[at] + leads[other] + 2e-6));
-      }
-      image.data.set(edge > 0.2 ? this.edgeInk : this.inks[winners[at]], 4 * at);
-      image.data[4 * at + 3] = between(20 + 45 * leads[at], 255, edge);
+      if ((at + 1) % FINE) compare(at, at + 1);
+      if (at + FINE < FINE * FINE) compare(at, at + FINE);
+      const ink = edges[at] > 0.2 ? this.edgeInk : this.inks[winners[at]];
+      for (let channel = 0; channel < 3; channel++) bytes[4 * at + channel] = ink[channel];
+      bytes[4 * at + 3] = between(20 + 45 * leads[at], 255, edges[at]);
     }
     context.putImageData(image, 0, 0);
   }

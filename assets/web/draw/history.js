@@ -9,7 +9,6 @@ const LOG_FROM = 25; // the ratio of the highest loss to the lowest
 export class History extends Plot {
   constructor() {
     super("history");
-    this.pins = [];
   }
 
   layOut() {

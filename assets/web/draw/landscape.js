@@ -1,11 +1,10 @@
 // The loss as a contour map, or of one parameter as a curve, with the path on it and a start that can be moved.
 
-import { html, phrase, plainText, svg } from "./elements.js";
+import { ARROWS, html, phrase, plainText, svg } from "./elements.js";
 import { magnitude } from "./numbers.js";
 import { Plot, between, dots, polyline, until } from "./plot.js";
 
 const CELLS = 4000; // of the grid on which outlines are given
-const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** Path data for a head on each step that is long enough to bear one. */
 function arrowHeads(pixels, size) {
@@ -21,7 +20,6 @@ export class Landscape extends Plot {
   /** `onStart(point, done)` is told where the start is moved to. Without it, the start stays. */
   constructor(onStart) {
     super("landscape");
-    this.pins = [];
     this.onStart = onStart;
     this.startName = html("span", { class: "plate" });
     this.handle = html("div", { class: "start", hidden: true }, this.startName);
@@ -132,14 +130,19 @@ export class Landscape extends Plot {
       this.holds([x, y], -em) && svg("circle", { class: "ball", cx: x, cy: y, r: (classes === "current" ? 0.46 : 0.3) * em }));
   }
 
+  /** Shows that the start can be moved, and lets the keyboard reach it. */
+  offerStart() {
+    this.inside.classList.add("draggable");
+    Object.assign(this.handle, { tabIndex: 0, role: "application", ariaLabel: "The start. Arrow keys move it." });
+  }
+
   listen() {
     const { inside, handle } = this;
     const pixelOf = (event) => {
       const { left, top } = inside.getBoundingClientRect();
       return [event.clientX - left, event.clientY - top];
     };
-    inside.classList.add("draggable");
-    Object.assign(handle, { tabIndex: 0, role: "application", ariaLabel: "The start. Arrow keys move it." });
+    this.offerStart();
     inside.addEventListener("pointerdown", (event) => {
       if (event.button || !this.run) return;
       inside.setPointerCapture(event.pointerId);
@@ -148,10 +151,10 @@ export class Landscape extends Plot {
     inside.addEventListener("pointermove", (event) => this.held && this.moveStart(pixelOf(event), false));
     inside.addEventListener("lostpointercapture", () => this.held && this.moveStart(this.pixel(this.held), true));
     handle.addEventListener("keydown", (event) => {
-      if (!NUDGES[event.key]) return;
+      if (!ARROWS[event.key]) return;
       event.preventDefault();
       const from = this.nudged ?? this.pixel(this.run.points[0]), stride = (event.shiftKey ? 4 : 1) * this.em;
-      this.nudged = this.moveStart(from.map((value, axis) => value + stride * NUDGES[event.key][axis]), true);
+      this.nudged = this.moveStart(from.map((value, axis) => value + stride * ARROWS[event.key][axis]), true);
     });
     handle.addEventListener("blur", () => (this.nudged = null));
   }

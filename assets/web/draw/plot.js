@@ -57,6 +57,7 @@ export function dots(pixels) {
 export class Plot {
   /** Subclasses write `layOut`, which calls `setAxes`, and `draw`. */
   constructor(name) {
+    this.pins = [];
     this.title = html("span", { class: "plot-title" });
     this.aside = html("span", { class: "plot-aside" });
     this.axes = svg("svg", { class: "axes", "aria-hidden": "true" });

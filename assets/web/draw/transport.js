@@ -1,6 +1,6 @@
 // Playing and stepping through a run. It rests only at the run's stops, where every picture is exact.
 
-import { html, icon, iconButton } from "./elements.js";
+import { SLIDES, html, icon, iconButton } from "./elements.js";
 import { between, placeAmong } from "./plot.js";
 
 const LONGEST = 7, PER_STEP = 0.5; // seconds
@@ -54,7 +54,7 @@ export class Transport {
   }
 
   key(event) {
-    const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    const way = SLIDES[event.key];
     if (!way) return;
     event.preventDefault();
     this.move(way);

@@ -1,9 +1,8 @@
 // Runs that the viewer keeps in view, to compare others with.
 
-import { html, icon, plainText } from "../draw/elements.js";
+import { CROSS, html, icon, plainText } from "../draw/elements.js";
 import { menus, runOf } from "./runs.js";
 
-const CROSS = "M7 7l10 10M17 7 7 17";
 const SERIES = [1, 2, 4]; // the colours that neither the path nor the loss has
 
 export class Pins {
@@ -33,11 +32,13 @@ export class Pins {
 
   add(run) {
     const series = SERIES.find(each => this.kept.every(pin => pin.series !== each));
-    const menu = menus[this.choice.menu], name = `${plainText(menu.title)} at ${menu.rate_texts[this.choice.rate]}`;
+    const { choice } = this, menu = menus[choice.menu];
+    const hasTwin = this.kept.some(pin => pin.choice.menu === choice.menu && pin.choice.rate === choice.rate);
+    const name = `${plainText(menu.title)} at ${menu.rate_texts[choice.rate]}${hasTwin ? ", from another start" : ""}`;
     const attributes = { class: `plain key stroke series-${series}`, "aria-label": `Unpin ${name}`, title: run.verdict.headline };
     const chip = html("button", { ...attributes, onclick: () => this.toggle(run) }, name, icon(CROSS));
     this.list.append(chip);
-    this.kept.push({ run, series, chip });
+    this.kept.push({ run, choice, series, chip });
   }
 
   remove(pin) {

@@ -1,9 +1,7 @@
 // The starts on offer, as rings on the landscape. The handle goes from ring to ring, and is never between them.
 
-import { html } from "../draw/elements.js";
+import { ARROWS, html } from "../draw/elements.js";
 import { places } from "./runs.js";
-
-const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function cheapest(costs) {
   const least = Math.min(...costs);
@@ -16,8 +14,7 @@ export class StartPicker {
     Object.assign(this, { landscape, onPick, rings: places.map(() => html("span", { class: "ring" })) });
     const { inside, handle, moving, room } = landscape;
     moving.before(...this.rings);
-    inside.classList.add("draggable");
-    Object.assign(handle, { tabIndex: 0, role: "application", ariaLabel: "The start. Arrow keys move it." });
+    landscape.offerStart();
     new ResizeObserver(() => this.layOut()).observe(room);
 
     // A finger drags the handle, and taps elsewhere, so that it can still scroll the page from the map.
@@ -48,7 +45,7 @@ export class StartPicker {
 
   /** To the nearest start that lies that way. */
   walk(event) {
-    const way = WAYS[event.key];
+    const way = ARROWS[event.key];
     if (!way || event.altKey || event.metaKey) return;
     event.preventDefault();
     const [fromX, fromY] = this.landscape.pixel(this.landscape.run.points[0]);

@@ -1,10 +1,10 @@
 // Dialogs, and the question that comes before anything is replaced.
 
-import { html, iconButton } from "../draw/elements.js";
+import { CROSS, html, iconButton } from "../draw/elements.js";
 
 /** It is open when it is returned, and is removed once closed. */
 export function dialog(title, ...children) {
-  const close = iconButton("M6 6l12 12M18 6L6 18", "Close", () => element.close());
+  const close = iconButton(CROSS, "Close", () => element.close());
   const element = html("dialog", { "aria-label": title, onclose: () => element.remove() }, html("header", {}, html("h2", {}, title), close), children);
   document.body.append(element);
   element.showModal();

@@ -1,7 +1,7 @@
 // The board, with the pinned runs and the map's own buttons.
 
 import { Board } from "../draw/board.js";
-import { html, icon, iconButton } from "../draw/elements.js";
+import { CROSS, html, icon, iconButton } from "../draw/elements.js";
 import { numeral } from "../draw/numbers.js";
 import { button } from "./dialogs.js";
 
@@ -13,7 +13,10 @@ function pinLabel(store) {
   const rule = controls.optimizer.choices.find(({ value }) => value === store.value("optimizer")).label;
   const others = Object.keys(last ? typed : {}).filter((name) =>
     controls[name].group === "Descent" && !["lr", "optimizer", "start"].includes(name) && String(last[name]) !== String(settings[name]));
-  return [`${rule} at ${numeral(store.run.lr)}`, ...others.slice(0, 2).map((name) => `${controls[name].label.toLowerCase()} ${typed[name]}`)].join(", ");
+  const label = [`${rule} at ${numeral(store.run.lr)}`, ...others.slice(0, 2).map((name) => `${controls[name].label.toLowerCase()} ${typed[name]}`)].join(", ");
+  const twins = kept.pins.filter((pin) => pin.label.startsWith(label));
+  if (!twins.length || twins.some((pin) => String(pin.settings.start) === String(settings.start))) return label;
+  return `${label}, from ${store.subject.parameters > 2 ? "another start" : `(${store.chosen.start})`}`;
 }
 
 export function exploreView(store) {
@@ -36,7 +39,7 @@ export function exploreView(store) {
     const restore = () => store.change({}, { settings: each.settings, identity: each.identity });
     return html("li", { class: `series-${each.series}${run ? "" : " absent"}` },
       html("button", { type: "button", class: "key stroke", title: `${each.headline}.${where} Click to go back to it.`, onclick: restore }, each.label, html("small", {}, each.headline)),
-      iconButton("M8 8l8 8M16 8l-8 8", `Unpin ${each.label}`, () => store.setPins(store.kept.pins.filter((other) => other !== each))));
+      iconButton(CROSS, `Unpin ${each.label}`, () => store.setPins(store.kept.pins.filter((other) => other !== each))));
   };
   store.on("run", () => {
     const drawn = store.kept.pins.map(({ series }, index) => ({ series, run: store.pinRuns[index] })).filter(({ run }) => run);

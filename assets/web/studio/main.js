@@ -84,6 +84,7 @@ controls.append(iconButton(SHAPES.leave, "Leave full screen", () => present(fals
 body.append(
   html("header", { class: "top" }, html("h1", {}, logo, "gdlecture", title), html("nav", {}, tabs),
     html("div", { class: "tools" }, undo, theme, button([icon(SHAPES.present), "Full screen"], () => present(true), "present"))),
+  html("p", { class: "long-wait" }, "Working out the run…", button("Stop", () => store.stop(), "stop")),
   side(store, sourceCard(store)), controls, html("main", {}, Object.values(views).map((view) => view.element)));
 showTab(store.kept.tab);
 await store.change(store.kept.unanswered);

@@ -1,6 +1,7 @@
 // Where each setting's control stands: the commonest in the bar, the next at the side, and all others folded away.
 
 import { html } from "../draw/elements.js";
+import { troubleSpot } from "./dialogs.js";
 import { complaint, field, fold } from "./fields.js";
 import { rateField } from "./rate.js";
 
@@ -19,17 +20,17 @@ function modelOf(store) {
 }
 
 function modelField(store) {
-  const why = html("p", { class: "complaint", role: "alert", hidden: true });
+  const trouble = troubleSpot();
   const choose = async () => {
     // A rate and a length that suited one model seldom suit another.
     const problem = await store.change({ ...MODELS[select.value].changes, lr: null, steps: null, tolerance: null }, { quiet: true });
-    Object.assign(why, { hidden: !problem, textContent: problem ?? "" });
+    trouble.say(problem);
   };
   const select = html("select", { id: "model", onchange: choose }, Object.entries(MODELS).map(([value, { label }]) => html("option", { value }, label)));
-  const element = html("div", { class: "field choice" }, html("label", { for: "model" }, "Model"), select, why);
+  const element = html("div", { class: "field choice" }, html("label", { for: "model" }, "Model"), select, trouble.element);
   store.on("rest", () => {
     element.hidden = "function" in store.settings;
-    why.hidden = true;
+    trouble.say(null);
     select.value = modelOf(store);
   });
   return element;

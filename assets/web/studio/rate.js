@@ -1,6 +1,6 @@
 // The learning rate's slider: logarithmic, with the stable limit marked.
 
-import { html } from "../draw/elements.js";
+import { SLIDES, html } from "../draw/elements.js";
 import { numeral } from "../draw/numbers.js";
 import { field } from "./fields.js";
 
@@ -17,7 +17,7 @@ export function rateField(store) {
     oninput: () => slide(Number(slider.value), true),
     onchange: () => slide(Number(slider.value), false),
     onkeydown(event) {
-      const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+      const way = SLIDES[event.key];
       if (!way) return;
       event.preventDefault();
       slider.value = Number(slider.value) + (0.05 * way) / (span[1] - span[0]);

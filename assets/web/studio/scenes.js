@@ -1,6 +1,7 @@
 // The list of scenes: which are in the lecture, in what order, and a strip of frames for each.
 
-import { html, iconButton, phrase, plainText } from "../draw/elements.js";
+import { CROSS, html, iconButton, phrase, plainText } from "../draw/elements.js";
+import { troubleSpot } from "./dialogs.js";
 import { complaint } from "./fields.js";
 
 export class SceneList {
@@ -9,8 +10,8 @@ export class SceneList {
     Object.assign(this, { store, onChoose, takes: {} });
     this.list = html("ol", { class: "scenes" });
     this.more = html("div", { class: "more-scenes" });
-    this.problem = html("p", { class: "complaint", role: "alert", hidden: true });
-    this.element = html("div", { class: "scene-list" }, this.problem, complaint(store, "scene"), this.list, this.more);
+    this.trouble = troubleSpot();
+    this.element = html("div", { class: "scene-list" }, this.trouble.element, complaint(store, "scene"), this.list, this.more);
   }
 
   /** Frames of the story before stay, dimmed, until they are drawn anew. */
@@ -18,7 +19,7 @@ export class SceneList {
     const { store } = this, focused = this.element.contains(document.activeElement) && document.activeElement.dataset.key;
     const scenes = story.scenes.length ? story.scenes : (store.settings.scene ?? story.usual).map((choice) => ({ choice, title: { phrase: [[choice]] }, beats: [] }));
     this.choices = scenes.map((scene) => scene.choice);
-    Object.assign(this.problem, { hidden: !story.problem, textContent: story.problem });
+    this.trouble.say(story.problem);
     this.list.replaceChildren(...scenes.map((scene, index) => this.row(scene, index)));
     const add = ([name, summary]) => html("button", { type: "button", class: "card", "data-name": name, onclick: () => this.add(name) }, html("b", {}, `+ ${name}`), html("span", {}, summary));
     const others = Object.entries(story.offered).filter(([name]) => !this.choices.includes(name));
@@ -36,7 +37,7 @@ export class SceneList {
       html("header", {}, html("b", {}, phrase(title.phrase)), html("span", { class: "muted" }, choice),
         tool("M7 14l5-5 5 5", "Earlier", !index, () => this.move(choice, -1)),
         tool("M7 10l5 5 5-5", "Later", index === last, () => this.move(choice, 1)),
-        tool("M7 7l10 10M17 7L7 17", "Leave out", !last, () => this.set(this.choices.filter((each) => each !== choice)))),
+        tool(CROSS, "Leave out", !last, () => this.set(this.choices.filter((each) => each !== choice)))),
       html("div", { class: "frames" }, beats.map(frame)));
   }
 

@@ -1,6 +1,6 @@
 // Asking the studio's server.
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.isTaken = status === 409; // something is already there, and the user must say what to do

@@ -5,7 +5,17 @@ import { ask } from "./server.js";
 const STORAGE = "gdlecture-studio";
 const MOST_UNDONE = 40, MOST_PINS = 5;
 const SERIES = [2, 4, 5, 1, 3]; // last, those that look like the present run's loss and fit
-const PATIENCE = 1500; // ms, after which a new change no longer waits for the one before
+const PATIENCE = 400; // ms, after which a new change no longer waits for the one before
+const SOURCES = ["data", "function"];
+
+/** One request for both. Another lesson, table or formula takes the place of whatever came before it. */
+function merged(earlier, later) {
+  if (!earlier) return later;
+  const told = [...earlier.told, ...later.told];
+  if (later.settings || SOURCES.some((name) => name in later.changes)) return { ...later, told };
+  const place = later.place ?? ("start" in later.changes ? undefined : earlier.place);
+  return { ...earlier, ...later, told, place, quiet: later.quiet, changes: { ...earlier.changes, ...later.changes } };
+}
 
 function storedState() {
   try {
@@ -69,22 +79,26 @@ export class Store extends EventTarget {
    * message, or to null.
    */
   change(changes = {}, options = {}) {
-    const earlier = this.waiting ?? { changes: {}, told: [] };
-    this.waiting = { ...earlier, passing: false, ...options, changes: { ...(options.settings ? {} : earlier.changes), ...changes } };
+    const outcome = new Promise((tell) => (this.waiting = merged(this.waiting, { passing: false, ...options, changes, told: [tell] })));
     if (!options.passing) {
       document.body.classList.add("working");
-      this.keep({ unanswered: { ...this.kept.unanswered, ...changes } });
+      this.keep({ unanswered: merged(this.sent?.request, this.waiting).changes });
     }
-    const outcome = new Promise((resolve) => this.waiting.told.push(resolve));
-    if (!this.sent) this.send();
-    else if (!options.passing && performance.now() - this.sent.at > PATIENCE) this.sent.controller.abort();
+    const { sent } = this;
+    if (!sent) this.send();
+    else if (!options.passing) setTimeout(() => this.sent === sent && sent.controller.abort(), sent.at + PATIENCE - performance.now());
     return outcome;
+  }
+
+  /** Gives up the changes that are still being worked out. */
+  stop() {
+    this.change({}, this.rested ?? this.snapshot());
   }
 
   async send() {
     const request = this.waiting, { kept } = this;
     this.waiting = null;
-    this.sent = { at: performance.now(), controller: new AbortController() };
+    this.sent = { request, at: performance.now(), controller: new AbortController() };
     let problem = null;
     try {
       const answer = await ask("run", {
@@ -101,11 +115,11 @@ export class Store extends EventTarget {
       this.accept(answer, request);
     } catch (error) {
       if (error.name === "AbortError") {
-        this.waiting = { ...request, ...this.waiting, changes: { ...request.changes, ...this.waiting.changes } };
-      } else {
-        problem = error.message;
-        if (!request.quiet && !error.isLost) this.refuse(request, problem);
+        this.waiting = merged(request, this.waiting);
+        return this.send();
       }
+      problem = error.message;
+      if (!request.quiet && !error.isLost) this.refuse(request, problem);
     }
     this.sent = null;
     if (!this.waiting) document.body.classList.remove("working");
@@ -152,7 +166,8 @@ export class Store extends EventTarget {
   }
 
   undo() {
-    if (this.kept.past.length) this.change({}, { ...this.kept.past.pop(), undoes: true });
+    if (Object.keys(this.kept.unanswered ?? {}).length) this.stop();
+    else if (this.kept.past.length) this.change({}, { ...this.kept.past.pop(), undoes: true });
   }
 
   forget(name) {

@@ -1,6 +1,7 @@
 // A sentence or a title that is edited where it stands.
 
 import { html, phrase } from "../draw/elements.js";
+import { troubleSpot } from "./dialogs.js";
 
 const HEADING = "title.heading";
 
@@ -10,9 +11,9 @@ export class Wording {
     this.shown = html("button", { type: "button", class: "words", title: `Click to reword this ${name}`, onclick: () => this.edit() });
     this.input = html("textarea", { rows: 2, hidden: true, "aria-label": `The ${name}`, onblur: () => document.hasFocus() && this.commit(), onkeydown: (event) => this.key(event), oninput: () => this.draft(this.input.value) });
     this.legend = html("p", { class: "help", hidden: true });
-    this.why = html("p", { class: "complaint", role: "alert", hidden: true });
+    this.trouble = troubleSpot();
     this.reset = html("button", { type: "button", class: "link reset", hidden: true, onclick: () => this.save(undefined) }, "Back to the standard words");
-    this.element = html("div", { class: `wording ${classes}` }, this.shown, this.input, this.legend, this.why, this.reset);
+    this.element = html("div", { class: `wording ${classes}` }, this.shown, this.input, this.legend, this.trouble.element, this.reset);
   }
 
   /** `text` is {phrase, id, template, values}. Words that are being typed stay. */
@@ -33,7 +34,7 @@ export class Wording {
   setEditing(editing) {
     this.shown.hidden = editing;
     this.input.hidden = this.legend.hidden = !editing;
-    this.why.hidden = true;
+    this.trouble.say(null);
   }
 
   edit() {
@@ -67,7 +68,7 @@ export class Wording {
     const problem = await store.change(changes, { quiet: true });
     if (!problem) store.draft(text.id, undefined);
     if (text.id !== this.text.id) return;
-    if (problem) return Object.assign(this.why, { hidden: false, textContent: problem });
+    if (problem) return this.trouble.say(problem);
     this.text = { ...this.text, template: words ?? this.text.template };
     this.setEditing(false);
   }
