@@ -29,6 +29,9 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--mute-audio",
+    # Each of these starts a process for a page that nobody sees.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,BackForwardCache",
 ]
 FIREFOX_PREFERENCES = {
     "network.dns.disabled": True,
@@ -38,6 +41,10 @@ FIREFOX_PREFERENCES = {
     "dom.push.connection.enabled": False,
     "media.gmp-manager.updateEnabled": False,
     "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,  # one process for every page
+    "browser.sessionhistory.max_total_viewers": 0,
+    "full-screen-api.transition-duration.enter": "0 0",
+    "full-screen-api.transition-duration.leave": "0 0",
     "dom.w3c_touch_events.enabled": 1,
     "media.volume_scale": "0.0",
 }

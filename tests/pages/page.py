@@ -44,14 +44,19 @@ _POINT_OF = """(selector, across, down) => {
   return element && (point() ?? (element.scrollIntoView({ block: "center", behavior: "instant" }), point()));
 }"""
 _SHOWN = "element => element.checkVisibility({ opacityProperty: true, visibilityProperty: true })"
+_FORGET = """(async () => {
+  if (document.fullscreenElement) await document.exitFullscreen();
+  Storage.prototype.setItem = () => {};
+  if (location.protocol == "http:") localStorage.clear();
+})()"""
 _DOWN, _UP = {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}
 
 
 class Page:
-    """Starts blank, with storage of its own. What it downloads goes to `downloads`."""
+    """Starts blank. What it downloads goes to `downloads`."""
 
     def __init__(self, browser, downloads, size=(1280, 720)):
-        self.browser, self.downloads = browser, downloads
+        self.browser, self.downloads, self._size, self._preloads = browser, downloads, size, []
         self._user = browser.send("browser.createUserContext")["userContext"]
         self._context = browser.send("browsingContext.create", type="tab", userContext=self._user)["context"]
         saving = {"type": "allowed", "destinationFolder": str(downloads)}
@@ -59,8 +64,18 @@ class Page:
         browser.events.clear()
         self.resize(*size)
 
-    def close(self):
-        self.browser.send("browser.removeUserContext", userContext=self._user)
+    def clear(self):
+        """Leaves it as good as a new tab, which would cost a new process."""
+        self.browser.send("input.releaseActions", context=self._context)
+        self.js(_FORGET)
+        while self._preloads:
+            self.browser.send("script.removePreloadScript", script=self._preloads.pop())
+        self.goto("about:blank")
+        self._send("browsingContext.activate")
+        self.resize(*self._size)
+        for file in self.downloads.iterdir():
+            file.unlink()
+        self.browser.events.clear()
 
     def _send(self, method, **params):
         return self.browser.send(method, context=self._context, **params)
@@ -80,9 +95,10 @@ class Page:
 
     def before_load(self, statements):
         """Runs JavaScript ahead of each later page's own, as to take away what some browser lacks."""
-        self.browser.send(
+        added = self.browser.send(
             "script.addPreloadScript", functionDeclaration=f"() => {{ {statements} }}", contexts=[self._context]
         )
+        self._preloads.append(added["script"])
 
     # Looking
 

@@ -1,6 +1,5 @@
 """The other tests here mean something only if input reaches a page as a person's does, and faults are noticed."""
 
-from tests.pages.page import Page
 from tests.pages.servers import serving
 
 PROBE = """<!doctype html><body style="margin: 0">
@@ -46,8 +45,7 @@ def test_files_and_pictures_pass(page, tmp_path):
     assert page.screenshot("div").getcolors() == [(200 * 100, (255, 0, 0))]
 
 
-def test_a_pages_errors_and_requests_are_noticed(browser, tmp_path):
-    page = Page(browser, tmp_path)
+def test_a_pages_errors_and_requests_are_noticed(page, tmp_path):
     probing(page, tmp_path)
     with serving(tmp_path) as address:
         for host in ("127.0.0.1", "localhost"):
@@ -55,4 +53,5 @@ def test_a_pages_errors_and_requests_are_noticed(browser, tmp_path):
             assert url in page.requests
     page.click("button")
     page.wait(lambda: sorted(page.errors) == ["Error: refused", "Error: thrown"])
-    page.close()
+    page.clear()
+    assert not page.errors

@@ -41,6 +41,11 @@ def opened(page, address, fragment=""):
     page.wait(f"{VIDEO}.readyState >= 2")
 
 
+def holding_the_clock(page):
+    """The controls then make way when the test calls `timeUp`, however slow the computer is."""
+    page.before_load("const real = setTimeout; setTimeout = (f, ms) => ms > 2000 ? (timeUp = f, 0) : real(f, ms)")
+
+
 def resting_on(page):
     page.wait(f"(video => video.paused && !video.seeking && video.readyState >= 2)({VIDEO})")
     return page.js(f"Math.floor({TIME} / 0.5)")
@@ -222,12 +227,13 @@ def test_drawn_captions_are_never_repeated_and_any_key_ends_blanking(page, long)
 def test_full_screen_keeps_its_controls(page, long, like_an_iphone):
     if like_an_iphone:
         page.before_load("delete Element.prototype.requestFullscreen; delete Element.prototype.webkitRequestFullscreen")
+    holding_the_clock(page)
     opened(page, long)
     page.press("n")
     page.click("#fullscreen")
     page.wait(f"Boolean(document.fullscreenElement) != {str(like_an_iphone).lower()}")
     page.press("PageDown")
-    page.wait(lambda: not page.shows("nav, aside, #play"))
+    page.wait(lambda: page.js("timeUp()") or not page.shows("nav, aside, #play"))
     page.wait(f"{VIDEO}.clientHeight == innerHeight || {VIDEO}.clientWidth == innerWidth")
     page.hover("video")
     page.wait("document.querySelector('footer').getAnimations().length == 0")
@@ -237,6 +243,7 @@ def test_full_screen_keeps_its_controls(page, long, like_an_iphone):
 
 
 def test_a_phone_gives_the_picture_its_screen_and_a_finger_its_room(page, long):
+    holding_the_clock(page)
     opened(page, long)
     controls = """[...document.querySelectorAll('footer :is(button, select, [role=slider])')]
         .filter(each => each.checkVisibility()).map(each => each.getBoundingClientRect())"""
@@ -247,7 +254,7 @@ def test_a_phone_gives_the_picture_its_screen_and_a_finger_its_room(page, long):
     assert page.box("video")["height"] >= 330
     page.tap("#chapters")
     page.tap("nav button:nth-of-type(3)")
-    page.wait(f"{TIME} > 60 && {VIDEO}.clientHeight == 375")
+    page.wait(f"timeUp(), {TIME} > 60 && {VIDEO}.clientHeight == 375")
     assert not page.shows("nav")
     page.tap("video")
     page.wait(lambda: page.shows("#play"))

@@ -89,6 +89,10 @@ def test_rate_optimiser_pins_and_the_address(page, line):
     assert not page.shows(".pinned")
 
     page.click("[value=gd]")
+    for ring in page.js(CENTRES, ".ring")[1::-1]:
+        page.click(ring)
+        page.click("#pin")
+    assert page.texts(".pins button") == ["Plain descent at 0.037", "Plain descent at 0.037, from another start"]
     page.click(("#rate", 0.99, 0.5))
     assert_shows(page, runs["gd", plain["rates"][-1]])
     assert page.text(".verdict strong").startswith("Diverged")

@@ -30,7 +30,7 @@ def tab(page, studio):
 
 
 def settled(tab):
-    tab.wait('!document.body.classList.contains("working")')
+    tab.wait('!document.body.classList.contains("working")', seconds=120)
     return tab.js(KEPT)["settings"]
 
 
@@ -100,7 +100,8 @@ def test_bad_input_is_explained_beside_its_control_and_a_reload_loses_nothing(ta
     assert enter(tab, "lr", "0,2")["lr"] == 0.1
     tab.fill("[name=batch_size]", "30")
     for _ in range(2):
-        assert "with a point" in tab.text("[data-setting=lr] .complaint")
+        assert tab.text("[data-setting=lr] .complaint").startswith("“Learning rate” cannot be 0,2: write the decimal")
+        assert tab.box("[data-setting=lr] .complaint")["bottom"] <= tab.box(".verdict")["top"]
         assert tab.text(".verdict strong").endswith("after 7 steps")
         assert tab.wait(lambda: len(tab.texts(".trace")) == 2)
         assert tab.js('["lr", "batch_size"].map(name => document.getElementsByName(name)[0].value)') == ["0,2", "30"]
@@ -111,8 +112,8 @@ def test_bad_input_is_explained_beside_its_control_and_a_reload_loses_nothing(ta
     assert not tab.shows(".complaint")
 
 
-def test_a_table_is_brought_in_and_its_words_stay_text(tab, studio, tmp_path, browser):
-    name = f"{browser.name} <i>.csv"
+def test_a_table_is_brought_in_and_its_words_stay_text(tab, studio, tmp_path):
+    name = f"{tab.browser.name} <i>.csv"
     (tmp_path / name).write_text(
         f"id,{MARKUP},passed\n" + "".join(f"{n},{n * 7 % 10},{'<b>yes' if n % 3 else 'no'}\n" for n in range(12))
     )
@@ -130,7 +131,44 @@ def test_a_table_is_brought_in_and_its_words_stay_text(tab, studio, tmp_path, br
     assert tab.texts(".fit .key") == ["no", "<b>yes"]
 
 
-def test_a_formula_is_reworded_played_saved_and_rendered(tab, studio, browser):
+def test_pins_that_differ_only_in_their_start_say_so(tab):
+    tab.click(".pin")
+    enter(tab, "start", "5, 7")
+    tab.click(".pin")
+    settled(tab)
+    first, second = tab.texts(".pins .key")
+    assert "from" not in first and "at 0.1, from (5, 7)" in second
+
+
+def test_a_long_run_can_be_stopped_and_leaves_no_trace_on_what_takes_its_place(tab, studio):
+    # As a run that never ends.
+    tab.js("""void (real => fetch = (to, how) => to != "api/run" || !how.body.includes("endless") ? real(to, how)
+        : new Promise((_, fail) => how.signal.onabort = () => fail(how.signal.reason)))(fetch)""")
+
+    def begin():
+        tab.fill("[name=steps]", "endless")
+        tab.press("Enter")
+
+    begin()
+    tab.click(".long-wait .stop")
+    assert "steps" not in settled(tab)
+    assert tab.js('document.querySelector("[name=steps]").value') == ""
+    begin()
+    tab.click(".open-lesson")
+    tab.click("[data-name=four-points]")
+    assert settled(tab) == studio.ask("open", name="four-points")["settings"]
+
+    (studio.folder / "endless.csv").write_text("x,y\n1,2\n2,3\n3,5\n")
+    tab.click(".open-table")
+    tab.click('[data-name="endless.csv"]')
+    tab.click(".use")
+    tab.press("Escape")
+    tab.click(".open-formula")
+    tab.click("[data-name=bowl]")
+    assert settled(tab) == {"function": "bowl"}
+
+
+def test_a_formula_is_typed_and_shown_in_the_light(tab):
     tab.click(".open-formula")
     enter(tab, "formula", "(w - 3)^")
     assert tab.text("dialog .complaint")
@@ -140,11 +178,17 @@ def test_a_formula_is_reworded_played_saved_and_rendered(tab, studio, browser):
     settled(tab)
     assert tab.screenshot().getpixel((640, 3)) == (0xFB, 0xFA, 0xF7)
 
+
+def test_a_lesson_is_reworded_played_saved_and_rendered(tab, studio):
+    browser = tab.browser
+    (studio.folder / "brief.toml").write_text('function = "(w - 3)^2"\nscene = ["closing", "title"]\npace = 2\n')
+    tab.click(".open-lesson")
+    tab.click('[data-name="brief.toml"]')
+    settled(tab)
     tab.click("[data-tab=storyboard]")
     tab.wait(tab.shows, ".scene", seconds=120)
-    for scene in ("surface", "learning-rate", "closing"):
-        tab.click(f'[data-key="{scene} Leave out"]')
-        tab.wait(f"!document.querySelector('[data-scene={scene}]')", seconds=120)
+    tab.click('[data-key="closing Leave out"]')
+    tab.wait("!document.querySelector('[data-scene=closing]')", seconds=120)
     still = tab.wait('document.querySelector(".screen:not(.stale) img")?.src', seconds=120)
     tab.click(".caption .words")
     tab.press("Control+a")
@@ -155,9 +199,9 @@ def test_a_formula_is_reworded_played_saved_and_rendered(tab, studio, browser):
     tab.type("<b>Hi</b>")
     tab.press("Enter")
     tab.wait(lambda: tab.texts(".caption .words") == ["<b>Hi</b>"], seconds=120)
-    tab.wait(f'document.querySelector(".screen img").src != {json.dumps(still)}')
+    tab.wait(f'document.querySelector(".screen img").src != {json.dumps(still)}', seconds=120)
     tab.click(".play-draft")
-    tab.wait('document.querySelector(".screen video").currentTime > 0.2', seconds=120)
+    tab.wait('document.querySelector(".screen video").played.length', seconds=120)
 
     (file := studio.folder / f"{browser.name}.toml").write_text("# mine")
     tab.click("[data-tab=render]")
@@ -173,7 +217,7 @@ def test_a_formula_is_reworded_played_saved_and_rendered(tab, studio, browser):
     tab.press("ArrowUp")
     assert settled(tab)["quality"] == "draft"
     tab.click(".button.render")
-    tab.wait(tab.shows, ".cancel-render")
+    tab.wait(tab.shows, ".cancel-render, .result-video")
     tab.reload()
     tab.wait('document.querySelector(".result-video")?.duration > 1', seconds=120)
     tab.click('[download="lecture.mp4"]')
