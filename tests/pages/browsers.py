@@ -41,6 +41,7 @@ FIREFOX_PREFERENCES = {
     "dom.push.connection.enabled": False,
     "media.gmp-manager.updateEnabled": False,
     "dom.ipc.processPrelaunch.enabled": False,
+    "browser.download.alwaysOpenPanel": False,  # it would keep the focus, without which full screen is refused
     "fission.autostart": False,  # one process for every page
     "browser.sessionhistory.max_total_viewers": 0,
     "full-screen-api.transition-duration.enter": "0 0",
