@@ -22,7 +22,7 @@ from gdplan.language.phrases import formula, number
 from gdplan.look import Role, Theme
 from gdplan.plans import chain_rule
 from gdplan.standalone import defaults_for
-from gdplan.working.ladder import Ladder
+from gdplan.working.linear.ladder import Ladder
 
 FOOT = 140  # under the chain, in design pixels
 

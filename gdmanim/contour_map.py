@@ -13,8 +13,8 @@ from gdmanim.parts.maps.path import MapPath, landmark_marks
 from gdmanim.parts.maps.runners import MapRunners
 from gdmanim.parts.playhead import Playhead
 from gdmanim.plot import AnyRun, PlotView, Step, Title, Wording, ink_of, names_of, playheads_of, title_of
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.map_ground import shifts
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.maps.map_ground import shifts
 from gdplan.geometry.route import Route
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme

@@ -11,7 +11,7 @@ from gdmanim.engine.glide import Bearings
 from gdmanim.parts.rows.kinds import fit_plot
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.plot import AnyRun, PlotView, Step, Title, Wording, playhead_of, title_of
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.look import Theme
 from gdplan.standalone import defaults_for
 

@@ -18,7 +18,7 @@ from gdmanim.engine.view import View, Wording
 from gdmanim.parts.network.diagram import Network
 from gdmanim.parts.network.spacing import Spacing
 from gdmanim.plot import AnyRun, Step, playhead_of
-from gdplan.geometry.wiring import Wiring
+from gdplan.geometry.network.wiring import Wiring
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
 from gdplan.standalone import defaults_for

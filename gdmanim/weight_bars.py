@@ -10,7 +10,7 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.glide import Bearings
 from gdmanim.parts.bars import BarChart
 from gdmanim.plot import AnyRun, PlotView, Step, Wording, playhead_of
-from gdplan.geometry.bars import Bars
+from gdplan.geometry.plots.bars import Bars
 from gdplan.look import Theme
 from gdplan.standalone import defaults_for
 

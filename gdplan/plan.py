@@ -8,8 +8,8 @@ from typing import Self
 from gdcore import LineFit, descend
 from gdcore.arrays import Array
 from gdplan.explainers.explainer import Definition
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import about
 from gdplan.language.phrases import Formula, Phrase, formula, plain
 from gdplan.language.script import Script, standard_texts

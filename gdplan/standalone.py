@@ -9,9 +9,9 @@ from gdcore import InputError, Outcome, Trajectory, Window
 from gdcore.landscape.field import loss_slice
 from gdcore.landscape.framing import points_to_show
 from gdplan.explainers.explainer import LAYERS, LINEAR, ROWS
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.scatter import Scatter
-from gdplan.geometry.wiring import Wiring
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.network.wiring import Wiring
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import script_for
 from gdplan.language.phrases import Phrase, words
 from gdplan.language.styles import Styles
@@ -19,7 +19,7 @@ from gdplan.lesson.settings import Lesson
 from gdplan.plan import Planner
 from gdplan.plans.regression import slice_windows
 from gdplan.run import Run
-from gdplan.working.reruns import lowest_point
+from gdplan.trials.reruns import lowest_point
 
 LEAST_SPAN = 3.0  # of a network's parameter in view: its inputs are near unit size
 RUNAWAY = 20  # a network's path is followed to this many times its first loss

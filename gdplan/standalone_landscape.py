@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdcore import InputError, Trajectory
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.rings import ringed
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.maps.rings import ringed
 from gdplan.language.named_values import about
 from gdplan.language.phrases import Phrase
 from gdplan.lesson.reading import validated

@@ -17,7 +17,7 @@ from gdmanim.parts.batches.row_grid import RowGrid
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.readout import Readout, counter
-from gdplan.geometry.batch_ground import MOST_ARROWS
+from gdplan.geometry.maps.batch_ground import MOST_ARROWS
 from gdplan.language.numerals import numeral
 from gdplan.look import Role
 from gdplan.plans.batches import BatchesPlan

@@ -24,7 +24,7 @@ from gdmanim.parts.rows.threshold import ThresholdPlot
 from gdmanim.parts.working.softmax import SoftmaxTable
 from gdmanim.readout import Readout
 from gdmanim.sweep_views import Sketch, stage_readout
-from gdplan.geometry.chart import part_way
+from gdplan.geometry.plots.chart import part_way
 from gdplan.language.numerals import to_decimals
 from gdplan.look import Role
 from gdplan.plans.boundary import BoundaryPlan, Course

@@ -24,7 +24,7 @@ from gdmanim.parts.working.gradient import (
 )
 from gdmanim.parts.working.one_row import one_row
 from gdplan.plans.chain_rule import ChainRulePlan
-from gdplan.working.nudges import LEVELS
+from gdplan.working.linear.nudges import LEVELS
 
 
 class ChainRule(LectureScene[ChainRulePlan]):

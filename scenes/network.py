@@ -11,7 +11,7 @@ from gdmanim.parts.network.key import wire_key
 from gdmanim.parts.network.numbers import DIMMED, Numbers, pill_width, ringed, spotlit
 from gdmanim.parts.network.one_unit import OneUnit
 from gdmanim.parts.writing.flow import extent, fitted_flow, placed
-from gdplan.geometry.poses import partly_added, straightened
+from gdplan.geometry.network.poses import partly_added, straightened
 from gdplan.plans.network import NetworkPlan
 
 SHARE = 0.54  # of the width, for the diagram beside the data

@@ -14,7 +14,7 @@ from gdmanim.parts.curves.stage_plot import StagePlot
 from gdmanim.parts.rows.comparison import ScoreBars, as_training, former_fit, present_fit, weight_columns
 from gdmanim.parts.writing.blocks import formula_lines
 from gdmanim.sweep_views import Sketch, stage_readout
-from gdplan.geometry.chart import part_way
+from gdplan.geometry.plots.chart import part_way
 from gdplan.look import Role, Theme
 from gdplan.plans.overfitting import Act, OverfittingPlan
 from gdplan.row_colours import VALIDATION

@@ -20,11 +20,11 @@ from gdmanim.parts.playhead import Playhead
 from gdmanim.readout import Readout, counter
 from gdmanim.surface.path import SurfacePath
 from gdmanim.surface.stage import Stage3D
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.pacing import Sweep
-from gdplan.geometry.relief import Relief
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.pacing import FastForward
+from gdplan.geometry.surface.relief import Relief
 from gdplan.plans.race import RacePlan
-from gdplan.plans.race_result import rows_seen
+from gdplan.trials.race_result import rows_seen
 
 DIMMED, RACE_SECONDS = 0.42, 7.5
 
@@ -108,7 +108,7 @@ class Race(LectureScene[RacePlan]):
     def _run(self, first: int, last: int) -> Animation:
         if last <= first:
             return in_turn()
-        sweep = Sweep.of([each.trajectory for each in self.playheads], self.window, first, last)
+        sweep = FastForward.of([each.trajectory for each in self.playheads], self.window, first, last)
         return together(*(each.along(sweep.step_at, sweep.seconds(RACE_SECONDS)) for each in self.playheads))
 
     def _course(self, course: Landscape | Relief | Window) -> tuple[View, Sequence[Part]]:

@@ -19,10 +19,10 @@ from gdcore.landscape.field import Field
 from gdlecture.rendering.folder import write_whole
 from gdlecture.rendering.protection import Protection
 from gdplan.assets import ASSETS
-from gdplan.geometry.landscape import Landscape, level_names
-from gdplan.geometry.mesh import Mesh
-from gdplan.geometry.relief import relief_of
+from gdplan.geometry.maps.landscape import Landscape, level_names
 from gdplan.geometry.route import Route
+from gdplan.geometry.surface.mesh import Mesh
+from gdplan.geometry.surface.relief import relief_of
 from gdplan.language.locales import locale_named
 from gdplan.language.named_values import script_for
 from gdplan.language.numerals import compact, numeral

@@ -9,8 +9,8 @@ from gdcore import Trajectory, Window
 from gdcore.arrays import Array
 from gdcore.landscape.field import Field
 from gdlecture.pictures.values import Picture, digits_within, numbers, spans_of, written
-from gdplan.geometry.landscape import Landscape, level_names
-from gdplan.geometry.rings import ringed, without_slivers
+from gdplan.geometry.maps.landscape import Landscape, level_names
+from gdplan.geometry.maps.rings import ringed, without_slivers
 from gdplan.plan import Planner
 
 USUAL, TALLEST, WIDEST = 1.4, 0.75, 2.6  # shapes of a map on a page

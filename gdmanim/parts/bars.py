@@ -14,7 +14,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, shortened, text
 from gdmanim.parts.axes import ticks_along
 from gdmanim.parts.playhead import Playhead
-from gdplan.geometry.bars import Bars
+from gdplan.geometry.plots.bars import Bars
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 

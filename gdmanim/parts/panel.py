@@ -13,7 +13,7 @@ from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.writing.flow import extent, fitted_flow, placed
 from gdmanim.parts.writing.readouts import descent_readouts
 from gdplan.explainers.explainer import Definition
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.phrases import Phrase
 from gdplan.panel import Descent
 

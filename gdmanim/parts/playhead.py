@@ -7,7 +7,7 @@ from manim import Animation
 from gdcore import Trajectory, Window
 from gdcore.arrays import Array
 from gdmanim.engine.dial import Dial, in_turn, pause
-from gdplan.geometry.pacing import Sweep
+from gdplan.geometry.pacing import FastForward
 
 
 class _WholeStep(Dial):
@@ -59,7 +59,7 @@ class Playhead(Dial):
 
     def fast_forward(self, window: Window, seconds: float = 5.0, first: int | None = None) -> Animation:
         """To the end of the run, from step `first` or from where the last beat left off."""
-        sweep = Sweep.of([self.trajectory], window, self.step if first is None else first, self.trajectory.steps)
+        sweep = FastForward.of([self.trajectory], window, self.step if first is None else first, self.trajectory.steps)
         return self.along(sweep.step_at, sweep.seconds(seconds))
 
 

@@ -13,7 +13,7 @@ from gdmanim.fit_plot import FitPlot
 from gdmanim.parts.writing.blocks import formulas_in
 from gdmanim.parts.writing.flow import extent, flow, placed
 from gdplan.explainers.explainer import Definition
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.phrases import Phrase, number, words
 from gdplan.look import Role, Theme
 from gdplan.panel import Descent

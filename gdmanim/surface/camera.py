@@ -14,9 +14,9 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial
 from gdmanim.engine.part import Part
 from gdmanim.surface.lens import Lens
-from gdplan.geometry.relief import Relief
-from gdplan.geometry.terrain import LIFT
-from gdplan.geometry.viewpoint import Viewpoint
+from gdplan.geometry.surface.relief import Relief
+from gdplan.geometry.surface.terrain import LIFT
+from gdplan.geometry.surface.viewpoint import Viewpoint
 
 LOWEST, CLOSE_RISE = np.radians([5, 7])  # elevations
 CLOSEST = 2.1

@@ -10,7 +10,7 @@ from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.marks import Ball, Dots, Lines, Mark, Shapes, runs
 from gdmanim.engine.part import Part
 from gdmanim.surface.stage import FAINT, Stage3D
-from gdplan.geometry.chart import part_way
+from gdplan.geometry.plots.chart import part_way
 from gdplan.look import Role
 
 GRID_DOTS = 21  # along each side

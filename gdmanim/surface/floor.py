@@ -14,7 +14,7 @@ from gdmanim.engine.typeset import Text, digits
 from gdmanim.parts.placing import offset_beside
 from gdmanim.surface.lens import Lens
 from gdmanim.surface.sheet import Sheet, Threads
-from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.surface.terrain import Terrain
 from gdplan.language.numerals import ticks
 from gdplan.look import BLACK, Role, Theme, mix
 

@@ -13,9 +13,9 @@ from gdmanim.engine.marks import Label, Lines, Mark, label
 from gdmanim.engine.typeset import Text, digits
 from gdmanim.parts.placing import offset_beside
 from gdmanim.surface.lens import Lens
-from gdplan.geometry.landscape import level_names
-from gdplan.geometry.relief import Relief
-from gdplan.geometry.terrain import LIFT, Terrain
+from gdplan.geometry.maps.landscape import level_names
+from gdplan.geometry.surface.relief import Relief
+from gdplan.geometry.surface.terrain import LIFT, Terrain
 from gdplan.look import Role
 
 

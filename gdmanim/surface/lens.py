@@ -8,8 +8,8 @@ import numpy as np
 from gdcore import Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdplan.geometry.terrain import Terrain
-from gdplan.geometry.viewpoint import DISTANCE, Viewpoint
+from gdplan.geometry.surface.terrain import Terrain
+from gdplan.geometry.surface.viewpoint import DISTANCE, Viewpoint
 
 WIDENING, DEEPENING = 1.4, 1.25  # a picture may be stretched this much to fill a wide room, or a tall one
 FROM_ABOVE = Viewpoint(-np.pi / 2, np.pi / 2)

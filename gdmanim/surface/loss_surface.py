@@ -21,9 +21,9 @@ from gdmanim.surface.callouts import BallTag, FirstStep, Minima, minimum_name
 from gdmanim.surface.camera import Aims
 from gdmanim.surface.path import SurfacePath, path_on
 from gdmanim.surface.stage import Stage3D
-from gdplan.geometry.relief import Relief
-from gdplan.geometry.shifting import relief_under, route_on
-from gdplan.geometry.viewpoint import swing_to_side, turn_to_corner
+from gdplan.geometry.surface.relief import Relief
+from gdplan.geometry.surface.shifting import relief_under, route_on
+from gdplan.geometry.surface.viewpoint import swing_to_side, turn_to_corner
 from gdplan.language.phrases import Phrase
 from gdplan.look import Theme
 from gdplan.plans.surface import label_heights

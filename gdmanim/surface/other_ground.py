@@ -14,7 +14,7 @@ from gdmanim.engine.typeset import shortened
 from gdmanim.parts.playhead import Playhead
 from gdmanim.surface.loss_surface import LossSurface
 from gdmanim.surface.stage import Stage3D
-from gdplan.geometry.hollows import Hollows
+from gdplan.geometry.surface.hollows import Hollows
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, mix
 

@@ -13,7 +13,7 @@ from gdmanim.parts.maps.path import exit_marks, spaced
 from gdmanim.surface.blot import Blot
 from gdmanim.surface.stage import FAINT, Stage3D
 from gdplan.geometry.route import Route
-from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.surface.terrain import Terrain
 from gdplan.look import Role
 
 BALL_RADIUS = 21.0  # pixels

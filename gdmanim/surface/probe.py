@@ -11,7 +11,7 @@ from gdmanim.engine.marks import Dots, Lines, Mark
 from gdmanim.engine.part import Part
 from gdmanim.surface.path import path_on
 from gdmanim.surface.stage import Stage3D
-from gdplan.geometry.chart import part_way
+from gdplan.geometry.plots.chart import part_way
 from gdplan.look import Role
 
 

@@ -11,8 +11,8 @@ from gdmanim.engine.part import Part
 from gdmanim.parts.axes import Axes
 from gdmanim.surface.path import path_on
 from gdmanim.surface.stage import Stage3D
-from gdplan.geometry.sections import Section
-from gdplan.geometry.terrain import LIFT
+from gdplan.geometry.surface.sections import Section
+from gdplan.geometry.surface.terrain import LIFT
 from gdplan.look import Role, mix
 
 PLOT_BALL = 17  # its radius

@@ -6,7 +6,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.surface.lens import Lens
 from gdmanim.surface.sheet import Sheet
-from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.surface.terrain import Terrain
 from gdplan.look import Theme, ramp_colours
 
 LAMP = np.array([-0.48, 0.3, 0.82])  # right, up and toward the viewer

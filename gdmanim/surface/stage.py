@@ -20,8 +20,8 @@ from gdmanim.surface.floor import Floor, clear_of, meeting_above
 from gdmanim.surface.heights import Heights
 from gdmanim.surface.lens import Lens
 from gdmanim.surface.shading import Shading
-from gdplan.geometry.relief import Relief
-from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.surface.relief import Relief
+from gdplan.geometry.surface.terrain import Terrain
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, mix
 

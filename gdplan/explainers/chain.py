@@ -7,7 +7,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdplan.explainers.linear import LinearExplainer
-from gdplan.geometry.scatter import ScatterKind
+from gdplan.geometry.plots.scatter import ScatterKind
 from gdplan.language import notation
 from gdplan.look import Role
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from gdcore.arrays import Array
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.language.script import Script
 from gdplan.look import Role

@@ -7,7 +7,7 @@ import numpy as np
 from gdcore import AnyFit
 from gdcore.arrays import Array
 from gdplan.explainers.explainer import Explainer
-from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, ScatterKind, kind_for
+from gdplan.geometry.plots.scatter import MOST_ROWS_DRAWN, Scatter, ScatterKind, kind_for
 from gdplan.language import notation
 from gdplan.language.numerals import exact, to_decimals
 from gdplan.language.phrases import Phrase, column_name, number

@@ -9,7 +9,7 @@ from gdcore import LineFit
 from gdcore.arrays import Array
 from gdplan.explainers.explainer import LINEAR, ROWS, TWO_PARAMETERS
 from gdplan.explainers.fit import FitExplainer
-from gdplan.geometry.scatter import ScatterKind
+from gdplan.geometry.plots.scatter import ScatterKind
 from gdplan.language import notation
 from gdplan.language.numerals import agreeing, numeral
 from gdplan.language.phrases import Phrase, column_name, number, words

@@ -12,14 +12,14 @@ SAMPLES = 240
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class FastForward:
     """The step to show at each share of a fast-forward."""
 
     shares: Array
     steps: Array
 
     @classmethod
-    def of(cls, trajectories: Sequence[Trajectory], window: Window, first: int, last: int) -> "Sweep":
+    def of(cls, trajectories: Sequence[Trajectory], window: Window, first: int, last: int) -> "FastForward":
         if len(window.size) != trajectories[0].objective.size:  # a slice's window says nothing of the other parameters
             window = Window.around(trajectories[0].params[:60], at_least=0.1 * trajectories[0].objective.axis_reach)
         return cls.watching(
@@ -27,7 +27,7 @@ class Sweep:
         )
 
     @classmethod
-    def watching(cls, on_screen: Callable[[Array], Array], first: int, last: int) -> "Sweep":
+    def watching(cls, on_screen: Callable[[Array], Array], first: int, last: int) -> "FastForward":
         """Most time goes where things visibly move, and the rest lets the pace rise steadily.
 
         `on_screen` gives their places at some steps: things × steps × coordinates.

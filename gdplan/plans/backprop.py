@@ -9,18 +9,18 @@ import numpy as np
 from gdcore import NetworkFit
 from gdcore.arrays import Array, magnitude
 from gdcore.models.network import Place
-from gdplan.geometry.scatter import Scatter
-from gdplan.geometry.wiring import INPUTS, Wiring
+from gdplan.geometry.network.wiring import INPUTS, Wiring
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
 from gdplan.language.phrases import Formula, Phrase, number, words
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.working.arithmetic import column_style
-from gdplan.working.backprop import Backprop
-from gdplan.working.backprop_lines import BackpropLines, Link, Route
-from gdplan.working.nudge import Nudge
-from gdplan.working.spotlight import Spotlight, Writer, deltas_in, headings, outputs_in, rescaling
+from gdplan.working.network.backprop import Backprop
+from gdplan.working.network.backprop_lines import BackpropLines, Link, Route
+from gdplan.working.network.nudge import Nudge
+from gdplan.working.network.spotlight import Spotlight, Writer, deltas_in, headings, outputs_in, rescaling
 
 MOST_UNITS, MOST_BARS, MOST_LISTED = 5, 200, 7
 THINNER = 1.8  # starting weights are much of a size, and would all get the thickest wires

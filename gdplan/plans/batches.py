@@ -9,15 +9,15 @@ from gdcore import outcome_of
 from gdcore.arrays import Array, lengths_of, round_significant
 from gdcore.landscape.plane import Shadow
 from gdcore.landscape.survey import SurveyedPlane
-from gdplan.geometry.batch_ground import BatchGround, Fan
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.maps.batch_ground import BatchGround, Fan
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.numerals import exact, numeral
 from gdplan.language.phrases import number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.run import FlatRun, Run
-from gdplan.working.stochastic import Descents, estimates
+from gdplan.trials.stochastic import Descents, estimates
 from gdplan.working.update_rules import schedule_words
 
 ROUGHLY, ASTRAY = np.cos(np.radians(50)), 0.0

@@ -12,8 +12,8 @@ from gdcore.analysis.generalisation import has_units, telling_steps
 from gdcore.arrays import Array
 from gdcore.models.activations import sigmoid
 from gdplan.explainers.explainer import LINEAR
-from gdplan.geometry.chart import THREE_DIGITS, Across, Chart
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.chart import THREE_DIGITS, Across, Chart
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import count
 from gdplan.language.numerals import NumberStyle, to_decimals
 from gdplan.language.phrases import Formula, Phrase, column_name, number
@@ -21,7 +21,7 @@ from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.plans.threshold import Threshold, say_threshold
 from gdplan.row_colours import VALIDATION, class_role
-from gdplan.working.softmax import Softmax, worked_rows
+from gdplan.working.network.softmax import Softmax, worked_rows
 
 TELLING_SPREAD = 0.8  # of the rows' scores: with less, they would all stand in one place
 SLOW_STEPS = 3

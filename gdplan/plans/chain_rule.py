@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdplan.explainers.chain import LinearChain, chain_of
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.numerals import exact, numeral, parsed, to_decimals
 from gdplan.language.phrases import Formula, Phrase, column_name, number, plain
 from gdplan.language.styles import listing_order
@@ -14,10 +14,10 @@ from gdplan.look import PARAMETER_ROLES
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 from gdplan.working.arithmetic import LONGEST
-from gdplan.working.derivation import GradientLines
-from gdplan.working.gradient_table import GradientTable, cleaned_gradient, gradient_table, in_own_units, raw_name
-from gdplan.working.ladder import Ladder
-from gdplan.working.nudges import row_to_follow
+from gdplan.working.linear.derivation import GradientLines
+from gdplan.working.linear.gradient_table import GradientTable, cleaned_gradient, gradient_table, in_own_units, raw_name
+from gdplan.working.linear.ladder import Ladder
+from gdplan.working.linear.nudges import row_to_follow
 
 MOST_LISTED = 7
 

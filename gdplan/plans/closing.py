@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gdcore import Outcome
 from gdcore.arrays import Array
 from gdplan.explainers.explainer import Definition
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.phrases import Phrase
 from gdplan.plan import Plan, Planner
 from gdplan.plans.one_step import STAGES

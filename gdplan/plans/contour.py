@@ -8,10 +8,10 @@ import numpy as np
 from gdcore import Outcome, Trajectory, Window
 from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array
-from gdplan.geometry.compass import REACH, Compass
-from gdplan.geometry.landscape import CloseUp, Landscape
-from gdplan.geometry.map_ground import shifts
-from gdplan.geometry.rings import ringed, without_slivers
+from gdplan.geometry.maps.compass import REACH, Compass
+from gdplan.geometry.maps.landscape import CloseUp, Landscape
+from gdplan.geometry.maps.map_ground import shifts
+from gdplan.geometry.maps.rings import ringed, without_slivers
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, parsed
 from gdplan.language.phrases import number, words

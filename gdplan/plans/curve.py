@@ -7,8 +7,8 @@ import numpy as np
 from gdcore import Outcome, Window
 from gdcore.analysis.outcome import overshoots
 from gdplan.explainers.explainer import Definition
-from gdplan.geometry.profile import profile_of
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.profile import profile_of
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 

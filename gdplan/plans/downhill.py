@@ -11,7 +11,7 @@ from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array, round_within
 from gdcore.descent.method import Method
 from gdcore.landscape.plane import Plane
-from gdplan.geometry.valley import HEADROOM, Valley
+from gdplan.geometry.plots.valley import HEADROOM, Valley
 from gdplan.language import notation
 from gdplan.language.numerals import exact, numeral, parsed
 from gdplan.language.phrases import Formula, Phrase, number, symbol
@@ -19,8 +19,8 @@ from gdplan.language.styles import Styles, limit_among
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
+from gdplan.trials.rate_trials import BOLD, share_of
 from gdplan.working.arithmetic import Equation, worked
-from gdplan.working.rate_trials import BOLD, share_of
 
 #: First steps, as shares of the way to the bottom.
 SHORTEST, GENTLE, LONGEST, JUST_OVER, LARGE = 0.1, 0.35, 0.85, 1.25, 1.6

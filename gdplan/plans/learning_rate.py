@@ -6,8 +6,8 @@ import numpy as np
 
 from gdcore import Trajectory, Window
 from gdcore.arrays import Array
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.profile import profile_of
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.plots.profile import profile_of
 from gdplan.language import notation
 from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import NumberStyle, exact, numeral, parsed
@@ -17,7 +17,7 @@ from gdplan.look import Role
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
-from gdplan.working.rate_trials import FAILURES, is_fastest, kinds_of, trials_for, variant_of
+from gdplan.trials.rate_trials import FAILURES, is_fastest, kinds_of, trials_for, variant_of
 
 LIMITS = {"gd": "2", "momentum": "2(1 + beta)", "nesterov": "2(1 + beta) slash (1 + 2 beta)"}
 MAP_ASPECT, LEVELS = 1.5, 9

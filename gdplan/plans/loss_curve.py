@@ -7,8 +7,8 @@ import numpy as np
 from gdcore import LineFit, Window
 from gdcore.arrays import Array
 from gdcore.landscape.field import loss_slice
-from gdplan.geometry.scatter import Scatter
-from gdplan.geometry.valley import Valley
+from gdplan.geometry.plots.scatter import Scatter
+from gdplan.geometry.plots.valley import Valley
 from gdplan.language.numerals import numeral
 from gdplan.language.phrases import Phrase, number
 from gdplan.language.styles import Styles

@@ -9,7 +9,7 @@ import numpy as np
 from gdcore import Dataset, LineFit
 from gdcore.arrays import Array
 from gdcore.models.terms import term_values
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language import notation
 from gdplan.language.named_values import count
 from gdplan.language.numerals import column_of, exact, numeral, parsed, trimmed
@@ -17,7 +17,7 @@ from gdplan.language.phrases import Formula, Phrase, column_name, number, plain,
 from gdplan.language.styles import Styles
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
-from gdplan.working.first_guess import WorkedRow, balanced_fit, like_column, two_nudges, worked_row
+from gdplan.working.linear.first_guess import WorkedRow, balanced_fit, like_column, two_nudges, worked_row
 
 MOST_SQUARES, TABLE_ROWS, TABLE_COLUMNS, MOST_TERMS = 5, 6, 4, 5
 

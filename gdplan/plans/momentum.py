@@ -12,9 +12,9 @@ from gdcore.arrays import Array, lengths_of, round_significant, round_within
 from gdcore.descent.method import Method
 from gdcore.landscape.field import Field
 from gdcore.optimisers import Adam, Momentum, Optimiser, RMSProp
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.ravine import FINISH, Lap, Pose, Ravine, most_telling_pair
-from gdplan.geometry.rings import ringed
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.maps.ravine import FINISH, Lap, Pose, Ravine, most_telling_pair
+from gdplan.geometry.maps.rings import ringed
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.notation import letter
 from gdplan.language.numerals import exact, numeral

@@ -9,18 +9,18 @@ from gdcore import AnyFit, InputError, LineFit, NetworkFit, SoftmaxFit
 from gdcore.analysis.generalisation import FAINT_RIDGE
 from gdcore.arrays import Array, magnitude
 from gdcore.models.network import Place
-from gdplan.geometry.scatter import Scatter, kind_for
-from gdplan.geometry.wiring import Wiring, influence
+from gdplan.geometry.network.wiring import Wiring, influence
+from gdplan.geometry.plots.scatter import Scatter, kind_for
 from gdplan.language.named_values import count
 from gdplan.language.numerals import numeral, to_decimals
 from gdplan.language.phrases import Formula, Phrase, column_name, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
+from gdplan.trials.reruns import at_automatic_rate, lowest_point
 from gdplan.working.arithmetic import column_style, reading_effort
-from gdplan.working.backprop import output, weight
-from gdplan.working.forward import BIAS, OTHER_INPUTS, SUM, Forward
-from gdplan.working.reruns import at_automatic_rate, lowest_point
-from gdplan.working.spotlight import Spotlight, Writer, outputs_in, rescaling
+from gdplan.working.network.backprop import output, weight
+from gdplan.working.network.forward import BIAS, OTHER_INPUTS, SUM, Forward
+from gdplan.working.network.spotlight import Spotlight, Writer, outputs_in, rescaling
 
 MOST_UNITS = 6  # in a column, where each must hold a number
 CANDIDATES = 10  # rows, of which the one with the shortest numbers is followed

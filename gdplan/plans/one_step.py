@@ -8,7 +8,7 @@ import numpy as np
 
 from gdcore import InputError, Outcome
 from gdcore.arrays import Array, magnitude
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.notation import partial, update_rule
 from gdplan.language.numerals import numeral

@@ -19,8 +19,8 @@ from gdcore.analysis.generalisation import (
     unrestrained,
 )
 from gdcore.arrays import Array, round_significant
-from gdplan.geometry.chart import THREE_DIGITS, Across, Chart
-from gdplan.geometry.scatter import MOST_ROWS_DRAWN, Scatter, kind_for
+from gdplan.geometry.plots.chart import THREE_DIGITS, Across, Chart
+from gdplan.geometry.plots.scatter import MOST_ROWS_DRAWN, Scatter, kind_for
 from gdplan.language.named_values import count
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import Formula, Phrase, number

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from gdcore import InputError
 from gdplan.explainers.explainer import Definition
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.script import literal
 from gdplan.panel import Descent
 from gdplan.plan import Beat, Plan, Planner

@@ -14,17 +14,19 @@ from gdcore.descent.schedules import schedule_for
 from gdcore.landscape.framing import points_to_show
 from gdcore.landscape.plane import Shadow
 from gdcore.optimisers import optimiser_named
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.relief import Relief, relief_of
-from gdplan.geometry.rings import ringed, without_slivers
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.maps.rings import ringed, without_slivers
+from gdplan.geometry.surface.relief import Relief, relief_of
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import Phrase, number, words
 from gdplan.language.script import Script
 from gdplan.lesson.contenders import Contender
 from gdplan.plan import Plan, Planner
-from gdplan.plans.race_reasons import reason_for
-from gdplan.plans.race_result import (
+from gdplan.plans.surface import label_heights
+from gdplan.run import Run
+from gdplan.trials.race_reasons import reason_for
+from gdplan.trials.race_result import (
     FINISH,
     Result,
     Work,
@@ -35,8 +37,6 @@ from gdplan.plans.race_result import (
     rows_seen,
     unequal_work,
 )
-from gdplan.plans.surface import label_heights
-from gdplan.run import Run
 
 USUAL = ("gd", "momentum", "rmsprop", "adam")
 LONGEST, LONGEST_BY_BATCHES, TUNING_EFFORT = 1000, 2000, 3e6

@@ -9,7 +9,7 @@ from gdcore import Outcome, Problem, Window
 from gdcore.arrays import Array
 from gdcore.landscape.field import loss_slice
 from gdcore.landscape.framing import points_to_show
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.phrases import Phrase
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner

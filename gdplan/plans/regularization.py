@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore import InputError, Window
 from gdcore.arrays import Array, magnitude, round_significant
-from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.maps.landscape import Landscape
 from gdplan.language import notation
 from gdplan.language.numerals import NumberStyle
 from gdplan.language.phrases import Formula, number

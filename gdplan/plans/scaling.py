@@ -9,8 +9,8 @@ from gdcore.analysis.automatic import automatic_lr, automatic_start
 from gdcore.analysis.outcome import steps_to_get_down
 from gdcore.arrays import round_significant
 from gdcore.descent.method import Method
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.rings import ringed
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.maps.rings import ringed
 from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import number

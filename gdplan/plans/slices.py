@@ -8,9 +8,9 @@ import numpy as np
 from gdcore import Trajectory
 from gdcore.arrays import Array, distances_along, round_within
 from gdplan.explainers.explainer import Definition
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.relief import Relief, relief_of
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.plots.scatter import Scatter
+from gdplan.geometry.surface.relief import Relief, relief_of
 from gdplan.language.numerals import numeral
 from gdplan.language.phrases import Phrase, number
 from gdplan.language.styles import Styles

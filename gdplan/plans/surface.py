@@ -10,14 +10,14 @@ from gdcore.arrays import Array
 from gdcore.landscape.framing import landmarks
 from gdcore.landscape.survey import SurveyedPlane
 from gdplan.explainers.explainer import ROWS, Definition
-from gdplan.geometry.hollows import Hollows
-from gdplan.geometry.landscape import level_names
-from gdplan.geometry.relief import Relief
-from gdplan.geometry.rivals import rivals_of
-from gdplan.geometry.scatter import Scatter
-from gdplan.geometry.sections import Section, sections_through, standing_at
-from gdplan.geometry.shifting import relief_under
-from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.maps.landscape import level_names
+from gdplan.geometry.plots.scatter import Scatter
+from gdplan.geometry.surface.hollows import Hollows
+from gdplan.geometry.surface.relief import Relief
+from gdplan.geometry.surface.rivals import rivals_of
+from gdplan.geometry.surface.sections import Section, sections_through, standing_at
+from gdplan.geometry.surface.shifting import relief_under
+from gdplan.geometry.surface.terrain import Terrain
 from gdplan.language.phrases import Phrase, number
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner

@@ -7,7 +7,7 @@ import numpy as np
 from gdcore import AnyFit
 from gdcore.analysis.accuracy import mistakes
 from gdcore.arrays import Array
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.numerals import exact, to_decimals
 from gdplan.language.phrases import number
 from gdplan.look import Role

@@ -7,8 +7,8 @@ import numpy as np
 from gdcore import AnyFit, LineFit, Trajectory
 from gdcore.analysis.generalisation import has_units, telling_steps
 from gdcore.arrays import Array
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.scatter import Scatter, kind_for
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.plots.scatter import Scatter, kind_for
 from gdplan.plan import Plan, Planner
 from gdplan.run import Run
 

@@ -8,17 +8,17 @@ import numpy as np
 import gdcore
 from gdcore import Outcome, Trajectory
 from gdcore.arrays import Array
-from gdplan.geometry.pacing import Sweep
-from gdplan.geometry.probes import Probes, share_of
-from gdplan.geometry.scatter import Scatter
-from gdplan.geometry.wiring import Wiring
+from gdplan.geometry.network.probes import Probes, share_of
+from gdplan.geometry.network.wiring import Wiring
+from gdplan.geometry.pacing import FastForward
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import count, counted_steps
 from gdplan.language.numerals import NumberStyle, exact
 from gdplan.language.phrases import Phrase, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.plans.network import counted_rows, label_the_key
-from gdplan.working.reruns import at_automatic_rate, from_start, lowest_point
+from gdplan.trials.reruns import at_automatic_rate, from_start, lowest_point
 
 ALIKE = 0.01  # two losses that differ by less than this share of the first loss
 CREEPING = 0.9  # of the loss before the last quarter of the steps
@@ -27,7 +27,7 @@ CREEPING = 0.9  # of the loss before the last quarter of the steps
 @dataclass(frozen=True, eq=False)
 class TrainingPlan(Plan):
     runs: tuple[Trajectory, Trajectory]
-    sweeps: tuple[Sweep, Sweep]  # the first from step 1
+    sweeps: tuple[FastForward, FastForward]  # the first from step 1
     wiring: Wiring  # the same units and the same scale for both, so that they can be compared
     scatter: Scatter
     loss_style: NumberStyle
@@ -52,7 +52,7 @@ def plan(planner: Planner) -> TrainingPlan:
     return TrainingPlan(planner.frame(notes), runs, sweeps, wiring, scatter, style, leaves_trace)
 
 
-def _sweep(run: Trajectory, probes: Probes, first: int) -> Sweep:
+def _sweep(run: Trajectory, probes: Probes, first: int) -> FastForward:
     """Slow where the fit changes quickly."""
     fit, inputs = probes.fit, probes.inputs[:: len(probes.inputs) // 60 + 1]
 
@@ -60,7 +60,7 @@ def _sweep(run: Trajectory, probes: Probes, first: int) -> Sweep:
         predictions = [fit.loss.prediction(fit.model.scores(point, inputs)).ravel() for point in run.at(steps)]
         return share_of(np.array([predictions]), fit.targets.min(), fit.targets.max())
 
-    return Sweep.watching(on_screen, min(first, run.steps), run.steps)
+    return FastForward.watching(on_screen, min(first, run.steps), run.steps)
 
 
 def _second_run(planner: Planner) -> tuple[Trajectory, str]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from gdcore import Outcome, Window
 from gdcore.landscape.framing import points_to_show
-from gdplan.geometry.bars import Bars
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.bars import Bars
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import count
 from gdplan.language.phrases import Phrase, column_name
 from gdplan.panel import Descent

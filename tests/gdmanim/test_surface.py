@@ -10,9 +10,9 @@ import gdcore
 from gdcore import InputError, Window
 from gdcore.landscape.field import Field
 from gdmanim import Box, LossSurface
-from gdplan.geometry.relief import Relief, terrain_of
-from gdplan.geometry.terrain import Terrain
-from gdplan.geometry.viewpoint import Viewpoint
+from gdplan.geometry.surface.relief import Relief, terrain_of
+from gdplan.geometry.surface.terrain import Terrain
+from gdplan.geometry.surface.viewpoint import Viewpoint
 from gdplan.standalone import defaults_for
 
 SQUARE = Window.of((-3, 3), (-3, 3))

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 import gdcore
 from gdcore.data.samples import sample
 from gdplan.catalogue import plan_clips
-from gdplan.geometry.poses import partly_added, straightened
+from gdplan.geometry.network.poses import partly_added, straightened
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
-from gdplan.working.backprop import Backprop, delta, output
+from gdplan.working.network.backprop import Backprop, delta, output
 from tests.networks import BENDS, derivatives, outputs_of
 from tests.typst_source import bare
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from gdcore import Function
-from gdplan.geometry.hollows import FORMULA, WINDOW, Hollows
+from gdplan.geometry.surface.hollows import FORMULA, WINDOW, Hollows
 
 
 def test_the_example_has_the_minima_that_a_search_finds_and_a_run_into_each():

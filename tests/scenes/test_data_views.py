@@ -14,7 +14,7 @@ from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from gdplan.standalone import defaults_for
-from gdplan.working.first_guess import worked_row
+from gdplan.working.linear.first_guess import worked_row
 from tests.scenes.lopsided import LOPSIDED, POINTS, mse, values_at
 
 

@@ -12,7 +12,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
 from gdmanim.parts.batches.ground import CHAIN, FAN, Chart
 from gdmanim.parts.placing import along, beside
-from gdplan.geometry.batch_ground import MOST_ARROWS, Fan
+from gdplan.geometry.maps.batch_ground import MOST_ARROWS, Fan
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 

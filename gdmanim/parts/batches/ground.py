@@ -20,7 +20,7 @@ from gdmanim.parts.maps.path import minimum_marks
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
 from gdmanim.plot import PlotView
-from gdplan.geometry.batch_ground import BatchGround
+from gdplan.geometry.maps.batch_ground import BatchGround
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
 from gdplan.plans.batches import BatchesPlan

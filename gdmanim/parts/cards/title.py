@@ -15,8 +15,8 @@ from gdmanim.engine.typeset import paragraph, text
 from gdmanim.parts.maps.path import spaced
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.boundary import BoundaryPlot
-from gdplan.geometry.chart import part_way
-from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.maps.landscape import Landscape
+from gdplan.geometry.plots.chart import part_way
 from gdplan.geometry.route import Route, height_at
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, mix, ramp_colours

@@ -15,7 +15,7 @@ from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, text
 from gdmanim.parts.axes import Axes, Ticks
 from gdmanim.parts.placing import along, beside, leader
-from gdplan.geometry.chart import Chart
+from gdplan.geometry.plots.chart import Chart
 from gdplan.language.numerals import power_ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role

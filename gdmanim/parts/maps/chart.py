@@ -18,9 +18,9 @@ from gdmanim.parts.axes import Axes
 from gdmanim.parts.maps.contours import Contours, band_marks, shades_of
 from gdmanim.parts.placing import along
 from gdmanim.parts.playhead import Playhead
-from gdplan.geometry.landscape import CloseUp, Landscape, level_names
-from gdplan.geometry.map_ground import ShiftingGround
-from gdplan.geometry.rings import FINE_GRID
+from gdplan.geometry.maps.landscape import CloseUp, Landscape, level_names
+from gdplan.geometry.maps.map_ground import ShiftingGround
+from gdplan.geometry.maps.rings import FINE_GRID
 from gdplan.geometry.route import Route
 from gdplan.language.phrases import Phrase
 from gdplan.look import Colour, Role, Theme, mix

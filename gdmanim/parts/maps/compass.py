@@ -15,7 +15,7 @@ from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes
 from gdmanim.parts.placing import along, beside, leader
-from gdplan.geometry.compass import Compass
+from gdplan.geometry.maps.compass import Compass
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 

@@ -14,7 +14,7 @@ from gdmanim.parts.playhead import Playhead
 from gdplan.language.numerals import power_ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
-from gdplan.plans.race_result import Work, rows_seen
+from gdplan.trials.race_result import Work, rows_seen
 
 
 class WorkPlot(LossPlot):

@@ -13,7 +13,7 @@ from gdmanim.parts.network.diagram import Network
 from gdmanim.parts.network.numbers import wire_of
 from gdmanim.parts.writing.flow import fitted_flow, placed
 from gdmanim.parts.writing.morph import terms_of
-from gdplan.working.spotlight import Spotlight
+from gdplan.working.network.spotlight import Spotlight
 
 FLIGHT = 0.55  # the share of `gathered` that one number is on its way
 

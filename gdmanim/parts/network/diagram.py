@@ -17,8 +17,8 @@ from gdmanim.engine.typeset import text
 from gdmanim.parts.network.marks import Wires, bias_dot
 from gdmanim.parts.network.pictures import picture, rounding
 from gdmanim.parts.network.spacing import BESIDE, NAME, Spacing
-from gdplan.geometry.probes import Response
-from gdplan.geometry.wiring import Wiring
+from gdplan.geometry.network.probes import Response
+from gdplan.geometry.network.wiring import Wiring
 from gdplan.look import Role
 from gdplan.row_colours import class_role
 

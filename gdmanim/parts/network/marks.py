@@ -12,7 +12,7 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.jointed import Carry
 from gdmanim.engine.marks import Card, Dots, Ink, Lines, Mark, colour_of, use
 from gdplan.look import Role, Theme, mix, ramp_colours
-from gdplan.working.spotlight import SIGNS
+from gdplan.working.network.spotlight import SIGNS
 
 THINNEST = 1.4
 SHADES = 256

@@ -17,7 +17,7 @@ from gdmanim.parts.network.numbers import wire_of
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 from gdplan.plans.backprop import BackpropPlan
-from gdplan.working.nudge import REACH, SWING, Nudge
+from gdplan.working.network.nudge import REACH, SWING, Nudge
 
 TRACK = 62  # half the slider's length, where the wire is long enough
 

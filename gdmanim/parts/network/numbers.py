@@ -17,8 +17,8 @@ from gdmanim.engine.typeset import Text, digits
 from gdmanim.parts.network.diagram import Network
 from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.look import Role
-from gdplan.working.nudge import Nudge
-from gdplan.working.spotlight import Spotlight, weight_role
+from gdplan.working.network.nudge import Nudge
+from gdplan.working.network.spotlight import Spotlight, weight_role
 
 Texts = Sequence[Sequence[str]]  # for each column, and each unit that is drawn
 PADDING, LIT_WIDTH, DIMMED = 34, 8, 0.22

@@ -15,7 +15,7 @@ from gdmanim.parts.axes import Axes
 from gdmanim.parts.network.marks import Wires, bias_dot
 from gdmanim.parts.network.numbers import on_wire
 from gdmanim.parts.network.pictures import picture
-from gdplan.geometry.probes import Response, share_of
+from gdplan.geometry.network.probes import Response, share_of
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 from gdplan.plans.network import NetworkPlan

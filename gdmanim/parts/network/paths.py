@@ -20,7 +20,7 @@ from gdmanim.parts.writing.morph import flying, terms_of
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 from gdplan.plans.backprop import BackpropPlan
-from gdplan.working.backprop_lines import Route
+from gdplan.working.network.backprop_lines import Route
 
 FLASHES = 11
 COST_GAP = 60  # between the diagram and the row's loss

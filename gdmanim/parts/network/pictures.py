@@ -11,7 +11,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.marks import Card, Ink, Lines, Mark, Shapes, runs
 from gdmanim.parts.network.marks import Shading
-from gdplan.geometry.probes import Probes, Response
+from gdplan.geometry.network.probes import Probes, Response
 from gdplan.look import Role
 from gdplan.row_colours import class_role
 

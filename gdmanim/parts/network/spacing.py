@@ -11,7 +11,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.typeset import Text, shortened
-from gdplan.geometry.wiring import Column, Wiring
+from gdplan.geometry.network.wiring import Column, Wiring
 
 HEADING, NAME, GAP_SLOT = 58, 46, 44  # the heights of a column's heading, a name under a unit, and the dots of a gap
 PILL_HEIGHT, BESIDE = 58, 16

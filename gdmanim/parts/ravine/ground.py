@@ -21,7 +21,7 @@ from gdmanim.parts.axes import Axes
 from gdmanim.parts.maps.contours import Contours, band_marks, shades_of
 from gdmanim.parts.placing import along, beside
 from gdmanim.plot import PlotView
-from gdplan.geometry.ravine import FINISH, Lap, Pose, turned, uncrowded
+from gdplan.geometry.maps.ravine import FINISH, Lap, Pose, turned, uncrowded
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
 from gdplan.plans.momentum import RUNNERS, MomentumPlan

@@ -14,7 +14,7 @@ from gdmanim.engine.typeset import text
 from gdmanim.parts.placing import along
 from gdmanim.parts.ravine.ground import RavineChart, ink_for
 from gdmanim.parts.writing.flow import extent, flow, placed
-from gdplan.geometry.ravine import turned
+from gdplan.geometry.maps.ravine import turned
 from gdplan.look import Role
 
 ALONG, ACROSS = Role.PREDICTION, Role.ERROR

@@ -16,7 +16,7 @@ from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.placing import beside
 from gdmanim.parts.rows.classes import LEADS, ClassPlot, leads_of
-from gdplan.geometry.scatter import Rows
+from gdplan.geometry.plots.scatter import Rows
 from gdplan.language.phrases import words
 from gdplan.look import Role
 from gdplan.row_colours import class_role

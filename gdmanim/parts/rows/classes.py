@@ -14,7 +14,7 @@ from gdmanim.engine.marks import Dots, Mark, Shapes
 from gdmanim.engine.part import Part
 from gdmanim.parts.rows.key import Entry
 from gdmanim.parts.rows.plot import RowsPlot
-from gdplan.geometry.scatter import Rows
+from gdplan.geometry.plots.scatter import Rows
 from gdplan.look import Role
 from gdplan.row_colours import class_role
 

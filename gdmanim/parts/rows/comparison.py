@@ -14,7 +14,7 @@ from gdmanim.engine.typeset import digits, shortened, text
 from gdmanim.parts.placing import along, beside, leader
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.rows.probabilities import StripsPlot
-from gdplan.geometry.chart import part_way
+from gdplan.geometry.plots.chart import part_way
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 from gdplan.plans.overfitting import Score

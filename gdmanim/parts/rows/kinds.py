@@ -17,7 +17,7 @@ from gdmanim.parts.rows.boundary import BoundaryPlot
 from gdmanim.parts.rows.plot import PolynomialPlot, RowsPlot
 from gdmanim.parts.rows.probabilities import CurvePlot, LanesPlot, ScoresPlot, SharesPlot
 from gdmanim.parts.rows.sheet import PlanePlot
-from gdplan.geometry.scatter import Rows, Scatter, ScatterKind
+from gdplan.geometry.plots.scatter import Rows, Scatter, ScatterKind
 from gdplan.look import Role
 
 

@@ -18,7 +18,7 @@ from gdmanim.parts.placing import along, beside, leader
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.cuboid import SQUARE
 from gdmanim.parts.rows.plot import RowsPlot
-from gdplan.geometry.pacing import Sweep
+from gdplan.geometry.pacing import FastForward
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
@@ -28,7 +28,7 @@ FAN_LINES = 14
 def fan_of_fits(data: RowsPlot, playhead: Playhead, window: Window, slow_until: int) -> Part:
     """Earlier lines, the older the fainter. The rims of earlier sheets would be a tangle."""
     trajectory = playhead.trajectory
-    sweep = Sweep.of([trajectory], window, slow_until, trajectory.steps)
+    sweep = FastForward.of([trajectory], window, slow_until, trajectory.steps)
     later = [round(sweep.step_at(share)) for share in np.linspace(0, 0.8, FAN_LINES - slow_until)]
     steps = np.unique([*range(slow_until), *later])
 

@@ -17,7 +17,7 @@ from gdmanim.engine.typeset import digits, paragraph, text
 from gdmanim.parts.axes import Axes, Ticks, ticks_along
 from gdmanim.parts.rows.cuboid import Cuboid, as_years
 from gdmanim.parts.rows.key import KEY_LINE, Entry, key_parts, key_width
-from gdplan.geometry.scatter import Rows, Scatter
+from gdplan.geometry.plots.scatter import Rows, Scatter
 from gdplan.language.numerals import are_years, ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role

@@ -16,7 +16,7 @@ from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.axes import Axes, Ticks
 from gdmanim.parts.rows.classes import LEADS, ClassPlot, leads_of
 from gdmanim.parts.rows.plot import CURVE_SAMPLES, PolynomialPlot
-from gdplan.geometry.scatter import Rows
+from gdplan.geometry.plots.scatter import Rows
 from gdplan.language.numerals import ticks
 from gdplan.look import Role
 from gdplan.row_colours import class_role

@@ -13,7 +13,7 @@ from gdmanim.engine.marks import Dots, Lines, Mark, Shapes, runs
 from gdmanim.engine.part import Part
 from gdmanim.parts.rows.cuboid import SQUARE, Cuboid, turn_to_face
 from gdmanim.parts.rows.plot import RowsPlot
-from gdplan.geometry.scatter import Rows
+from gdplan.geometry.plots.scatter import Rows
 from gdplan.language.numerals import are_years
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role

@@ -19,7 +19,7 @@ from gdmanim.parts.axes import Axes
 from gdmanim.parts.rows.classes import marker_radius
 from gdmanim.parts.rows.probabilities import GOLDEN, probability_ticks
 from gdmanim.parts.rows.rows_on_curves import GUTTER, SAMPLES
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.numerals import to_decimals
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role

@@ -16,7 +16,7 @@ from gdmanim.engine.typeset import fitting_size, maths, shortened, text
 from gdmanim.parts.working.number_line import NumberLine
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role, Theme, mix
-from gdplan.working.ladder import Ladder
+from gdplan.working.linear.ladder import Ladder
 
 GAP, PADDING = 44, 22
 LARGEST, NUMBERS = 54, 42  # font sizes

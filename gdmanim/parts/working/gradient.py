@@ -15,7 +15,7 @@ from gdmanim.parts.writing.table import NumberTable
 from gdplan.language.phrases import Formula
 from gdplan.look import Role
 from gdplan.plans.chain_rule import ChainRulePlan
-from gdplan.working.nudges import LEVELS
+from gdplan.working.linear.nudges import LEVELS
 
 LARGE = 88
 #: The lines of a link, after its ratio at each level.

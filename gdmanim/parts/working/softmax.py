@@ -14,7 +14,7 @@ from gdmanim.engine.typeset import digits, maths, shortened, text
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
 from gdplan.row_colours import class_role
-from gdplan.working.softmax import Softmax
+from gdplan.working.network.softmax import Softmax
 
 TALLEST_LINE, HEADING = 150, 76
 

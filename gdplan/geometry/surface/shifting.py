@@ -7,11 +7,20 @@ from gdcore.arrays import Array, distances_along, round_within
 from gdcore.landscape.field import GRID_EFFORT, Field
 from gdcore.landscape.framing import points_to_show
 from gdcore.landscape.plane import Shadow
-from gdplan.geometry.landscape import Landscape
-from gdplan.geometry.relief import HEADROOM, MARGIN, TOLERANCE, Relief, evened, floor_shape, relief_of, window_around
+from gdplan.geometry.maps.landscape import Landscape
 from gdplan.geometry.route import Route
-from gdplan.geometry.terrain import Terrain
-from gdplan.geometry.viewpoint import best_viewpoint
+from gdplan.geometry.surface.relief import (
+    HEADROOM,
+    MARGIN,
+    TOLERANCE,
+    Relief,
+    evened,
+    floor_shape,
+    relief_of,
+    window_around,
+)
+from gdplan.geometry.surface.terrain import Terrain
+from gdplan.geometry.surface.viewpoint import best_viewpoint
 from gdplan.run import Run
 
 GRID, FIRST_KEYS, LATER_KEYS = 81, 5, 10

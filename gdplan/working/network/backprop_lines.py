@@ -7,8 +7,8 @@ from gdplan.language.named_values import count
 from gdplan.language.notation import partial
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
-from gdplan.working.backprop import Backprop, delta, output
-from gdplan.working.spotlight import Spotlight, Writer, weight_role
+from gdplan.working.network.backprop import Backprop, delta, output
+from gdplan.working.network.spotlight import Spotlight, Writer, weight_role
 
 #: The derivative of a row's cost by its score, with ERROR in place of the error.
 PULLS = {"absolute": 'op("sign")(ERROR)', "huber": 'op("clip")(ERROR)'}

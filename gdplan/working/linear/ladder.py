@@ -11,7 +11,7 @@ from gdplan.language.phrases import Formula, Phrase, number
 from gdplan.look import Role
 from gdplan.plan import Planner
 from gdplan.working.arithmetic import is_padded
-from gdplan.working.nudges import LEVELS, Nudges
+from gdplan.working.linear.nudges import LEVELS, Nudges
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ import numpy as np
 
 from gdcore.models.network import Place
 from gdcore.models.terms import term_values
-from gdplan.geometry.wiring import INPUTS, Wiring
+from gdplan.geometry.network.wiring import INPUTS, Wiring
 from gdplan.language import notation
 from gdplan.language.fonts import FAMILY
 from gdplan.language.numerals import column_of, parsed
 from gdplan.language.phrases import Formula, Phrase, column_name, number, plain, symbol, typst_string, words
 from gdplan.look import Role
 from gdplan.plan import Planner
-from gdplan.working.backprop import delta, output
+from gdplan.working.network.backprop import delta, output
 
 WORD_SIZE = 32
 SIGNS = Role.SLOPE, Role.INTERCEPT  # of a positive weight and a negative one. Symbols for weights have neither.

@@ -7,7 +7,7 @@ import numpy as np
 from gdcore import Trajectory, Window
 from gdcore.arrays import Array
 from gdcore.landscape.plane import Shadow
-from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.surface.terrain import Terrain
 
 SAMPLES = 241
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore import NetworkFit
 from gdcore.arrays import Array
-from gdplan.geometry.wiring import JUDGING_ROWS
+from gdplan.geometry.network.wiring import JUDGING_ROWS
 
 NARROWED = 1e-3  # of a unit's sums: over so short a stretch, any bend is straight
 

@@ -9,7 +9,7 @@ from gdcore.arrays import Array
 from gdplan.explainers.chain import SMALLEST, LinearChain
 from gdplan.language.numerals import are_years
 from gdplan.working.arithmetic import Equation, briefly, reading_effort
-from gdplan.working.gradient_table import cleaned_gradient, table_effort
+from gdplan.working.linear.gradient_table import cleaned_gradient, table_effort
 
 LEVELS = 3  # nudges, each a tenth of the one before
 CANDIDATES = 24

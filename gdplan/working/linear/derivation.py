@@ -9,8 +9,8 @@ from gdplan.language.notation import partial
 from gdplan.language.numerals import numeral, parsed
 from gdplan.language.phrases import Formula, number
 from gdplan.plan import Planner
-from gdplan.working.gradient_table import GradientTable
-from gdplan.working.nudges import Nudges
+from gdplan.working.linear.gradient_table import GradientTable
+from gdplan.working.linear.nudges import Nudges
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from gdcore.analysis.curvature import Curvature
 from gdcore.arrays import Array
 from gdcore.landscape.field import Field
 from gdcore.landscape.framing import points_to_show
-from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.maps.landscape import Landscape
 from gdplan.run import Run
 
 NARROW = 6.0  # a valley that is more times longer than wide is stripes at one scale

@@ -4,7 +4,7 @@ import numpy as np
 
 from gdcore import Trajectory
 from gdcore.arrays import lengths_of
-from gdplan.geometry.ravine import ROUNDEST, runs_at_a_slant
+from gdplan.geometry.maps.ravine import ROUNDEST, runs_at_a_slant
 
 NEAR, PAST = 0.1, 0.05  # of the way from the start to the minimum
 

@@ -10,9 +10,9 @@ from gdcore.descent.method import Method
 from gdcore.landscape.field import Field
 from gdcore.models.formula import Formula
 from gdcore.problems.problem import Optimum
-from gdplan.geometry.relief import Relief
-from gdplan.geometry.terrain import Terrain
-from gdplan.geometry.viewpoint import Viewpoint
+from gdplan.geometry.surface.relief import Relief
+from gdplan.geometry.surface.terrain import Terrain
+from gdplan.geometry.surface.viewpoint import Viewpoint
 
 FORMULA, WINDOW, RIM = "(x^2 - 1)^2 + 0.3*x + 1.6*y^2", Window.of((-1.75, 1.75), (-1.35, 1.35)), 2.3
 STARTS, RATE, STEPS = ((-0.3, 0.92), (0.42, 0.88)), 0.02, 70

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from gdcore import Window
 from gdcore.arrays import Array, Mask, round_within
 from gdcore.landscape.field import Field
-from gdplan.geometry.hem import from_neighbours
+from gdplan.geometry.surface.hem import from_neighbours
 from gdplan.language.numerals import compact, exact, ticks
 
 LIFT = 0.035  # of the lowest point above the floor, so that its shadow shows

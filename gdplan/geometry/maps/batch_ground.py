@@ -8,10 +8,10 @@ from gdcore import Trajectory, Window
 from gdcore.arrays import Array, lengths_of
 from gdcore.landscape.field import loss_slice
 from gdcore.landscape.framing import points_to_show
-from gdplan.geometry.landscape import CloseUp, Landscape
-from gdplan.geometry.rings import ringed
+from gdplan.geometry.maps.landscape import CloseUp, Landscape
+from gdplan.geometry.maps.rings import ringed
 from gdplan.run import Run
-from gdplan.working.stochastic import Descents, estimates
+from gdplan.trials.stochastic import Descents, estimates
 
 ASPECT, LEVELS = 1.3, 11
 MOST_ARROWS = 64

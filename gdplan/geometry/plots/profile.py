@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdcore import Window
-from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.maps.landscape import Landscape
 from gdplan.run import Run
 
 

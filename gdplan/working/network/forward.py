@@ -8,7 +8,7 @@ import numpy as np
 from gdcore import NetworkFit
 from gdcore.arrays import Array
 from gdplan.working.arithmetic import Equation
-from gdplan.working.backprop import MOST_TERMS, output, outputs_of, sum_of_products, weight, written
+from gdplan.working.network.backprop import MOST_TERMS, output, outputs_of, sum_of_products, weight, written
 
 SUM, BIAS, OTHER_INPUTS = "sum:", "bias:", "sum:others"
 

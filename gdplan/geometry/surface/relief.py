@@ -10,11 +10,11 @@ from gdcore.arrays import Array, distances_along, round_within
 from gdcore.landscape.field import GRID_EFFORT, Field
 from gdcore.landscape.framing import points_to_show
 from gdcore.landscape.survey import SurveyedPlane
-from gdplan.geometry.hem import hemmed
-from gdplan.geometry.landscape import Landscape
+from gdplan.geometry.maps.landscape import Landscape
 from gdplan.geometry.route import Route
-from gdplan.geometry.terrain import Terrain
-from gdplan.geometry.viewpoint import Viewpoint, best_viewpoint
+from gdplan.geometry.surface.hem import hemmed
+from gdplan.geometry.surface.terrain import Terrain
+from gdplan.geometry.surface.viewpoint import Viewpoint, best_viewpoint
 from gdplan.language.numerals import ticks
 from gdplan.run import Run
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdcore import NetworkFit
 from gdcore.arrays import Array
-from gdplan.geometry.probes import Probes, Response
+from gdplan.geometry.network.probes import Probes, Response
 from gdplan.language import notation
 from gdplan.language.named_values import count
 from gdplan.language.phrases import Phrase, column_name

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore.arrays import Array
-from gdplan.geometry.wiring import Wiring
+from gdplan.geometry.network.wiring import Wiring
 from gdplan.language.numerals import scientific, to_decimals
-from gdplan.working.backprop import Backprop, output, outputs_of
+from gdplan.working.network.backprop import Backprop, output, outputs_of
 
 SWING, REACH = (
     0.6,

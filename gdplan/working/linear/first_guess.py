@@ -7,7 +7,7 @@ import numpy as np
 from gdcore import LineFit
 from gdcore.arrays import Array, round_significant
 from gdcore.landscape.field import trough
-from gdplan.geometry.scatter import Scatter
+from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.numerals import NumberStyle, are_years, numeral, parsed, to_decimals
 
 MOST_TRIED, MOST_DIGITS = 80, 12

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gdcore.arrays import Array
-from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.surface.terrain import Terrain
 
 DISTANCE = 2.6  # of the eye from the floor's middle, in world units
 USUAL_SHAPE = 1.9  # the width over the height of the room that a surface usually has

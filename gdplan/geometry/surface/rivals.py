@@ -4,7 +4,7 @@ import numpy as np
 
 from gdcore import Trajectory
 from gdcore.arrays import Array
-from gdplan.geometry.terrain import Terrain
+from gdplan.geometry.surface.terrain import Terrain
 
 DISTANCES, ARRIVED = (0.07, 0.14, 0.25, 0.4), 0.01  # shares of the window
 ANGLES = np.radians(range(0, 360, 45))

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore import Trajectory
 from gdcore.arrays import Array
-from gdplan.geometry.map_ground import shifts
+from gdplan.geometry.maps.map_ground import shifts
 
 AIMED, APART = np.radians(8), np.radians(22)  # nearer than these, two ways are as one, and too near to draw both
 REACH, SIDEWAYS = 0.37, 0.2  # the room that it needs, in heights of the map

@@ -1,0 +1,1 @@
+"""The loss from above: windows, levels, and the ground under a path."""

@@ -1,0 +1,1 @@
+"""What the flat plots hold: rows, curves and bars."""

@@ -1,0 +1,1 @@
+"""The further descents that scenes compare, and what is true of them."""
