@@ -8,9 +8,10 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 
 import pytest
@@ -101,7 +102,10 @@ def _program(*names):
 @contextmanager
 def _session(name, command, folder, announcement, capabilities):
     log = folder / "output.log"
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True) as process,
+    ):
         try:
             deadline = time.monotonic() + PATIENCE
             while not (port := re.search(announcement, log.read_text())):
@@ -116,3 +120,6 @@ def _session(name, command, folder, announcement, capabilities):
                     browser.send("browser.close")
         finally:
             process.terminate()
+            if hasattr(os, "killpg"):  # on a busy computer, Chromium would outlive its driver
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
