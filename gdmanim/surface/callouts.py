@@ -23,6 +23,7 @@ WAYS = [
     np.array([np.cos(angle), -np.sin(angle)]) for angle in np.radians([145, 35, 170, 10, 110, 70, 200, -20, 235, -55])
 ]
 REACH, USUAL_WIDTH = 84, 330  # from the ball to its label; of that label
+LOW_GROUND = 0.45  # the share of the surface's height
 
 
 class BallTag(Part):
@@ -54,6 +55,8 @@ class BallTag(Part):
         pixels = stage.pixels(path.places[path.route.inside])
         busy, boxes = along([pixels], 12), stage.label_boxes()
         stops = [pixels[0], pixels[-1], *busy[:: len(busy) // 12 + 1]]
+        # A path's own plane has its valley to one side of the last step, and that is what there is to see.
+        valley = stage.pixels(stage.terrain.places[(stage.terrain.shares < LOW_GROUND) & path.hovers])
 
         def covered(way: Array) -> float:
             passing = [self._box(each, way, USUAL_WIDTH) for each in stops]
@@ -61,7 +64,8 @@ class BallTag(Part):
             crossings = np.mean([min(box.padded(14).holds(busy).sum(), 4) for box in passing])
             # It stays longest at the end, where the camera may close in.
             at_end = sum(passing[1].padded(14).holds(pixels[-1] + zoom * (busy - pixels[-1])).any() for zoom in (1, 2))
-            return float(4 * clashes + crossings + 2 * at_end)
+            hidden = passing[1].holds(valley).sum() / max(len(valley), 1)
+            return float(4 * clashes + crossings + 2 * at_end + 10 * hidden)
 
         return min(WAYS, key=covered)
 
