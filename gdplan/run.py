@@ -36,6 +36,16 @@ REFINEMENTS = ("optimizer", "momentum", "beta2", "batch_size", "schedule", "warm
 REFERENCE_STEPS, FURTHER_STEPS = 200, 20_000
 #: Where the rate has run out, these would blame the ground for the short steps.
 SLOWED_BY_A_DECAY = (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.HOVERING, Outcome.LEVELLED, Outcome.FALLING)
+#: Falls over the last quarter of the steps, as shares of the loss: too slight to be seen, and too plain to be level.
+SLIGHT_FALL, PLAIN_FALL = 0.02, 0.1
+
+
+def _creeps(losses: Array, outcome: Outcome) -> bool:
+    """An outcome weighs the last fall against the whole fall, but a viewer weighs it against the loss that is left."""
+    before = losses[3 * (len(losses) - 1) // 4]
+    if outcome == Outcome.LEVELLED:
+        return bool(before - losses[-1] > PLAIN_FALL * before)
+    return outcome == Outcome.FALLING and bool(0 < before - losses[-1] < SLIGHT_FALL * before)
 
 
 def _wants_batches(lesson: Lesson) -> bool:
@@ -174,6 +184,8 @@ class Run:
             return "outside", outcome
         if run.trajectory.rate_is_spent and outcome in SLOWED_BY_A_DECAY:
             return "spent", outcome
+        if _creeps(run.trajectory.losses, outcome):
+            return "creeping", outcome
         # Two losses that read the same would not show what is left to do.
         on_its_way = outcome in (Outcome.CRAWLING, Outcome.UNFINISHED, Outcome.BOUNCING)
         if on_its_way and last - problem.optimum.loss < 1e-5 * abs(last):
@@ -378,4 +390,5 @@ class FlatRun(Run):
             ]
         share = self.trajectory.share_held
         percent = math.floor(1000 * share + 1e-6) / 10 if share > 0.99 else math.floor(100 * share)
-        return [script("note.slice_path", share=number(exact(percent)))]
+        extent = "early" if self.trajectory.stop == "diverged" else ""  # where it flies off, nothing is measured
+        return [script("note.slice_path", extent, share=number(exact(percent)))]

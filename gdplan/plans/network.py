@@ -188,7 +188,8 @@ def _say(writer: Writer, wiring: Wiring, forward: Forward, params: Array, misses
         planner.say("deeper")
     planner.ask("ask_add", "lone" if fit.hidden[-1] == 1 else "")
     planner.say("add", "several" if fit.classes > 2 else task)
-    planner.say("added", "perfect" if fit.classes and not misses[1] else task, misses=own, before=line)
+    added = "perfect" if fit.classes and not misses[1] else f"same_{task}" if own == line else task
+    planner.say("added", added, misses=own, before=line)
     planner.ask("ask_bends")
     planner.say("straight", "terms" if fit.degree > 1 else "")
     rescaled = rescaling(writer, forward.row, forward.sources[0])

@@ -21,7 +21,7 @@ from gdplan.plans.network import counted_rows, label_the_key
 from gdplan.trials.reruns import at_automatic_rate, from_start, lowest_point
 
 ALIKE = 0.01  # two losses that differ by less than this share of the first loss
-CREEPING = 0.9  # of the loss before the last quarter of the steps
+CLOSE = 0.03  # two losses that differ by less than this share of the higher
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,20 +117,23 @@ def _say_first(planner: Planner, style: NumberStyle) -> None:
     planner.say(
         "result",
         "stalled_zeros" if unmoved else "at_once" if at_once else "",
-        "creeping" if run.verdict[0] == Outcome.LEVELLED and _creeps(trajectory) else "",
         *run.verdict,
         score=_score(planner, trajectory, style),
     )
 
 
-def _creeps(run: Trajectory) -> bool:
-    """Whether a loss that is level beside its start still falls, as a log scale shows."""
-    return bool(run.losses[-1] < CREEPING * run.losses[3 * run.steps // 4])
-
-
 def _units_alike(planner: Planner) -> bool:
     layers = planner.run.layered.fit.model.layers(planner.run.trajectory.params[-1])[:-1]
     return all(np.allclose(weights, weights[0]) and np.allclose(biases, biases[0]) for weights, biases in layers)
+
+
+def _compared(first: Array, second: Array) -> str:
+    """How the second run's losses end, beside the first's. Each has its own start."""
+    if abs(second[-1] - first[-1]) <= CLOSE * max(first[-1], second[-1]):
+        return "as_low"
+    if abs(second[-1] * first[0] - first[-1] * second[0]) < ALIKE * first[0] * second[0]:
+        return "as_good"
+    return "better" if second[-1] < first[-1] else "worse"
 
 
 def _say_second(planner: Planner, second: Trajectory, change: str, style: NumberStyle, leaves_trace: bool) -> None:
@@ -155,7 +158,7 @@ def _say_second(planner: Planner, second: Trajectory, change: str, style: Number
         verdict = "valley_met" if abs(gap) < size / 4 else "valley"
     else:
         apart = np.linalg.norm(second.params[-1] - first.params[-1]) > 0.05 * np.linalg.norm(first.params[-1])
-        verdict = "met" if not apart else "as_good" if abs(gap) < size else "better" if gap < 0 else "worse"
+        verdict = _compared(first.losses, second.losses) if apart else "met"
     planner.say("elsewhere", verdict, **own)
     for name, run, value in (("first", first, "first_loss"), ("second", second, "second_loss")):
         planner.label(f"{name}_run", f"training.label_{name}_{change}", rate=number(exact(run.lr), Role.RATE))

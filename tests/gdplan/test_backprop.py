@@ -206,6 +206,26 @@ def test_a_loss_that_still_falls_by_a_tenth_is_not_called_level():
     run, plan = planned("training", "network")
     assert run.trajectory.losses[-1] < 0.9 * run.trajectory.losses[3 * run.trajectory.steps // 4]
     assert plain(plan.frame.beats["result"].sentence).endswith("is still creeping down.")
+    assert said("surface")["result"].endswith("still creeping down.")
+
+
+@pytest.mark.parametrize(("lr", "words"), [(1e-4, "still creeping down"), (0.5, "still falling")])
+def test_a_loss_is_said_to_fall_only_where_that_can_be_seen(lr, words):
+    run, plan = planned("training", "network", lr=lr, steps=80)
+    assert (run.trajectory.losses[-1] < 0.98 * run.trajectory.losses[60]) == (words == "still falling")
+    assert words in plain(plan.frame.beats["result"].sentence)
+
+
+def test_equal_results_are_said_to_be_equal():
+    rows = [[x, x + error] for x in range(8) for error in (-1, 1)]
+    lesson = {"points": rows, "hidden": [2], "loss": "mse"}
+    assert said("network", **lesson)["added"].endswith("by 1 on average, just like the linear model.")
+    assert said("training", **lesson)["elsewhere"].startswith("Nearly the same loss")
+
+
+def test_a_slice_claims_only_the_early_path_of_a_run_that_diverges():
+    _, plan = planned("surface", generate={"shape": "wave"}, hidden=[4], activation="relu", lr=9)
+    assert plain(plan.frame.notes[0]).endswith("of the early path")
 
 
 def test_a_network_that_mends_many_of_a_lines_few_misses_is_not_written_off():
