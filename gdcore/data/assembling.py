@@ -32,7 +32,7 @@ def assembled(
     if classes and isinstance(target.cells, list) and not mostly_numeric(target.cells[:1000]):
         y, words = column_classes(target, missing)
     else:
-        y = column_numbers(target, missing, *marks)
+        y = _numbers_to_predict(target, missing, marks)
     if may_end_in_summary and len(y):
         check_last_row([*numbers.values(), y], int(target.rows[-1]))
     complete = ~np.isnan(y)
@@ -59,6 +59,17 @@ def assembled(
         check_width(len(xs))
     data = Dataset.of(np.column_stack(xs), y, tuple(names), target.name)
     return replace(data, classes=words, indicators=tuple(indicators), notes=tuple(notes_on_words(indicators)))
+
+
+def _numbers_to_predict(
+    target: Column, missing: Markers, marks: tuple[DecimalMark | None, DecimalMark | None]
+) -> Array:
+    try:
+        return column_numbers(target, missing, *marks)
+    except InputError as error:
+        if not holds_words(target, missing):
+            raise
+        raise InputError(f"{error} If its words are classes, add --loss logistic.") from None
 
 
 def assembled_like(

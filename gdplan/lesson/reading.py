@@ -146,8 +146,11 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
         displaced.add("validation")
     if "x" in given or (given.keys() & set(SOURCES) and stored.keys() & set(SOURCES)):
         displaced |= set(NAMING_PARAMETERS)
-    if other_file or any(key in given and key not in stored for key in (*SOURCES, "hidden")):
-        displaced |= {"tuned", *map(str, flattened(stored.get("tuned", ())))}
+    tuned = {"tuned", *map(str, flattened(stored.get("tuned", ())))}
+    if other_file or any(key in given and key not in stored for key in SOURCES):
+        displaced |= tuned
+    elif "hidden" in given and "hidden" not in stored:
+        displaced |= tuned - {*READING, "x_label", "y_label"}
     if "function" in given:
         displaced |= set(FITTING)
     if "optimizer" in given:

@@ -128,3 +128,14 @@ def test_the_automatic_loss_follows_y(y, loss):
 )
 def test_the_scenes_follow_from_the_settings(settings, added):
     assert set(run_of(steps=2, **settings).scenes) - set(run_of().scenes) == added
+
+
+def test_a_y_of_words_points_to_the_loss_for_classes():
+    with pytest.raises(InputError, match="--loss logistic"):
+        run_of(data="penguins", x="body_mass_g", y="species")
+
+
+def test_the_boundary_lesson_leaves_its_columns_behind_with_its_table(tmp_path):
+    own = table(tmp_path / "a.csv", "hours,passed\n1,no\n2,yes\n3,no\n4,yes\n")
+    assert Run.of(open_lesson("boundary", {"data": own}).lesson).objective.data.x_names == ("hours",)
+    assert open_lesson("boundary", {"hidden": 3}).lesson.y == "sex"
