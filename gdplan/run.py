@@ -1,6 +1,5 @@
 """A lesson worked out: its problem, its descent and what happened."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,8 +12,6 @@ from gdcore.analysis.outcome import passes_saddle
 from gdcore.analysis.remedy import Remedy, remedy_for
 from gdcore.arrays import Array
 from gdcore.descent.descending import start_point
-from gdcore.landscape.plane import Plane, Shadow, busiest_axes, path_plane
-from gdcore.landscape.survey import SurveyedPlane
 from gdcore.optimisers import OPTIMISERS, optimiser_named
 from gdcore.parameters import position_of
 from gdplan.explainers import explainer_for
@@ -22,9 +19,7 @@ from gdplan.explainers.explainer import Explainer
 from gdplan.explainers.fit import FitExplainer
 from gdplan.explainers.linear import LinearExplainer
 from gdplan.explainers.network import NetworkExplainer
-from gdplan.language import notation
-from gdplan.language.numerals import exact
-from gdplan.language.phrases import Phrase, number
+from gdplan.language.phrases import Phrase
 from gdplan.language.script import Script
 from gdplan.lesson.problem import problem_of
 from gdplan.lesson.settings import Lesson
@@ -83,7 +78,7 @@ class Run:
         if lesson.loss == "auto" and isinstance(problem, AnyFit):
             lesson = lesson.model_copy(update={"loss": problem.loss.name})
         run = cls(lesson, trajectory)
-        run._named_plane()  # a mistake in it is reported whatever is asked for
+        run.named_plane()  # a mistake in it is reported whatever is asked for
         return run
 
     @property
@@ -251,31 +246,9 @@ class Run:
     @cached_property
     def flat(self) -> "Run":
         """As a landscape shows it. Of more than two parameters, that is a plane."""
-        problem, chosen = self.objective, self.lesson.plane
-        if problem.size <= 2:
-            return self if self.in_order(self.pair) == self.pair else self._along(self.pair)
-        if self._named_plane() or (problem.charted and chosen != "path"):
-            return self._along(self._named_plane() or busiest_axes(self.trajectory))
-        plane = path_plane(self.trajectory) if problem.charted else SurveyedPlane.of_path(self._guide)
-        return FlatRun(self.lesson, Shadow.on(plane, self.trajectory, follows=False), self, ())
+        from gdplan.flat_run import flattened
 
-    @property
-    def _guide(self) -> Trajectory:
-        """The run that a network's plane is laid through: its own, or one that came down."""
-        typical = self.typical.trajectory
-        return self.trajectory if typical.stop == "diverged" else typical
-
-    def _along(self, axes: tuple[int, ...]) -> "Run":
-        """The first axis runs across. That is the notation's first, unless the lesson has named its plane."""
-        problem, lesson = self.objective, self.lesson
-        if not self._named_plane() and self.in_order(axes) != axes:
-            axes, lesson = axes[::-1], lesson.model_copy(update={"window": lesson.window and lesson.window[::-1]})
-        plane = (
-            Plane.along(problem, axes, problem.optimum.params)
-            if problem.charted
-            else SurveyedPlane.of_axes(self._guide, axes)
-        )
-        return FlatRun(lesson, Shadow.on(plane, self.trajectory, follows=problem.size > 2), self, axes)
+        return flattened(self)
 
     def in_order(self, parameters: tuple[int, ...]) -> tuple[int, ...]:
         """As the notation lists them."""
@@ -290,7 +263,7 @@ class Run:
     @property
     def two_weights(self) -> tuple[int, ...]:
         """The plane's, if it has two; else the two that count for most in the best fit."""
-        weights, named = self.linear.weights, self._named_plane()
+        weights, named = self.linear.weights, self.named_plane()
         sizes = np.abs(self.objective.optimum.params) / self.objective.axis_reach
         return tuple(
             sorted(
@@ -298,7 +271,8 @@ class Run:
             )
         )
 
-    def _named_plane(self) -> tuple[int, ...]:
+    def named_plane(self) -> tuple[int, ...]:
+        """The two parameters that the lesson chooses for its landscapes, if it does."""
         problem, names = self.objective, () if self.lesson.plane in (None, "path") else self.lesson.plane
         axes = tuple(position_of(name, problem.names, problem.other_names()) for name in names or ())
         if axes and axes[0] == axes[1]:
@@ -325,70 +299,3 @@ class Run:
             "tolerance": trajectory.tolerance,
         }
         return self.lesson.model_copy(update=chosen | self.explainer.chosen())
-
-
-@dataclass(frozen=True, eq=False)
-class FlatRun(Run):
-    """A run in a plane's coordinates: two of many parameters, or its own two in the other order.
-
-    Verdicts are still the whole run's.
-    """
-
-    trajectory: Shadow
-    source: Run
-    axes: tuple[int, ...]  # the parameters that the plane lies along; none for the path's own directions
-
-    @property
-    def whole(self) -> Run:
-        return self.source
-
-    @cached_property
-    def explainer(self) -> Explainer:
-        return self.source.explainer
-
-    @property
-    def pair(self) -> tuple[int, ...]:
-        return 0, 1
-
-    def symbol(self, place: int) -> Phrase:
-        if not self.axes:
-            direction = ("first_direction", "second_direction")[place]
-            return notation.of(self.lesson).write(direction, role=PARAMETER_ROLES[place])
-        is_turned = not self.source._named_plane() and self.axes[0] > self.axes[1]  # each keeps its colour
-        return self.explainer.symbol(self.axes[place], PARAMETER_ROLES[1 - place if is_turned else place])
-
-    @cached_property
-    def flat(self) -> Run:
-        return self
-
-    def word(self, script: Script, place: int) -> Phrase:
-        if self.axes:
-            return self.explainer.word(script, self.axes[place], place)
-        return script(("word.main_direction", "word.second_direction")[place])
-
-    @property
-    def kinds(self) -> list[str]:
-        own = {"surveyed": not self.objective.charted, "path": not self.axes, "slice": self.is_slice}
-        return [*(kind for kind, holds in own.items() if holds), *self.source.kinds]
-
-    @cached_property
-    def typical(self) -> Run:
-        return FlatRun(self.lesson, self.seen(self.source.typical.trajectory), self.source.typical, self.axes)
-
-    def seen(self, other: Trajectory) -> Shadow:
-        return Shadow.on(self.trajectory.objective, other, follows=False)
-
-    def plane_notes(self, script: Script, *, moving: bool) -> list[Phrase]:
-        if not self.is_slice:
-            return []
-        if self.axes:
-            return [
-                script(
-                    "note.slice_moving" if moving else "note.slice_fixed",
-                    "" if self.objective.optimum.exists else "endless",
-                )
-            ]
-        share = self.trajectory.share_held
-        percent = math.floor(1000 * share + 1e-6) / 10 if share > 0.99 else math.floor(100 * share)
-        extent = "early" if self.trajectory.stop == "diverged" else ""  # where it flies off, nothing is measured
-        return [script("note.slice_path", extent, share=number(exact(percent)))]

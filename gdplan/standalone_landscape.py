@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdcore import InputError, Trajectory
+from gdplan.flat_run import FlatRun
 from gdplan.geometry.maps.landscape import Landscape
 from gdplan.geometry.maps.rings import ringed
 from gdplan.language.named_values import about
 from gdplan.language.phrases import Phrase
 from gdplan.lesson.reading import validated
 from gdplan.plan import Planner
-from gdplan.run import FlatRun
 from gdplan.standalone import defaults_for
 
 ASPECT, LEVELS = 1.6, 11

@@ -9,6 +9,7 @@ from gdcore import outcome_of
 from gdcore.arrays import Array, lengths_of, round_significant
 from gdcore.landscape.plane import Shadow
 from gdcore.landscape.survey import SurveyedPlane
+from gdplan.flat_run import FlatRun
 from gdplan.geometry.maps.batch_ground import BatchGround, Fan
 from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language.named_values import count, counted_steps
@@ -16,7 +17,7 @@ from gdplan.language.numerals import exact, numeral
 from gdplan.language.phrases import number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
-from gdplan.run import FlatRun, Run
+from gdplan.run import Run
 from gdplan.trials.stochastic import Descents, estimates
 from gdplan.working.update_rules import schedule_words
 

@@ -8,6 +8,7 @@ import numpy as np
 from gdcore import Outcome, Trajectory, Window
 from gdcore.analysis.outcome import overshoots
 from gdcore.arrays import Array
+from gdplan.flat_run import FlatRun
 from gdplan.geometry.maps.compass import REACH, Compass
 from gdplan.geometry.maps.landscape import CloseUp, Landscape
 from gdplan.geometry.maps.map_ground import shifts
@@ -18,7 +19,7 @@ from gdplan.language.phrases import number, words
 from gdplan.look import Look
 from gdplan.panel import Descent
 from gdplan.plan import Plan, Planner
-from gdplan.run import FlatRun, Run
+from gdplan.run import Run
 from gdplan.working.update_rules import RULES, rule_of
 
 SHORTEST_ARROW, SHORTEST_FIRST_STEP = 0.06, 0.3  # of the map's height

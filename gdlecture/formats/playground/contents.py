@@ -18,12 +18,13 @@ from gdlecture.formats.playground.starts import area_of_starts, other_starts
 from gdlecture.pictures import Backdrop
 from gdlecture.pictures.values import Picture, spans_of, written
 from gdplan.explainers.explainer import ROWS
+from gdplan.flat_run import FlatRun
 from gdplan.language.named_values import counted_steps
 from gdplan.language.numerals import exact
 from gdplan.language.phrases import words
 from gdplan.language.script import Script
 from gdplan.language.styles import limit_among
-from gdplan.run import FlatRun, Run
+from gdplan.run import Run
 
 ROOM = 4_700_000  # bytes of data, in a page of at most 5 MB
 FEWEST_STARTS, MOST_STARTS, FEWEST_STEPS = 7, 64, 20
