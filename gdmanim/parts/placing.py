@@ -65,10 +65,11 @@ def beside(
         box = box.moved(*push).padded(14, 11)
         covered = 0 if points is None else int(box.holds(points).sum())
         clashes = sum(map(box.overlaps, boxes)) + bool(box.padded(6).holds(anchor))
+        crossed = 0
         if led:
             way = np.linspace(anchor, np.clip(anchor, box[:2], box[2:]), 12)
-            clashes += sum(bool(each.holds(way).any()) for each in boxes if not each.holds(anchor))
-        cost = 1000 * clashes + 8 * min(covered, 3) + 0.2 * covered + 0.02 * np.abs(push).sum()
+            crossed = sum(bool(each.holds(way).any()) for each in boxes if not each.holds(anchor))
+        cost = 1000 * clashes + 200 * crossed + 8 * min(covered, 3) + 0.2 * covered + 0.02 * np.abs(push).sum()
         return float(cost + 2 * reach - direction @ wanted), origin + push
 
     choices = (candidate(direction, reach) for reach in (1, 2, 3.5, 6, 9) for direction in _DIRECTIONS)
