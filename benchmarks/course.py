@@ -12,7 +12,7 @@ LESSONS = HERE.parent / "assets/lessons"
 
 def lessons() -> Iterator[Row]:
     yield "Ready lesson", "Time", "Peak memory", "Against playing time"
-    for name in sorted(file.stem for file in LESSONS.glob("*.toml")):
+    for name in sorted({file.stem for file in LESSONS.glob("*.toml")} - {"advertising"}):  # that one has no data
         timing = ours(f"render {name}")
         yield row(f"`{name}`", timing, f"{playing_time() / timing.seconds:.1f}x its {playing_time():.0f} s")
 
