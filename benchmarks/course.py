@@ -1,12 +1,15 @@
-"""The ready lessons, the formats, and a network's training beside PyTorch's."""
+"""The ready lessons, the formats, drafts beside the first release's, and a network's training beside PyTorch's."""
 
+import io
 import os
 import subprocess
 import sys
+import tarfile
 from collections.abc import Iterator
 
-from timing import HERE, Row, ours, playing_time, row
+from timing import HERE, WORK, Row, ours, playing_time, row, timed
 
+RELEASE = "5867a02"
 LESSONS = HERE.parent / "assets/lessons"
 
 
@@ -23,6 +26,25 @@ def formats() -> Iterator[Row]:
     for name in ("gif", "webm", "pptx", "html", "png", "pdf", "worksheet", "worksheet --variants 30", "playground"):
         timing = ours(f"render --format {name}", cached=True)
         yield row(f"`--format {name}`", timing, f"{timing.seconds / video:.2f}")
+
+
+def release() -> Iterator[Row]:
+    """The best of three, once the rasteriser is compiled. It needs the project's git history."""
+    yield "A draft scene", "Now", "Release 0.1.0", "Against it"
+    old = WORK / "release"
+    with tarfile.open(
+        fileobj=io.BytesIO(subprocess.check_output(["git", "archive", RELEASE], cwd=HERE.parent))
+    ) as files:
+        files.extractall(old)
+    (old / "assets").rename(old / "gdlecture_assets")
+
+    def best(arguments: list[str], **environment: object) -> float:
+        return min(timed(sys.executable, "-P", "-m", "gdlecture", *arguments, **environment).seconds for _ in range(3))
+
+    for scene in ("surface", "contour"):
+        arguments = f"render --scene {scene} --quality draft --lr 0.05 --no-cache --force".split()
+        now, then = best(arguments), best(arguments, PYTHONPATH=old, GDLECTURE_CACHE=WORK / "old-cache")
+        yield f"`{scene}`", f"{now:.1f} s", f"{then:.1f} s", f"{now / then:.2f}"
 
 
 def pytorch() -> Iterator[Row]:

@@ -5,7 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 
-from course import formats, lessons, pytorch
+from course import formats, lessons, pytorch, release
 from timing import CACHE, HERE, MANIM, WORK, Row, apart, moving_and_still, ours, playing_time, row, timed
 
 PEERS = {"surface": "Surface3D", "contour": "Contour", "regression": "Regression", "chain-rule": "ChainRule"}
@@ -86,8 +86,6 @@ def targets() -> Iterator[Row]:
         other = ours(f"render {arguments}")
         share = other.seconds / playing_time() / (lecture.seconds / length)
         yield row(f"A lecture on {name}", other, f"{share:.2f}x the default's time a minute")
-    for scene in ("contour", "surface"):
-        yield row(f"`{scene}` at draft quality", ours(f"render --scene {scene} --quality draft --lr 0.05"))
     yield row("`preview`", ours("preview"))
     yield row("`trace`", ours("trace"))
     yield row("`--help`", ours("--help"))
@@ -146,7 +144,8 @@ def rest() -> Iterator[Row]:
 
 def main() -> None:
     sections = {
-        section.__name__: section for section in (peers, mobject, targets, formats, lessons, pytorch, columns, rest)
+        section.__name__: section
+        for section in (peers, mobject, targets, formats, lessons, release, pytorch, columns, rest)
     }
     if "peers" in (sys.argv[1:] or sections) and not shutil.which("ffmpeg"):
         raise SystemExit("The matplotlib peer needs ffmpeg on PATH.")
