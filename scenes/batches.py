@@ -12,12 +12,12 @@ from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.batches import reading
 from gdmanim.parts.batches.epoch_plot import EpochPlot
 from gdmanim.parts.batches.fan import ArrowFan
-from gdmanim.parts.batches.ground import CHAIN, FIRST_EPOCH, JITTER, WHOLE, BatchMap, Trail, end_tags, inks_of
+from gdmanim.parts.batches.ground import BatchMap, Trail, end_tags, inks_of
 from gdmanim.parts.batches.row_grid import RowGrid
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.readout import Readout, counter
-from gdplan.geometry.maps.batch_ground import MOST_ARROWS
+from gdplan.geometry.maps.batch_ground import CHAIN, FIRST_EPOCH, JITTER, MOST_ARROWS, WHOLE
 from gdplan.language.numerals import numeral
 from gdplan.look import Role
 from gdplan.plans.batches import BatchesPlan

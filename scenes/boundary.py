@@ -17,8 +17,8 @@ from gdmanim.engine.staging import Support, rooms_for
 from gdmanim.engine.view import View
 from gdmanim.parts.curves.stage_plot import StagePlot, Trace
 from gdmanim.parts.rows.classes import ClassPlot
-from gdmanim.parts.rows.comparison import boundary_name
 from gdmanim.parts.rows.guides import travelling_ring
+from gdmanim.parts.rows.named_fits import boundary_name
 from gdmanim.parts.rows.rows_on_curves import CostPlot, Flight, SigmoidPlot
 from gdmanim.parts.rows.threshold import ThresholdPlot
 from gdmanim.parts.working.softmax import SoftmaxTable

@@ -93,16 +93,12 @@ class MomentumDescent(LectureScene[MomentumPlan]):
         plan, ravine, step = self.plan, self.ravine, self.steps["momentum"]
         settings = ["beta", "momentum_rate"]
         self.rule = ravine.attach(working.rule_card, "momentum", self.first, settings)
-        carried = ravine.attach(working.CarriedSteps, self.first, settings)
+        carried = ravine.attach(working.carried_steps, self.first, step, settings)
         self._show_count("momentum")
         before = plan.remembered.start - 1
         opening = step.to(before, min(0.5 * before, 2.6), linear)
         self.beat("velocity", self.parts.vanish(), self.rule.appear(0.7), pause(1.0), opening)
-        moves = (
-            (carried.drawn.to(2 * index + 2, 1.5, linear), pause(0.3), step.to(stop, 0.6), pause(0.3))
-            for index, stop in enumerate(plan.remembered)
-        )
-        self.beat("memory", *(move for each in moves for move in each))
+        self.beat("memory", carried.play())
         self.beat(
             "momentum",
             together(carried.vanish(0.3), self.lanes["gd"].shown.to(DIMMED, 0.3)),

@@ -1,5 +1,7 @@
 """A line fails, and a network does not: one unit, how units add up, and one row's way through."""
 
+from functools import lru_cache
+
 from gdcore.arrays import Array
 from gdmanim import FitPlot, NetworkDiagram, View
 from gdmanim.engine.box import Box
@@ -22,26 +24,31 @@ class NetworkModel(LectureScene[NetworkPlan]):
     def construct(self) -> None:
         plan, fit = self.plan, self.plan.wiring.fit
         self.added, self.straight = Dial(), Dial()
-        self._poses: dict[tuple[float, float], Array] = {}
+
+        @lru_cache(maxsize=1)
+        def with_units(added: float) -> Array:
+            return partly_added(fit, plan.params, plan.wiring.columns[-2].units, added)
+
+        @lru_cache(maxsize=1)
+        def pose(added: float, straight: float) -> Array:
+            return straightened(fit, with_units(added), straight)
+
+        def posed() -> Array:
+            return pose(self.added(), self.straight())
+
         self.numbered_room: Box | None = None
         self.diagram = NetworkDiagram(
             plan.wiring,
-            lambda: partly_added(fit, plan.params, plan.order, self.added()),
-            posed=self.posed,
+            lambda: with_units(self.added()),
+            posed=posed,
             pill=lambda room: pill_width(plan.outputs) if room == self.numbered_room else 0,
             **self.inside(),
         )
-        self.data = FitPlot(plan.scatter, self.posed, **self.inside())
+        self.data = FitPlot(plan.scatter, posed, **self.inside())
         self.try_a_line()
         self.meet_one_unit()
         self.add_the_units()
         self.follow_a_row()
-
-    def posed(self) -> Array:
-        plan, fit, key = self.plan, self.plan.wiring.fit, (self.added(), self.straight())
-        if key not in self._poses:
-            self._poses = {key: straightened(fit, partly_added(fit, plan.params, plan.order, key[0]), key[1])}
-        return self._poses[key]
 
     def try_a_line(self) -> None:
         plan, body, glimpse = self.plan, self.layout.body, self.plan.glimpse
@@ -80,7 +87,8 @@ class NetworkModel(LectureScene[NetworkPlan]):
 
     def add_the_units(self) -> None:
         plan, network, plot = self.plan, self.diagram.content, self.data.content
-        stages = len(plan.order) + plan.wiring.columns[-2].is_partial
+        last_hidden = plan.wiring.columns[-2]
+        stages = len(last_hidden.units) + int(last_hidden.is_partial)
         plot.errors_grown.value = 0
         self.beat("ask_add")
         self.arrange(self.diagram, right=self.data, share=SHARE)

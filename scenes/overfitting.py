@@ -11,7 +11,9 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.view import View
 from gdmanim.parts.curves.stage_plot import StagePlot
-from gdmanim.parts.rows.comparison import ScoreBars, as_training, former_fit, present_fit, weight_columns
+from gdmanim.parts.rows.cures import ScoreBars, weight_columns
+from gdmanim.parts.rows.named_fits import former_fit, present_fit
+from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.parts.writing.blocks import formula_lines
 from gdmanim.sweep_views import Sketch, stage_readout
 from gdplan.geometry.plots.chart import part_way
@@ -77,7 +79,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         plot.held_out.hidden()
         # Among many rows, a bar for each error would hide the fit. They show only where a loss is introduced.
         self.keeps_errors = bool(plan.scatter.fit.classes) or not plan.scatter.crowded
-        unmarked = self.data.attach(as_training) if plan.holds_out else Part()
+        unmarked = self.data.attach(RowsPlot.held_out_as_training) if plan.holds_out else Part()
         clearing = self._tempt(penalties) if self.has("tempting") else pause(2.6)
         self.beat("split", clearing, together(plot.held_out.appear(1.2), unmarked.vanish(1.2)))
         self.beat("hide", plot.held_out.vanish(1.4) if degrees else plot.held_out.shown.to(0.45, 1.0))

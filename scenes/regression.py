@@ -8,11 +8,11 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import rooms_for
 from gdmanim.engine.view import View
+from gdmanim.parts.curves.lowest_level import lowest_level
 from gdmanim.parts.curves.remarks import over_corner
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.guides import glow_at, glowing_fit, question_mark
-from gdmanim.parts.rows.lowest import lowest_level
 from gdmanim.parts.rows.other_fits import TargetFits, fan_of_fits
 from gdmanim.parts.rows.plot import RowsPlot
 from gdmanim.readout import DescentNumbers

@@ -83,28 +83,30 @@ def plan(planner: Planner) -> BackpropPlan:
         notes.append(planner.script(f"backprop.note_{fit.model.activation.name}"))
     return BackpropPlan(
         planner.frame([*notes, *wiring.notes, *planner.notes()]),
-        params,
-        replace(wiring, headings=headings(writer, wiring), scales=tuple(THINNER * each for each in wiring.scales)),
-        replace(scatter, rows=np.union1d(scatter.rows, [working.row])),
-        working.row,
-        outputs_in(wiring, working.shown),
-        deltas_in(wiring, working.shown),
-        writer.formula(f"{{cost}} = {writer.slot(number(working.shown['cost'], Role.LOSS))}"),
-        working.place,
-        Nudge.of(working, wiring),
-        lines.last_link(),
-        lines.links(),
-        lines.routes(),
-        lines.sum_of_paths() if working.path_count > 1 else None,
-        sweep,
-        working.sweep.gradients[0],
-        shares,
-        own_share,
-        float(working.shares.mean()),
-        lines.over_rows(),
-        trajectory.gradients[0],
-        planner.formula("nabla {L} ="),
-        _entries(planner, working),
+        params=params,
+        wiring=replace(
+            wiring, headings=headings(writer, wiring), scales=tuple(THINNER * each for each in wiring.scales)
+        ),
+        scatter=replace(scatter, rows=np.union1d(scatter.rows, [working.row])),
+        row=working.row,
+        outputs=outputs_in(wiring, working.shown),
+        deltas=deltas_in(wiring, working.shown),
+        cost=writer.formula(f"{{cost}} = {writer.slot(number(working.shown['cost'], Role.LOSS))}"),
+        place=working.place,
+        nudge=Nudge.of(working, wiring),
+        last_link=lines.last_link(),
+        links=lines.links(),
+        routes=lines.routes(),
+        sum_of_paths=lines.sum_of_paths() if working.path_count > 1 else None,
+        sweep=sweep,
+        row_gradient=working.sweep.gradients[0],
+        shares=shares,
+        own_share=own_share,
+        mean_share=float(working.shares.mean()),
+        over_rows=lines.over_rows(),
+        gradient=trajectory.gradients[0],
+        nabla=planner.formula("nabla {L} ="),
+        entries=_entries(planner, working),
     )
 
 
@@ -177,7 +179,7 @@ def _say_rows(planner: Planner, working: Backprop, own: dict[str, Any], share: f
 def _label(planner: Planner, writer: Writer, working: Backprop, bars: int) -> None:
     fit, actual = working.fit, working.fit.data.y[working.row]
     if fit.classes > 2:
-        planner.label("actual", "backprop.label_class", value=planner.scatter(working.params).class_names[int(actual)])
+        planner.label("actual", value=planner.scatter(working.params).class_names[int(actual)])
     else:
         planner.label("actual", value=number(working.shown["actual"]))
     some = "backprop.label_shares_some" if bars < len(working.rows) else None

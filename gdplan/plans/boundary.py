@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdcore import AnyFit, InputError, Outcome, Trajectory
+from gdcore import AnyFit, InputError, Outcome
 from gdcore.analysis.accuracy import settled_from, slide
 from gdcore.analysis.generalisation import has_units, telling_steps
 from gdcore.arrays import Array
@@ -44,7 +44,6 @@ class Course:
 @dataclass(frozen=True, eq=False)
 class BoundaryPlan(Plan):
     scatter: Scatter
-    trajectory: Trajectory
     steps: np.ndarray  # those of the descent's course
     descent: Course
     guess: int  # the stage of that course at which the model is explained
@@ -101,21 +100,20 @@ def plan(planner: Planner) -> BoundaryPlan:
     frame = planner.frame([note for note in notes if fit.classes > 2 or note != _classes_note(planner)])
     return BoundaryPlan(
         frame,
-        scatter,
-        trajectory,
-        steps,
-        descent,
-        guess,
-        slow,
-        settled,
-        sliding,
-        row,
-        pulling,
-        reach,
-        softmax,
-        _formulas(planner),
-        threshold,
-        final_reach,
+        scatter=scatter,
+        steps=steps,
+        descent=descent,
+        guess=guess,
+        slow=slow,
+        settled=settled,
+        slide=sliding,
+        row=row,
+        pulling=pulling,
+        reach=reach,
+        softmax=softmax,
+        formulas=_formulas(planner),
+        threshold=threshold,
+        final_reach=final_reach,
     )
 
 
@@ -159,7 +157,8 @@ def _guess(fit: AnyFit, params: Array, rows: np.ndarray) -> int:
     """The start, unless it scores all rows alike; then the first stage that tells some of them apart."""
     x, spreads = fit.data.x[rows], []
     for stage, point in enumerate(params):
-        spreads.append(fit.scores(point, rows).std(axis=0).max() * bool(np.ptp(fit.predicted_classes(point, x))))
+        divides = np.ptp(fit.predicted_classes(point, x)) > 0
+        spreads.append(fit.scores(point, rows).std(axis=0).max() if divides else 0.0)
         if spreads[-1] >= TELLING_SPREAD:
             return stage
     if any(spreads):

@@ -23,7 +23,7 @@ from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.plans.contour import aspect_of
 from gdplan.run import Run
-from gdplan.working.update_rules import RULES, target
+from gdplan.working.update_rules import RULES
 
 RUNNERS = ("gd", "momentum", "rmsprop", "adam")
 SUMMED, REMEMBERED, BOLD_STEPS, HEAVY_STEPS = 10, 3, 10, 45
@@ -77,9 +77,18 @@ def plan(planner: Planner) -> MomentumPlan:
     for name in RUNNERS:
         planner.label(name, f"optimizer.{name}")
         planner.label(f"{name}_rate", "learning-rate.label_rate", rate=_rate(laps[name]))
-    for name in ("across", "along", "carried", "fresh", "finish", "aligned", "slanted", "tally"):
-        planner.label(name)
-    for name in ("one_axis", "other_axis"):
+    for name in (
+        "across",
+        "along",
+        "carried",
+        "fresh",
+        "finish",
+        "aligned",
+        "slanted",
+        "tally",
+        "one_axis",
+        "other_axis",
+    ):
         planner.label(name)
     planner.label("compared", "momentum.label_reshaped" if ravine.is_reshaped else "momentum.label_turned")
 
@@ -88,16 +97,16 @@ def plan(planner: Planner) -> MomentumPlan:
         notes[0] = planner.script("momentum.note_held")
     return MomentumPlan(
         planner.frame(notes),
-        ravine,
-        ravine.field(),
-        ringed(run, aspect_of(run)) if _has_overview(run, ravine) else None,
-        poses,
-        laps,
-        summed,
-        beta,
-        _clearest_steps(laps["momentum"], beta),
-        gradient,
-        {name: tuple(planner.formula(f"{target(line)} <- {line.symbols}") for line in RULES[name]) for name in RUNNERS},
+        ravine=ravine,
+        field=ravine.field(),
+        overview=ringed(run, aspect_of(run)) if _has_overview(run, ravine) else None,
+        poses=poses,
+        laps=laps,
+        summed=summed,
+        beta=beta,
+        remembered=_clearest_steps(laps["momentum"], beta),
+        first_gradient=gradient,
+        rules={name: tuple(planner.formula(line.assignment) for line in RULES[name]) for name in RUNNERS},
     )
 
 

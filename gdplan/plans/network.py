@@ -40,7 +40,6 @@ class NetworkPlan(Plan):
     unit: int  # of the first layer: the one that is looked at alone
     unit_formulas: tuple[Formula, Formula]  # its sum, and its bend
     wire_names: tuple[Phrase, ...]
-    order: tuple[int, ...]  # in which the last hidden layer's drawn units are added
     row: int
     outputs: list[list[str]]
     working: Spotlight
@@ -51,7 +50,7 @@ def plan(planner: Planner) -> NetworkPlan:
     params, own_run = _trained(planner)
     wiring, scatter = Wiring.of(planner, params, most=MOST_UNITS), planner.scatter(params, 0.3)
     line, line_params = _best_line(fit)
-    first, last = wiring.columns[1], wiring.columns[-2]
+    first = wiring.columns[1]
     unit = max(first.units, key=influence(fit, params, 0).__getitem__)
     forwards = (
         Forward.of(fit, params, row, unit, wiring.units) for row in _plain_rows(fit, params, scatter.rows, unit)
@@ -64,19 +63,18 @@ def plan(planner: Planner) -> NetworkPlan:
     notes = [*wiring.notes, *([] if own_run else [planner.script("network.note_other_run")])]
     return NetworkPlan(
         planner.frame([*notes, *planner.notes(penalties=False)]),
-        params,
-        wiring,
-        scatter,
-        _glimpse(planner) if fit.data.columns > 2 else None,
-        replace(_scatter_of(planner, line, line_params), decides=bool(fit.classes)),
-        line_params,
-        unit,
-        _unit_formulas(writer, wiring),
-        tuple(_weight_of(writer, each) for each in wiring.columns[0].units),
-        last.units,
-        forward.row,
-        outputs_in(wiring, forward.shown),
-        _working(writer, forward),
+        params=params,
+        wiring=wiring,
+        scatter=scatter,
+        glimpse=_glimpse(planner) if fit.data.columns > 2 else None,
+        line=replace(_scatter_of(planner, line, line_params), decides=bool(fit.classes)),
+        line_params=line_params,
+        unit=unit,
+        unit_formulas=_unit_formulas(writer, wiring),
+        wire_names=tuple(_weight_of(writer, each) for each in wiring.columns[0].units),
+        row=forward.row,
+        outputs=outputs_in(wiring, forward.shown),
+        working=_working(writer, forward),
     )
 
 
@@ -110,10 +108,9 @@ def _best_line(fit: NetworkFit) -> tuple[AnyFit, Array]:
 def _linear_fit(fit: NetworkFit, ridge: float) -> tuple[AnyFit, Array]:
     if fit.classes > 2:
         softmax = SoftmaxFit(fit.data, "standard", ridge=ridge, validation=fit.validation)
-        known = softmax.optimum
-        return softmax, known.params if known.exists else gdcore.descend(softmax, 0.1, None, 600, None, "adam").params[
-            -1
-        ]
+        if softmax.optimum.exists:
+            return softmax, softmax.optimum.params
+        return softmax, gdcore.descend(softmax, lr=0.1, steps=600, optimizer="adam").params[-1]
     delta = fit.loss.delta * float(fit.y_scaling.spread[0])
     line = LineFit(fit.data, fit.loss.name, "standard", huber_delta=delta, ridge=ridge, validation=fit.validation)
     return line, line.optimum.params

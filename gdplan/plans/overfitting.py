@@ -137,17 +137,17 @@ def plan(planner: Planner) -> OverfittingPlan:
     )
     return OverfittingPlan(
         planner.frame(_notes(planner, widest)),
-        replace(_with_margin(scatter), decides=bool(widest.classes), truth=None),
-        not run.on_rows.fit.validation,
-        degrees,
-        steps,
-        pause,
-        penalties,
-        planner.formula("{L} + lambda {sum_weights} {w_j}^2"),
-        weights,
-        largest,
-        scores,
-        winner,
+        scatter=replace(_with_margin(scatter), decides=bool(widest.classes), truth=None),
+        holds_out=not run.on_rows.fit.validation,
+        degrees=degrees,
+        steps=steps,
+        pause=pause,
+        penalties=penalties,
+        penalised=planner.formula("{L} + lambda {sum_weights} {w_j}^2"),
+        weights=weights,
+        largest=largest,
+        scores=scores,
+        winner=winner,
     )
 
 

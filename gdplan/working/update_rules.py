@@ -24,6 +24,10 @@ class RuleLine:
     inputs: tuple[str, ...]
     compute: Callable[..., float]
 
+    @property
+    def assignment(self) -> str:
+        return f"{target(self)} <- {self.symbols}"
+
 
 def _step(symbols: str, numbers: str, inputs: tuple[str, ...], direction: Callable[..., float]) -> RuleLine:
     return RuleLine(
@@ -89,7 +93,7 @@ def in_symbols(trajectory: Trajectory) -> list[str]:
     """For the pair where the rule is plain descent's; else for the first, in terms of its gradient g."""
     if rule_of(trajectory) is RULES["gd"]:
         return [update_rule(parameter) for parameter in ("{w}", "{b}")[: trajectory.objective.size]]
-    return [f"{target(line)} <- {line.symbols}" for line in rule_of(trajectory)]
+    return [line.assignment for line in rule_of(trajectory)]
 
 
 def schedule_words(script: Script, schedule: Schedule) -> list[Phrase]:
@@ -106,11 +110,8 @@ def target(line: RuleLine) -> str:
 
 def step_working(trajectory: Trajectory, step: int, axis: int) -> tuple[dict[str, float], list[Equation]]:
     """The true values in one parameter's update from this step, and the equations between them."""
-    optimiser, update, shrinkage = (
-        trajectory.method.optimiser,
-        trajectory.update_at(step),
-        trajectory.objective.shrinkage,
-    )
+    optimiser, shrinkage = trajectory.method.optimiser, trajectory.objective.shrinkage
+    update = trajectory.update_at(step)
     old, lr = trajectory.params[step, axis], trajectory.rates[step]
     strength = 0.0 if shrinkage is None else shrinkage[axis]
     gradient = trajectory.gradients[step, axis] - strength * np.sign(old)

@@ -10,9 +10,9 @@ from gdmanim.engine.layout import BODY
 from gdmanim.engine.marks import Arrows, Dots, Ink, Label, Lines, Mark
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
-from gdmanim.parts.batches.ground import CHAIN, FAN, Chart
+from gdmanim.parts.batches.ground import Chart
 from gdmanim.parts.placing import along, beside
-from gdplan.geometry.maps.batch_ground import MOST_ARROWS, Fan
+from gdplan.geometry.maps.batch_ground import CHAIN, FAN, MOST_ARROWS, Fan
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 

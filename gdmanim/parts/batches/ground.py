@@ -20,12 +20,11 @@ from gdmanim.parts.maps.path import minimum_marks
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
 from gdmanim.plot import PlotView
-from gdplan.geometry.maps.batch_ground import BatchGround
+from gdplan.geometry.maps.batch_ground import FIRST_EPOCH, WHOLE, BatchGround
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
 from gdplan.plans.batches import BatchesPlan
 
-FAN, CHAIN, FIRST_EPOCH, WHOLE, JITTER = range(5)  # the views, in the order that they are shown
 FRESH, RECENT = 12, 45  # steps
 SHORTEST_ARROW = 40
 

@@ -87,13 +87,8 @@ def ringed(plot: RowsPlot, row: int) -> Part:
 def lit_wire(ends: Array, share: float = 1.0, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:
     """From its source, that share of the way."""
     start, end = ends + np.outer([1, -1], (LIT_WIDTH / 2, 0))  # its round ends stay out of the units
-    return Lines(
-        [np.array([start, start + share * (end - start)])],
-        ink,
-        LIT_WIDTH,
-        opacity=opacity * (share > 0),
-        tag="lit-wire",
-    )
+    path = np.array([start, start + share * (end - start)])
+    return Lines([path], ink, LIT_WIDTH, opacity=opacity if share else 0.0, tag="lit-wire")
 
 
 def ring(box: Box, ink: Ink = Role.INK, opacity: float = 1.0) -> Mark:

@@ -73,8 +73,10 @@ class Paths(Part):
         for self.size in range(46, SMALL - 1, -2):
             columns = zip(*((*route.numbers, route.product) for route in plan.routes), strict=True)
             widths = np.array([max(digits(each, self.size).width for each in column) for column in columns])
-            fractions = [maths(link.derivative, self.size - 4 * (self.size > 38)).width for link in plan.links]
-            widths[:-1] = np.maximum(widths[:-1], fractions)
+            self.fractions = [
+                maths(link.derivative, self.size - 4 if self.size > 38 else self.size) for link in plan.links
+            ]
+            widths[:-1] = np.maximum(widths[:-1], [each.width for each in self.fractions])
             if widths.sum() + 64 * len(plan.links) <= room.width:
                 break
         gap = min((room.width - widths.sum()) / len(plan.links), 130)
@@ -97,25 +99,25 @@ class Paths(Part):
     def _height(self) -> float:
         return self.room.top + NUMBERS - RISE * smooth(phase(self.cleared(), 0.3, 1))
 
-    def _routes(self) -> Iterator[tuple[Route, float]]:
+    def _route(self) -> tuple[Route, float]:
         """The one that is followed, with its opacity. Between two, the first has gone before the next comes."""
         nearest = round(self.followed())
-        yield self.plan.routes[nearest], 1 - 2 * abs(self.followed() - nearest)
+        return self.plan.routes[nearest], 1 - 2 * abs(self.followed() - nearest)
 
     def _draw_route(self) -> Iterator[Mark]:
         network, laid, first = self.network, self.laid(), self.plan.routes[0]
-        for route, opacity in self._routes():
-            wires = [*(wire_of(network, place) for place in route.wires), self.cost.wire(route.wires[-1].unit)]
-            for index, ends in enumerate(wires[1:-1], 1):
-                yield lit_wire(ends, phase(laid - 2 * index, 0, 0.6), opacity=opacity)
-                shown = opacity * phase(laid - 2 * index, 0.2, 0.5)
-                weight = digits(route.numbers[2 * index], SMALL)
-                yield from on_wire(ends, weight, opacity=shown, ink=route.roles[2 * index])
-            yield lit_wire(wires[-1], phase(laid - len(route.numbers) + 1, 0, 0.6), opacity=opacity)
-            for index, place in enumerate(route.wires):
-                steady = all(each.wires[index].unit == first.wires[index].unit for each in self.plan.routes)
-                shown = phase(laid - 2 * index, 0.5, 1) * (1 if steady else opacity)
-                yield ring(network.box_of(place.layer, place.unit), opacity=shown)
+        route, opacity = self._route()
+        wires = [*(wire_of(network, place) for place in route.wires), self.cost.wire(route.wires[-1].unit)]
+        for index, ends in enumerate(wires[1:-1], 1):
+            yield lit_wire(ends, phase(laid - 2 * index, 0, 0.6), opacity=opacity)
+            shown = opacity * phase(laid - 2 * index, 0.2, 0.5)
+            weight = digits(route.numbers[2 * index], SMALL)
+            yield from on_wire(ends, weight, opacity=shown, ink=route.roles[2 * index])
+        yield lit_wire(wires[-1], phase(laid - len(route.numbers) + 1, 0, 0.6), opacity=opacity)
+        for index, place in enumerate(route.wires):
+            steady = all(each.wires[index].unit == first.wires[index].unit for each in self.plan.routes)
+            shown = phase(laid - 2 * index, 0.5, 1) * (1 if steady else opacity)
+            yield ring(network.box_of(place.layer, place.unit), opacity=shown)
 
     def _draw_others(self) -> Iterator[Mark]:
         """Every further path that is drawn."""
@@ -145,22 +147,21 @@ class Paths(Part):
             if not (come := phase(self.laid() - index, 0.3, 1)):
                 return
             there = phase(come, 0.5, 1) * (1 - phase(self.cleared(), 0, 0.4))
-            fraction = maths(link.derivative, self.size - 4 * (self.size > 38))
-            yield label(fraction, (x, top + FRACTIONS), opacity=there)
+            yield label(self.fractions[index], (x, top + FRACTIONS), opacity=there)
             name = shortened(link.name, SMALL, self.pitches[index] - 8)
             yield label(name, (x, top + UNDER - 14), ink=Role.MUTED, opacity=there)
-            for route, opacity in self._routes():
-                steady = all(each.numbers[index] == route.numbers[index] for each in plan.routes)
-                source = self._source(index)
-                place = source + smooth(come) * ((x, self._height) - source)
-                yield label(
-                    digits(route.numbers[index], self.size),
-                    place,
-                    ink=route.roles[index],
-                    kind="moving" if come < 1 else "text",
-                    opacity=phase(come, 0, 0.2) * (1 if steady else opacity),
-                    tag="link",
-                )
+            route, opacity = self._route()
+            steady = all(each.numbers[index] == route.numbers[index] for each in plan.routes)
+            source = self._source(index)
+            place = source + smooth(come) * ((x, self._height) - source)
+            yield label(
+                digits(route.numbers[index], self.size),
+                place,
+                ink=route.roles[index],
+                kind="moving" if come < 1 else "text",
+                opacity=phase(come, 0, 0.2) * (1 if steady else opacity),
+                tag="link",
+            )
 
     def _product(self, route: Route, opacity: float = 1.0) -> Label:
         place = self.across[-1], self._height
@@ -172,8 +173,8 @@ class Paths(Part):
             opacity = phase(multiplied * (len(self.signs) + 1), index, index + 1)
             sign = "=" if index == len(self.signs) - 1 else "×"
             yield label(digits(sign, self.size), (x, self._height), opacity=opacity)
-        for route, opacity in self._routes():
-            yield self._product(route, opacity * phase(multiplied, 1 - 1 / (len(self.signs) + 1), 1))
+        route, opacity = self._route()
+        yield self._product(route, opacity * phase(multiplied, 1 - 1 / (len(self.signs) + 1), 1))
 
     def _draw_sum(self) -> Iterator[Mark]:
         summed, routes = self.summed(), self.plan.routes

@@ -2,26 +2,18 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 import numpy as np
-from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.marks import Card, Ink, Lines, Mark, Shapes, runs
 from gdmanim.parts.network.marks import Shading
+from gdmanim.parts.rows.tracing import tracer
 from gdplan.geometry.network.probes import Probes, Response
 from gdplan.look import Role
 from gdplan.row_colours import class_role
 
-TRACING: dict[str, Any] = {
-    "corner_mask": False,
-    "line_type": LineType.Separate,
-    "fill_type": FillType.OuterOffset,
-    "quad_as_tri": False,
-    "z_interp": ZInterp.Linear,
-}
 OVERSHOOT = 0.1  # of a picture's range, for which it has room above and below
 
 
@@ -68,12 +60,11 @@ def _creases(box: Box, probes: Probes, sums: Array) -> list[Array]:
     if not sums.min() < 0 < sums.max():
         return []
     grid = probes.as_grid(sums)
-    across, down = _mesh(len(grid))
-    # contourpy's usual entry checks its arguments for longer than it takes to trace so small a grid.
-    tracer = SerialContourGenerator(across, down, grid, np.zeros(grid.shape, bool), **TRACING)
-    return [box[:2] + np.asarray(line) * (box.width, box.height) for line in tracer.lines(0)]
+    lines = tracer(*_mesh(len(grid)), grid).lines(0)
+    return [box[:2] + np.asarray(line) * (box.width, box.height) for line in lines]
 
 
 @cache
-def _mesh(count: int) -> tuple[Array, ...]:
-    return tuple(np.meshgrid(*[np.linspace(0, 1, count)] * 2))
+def _mesh(count: int) -> tuple[Array, Array]:
+    across, down = np.meshgrid(*[np.linspace(0, 1, count)] * 2)
+    return across, down

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdcore.arrays import Array
 from gdmanim.engine.dial import Dial, phase, smooth
@@ -11,6 +13,7 @@ from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Arrows, Card, Label, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
+from gdmanim.parts.maps.head_to_tail import HeadToTail
 from gdmanim.parts.placing import along
 from gdmanim.parts.ravine.ground import RavineChart, ink_for
 from gdmanim.parts.writing.flow import extent, flow, placed
@@ -85,31 +88,22 @@ class SummedSteps(Part):
         last = columns[-1] - 0.02 * far
         self.sums = chart.pixels(np.array([points[[0, -1]] * (1, 0), [[last, high], [last, points[-1, 1]]]]), pose)
 
-        busy = along([*self.across_gathered, *self.sums])
+        def pair_of_names(busy: Array, *entries: tuple[str, ArrayLike, Role, ArrayLike]) -> list[Label]:
+            names: list[Label] = []
+            for name, spot, ink, toward in entries:
+                taken = [each.box.padded(10) for each in names]
+                words = chart.labels[name]
+                names.append(chart.named(words, spot, pose, ink, toward=toward, busy=busy, taken=taken, size=BODY))
+            return names
+
         middle = points[[0, -1]].mean(axis=0)
-        along_sum = chart.named(
-            chart.labels["along_sum"], (middle[0], 0), pose, ALONG, toward=(0, high), busy=busy, size=BODY
+        self.sum_names = pair_of_names(
+            along([*self.across_gathered, *self.sums]),
+            ("along_sum", (middle[0], 0), ALONG, (0, high)),
+            ("across_sum", (last, middle[1]), ACROSS, (-far, 0)),
         )
-        taken = [along_sum.box.padded(10)]
-        across_sum = chart.named(
-            chart.labels["across_sum"],
-            (last, middle[1]),
-            pose,
-            ACROSS,
-            toward=(-far, 0),
-            busy=busy,
-            taken=taken,
-            size=BODY,
-        )
-        self.sum_names = along_sum, across_sum
-        busy = along(self.steps)
-        across = chart.named(chart.labels["across"], (far, 0), pose, ACROSS, toward=(far, 0), busy=busy, size=BODY)
-        taken = [across.box.padded(10)]
-        self.names = (
-            across,
-            chart.named(
-                chart.labels["along"], tips[-1], pose, ALONG, toward=(-far, 0), busy=busy, taken=taken, size=BODY
-            ),
+        self.names = pair_of_names(
+            along(self.steps), ("across", (far, 0), ACROSS, (far, 0)), ("along", tips[-1], ALONG, (-far, 0))
         )
 
     def _draw(self) -> Iterator[Mark]:
@@ -136,39 +130,22 @@ class SummedSteps(Part):
             yield replace(name, opacity=added)
 
 
-class CarriedSteps(Part):
-    """Momentum's steps as two arrows each, head to tail. `drawn` counts the arrows."""
-
-    def __init__(self, chart: RavineChart, pose: int, settings: Sequence[str]) -> None:
-        super().__init__(self._draw, clip=chart.axes.box)
-        self.drawn = Dial()
-        points, far = chart.plan.laps["momentum"].points, chart.plan.ravine.start[0]
-        card = _rule_marks(chart, "momentum", pose, settings)[0].box  # to keep clear of
-        self.corners, self.names = [], []
-        for stop in chart.plan.remembered:
-            carried = chart.plan.beta * (points[stop - 1] - points[stop - 2])
-            corners = np.array([points[stop - 1], points[stop - 1] + carried, points[stop]])
-            self.corners.append(chart.pixels(corners, pose))
-            busy = along([self.corners[-1], chart.pixels(points[: stop + 1], pose)])
-            spots = corners[0] + 0.7 * carried, corners[2] + 0.2 * (corners[1] - corners[2])
-            first = chart.named(
-                chart.labels["carried"], spots[0], pose, Role.RATE, toward=(-far, 0), busy=busy, taken=[card]
-            )
-            taken = [card, first.box.padded(10)]
-            second = chart.named(
-                chart.labels["fresh"], spots[1], pose, ACROSS, toward=(-far, 0), busy=busy, taken=taken
-            )
-            self.names.append((first, second))
-
-    def _draw(self) -> Iterator[Mark]:
-        if not self.drawn():
-            return
-        step = int(np.ceil(self.drawn() / 2)) - 1
-        for index, name in enumerate(self.names[step]):
-            tail, tip = self.corners[step][index : index + 2]
-            if grown := phase(self.drawn() - 2 * step, index, index + 0.8):
-                yield Arrows(np.array([tail, tail + grown * (tip - tail)]), name.ink, 8, tag="memory")
-                yield replace(name, opacity=grown)
+def carried_steps(chart: RavineChart, pose: int, step: Dial, settings: Sequence[str]) -> HeadToTail:
+    """Momentum's steps, each as a part of the last one and a new push."""
+    plan = chart.plan
+    points, way = plan.laps["momentum"].points, (-plan.ravine.start[0], 0)
+    card = _rule_marks(chart, "momentum", pose, settings)[0].box  # to keep clear of
+    corners, names = [], []
+    for stop in plan.remembered:
+        tail, tip = points[stop - 1 : stop + 1]
+        turn = tail + plan.beta * (tail - points[stop - 2])
+        corners.append(chart.pixels([tail, turn, tip], pose))
+        busy = along([corners[-1], chart.pixels(points[: stop + 1], pose)])
+        named = partial(chart.named, pose=pose, toward=way, busy=busy)
+        carried = named(chart.labels["carried"], tail + 0.7 * (turn - tail), ink=Role.RATE, taken=[card])
+        taken = [card, carried.box.padded(10)]
+        names.append((carried, named(chart.labels["fresh"], tip + 0.2 * (turn - tip), ink=ACROSS, taken=taken)))
+    return HeadToTail(chart.axes.box, step, plan.remembered, corners, names)
 
 
 class EvenedParts(Part):

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations, pairwise
 
 import numpy as np
-from contourpy import ContourGenerator, contour_generator
+from contourpy import ContourGenerator
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
@@ -16,6 +16,7 @@ from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.placing import beside
 from gdmanim.parts.rows.classes import LEADS, ClassPlot, leads_of
+from gdmanim.parts.rows.tracing import tracer
 from gdplan.geometry.plots.scatter import Rows
 from gdplan.language.phrases import words
 from gdplan.look import Role
@@ -68,7 +69,7 @@ class BoundaryPlot(ClassPlot):
 
     def _contours(self, heights: Array) -> ContourGenerator:
         pixels = self._grid[0]
-        return contour_generator(pixels[..., 0], pixels[..., 1], heights, line_type="Separate", fill_type="OuterOffset")
+        return tracer(pixels[..., 0], pixels[..., 1], heights)
 
     def _bands(self, params: Array) -> Iterator[tuple[int, int, list[Array]]]:
         scores = self._scores(params)

@@ -100,9 +100,7 @@ class ClassPlot(RowsPlot):
     def _misses(self, data: Rows, tag: str) -> Iterator[Mark]:
         if grown := self.errors_grown():
             places = self.places(data)[self.fit.predicted_classes(self.params(), data.x) != data.y]
-            outer = grown * (1.5 * self.marker_radius + (7 if self.large else 4))
-            yield Dots(places, outer, Role.ERROR, tag=tag)
-            yield Dots(places, max(outer - (3.5 if self.large else 2.5), 0), Role.BACKGROUND)
+            yield from miss_rings(places, self.marker_radius, tag, grown=grown, large=self.large)
 
     def _draw_regions(self) -> Iterator[Mark]:
         if not (self.scatter.decides and (shown := self.line.shown())):
@@ -117,6 +115,13 @@ class ClassPlot(RowsPlot):
 
 def marker_radius(box: Box, rows: int, least: float = 5.6) -> float:
     return float(np.clip(0.115 * np.sqrt(box.width * box.height / rows), least, 12))
+
+
+def miss_rings(places: Array, radius: float, tag: str, *, grown: float = 1.0, large: bool = True) -> Iterator[Mark]:
+    """To lie under the markers, of that radius, of rows that are given the wrong class."""
+    margin, width = (7, 3.5) if large else (4, 2.5)
+    outer = grown * (1.5 * radius + margin)
+    yield from (Dots(places, outer, Role.ERROR, tag=tag), Dots(places, max(outer - width, 0), Role.BACKGROUND))
 
 
 def leads_of(scores: Array) -> Array:

@@ -138,6 +138,10 @@ class RowsPlot(Part):
         ink = Role.INK if self.scatter.rows_stand_still else Role.PREDICTION
         return Dots(self.dot_places(data), self.radius, ink, Role.BACKGROUND if self.radius > 5 else None)
 
+    def held_out_as_training(self) -> Part:
+        """The validation rows, drawn as the others are: before they have been set aside."""
+        return Part(lambda: [self.plain_marks(self.scatter.held_out)] if self.scatter.held_out else [])
+
     def errors_of(self, rows: np.ndarray) -> Iterator[Mark]:
         yield self._bars(self.scatter.some(rows))
 

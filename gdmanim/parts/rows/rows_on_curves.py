@@ -167,8 +167,7 @@ class CostPlot(Part):
     def __init__(self, room: Box, scatter: Scatter, params: Array, labels: Mapping[str, Phrase]) -> None:
         super().__init__()
         fit, self.classes = scatter.fit, scatter.drawn.y
-        scores, targets = fit.scores(params, scatter.rows), fit.targets[scatter.rows]
-        self.costs = np.array([fit.loss.cost(scores[[row]], targets[[row]]).sum() for row in range(len(targets))])
+        self.costs = fit.loss.cost(fit.scores(params, scatter.rows), fit.targets[scatter.rows])
         self.top, mean = float(max(3.2, 1.08 * self.costs.max())), float(fit.data_loss(params))
         window = Window.of((-0.03, 1.03), (-0.04 * self.top, self.top))
         self.axes, self.lifted = Axes(room, [window], labels["own"], labels["cost"]), Dial()

@@ -16,7 +16,7 @@ from gdmanim.engine.marks import Dots, Lines, Mark, Shapes, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, shortened
 from gdmanim.parts.axes import Axes
-from gdmanim.parts.rows.classes import marker_radius
+from gdmanim.parts.rows.classes import marker_radius, miss_rings
 from gdmanim.parts.rows.probabilities import GOLDEN, probability_ticks
 from gdmanim.parts.rows.rows_on_curves import GUTTER, SAMPLES
 from gdplan.geometry.plots.scatter import Scatter
@@ -62,8 +62,7 @@ class ThresholdPlot(Part):
 
     def _draw_rings(self) -> Iterator[Mark]:
         chosen = self.scores[self.scatter.rows] >= logit(self.threshold())
-        places, outer = self.places[chosen != self.scatter.drawn.y], 1.5 * self.radius + 7
-        yield from (Dots(places, outer, Role.ERROR, tag="mistakes"), Dots(places, outer - 3.5, Role.BACKGROUND))
+        return miss_rings(self.places[chosen != self.scatter.drawn.y], self.radius, "mistakes")
 
     def _draw_threshold(self) -> Iterator[Mark]:
         box, spot = self.axes.box, self._spot()

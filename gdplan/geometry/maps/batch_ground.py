@@ -15,6 +15,8 @@ from gdplan.trials.stochastic import Descents, estimates
 
 ASPECT, LEVELS = 1.3, 11
 MOST_ARROWS = 64
+#: The views, in the order that they are shown. The first two are of the arrows at the start.
+FAN, CHAIN, FIRST_EPOCH, WHOLE, JITTER = range(5)
 TINY = 0.15  # of the whole view: a first epoch that gets no further is seen close up
 
 
@@ -60,9 +62,7 @@ class Fan:
 class BatchGround:
     landscape: Landscape | None  # of one parameter, there is none
     curves: tuple[Array, ...]  # then the loss curve, for each view
-    views: tuple[
-        Window, ...
-    ]  # of the fan at the start, of its chain, of the first epoch, of the whole, and of the jitter
+    views: tuple[Window, ...]
     paths: dict[str, Array]
     minima: Array
     at_start: Fan

@@ -6,13 +6,9 @@ import numpy as np
 
 from gdcore import NetworkFit
 from gdcore.arrays import Array
-from gdplan.geometry.network.wiring import JUDGING_ROWS
+from gdplan.geometry.network.wiring import judging_rows
 
 NARROWED = 1e-3  # of a unit's sums: over so short a stretch, any bend is straight
-
-
-def _some_inputs(fit: NetworkFit) -> Array:
-    return fit.inputs[:: fit.rows // JUDGING_ROWS + 1]
 
 
 def partly_added(fit: NetworkFit, params: Array, order: Sequence[int], count: float) -> Array:
@@ -23,10 +19,8 @@ def partly_added(fit: NetworkFit, params: Array, order: Sequence[int], count: fl
     shares = np.full(fit.hidden[-1], float(np.clip(count - len(order), 0, 1)))
     shares[list(order)] = np.clip(count - np.arange(len(order)), 0, 1)
     posed = params.copy()
-    *hidden, (weights, biases) = fit.model.layers(posed)
-    outputs = _some_inputs(fit)
-    for layer in hidden:
-        outputs = fit.model.activation.value(outputs @ layer.weights.T + layer.biases)
+    weights, biases = fit.model.layers(posed)[-1]
+    outputs = fit.sweep(params, judging_rows(fit)).sources(len(fit.hidden))
     biases += weights @ ((1 - shares) * outputs.mean(axis=0))
     weights *= shares
     return posed
@@ -41,7 +35,7 @@ def straightened(fit: NetworkFit, params: Array, share: float) -> Array:
         return params
     bend, posed = fit.model.activation, params.copy()
     straight_at = 1.0 if bend.name == "relu" else 0.0
-    layers, true = fit.model.layers(posed), _some_inputs(fit)
+    layers, true = fit.model.layers(posed), fit.inputs[judging_rows(fit)]
     found = true
     for index, (weights, biases) in enumerate(fit.model.layers(params)[:-1]):
         true = bend.value(true @ weights.T + biases)

@@ -114,9 +114,14 @@ class Wiring:
         return [[], *hidden, [self.probes.output_response(sums[-1], outputs[-1], k) for k in self.columns[-1].units]]
 
 
+def judging_rows(fit: NetworkFit) -> slice:
+    """Enough of them to tell what a unit does."""
+    return slice(None, None, fit.rows // JUDGING_ROWS + 1)
+
+
 def influence(fit: NetworkFit, params: Array, layer: int) -> Array:
     """For each unit of the inputs or a hidden layer: how much it makes the next layer's sums vary over the rows."""
-    sources = fit.sweep(params, slice(None, None, fit.rows // JUDGING_ROWS + 1)).sources(layer + 1)
+    sources = fit.sweep(params, judging_rows(fit)).sources(layer + 1)
     return sources.std(axis=0) * np.abs(fit.model.layers(params)[layer + 1].weights).sum(axis=0)
 
 

@@ -207,15 +207,17 @@ class Backprop:
             yield Equation(name, (name.replace("bend", "output"),), self.fit.model.activation.slope_at_output)
         if layer + 1 < self.last:
             yield Equation(delta(layer + 1, first.units[2]), first.links[3:], _product)
-        rest = len(self.paths) < self.path_count
+        other_units, other_paths = (
+            [name] if name in self._row_values else [] for name in (self.OTHER_UNITS, self.OTHER_PATHS)
+        )
         if layer < self.last:
             pairs = [name for path in self.paths for name in (path.links[2], delta(layer + 1, path.units[2]))]
-            yield Equation(delta(layer, unit), (first.links[1], *pairs, *[self.OTHER_UNITS] * rest), _gathered)
+            yield Equation(delta(layer, unit), (first.links[1], *pairs, *other_units), _gathered)
         yield Equation(self.SHARE, (delta(layer, unit), first.links[0]), _product)
         yield from (Equation(path.product, path.links, _product) for path in self.paths)
         if self.path_count > 1:
             products = [path.product for path in self.paths]
-            yield Equation(self.SHARE, (*products, *[self.OTHER_PATHS] * rest), lambda *terms: sum(terms))
+            yield Equation(self.SHARE, (*products, *other_paths), lambda *terms: sum(terms))
 
     def _effort(self) -> int:
         equations = tuple(self._row_equations())

@@ -9,10 +9,8 @@ from gdplan.geometry.network.wiring import Wiring
 from gdplan.language.numerals import scientific, to_decimals
 from gdplan.working.network.backprop import Backprop, output, outputs_of
 
-SWING, REACH = (
-    0.6,
-    2.0,
-)  # how far the weight moves either way: in the diagram, and along its curve. Less for a large input.
+#: How far the weight moves either way: in the diagram, and along its curve. Less for a large input.
+SWING, REACH = 0.6, 2.0
 POSITIONS, SAMPLES = 17, 161  # odd, so that the middle one is the weight as it is
 
 

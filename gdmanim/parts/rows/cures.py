@@ -1,4 +1,4 @@
-"""Fits compared: one that is gone, among the rows; and their losses, as bars."""
+"""What the cures of overfitting do: to the validation loss, and to the weights."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,68 +9,15 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase, smooth
 from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Label, Lines, Mark, Shapes, label
-from gdmanim.engine.part import Part, fixed
+from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, shortened, text
-from gdmanim.parts.placing import along, beside, leader
-from gdmanim.parts.rows.plot import RowsPlot
-from gdmanim.parts.rows.probabilities import StripsPlot
 from gdplan.geometry.plots.chart import part_way
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 from gdplan.plans.overfitting import Score
 from gdplan.row_colours import VALIDATION
 
-BAR, TALLEST_ENTRY, CLEAR = 34, 150, 110
-
-
-def fit_name(
-    plot: RowsPlot, params: Array, paths: Sequence[Array], name: Phrase, ink: Role, others: Sequence[Array] = ()
-) -> Part:
-    """Beside these paths, where they stand clear of the rows and the `others`. Hidden at first."""
-    box, spots = plot.axes.box, along(paths, 20)
-    spots = spots[box.padded(-min(60, box.height / 8)).holds(spots)]
-    if not len(spots):
-        return Part().hidden()
-    tables = filter(None, (plot.scatter.drawn, plot.scatter.held_out))
-    busy = np.vstack([*(plot.places(each, lambda: params) for each in tables), along(others, 12)])
-    clearance = np.linalg.norm(spots[:, None] - busy, axis=2).min(axis=1)
-    spots = spots[clearance >= min(clearance.max(), CLEAR)]
-    anchor = spots[np.linalg.norm(spots - box.centre, axis=1).argmin()]
-    words, taken = shortened(name, SMALL, box.width - 50), [each.box.padded(10) for each in plot.written]
-    mark = beside(words, anchor, box, distance=40, points=np.vstack([busy, along(paths)]), boxes=taken, ink=ink)
-    plot.written.append(mark)
-    return fixed(leader(mark, anchor), mark).hidden()
-
-
-def as_training(plot: RowsPlot) -> Part:
-    """The validation rows, drawn as the others are: before they have been set aside."""
-    return Part(lambda: [plot.plain_marks(plot.scatter.held_out)] if plot.scatter.held_out else [])
-
-
-def boundary_name(plot: RowsPlot, params: Array, name: Phrase) -> Part:
-    if isinstance(plot, StripsPlot):  # clear of the probability's curve, which it would seem to name
-        return fit_name(plot, params, plot.borders(params), name, Role.INK, plot.fit_paths(params))
-    return fit_name(plot, params, plot.fit_paths(params), name, Role.INK)
-
-
-def _telling_paths(plot: RowsPlot, params: Array) -> list[Array]:
-    """A sheet's rim would say little."""
-    return plot.fit_paths(params) if plot.scatter.kind in ("polynomial", "line", "curve", "boundary") else []
-
-
-def present_fit(plot: RowsPlot, params: Array, name: Phrase, former: Array) -> Part:
-    """Its name."""
-    ink = Role.INK if plot.scatter.kind == "boundary" else Role.PREDICTION
-    return fit_name(plot, params, _telling_paths(plot, params), name, ink, plot.fit_paths(former))
-
-
-def former_fit(plot: RowsPlot, params: Array, name: Phrase, present: Array) -> Part:
-    """Dashed, and named where it stands apart from the fit of `present`."""
-    paths = _telling_paths(plot, params)
-    line = fixed(Lines(paths, Role.MUTED, 3, dash=(10, 10), tag="former"), clip=plot.axes.box)
-    named = fit_name(plot, params, paths, name, Role.MUTED, plot.fit_paths(present))
-    named.shown.value = 1
-    return Part(None, line, named).hidden()
+BAR, TALLEST_ENTRY = 34, 150
 
 
 class ScoreBars(Part):
