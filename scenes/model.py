@@ -65,7 +65,7 @@ class LineModel(LectureScene[ModelPlan]):
         plot.held_out.hidden()  # the loss is the training rows' alone
         plot.line.shown.value = float(not plotted)
         shown_rows = min(len(plan.table), 4)
-        walk = pointed.along(lambda share: min(share * shown_rows, shown_rows - 1), 0.6 * shown_rows)
+        walk = pointed.along(lambda share: min(int(share * shown_rows), shown_rows - 1), 0.6 * shown_rows)
         self.beat("data", together(ring.appear(0.2), walk) if plotted else walk)
 
         # The column arrives with something in it.

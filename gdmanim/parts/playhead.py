@@ -7,18 +7,8 @@ from manim import Animation
 from gdcore import Trajectory, Window
 from gdcore.arrays import Array
 from gdmanim.engine.dial import Dial, in_turn, pause
+from gdmanim.parts.derived import derived
 from gdplan.geometry.pacing import FastForward
-
-
-class _WholeStep(Dial):
-    """What reads only the step is not redrawn while the picture glides between two."""
-
-    def __init__(self, playhead: Dial) -> None:
-        self.playhead = playhead
-
-    @property
-    def value(self) -> float:  # type: ignore[override]
-        return math.floor(self.playhead.value + 1e-9)
 
 
 class Playhead(Dial):
@@ -27,7 +17,6 @@ class Playhead(Dial):
     def __init__(self, trajectory: Trajectory, clock: Dial | None = None) -> None:
         """Playheads on one `clock` move together, each stopping at its own last step."""
         self.trajectory, self.clock = trajectory, clock or Dial()
-        self._whole = _WholeStep(self)
 
     @property
     def value(self) -> float:
@@ -40,11 +29,12 @@ class Playhead(Dial):
     @property
     def taking(self) -> int:
         """The step that the ball is on its way from; at rest, the one that it last came from."""
-        return max(math.ceil(self() - 1e-9) - 1, 0)
+        return int(derived(self, lambda value: max(math.ceil(value - 1e-9) - 1, 0)))
 
     @property
     def step(self) -> int:
-        return int(self._whole())
+        """What reads only this is not redrawn while the picture glides between two steps."""
+        return int(derived(self, lambda value: math.floor(value + 1e-9)))
 
     @property
     def params(self) -> Array:
@@ -68,7 +58,6 @@ class Relay(Playhead):
 
     def __init__(self, first: Playhead, second: Playhead) -> None:
         self.playheads, self.handed_over = (first, second), Dial()
-        self._whole = _WholeStep(self)
 
     @property
     def trajectory(self) -> Trajectory:  # type: ignore[override]

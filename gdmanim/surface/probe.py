@@ -9,6 +9,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.dial import Dial, in_turn, pause
 from gdmanim.engine.marks import Dots, Lines, Mark
 from gdmanim.engine.part import Part
+from gdmanim.parts.derived import derived
 from gdmanim.surface.path import path_on
 from gdmanim.surface.stage import Stage3D
 from gdplan.geometry.plots.chart import part_way
@@ -41,4 +42,4 @@ class Probe(Part):
         ends = stage.pixels(np.array([place * (1, 1, 0), place]))
         yield Lines([ends], Role.INK, 3, dash=(1, 10), opacity=0.8)
         yield Dots(ends[0], 6, Role.INK, opacity=0.8)
-        yield from path.ball_marks(place + self.lifted() * (path.places[0] - place), stage.swept() > 0)
+        yield from path.ball_marks(place + self.lifted() * (path.places[0] - place), bool(derived(stage.swept, bool)))

@@ -14,6 +14,7 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Ink, Label, Lines, Mark, circle, label, runs
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import Text, name_within, shortened, text
+from gdmanim.parts.derived import derived
 from gdmanim.parts.placing import along
 from gdmanim.surface.camera import Aims, Rig
 from gdmanim.surface.floor import Floor, clear_of, meeting_above
@@ -29,17 +30,6 @@ MOST_RAYS, NOTE_PITCH = 400, 42
 FAINT = 0.3  # the opacity of whatever a hill hides
 ANYWHERE = Box(-1e4, -1e4, 1e4, 1e4)
 Laid = TypeVar("Laid", bound=Part)
-
-
-class _Moment(Dial):
-    """The step whose ground is shown. It stands still while the ground would shift by less than can be seen."""
-
-    def __init__(self, terrain: Terrain, step: Dial) -> None:
-        self.terrain, self.step = terrain, step
-
-    @property
-    def value(self) -> float:  # type: ignore[override]
-        return self.terrain.moment(self.step.value)
 
 
 class Stage3D(Part):
@@ -65,7 +55,6 @@ class Stage3D(Part):
         self.labelled = Dial(float(self._has_axes))
         #: How much of the surface there is, to both sides of a share of the second parameter's range.
         self.swept, self.swept_from = Dial(1), Dial(0.5)
-        self._moment = _Moment(terrain, step)
         shares = terrain.share(relief.levels)
         self._levels = shares[(shares > 0) & (shares < 0.97)]
         self._held = terrain.place(held, 0.0)
@@ -103,7 +92,7 @@ class Stage3D(Part):
     @property
     def ground(self) -> Terrain:
         """The terrain as it stands now."""
-        return self._ground(self._moment()) if self.terrain.keys else self.terrain
+        return self._ground(derived(self.step, self.terrain.moment)) if self.terrain.keys else self.terrain
 
     @property
     def band(self) -> tuple[float, float]:
@@ -114,7 +103,7 @@ class Stage3D(Part):
     @property
     def limits(self) -> Box:
         """What may be drawn on: anywhere, until the picture closes down to the map's box."""
-        mapped = self._mapped()
+        mapped = self.rig.overhead()
         return self.rig.map[1].padded(700 * (1 - smooth(phase(mapped, 0.1, 0.9)))) if mapped else ANYWHERE
 
     def on_surface(self, points: Array, losses: Array | float) -> Array:
@@ -163,17 +152,14 @@ class Stage3D(Part):
             boxes.append(Box.around(lens(ends)).padded(30))
         return Box.union(boxes).inset(top=-NOTE_PITCH * len(self._notes))
 
-    def _mapped(self) -> float:
-        return self.rig.overhead()
-
     def _draw_floor(self) -> Iterator[Mark]:
         room = self.room.padded(16 + 700 * self.rig.closeness())
-        presence = 1 - phase(self._mapped(), 0.1, 0.7)
+        presence = 1 - phase(self.rig.overhead(), 0.1, 0.7)
         if presence:
             yield from self._floor.ground_marks(self.lens, room, self.ground, self.grounded(), presence)
 
     def _draw_surface(self) -> Iterator[Mark]:
-        lens, ground, mapped, swept = self.lens, self.ground, self._mapped(), self.swept()
+        lens, ground, mapped, swept = self.lens, self.ground, self.rig.overhead(), self.swept()
         if not swept:
             return
         box = Box.around(self.pixels(ground.outline)).padded(12).within(self.limits)
@@ -193,14 +179,14 @@ class Stage3D(Part):
         """A compressed scale is still named while the axes are away."""
         away = max(1 - self.labelled(), phase(self.rig.closeness(), 0.1, 0.3))
         away = max(away, self.axes.shown() * (1 - self.grounded()))
-        if opacity := away * (1 - phase(self._mapped(), 0, 0.2)):
+        if opacity := away * (1 - phase(self.rig.overhead(), 0, 0.2)):
             place = self.room.at(0, 1) + np.array([10, -90])
             yield label(self._heights.title, place, 0, plate=True, opacity=opacity, tag="height-name")
 
     def _draw_axes(self) -> Iterator[Mark]:
         lens, room = self.lens, self.room
         wide = self.labelled() * (1 - phase(self.rig.closeness(), 0, 0.1))
-        solid = 1 - phase(self._mapped(), 0, 0.2)
+        solid = 1 - phase(self.rig.overhead(), 0, 0.2)
         marks: list[Mark] = []
         if heights := self.grounded() * solid * wide:
             marks += [replace(mark, opacity=heights) for mark in self._heights.marks(lens, room, self.ground)]
@@ -211,7 +197,7 @@ class Stage3D(Part):
             ends = self._floor.axis_ends(lens, self.terrain.outline, self._held)
             ends = meeting_above(room.bottom - 6, ends, lens, self.terrain.outline, self._held)
             floor = list(self._floor.axis_marks(lens, ends, self._titles, room))
-            if self.terrain.is_closed and self.swept():
+            if self.terrain.is_closed and derived(self.swept, bool):
                 floor = clear_of(lens(self.terrain.outline), floor)
             # A height's number beside a floor's axis would read as one of that axis.
             lines = along(mark.paths[0] for mark in floor if isinstance(mark, Lines) and mark.tag == "floor-axis")

@@ -7,12 +7,13 @@ import numpy as np
 from gdcore.arrays import Array
 from gdcore.landscape.field import loss_slice
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, phase
+from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import NUMBER, SMALL, TITLE
 from gdmanim.engine.marks import Arrows, Dots, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.curves.slice_plot import SlicePlot
+from gdmanim.parts.derived import derived, phase_of
 from gdmanim.parts.writing.blocks import formula_lines
 from gdplan.language.phrases import Formula, Phrase, words
 from gdplan.look import Role
@@ -38,10 +39,10 @@ def tries(plot: SlicePlot, counted: Dial, cells: Sequence[Phrase]) -> Part:
     points = points[::10]
 
     def draw() -> Iterator[Mark]:
-        dots = plot.axes.pixels(points[: round(TRIES * min(counted(), 1))], window)
+        dots = plot.axes.pixels(points[: int(derived(counted, lambda at: round(TRIES * min(at, 1))))], window)
         yield Dots(dots[plot.axes.box.holds(dots)], 9, Role.INK, Role.BACKGROUND, tag="tries")
         for line, (size, count) in enumerate(zip(cells[::2], cells[1::2], strict=True)):
-            middle, opacity = room.at(0.5, 0) + np.array([0, 50 + 72 * line]), phase(counted(), line + 0.7, line + 1)
+            middle, opacity = room.at(0.5, 0) + np.array([0, 50 + 72 * line]), phase_of(counted, line + 0.7, line + 1)
             yield label(text(size, TITLE), middle - (24, 0), 1, ink=Role.MUTED, plate=True, opacity=opacity)
             yield label(text(count, TITLE), middle + np.array([24, 0]), 0, plate=True, opacity=opacity)
 

@@ -112,7 +112,7 @@ class CurveTrace(Part):
     def _draw_curve(self) -> Iterator[Mark]:
         curve, (first, last) = self._pixels("points"), self._ends()
         yield Lines([curve], Role.LOSS, 6, opacity=self.joined(), tag="traced")
-        if swept := self.swept():
+        if self.joined() < 1 and (swept := self.swept()):
             shares = (self.curves[0].points[::DOT_EVERY, 0] - first) / (last - first)
             passed = (shares >= 0) & (shares <= swept)
             yield Dots(curve[::DOT_EVERY][passed], 8, Role.LOSS, opacity=1 - self.joined())

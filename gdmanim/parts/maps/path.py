@@ -12,6 +12,7 @@ from gdmanim.engine.marks import Arrows, Ball, Dots, Ink, Lines, Mark, circle, r
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes
+from gdmanim.parts.derived import derived
 from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
@@ -81,7 +82,7 @@ class MapPath(Part):
 
     @property
     def reached(self) -> float:
-        return min(self.playhead(), float(self.route.steps[-1]))
+        return derived(self.playhead, lambda step: min(step, float(self.route.steps[-1])))
 
     def _draw_trail(self) -> Iterator[Mark]:
         trajectory, reached, count = (self.playhead.trajectory, self.reached, self.route.count_until(self.reached))
@@ -106,7 +107,7 @@ class MapPath(Part):
 
     def _draw_ball(self) -> Iterator[Mark]:
         route = self.route
-        if route.leaves and self.playhead() > route.steps[route.last_inside]:
+        if route.leaves and derived(self.playhead, lambda step: step > route.steps[route.last_inside]):
             leaving = self.axes.pixels(route.points[: route.last_inside + 1])
             yield from exit_marks(leaving, self.ball_ink)
         elif self.axes.box.padded(2).holds(centre := self.axes.pixels(self.playhead.params)):

@@ -13,6 +13,7 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Arrows, Card, Dots, Label, Mark, Shapes, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import fitting_size, maths, shortened, text
+from gdmanim.parts.derived import derived, phase_of
 from gdmanim.parts.working.number_line import NumberLine
 from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role, Theme, mix
@@ -99,7 +100,8 @@ class Chain(Part):
         return self.line(place).at(float(np.interp(shrunk, range(len(changes)), changes)), self.zoomed())
 
     def _draw_card(self, place: int) -> Iterator[Mark]:
-        box, rung, lit = self.cards[place], self.ladder().rungs[place], max(0.0, 1 - abs(self.lit() - place))
+        box, rung = self.cards[place], self.ladder().rungs[place]
+        lit = derived(self.lit, lambda at: max(0.0, 1 - abs(at - place)))
         if place:
             ends = np.array([self.cards[place - 1].padded(9).at(0.5, 1), box.padded(9).at(0.5, 0)])
             yield Arrows(ends, Role.MUTED, 4.5, halo=0)
@@ -118,9 +120,9 @@ class Chain(Part):
         yield replace(value, ink=Role.MUTED)
 
     def _draw_nudge(self, place: int) -> Iterator[Mark]:
-        rung, start, pulse = self.ladder().rungs[place], self.line(place).centre, self.pulse()
-        grown = smooth(phase(pulse, place + 0.55 * bool(place), place + 1))
-        if place == 1 and (asked := self.asked() * (1 - phase(pulse, 1, 1.5))):
+        rung, start = self.ladder().rungs[place], self.line(place).centre
+        grown = smooth(phase_of(self.pulse, place + 0.55 if place else 0, place + 1))
+        if place == 1 and (asked := self.asked() * (1 - phase_of(self.pulse, 1, 1.5))):
             yield replace(self._over_line(place, rung.unknown, self._side(place), "unknown"), opacity=asked)
         if grown:
             tip, shrunk = start + grown * (self._tip(place) - start), self.shrunk()
@@ -131,13 +133,13 @@ class Chain(Part):
 
     def _draw_funnel(self, place: int) -> Iterator[Mark]:
         """From the nudge before to this one."""
-        if not (reached := phase(self.pulse(), place, place + 0.7)):
+        if not (reached := phase_of(self.pulse, place, place + 0.7)):
             return
         ladder, shares = self.ladder(), np.linspace(0, reached, 20)
         start, end = self.line(place - 1).centre, self.line(place).centre
         spine = start + np.outer(shares, end - start)
         first, last = self._tip(place - 1)[0], self._tip(place)[0]
-        edge = np.column_stack([first + (last - first) * np.vectorize(smooth)(shares), spine[:, 1]])
+        edge = np.column_stack([first + (last - first) * np.array(list(map(smooth, shares))), spine[:, 1]])
         yield Shapes([np.vstack([edge, spine[[-1, 0]]])], ladder.rungs[place].role, opacity=0.15)
         if zoom := ladder.links[place - 1].zoom:
             words = text(zoom, SMALL)

@@ -11,6 +11,7 @@ from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Arrows, Card, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import LINE_PITCH, Text, shortened, text
+from gdmanim.parts.derived import derived
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, mix
 from gdplan.plans.one_step import STAGES
@@ -33,7 +34,7 @@ class _Loop(Part):
         middle = box.centre - (0, LINE_PITCH * name.size * (name.lines - 1) / 2)
 
         def draw() -> Iterator[Mark]:
-            lit = max(self.all_lit(), 1 - abs((self.current() - index + 2) % 4 - 2))
+            lit = max(self.all_lit(), derived(self.current, lambda at: max(0, 1 - abs((at - index + 2) % 4 - 2))))
             fill = mix(theme[Role.BACKGROUND], theme[role], 0.05 + 0.2 * lit)
             yield Card(
                 box, fill, mix(theme[Role.RULE], theme[role], 0.35 + 0.65 * lit), 2.5 + 1.5 * lit, 18, tag="card"

@@ -9,11 +9,12 @@ from manim import Animation
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, linear, phase, smooth, together
+from gdmanim.engine.dial import Dial, linear, smooth, together
 from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Card, Label, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import Text, digits, fitting_size, paragraph, shortened, text
+from gdmanim.parts.derived import phase_of
 from gdmanim.parts.writing.flow import extent, flow
 from gdmanim.parts.writing.table import NumberTable
 from gdplan.language.numerals import NumberStyle, parsed
@@ -75,12 +76,13 @@ class ModelWorking(Part):
         return together(*moves)
 
     def _draw(self) -> Iterator[Mark]:
-        shares = [smooth(phase(present(), 0.2, 0.8)) for present in self.present]
+        shares = [smooth(phase_of(present, 0.2, 0.8)) for present in self.present]
         blocks = list(self.blocks.values())
         height = sum(share * (block.gap + block.height) for share, block in zip(shares, blocks, strict=True))
         top = self.room.centre[1] - (height + APART) / 2
         for block, share, present, lit in zip(blocks, shares, self.present, self.lit, strict=True):
-            if opacity := phase(present(), 0.62, 1) * lit():
+            if opacity := phase_of(present, 0.62, 1):
+                opacity *= lit()
                 yield from (replace(mark, opacity=mark.opacity * opacity) for mark in block.draw(top + block.gap))
             top += share * (block.gap + block.height)
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, phase
+from gdmanim.engine.dial import Dial
 from gdmanim.engine.marks import Dots, Label, Lines, Mark, label
-from gdmanim.engine.part import Part
+from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import Text, digits
+from gdmanim.parts.derived import phase_of
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
@@ -52,7 +53,7 @@ class NumberTable(Part):
             if cell
         }
         self.add(
-            Part(lambda: [*heads, self.rule_above(0), *[self.dots_in(len(rows))] * more]),
+            fixed(*heads, self.rule_above(0), *([self.dots_in(len(rows))] if more else [])),
             *(self._row(row) for row in range(len(rows))),
         )
 
@@ -75,6 +76,6 @@ class NumberTable(Part):
         def draw() -> Iterator[Mark]:
             for order, (place, cell) in enumerate(self.cells.items()):
                 if place[0] == row:
-                    yield replace(cell, opacity=phase(self.filled(), order, order + 1))
+                    yield replace(cell, opacity=phase_of(self.filled, order, order + 1))
 
         return Part(draw)
