@@ -107,6 +107,10 @@ class Planner:
         own = self.run.explainer.notes(self.script, coordinates=coordinates, rows=rows, penalties=penalties)
         return [*(self.run.plane_notes(self.script, moving=moving) if coordinates else ()), *own]
 
+    def row_notes(self) -> tuple[Phrase, ...]:
+        """What the data must admit while it is on. The heading has the rest."""
+        return tuple(note for note in self.notes() if note not in self.notes(rows=False))
+
     def frame(self, notes: Sequence[Phrase] | None = None, title_id: str = "title") -> Frame:
         title = self.script(f"{self.scene}.{title_id}")
         shown = self.notes() if notes is None else notes

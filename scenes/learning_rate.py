@@ -12,7 +12,7 @@ from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import rooms_for
 from gdmanim.parts.curves import rate_paths
 from gdmanim.parts.curves.loss_plot import LossPlot
-from gdmanim.parts.curves.section_plot import SectionPlot
+from gdmanim.parts.curves.steepest_cut import SteepestCutPlot
 from gdmanim.parts.maps.path import landmark_marks
 from gdmanim.parts.playhead import Playhead, Relay
 from gdmanim.parts.writing.blocks import formula_lines, formulas_in, words_at
@@ -21,7 +21,7 @@ from gdplan.geometry.route import drawn_steps
 from gdplan.language.numerals import numeral, scientific
 from gdplan.language.phrases import Formula
 from gdplan.look import Colour, Role
-from gdplan.plans.learning_rate import LearningRatePlan, Section, Trial
+from gdplan.plans.learning_rate import LearningRatePlan, SteepestCut, Trial
 
 SLOW_STEPS = 3
 GHOST = 0.22  # the opacity of the path before
@@ -121,9 +121,9 @@ class LearningRates(LectureScene[LearningRatePlan]):
         slow = min(SLOW_STEPS, run.steps) if is_visible else 0
         return in_turn(playhead.one_by_one(range(1, slow + 1), 0.5), playhead.fast_forward(window, 2.2, slow))
 
-    def _limit(self, section: Section) -> None:
+    def _limit(self, section: SteepestCut) -> None:
         share = Dial(0.12)
-        cut = View(lambda room, _: SectionPlot(room, section, self.labels, share), theme=self.look.theme)
+        cut = View(lambda room, _: SteepestCutPlot(room, section, self.labels, share), theme=self.look.theme)
         clearing = together(self.headings[-1].vanish(), *(path.vanish(0.6) for path in self.paths))
         if section.line is None:
             opening = self.rearrange(cut)

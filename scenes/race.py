@@ -11,12 +11,12 @@ from gdmanim.engine.dial import in_turn, linear, pause, together
 from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.parts.curves.loss_plot import LossPlot
-from gdmanim.parts.maps.entrant import Entrant
 from gdmanim.parts.maps.runners import CurveRunners, MapRunners
-from gdmanim.parts.maps.standings import Standings
-from gdmanim.parts.maps.work_plot import WorkPlot
 from gdmanim.parts.placing import PassingNames
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.race.entrant import Entrant
+from gdmanim.parts.race.standings import Standings
+from gdmanim.parts.race.work_plot import WorkPlot
 from gdmanim.readout import Readout, counter
 from gdmanim.surface.path import SurfacePath
 from gdmanim.surface.stage import Stage3D

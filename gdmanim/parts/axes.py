@@ -1,6 +1,6 @@
 """A pair of axes with round ticks, whose view can glide from one window to another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from manim import Animation
@@ -11,7 +11,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import SMALL, TICK
-from gdmanim.engine.marks import Label, Lines, Mark, label
+from gdmanim.engine.marks import Lines, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import LINE_PITCH, Text, digits, name_within, paragraph
 from gdplan.language.numerals import ticks
@@ -122,7 +122,6 @@ class Axes(Part):
 
     def _tick(self, axis: int, place: float, content: str, opacity: float) -> Iterator[Mark]:
         box, number = self.box, digits(content, TICK)
-        name: Label
         if axis == 0:
             foot, far, outward = np.array([place, box.bottom]), (place, box.top), np.array([0, 1])
             middle = min(place, self.room.right + 14 - number.width / 2)
@@ -134,3 +133,15 @@ class Axes(Part):
             yield Lines([np.array([foot, far])], Role.GRID, 2, opacity=opacity)
         yield Lines([np.array([foot, foot + TICK_LENGTH * outward])], Role.RULE, 2, opacity=opacity)
         yield name
+
+
+def shaped_axes(
+    room: Box, titles: Sequence[Phrase], windows_for: Callable[[Box], Sequence[Window]], ticked: int | None = None
+) -> Axes:
+    """For a map, whose windows follow the plot's shape, which follows the tick labels of the first `ticked` of them."""
+    gutter, windows = 16.0, windows_for(room)
+    while True:
+        windows = windows_for(Axes(room, windows, titles[0], titles[1], gutter=gutter).box)
+        if (needed := Axes(room, windows[:ticked], titles[0], titles[1]).gutter) <= gutter:
+            return Axes(room, windows, titles[0], titles[1], grid=False, gutter=gutter)
+        gutter = needed

@@ -28,6 +28,10 @@ def rows_in(room: Box, count: int) -> Box:
     return free.padded(0, min(0, count * TALLEST_ROW - free.height) / 2)
 
 
+def _font_size(rows: Box, bars: Bars) -> int:
+    return BODY if rows.height > 60 * len(bars.bars) else SMALL
+
+
 class BarChart(Part):
     """`aimed` grows each bar's gradient out of its tip, and `flipped` turns that into its step."""
 
@@ -37,7 +41,7 @@ class BarChart(Part):
         self.aimed, self.flipped, self.singling = Dial(), Dial(), Dial()
         self.singled_out = singled_out
         rows = rows_in(room, len(bars.bars))
-        self.size = BODY if rows.height > 60 * len(bars.bars) else SMALL
+        self.size = _font_size(rows, bars)
         self.names = [shortened(bar.name, self.size, 0.36 * room.width) for bar in bars.bars]
         self.symbols = [text(bar.symbol, self.size) for bar in bars.bars]
         self.name_edge = room.left + max(each.width for each in self.names)
@@ -45,7 +49,7 @@ class BarChart(Part):
         self.value_edge = self.name_edge + max(each.width for each in self.symbols) + 52
         self.value_edge += digits(max(values, key=len), self.size).width
         self.box = rows._replace(left=self.value_edge + 36, right=room.right - 10)
-        self.axes_of = [bar.parameter for bar in bars.bars]
+        self.parameters = [bar.parameter for bar in bars.bars]
         self.add(Part(self._draw_bars, clip=self.box.padded(8, 0)), Part(self._draw_values))
 
     def pixels(self, pairs: ArrayLike) -> Array:
@@ -56,7 +60,7 @@ class BarChart(Part):
 
     def band(self, parameter: int, shown: Dial) -> Part:
         """Over one bar's whole row."""
-        index = self.axes_of.index(parameter)
+        index = self.parameters.index(parameter)
         middle, half = self.pixels((0, index))[1], min(0.5 * self.box.height / len(self.bars.bars), 60)
         row = Box(self.room.left - 12, middle - half, self.room.right, middle + half)
 
@@ -80,7 +84,7 @@ class BarChart(Part):
         return Part(draw)
 
     def _opacity(self, index: int) -> float:
-        return 1.0 if self.axes_of[index] in self.singled_out else 1 - 0.6 * self.singling()
+        return 1.0 if self.parameters[index] in self.singled_out else 1 - 0.6 * self.singling()
 
     def _draw_frame(self) -> Iterator[Mark]:
         box = self.box
@@ -111,7 +115,7 @@ class BarChart(Part):
 
     def _draw_bars(self) -> Iterator[Mark]:
         half = np.array([0, min(0.33 * self.box.height / len(self.bars.bars), 44)])
-        values, moves = self.playhead.params[self.axes_of], self._moves()
+        values, moves = self.playhead.params[self.parameters], self._moves()
         ink = Role.LOSS if self.flipped() < 0.5 else Role.INK  # a gradient and a step, as on the map
         for index, bar in enumerate(self.bars.bars):
             if not bar.drawn:
@@ -134,8 +138,8 @@ class BarChart(Part):
         run, step, (low, high) = self.playhead.trajectory, self.playhead.step, self.bars.span
         drawn = [bar.parameter for bar in self.bars.bars if bar.drawn]
         unit = np.abs(run.gradients[0, drawn]).max(initial=0) or 1.0
-        uphill = run.gradients[step, self.axes_of] / unit * LONGEST_GRADIENT * (high - low)
-        ahead = (run.at(step + 1) - self.playhead.params)[self.axes_of]
+        uphill = run.gradients[step, self.parameters] / unit * LONGEST_GRADIENT * (high - low)
+        ahead = (run.at(step + 1) - self.playhead.params)[self.parameters]
         return self.aimed() * (uphill + self.flipped() * (ahead - uphill))
 
 
@@ -146,7 +150,7 @@ class GradientList(Part):
         super().__init__(self._draw_frame)
         self.bars, self.playhead, self.listed = bars, playhead, Dial()
         self.rows = rows_in(room, len(bars.bars)).padded(-14, 0)
-        self.size = BODY if self.rows.height > 60 * len(bars.bars) else SMALL
+        self.size = _font_size(self.rows, bars)
         self.heading = label(shortened(heading, BODY, room.width), self.rows.at(0.5, 0) - (0, 22), 0.5, 1)
         self.add(Part(self._draw_numbers))
 

@@ -32,7 +32,7 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class Section:
+class SteepestCut:
     """A cut through the start, in the direction in which it curves most."""
 
     curvature: float
@@ -53,7 +53,7 @@ class LearningRatePlan(Plan):
     asked: int  # the trial that the question is about
     rule: tuple[Formula | Phrase, ...]
     loss_style: NumberStyle
-    section: Section | None
+    section: SteepestCut | None
 
 
 def plan(planner: Planner) -> LearningRatePlan:
@@ -82,7 +82,7 @@ def plan(planner: Planner) -> LearningRatePlan:
         )
         names = script(f"learning-rate.label_{kind}"), script("learning-rate.label_rate", rate=rate)
         trials.append(Trial(shown.seen(trajectory), *names))
-    section = _section(planner, [each.lr for each in runs])
+    section = _steepest_cut(planner, [each.lr for each in runs])
     if len(runs) > 1:
         planner.say("together")
     planner.label("axes")
@@ -104,7 +104,7 @@ def _stays_near(trial: Trial) -> bool:
     return run.stop != "diverged" and bool(away.max() <= 1.6 * away[0])
 
 
-def _section(planner: Planner, rates: list[float]) -> Section | None:
+def _steepest_cut(planner: Planner, rates: list[float]) -> SteepestCut | None:
     """Only a quadratic loss has one limit everywhere."""
     run = planner.run.whole
     problem, limit = run.objective, run.trajectory.max_stable_lr
@@ -127,7 +127,7 @@ def _section(planner: Planner, rates: list[float]) -> Section | None:
         planner.label(name)
     equals = "=" if np.isclose(parsed(bound), limit, rtol=1e-7, atol=0) else "approx"
     rule = f"{{eta}} < frac({LIMITS[run.trajectory.method.optimiser.name]}, {{greatest}}) {equals} {{limit}}"
-    return Section(
+    return SteepestCut(
         curvature.highest,
         curvature.lowest if curvature.condition > ROUND else None,
         offset,

@@ -25,12 +25,12 @@ TABLE_STEPS, FEWEST_TABLE_STEPS = 6, 4
 
 
 @dataclass(frozen=True)
-class Line:
+class WorkedLine:
     formula: Formula
     is_rule: bool = False  # in symbols, for the numbers under it
 
 
-Working = dict[str, tuple[Line, ...]]  # the lines of each stage
+Working = dict[str, tuple[WorkedLine, ...]]  # the lines of each stage
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +172,7 @@ def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> 
         numbers.append({name: number(text, roles.get(name)) for name, text in shown.items()})
 
     rule, of = rule_of(trajectory), _descended(planner)
-    update: list[Line] = []
+    update: list[WorkedLine] = []
     is_plain = rule is RULES["gd"]
     order = listing_order(planner.run)
     for place in order if is_plain else (0,):
@@ -181,11 +181,11 @@ def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> 
             if not (is_plain and update):
                 plain_rule = update_rule(("{w}", "{b}")[place]).replace("{L}", of)
                 symbolic = plain_rule if is_plain else f"{target(line)} <- {line.symbols}"
-                update.append(Line(planner.formula(symbolic), is_rule=True))
+                update.append(WorkedLine(planner.formula(symbolic), is_rule=True))
             is_first_use = not any("g" in earlier.inputs for earlier in rule[:index])
             arithmetic = _with_term(line.numbers, place, numbers[place]["g"]) if is_first_use else line.numbers
             update.append(
-                Line(
+                WorkedLine(
                     planner.formula(
                         f"{left} <- {arithmetic} = {{{line.result}}}", **numbers[place], name=symbols["wb"[place]]
                     )
@@ -197,19 +197,20 @@ def _working(planner: Planner, step: int, decimals: _Decimals, loss: Phrase) -> 
         f"c{index}_is": number(numeral(value), symbols[f"c{index}"][0].role) for index, value in enumerate(coefficients)
     }
     current |= {f"c{model.coefficient(axis)}_is": each["old_w"] for axis, each in zip(model.pair, numbers, strict=True)}
+    openings = ("" if is_plain else "g = ", "")
     gradient = [
-        planner.formula(f"{'g = ' * (not is_plain and not place)}{partial(of, name)} = «g{place}:{{g}}»", g=each["g"])
+        planner.formula(f"{openings[place]}{partial(of, name)} = «g{place}:{{g}}»", g=each["g"])
         for place, (name, each) in enumerate(zip(("{w}", "{b}"), numbers, strict=False))
     ]
     return {
         "predict": (
-            Line(planner.formula(f"{{y_hat}} = {model.prediction(model.score())}"), is_rule=True),
-            Line(planner.formula(f"{{y_hat}} = {model.in_numbers('thin {t%d}')}", **current)),
+            WorkedLine(planner.formula(f"{{y_hat}} = {model.prediction(model.score())}"), is_rule=True),
+            WorkedLine(planner.formula(f"{{y_hat}} = {model.in_numbers('thin {t%d}')}", **current)),
         ),
         "measure": (
-            Line(planner.formula(f"{{L}} = {model.loss()}"), is_rule=True),
-            Line(planner.formula("{L} = {value}", value=loss)),
+            WorkedLine(planner.formula(f"{{L}} = {model.loss()}"), is_rule=True),
+            WorkedLine(planner.formula("{L} = {value}", value=loss)),
         ),
-        "gradient": tuple(Line(gradient[place]) for place in order),
+        "gradient": tuple(WorkedLine(gradient[place]) for place in order),
         "update": tuple(update),
     }

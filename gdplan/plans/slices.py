@@ -17,7 +17,7 @@ from gdplan.language.styles import Styles
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.plans.contour import map_of
-from gdplan.plans.surface import label_heights, row_notes
+from gdplan.plans.surface import label_heights
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ def plan(planner: Planner) -> SlicesPlan:
     return SlicesPlan(
         frame,
         planner.subject(walk[::20]),
-        row_notes(planner),
+        planner.row_notes(),
         Styles.of(run),
         landscape,
         run.trajectory,

@@ -54,11 +54,6 @@ def label_heights(planner: Planner, terrain: Terrain) -> None:
         planner.label("cut", "height.cut", value=number(level_names(np.array([terrain.ceiling]))[0]))
 
 
-def row_notes(planner: Planner) -> list[Phrase]:
-    """What the data must admit while it is on. The heading has the rest."""
-    return [note for note in planner.notes() if note not in planner.notes(rows=False)]
-
-
 def plan(planner: Planner) -> SurfacePlan:
     run, relief = planner.run, relief_under(planner.run)
     terrain, optimum = relief.terrain, run.objective.optimum
@@ -104,7 +99,7 @@ def plan(planner: Planner) -> SurfacePlan:
         planner.frame(planner.notes(rows=False, moving=True)),
         Descent.of(planner),
         run.explainer.subject(planner.script, fits),
-        row_notes(planner),
+        planner.row_notes(),
         relief,
         standing_at(start, run.trajectory),
         sections_through(start, terrain),

@@ -44,7 +44,7 @@ def worked(
         precision[name] = min(max(magnitude(values[name]) + 1 + places, 2), 7) if abs(values[name]) < 1e7 else 4
     group = {name: f"{abs(value):.9e}" if alike else name for name, value in values.items()}
     most = {group[name]: precision[name] for name in sorted(values, key=precision.__getitem__)}
-    return _refined(values, equations, most, lambda name, value, digits: _written(value, digits), group.__getitem__)
+    return _refined(values, equations, most, lambda _, value, digits: _written(value, digits), group.__getitem__)
 
 
 def briefly(values: Mapping[str, float], equations: Sequence[Equation], finer: Container[str] = ()) -> dict[str, str]:
@@ -56,7 +56,7 @@ def briefly(values: Mapping[str, float], equations: Sequence[Equation], finer: C
     def group(name: str) -> str:
         return f"{abs(values[name]):.9e}".partition("e")[0]
 
-    def write(name: str, value: float, digits: int) -> str:
+    def write(_: str, value: float, digits: int) -> str:
         return numeral(round_significant(value, digits), digits)
 
     precision = {}
@@ -118,7 +118,7 @@ def _refined(
     equations: Sequence[Equation],
     precision: dict[str, int],
     write: Callable[[str, float, int], str],
-    group: Callable[[str], str] = str,
+    group: Callable[[str], str],
 ) -> dict[str, str]:
     """`precision` is the digits of each group of values. It grows until the equations hold as written."""
 

@@ -10,8 +10,8 @@ from gdmanim import LossCurve, LossHistory
 from gdmanim.engine.box import Box
 from gdmanim.engine.part import visible_parts
 from gdmanim.parts.curves.curve_trace import CurveTrace
-from gdmanim.parts.curves.section_plot import SectionPlot
 from gdmanim.parts.curves.slice_plot import SlicePlot
+from gdmanim.parts.curves.steepest_cut import SteepestCutPlot
 from gdplan.catalogue import plan_clips
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
@@ -169,7 +169,7 @@ def test_a_curve_with_no_bottom_is_not_called_a_valley(film, slope):
 
 def test_at_the_limit_a_step_lands_as_high_on_the_far_wall(film):
     played = film("learning-rate", **LINE)
-    (cut,) = played.find(SectionPlot)
+    (cut,) = played.find(SteepestCutPlot)
     inputs = np.column_stack([ROWS[:, 0], np.ones(4)])
     steep = np.linalg.eigh(inputs.T @ inputs)[1][:, -1]
     steep *= np.sign(steep[0])

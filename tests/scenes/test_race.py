@@ -5,7 +5,7 @@ import pytest
 
 from gdcore import InputError
 from gdmanim.parts.curves.slice_plot import SlicePlot
-from gdmanim.parts.maps.work_plot import WorkPlot
+from gdmanim.parts.race.work_plot import WorkPlot
 from gdplan.catalogue import plan_clips
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson

@@ -38,8 +38,7 @@ def hops_of(plot: SlicePlot, playhead: Playhead, ink: Ink = Role.INK) -> Part:
     def draw_leap() -> Iterator[Mark]:
         step, share = divmod(playhead(), 1)
         if share and step < MOST_HOPS:
-            run, pair = playhead.trajectory, slice(int(step), int(step) + 2)
-            tail, tip = plot.axes.pixels(np.column_stack([run.params[pair, plot.axis], run.losses[pair]]))
+            tail, tip = plot.stops(playhead.trajectory, slice(int(step), int(step) + 2))
             if box.holds(tail) and SHORTEST_ARROW <= np.hypot(*(tip - tail)) < FAR:
                 yield Lines([np.array([tail, tail + share * (tip - tail)])], ink, width)
 
@@ -64,5 +63,4 @@ def stairs_of(plot: SlicePlot, playhead: Playhead) -> Part:
 
 
 def _stops(plot: SlicePlot, playhead: Playhead) -> Array:
-    run, count = playhead.trajectory, min(playhead.step, MOST_HOPS) + 1
-    return plot.axes.pixels(np.column_stack([run.params[:count, plot.axis], run.losses[:count]]))
+    return plot.stops(playhead.trajectory, slice(min(playhead.step, MOST_HOPS) + 1))

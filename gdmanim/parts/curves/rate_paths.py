@@ -13,8 +13,8 @@ from gdmanim.engine.marks import Arrows, Ball, Dots, Ink, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import shortened, text
 from gdmanim.parts.curves.hops import hops_of
-from gdmanim.parts.curves.section_plot import WIDTH, landings
 from gdmanim.parts.curves.slice_plot import SlicePlot
+from gdmanim.parts.curves.steepest_cut import WIDTH, landings
 from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.maps.path import MapPath
 from gdmanim.parts.playhead import Playhead

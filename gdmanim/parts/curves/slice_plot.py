@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gdcore import Window
+from gdcore import Trajectory, Window
 from gdcore.arrays import Array
 from gdcore.landscape.field import loss_slice
 from gdmanim.engine.box import Box
@@ -37,7 +37,7 @@ class SlicePlot(Part):
         self.objective, self.axis, self.playhead = playhead.trajectory.objective, axis, playhead
         self.axes = Axes(room, windows, *titles)
         self.role = self.tangent_ink = role
-        self.traced, self.tangent_grown, self.aimed = Dial(1), Dial(), Dial()
+        self.tangent_grown, self.aimed = Dial(), Dial()
         box = self.axes.box
         self.large = box.height > 450
         self.curve = Part(self._draw_curve, clip=box)
@@ -51,8 +51,7 @@ class SlicePlot(Part):
         trajectory, box = playhead.trajectory, self.axes.box
 
         def draw() -> Iterator[Mark]:
-            count = min(playhead.step, TRAIL_STEPS) + 1
-            stops = self.axes.pixels(np.column_stack([trajectory.params[:count, self.axis], trajectory.losses[:count]]))
+            stops = self.stops(trajectory, slice(min(playhead.step, TRAIL_STEPS) + 1))
             stops = stops[: 1 + int(np.logical_and.accumulate(box.holds(stops)).sum())]
             if len(stops) > 1 and not box.holds(stops[-1]):  # keep the last leap's direction
                 stops[-1] = stops[-2] + (stops[-1] - stops[-2]) * min(1, 2000 / np.abs(stops[-1] - stops[-2]).max())
@@ -82,6 +81,10 @@ class SlicePlot(Part):
         self.behind.add(arrow := Part(draw))
         return arrow
 
+    def stops(self, run: Trajectory, steps: slice) -> Array:
+        """The pixels at which the run stands at these steps."""
+        return self.axes.pixels(np.column_stack([run.params[steps, self.axis], run.losses[steps]]))
+
     def pixel_of(self, params: Array) -> Array:
         return self.axes.pixels(np.stack([params[..., self.axis], self.objective.value(params)], axis=-1))
 
@@ -90,22 +93,19 @@ class SlicePlot(Part):
         return self.axes.pixels([playhead.params[self.axis], height_at(playhead.trajectory, playhead())])
 
     def _draw_curve(self) -> Iterator[Mark]:
-        trajectory, window, traced = self.playhead.trajectory, self.axes.window, self.traced()
+        trajectory, window = self.playhead.trajectory, self.axes.window
         # Where the others stand still, so does the curve, and it need not be redrawn.
         others = np.delete(trajectory.params[[0, min(1, trajectory.steps), -1]], self.axis, axis=1)
-        params = self.playhead.params if traced < 1 or np.ptp(others, axis=0).any() else trajectory.params[0]
-        (low, high), count = window.span(0), 97 if self.objective.convex else 601
-        here = np.clip(params[self.axis], low, high)
-        if traced:
-            span = (here + traced * (low - here), here + traced * (high - here))
-            curve = loss_slice(self.objective, params, self.axis, span, count)
-            # A narrow curve gets its samples where it is in view.
-            seen = np.flatnonzero((curve[:, 1] <= window.high[1]) | (curve[:, 1] == curve[:, 1].min()))
-            if 0 < len(seen) < len(curve) / 3:
-                span = tuple(curve[np.clip([seen[0] - 1, seen[-1] + 1], 0, len(curve) - 1), 0])
-                curve = loss_slice(self.objective, params, self.axis, span, count)
-            pieces = [self.axes.pixels(piece) for piece in _unbroken(curve, window)]
-            yield Lines(pieces, Role.LOSS, 5 if self.large else 4, tag=f"slice{self.axis}")
+        params = self.playhead.params if np.ptp(others, axis=0).any() else trajectory.params[0]
+        count = 97 if self.objective.convex else 601
+        curve = loss_slice(self.objective, params, self.axis, window.span(0), count)
+        # A narrow curve gets its samples where it is in view.
+        seen = np.flatnonzero((curve[:, 1] <= window.high[1]) | (curve[:, 1] == curve[:, 1].min()))
+        if 0 < len(seen) < len(curve) / 3:
+            low, high = curve[np.clip([seen[0] - 1, seen[-1] + 1], 0, len(curve) - 1), 0]
+            curve = loss_slice(self.objective, params, self.axis, (low, high), count)
+        pieces = [self.axes.pixels(piece) for piece in _unbroken(curve, window)]
+        yield Lines(pieces, Role.LOSS, 5 if self.large else 4, tag=f"slice{self.axis}")
 
     def _draw_tangent(self) -> Iterator[Mark]:
         params, window, box = self.playhead.params, self.axes.window, self.axes.box
@@ -123,9 +123,7 @@ class SlicePlot(Part):
         if box.padded(1).holds(centre):
             yield Ball(centre, 17 if self.large else 13, tag=f"point{self.axis}")
         else:
-            stops = self.axes.pixels(
-                np.column_stack([self.playhead.trajectory.params[:60, self.axis], self.playhead.trajectory.losses[:60]])
-            )
+            stops = self.stops(self.playhead.trajectory, slice(60))
             last = max(int(np.logical_and.accumulate(box.holds(stops)).sum()) - 1, 0)
             inside, outside = stops[last], stops[min(last + 1, len(stops) - 1)]
             share = Window.of((box.left, box.right), (box.top + 16, box.bottom)).share_inside(inside, outside)

@@ -11,10 +11,10 @@ from gdcore.landscape.field import Field, spaced_levels
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import phase
 from gdmanim.engine.layout import TICK
-from gdmanim.engine.marks import Card, Label, Mark, label, runs
+from gdmanim.engine.marks import Card, Mark, label, runs
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits
-from gdmanim.parts.axes import Axes
+from gdmanim.parts.axes import shaped_axes
 from gdmanim.parts.maps.contours import Contours, band_marks, shades_of
 from gdmanim.parts.placing import along
 from gdmanim.parts.playhead import Playhead
@@ -49,16 +49,12 @@ class MapChart(Part):
     ) -> None:
         super().__init__()
         self.theme, self.views, self.minima = theme, list(views), landscape.objective.lowest_points
-        # The plot's shape depends on its tick labels, and they on the window: settle the labels' room first.
-        gutter, windows = 16.0, [landscape.core]
-        while True:
-            box = Axes(room, windows, *titles, gutter=gutter).box
-            windows = [landscape.widened(view or landscape.core, box.width / box.height) for view in views]
-            if (needed := Axes(room, windows, *titles).gutter) <= gutter:
-                break
-            gutter = needed
-        self.axes = Axes(room, windows, *titles, grid=False, gutter=gutter)
-
+        self.axes = shaped_axes(
+            room,
+            titles,
+            lambda box: [landscape.widened(view or landscape.core, box.width / box.height) for view in views],
+        )
+        box, windows = self.axes.box, self.axes.windows
         whole = windows[views.index(None)]
         self.follows, self.ground = follows, follows and ShiftingGround(follows.trajectory, whole, rests)
         field = Field.sample(
@@ -177,7 +173,7 @@ class MapChart(Part):
             step = self.ground.last if now else 0
             opacity = opacity if now == step else 0
         for name, point, fill in self.places.get((self.contours[index], step), ()) if opacity else ():
-            mark: Label = label(digits(name, TICK), self.axes.pixels(point), ink=ink, kind="tick", opacity=opacity)
+            mark = label(digits(name, TICK), self.axes.pixels(point), ink=ink, kind="tick", opacity=opacity)
             if self.axes.box.contains(mark.box):
                 yield Card(mark.box.padded(8, 6), fill, radius=8, opacity=opacity)
                 yield mark

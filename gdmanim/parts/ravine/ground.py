@@ -17,7 +17,7 @@ from gdmanim.engine.marks import Arrows, Ball, Card, Dots, Ink, Label, Lines, Ma
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
 from gdmanim.engine.view import Wording
-from gdmanim.parts.axes import Axes
+from gdmanim.parts.axes import shaped_axes
 from gdmanim.parts.maps.contours import Contours, band_marks, shades_of
 from gdmanim.parts.placing import along, beside
 from gdmanim.plot import PlotView
@@ -38,14 +38,9 @@ class RavineChart(Part):
         ravine, titles = plan.ravine, [self.labels[("first", "second")[axis]] for axis in plan.ravine.order]
         laps = [*[()] * (len(plan.poses) - 2), ("rmsprop", "adam"), ("rmsprop_slanted", "adam_slanted")]
         cores = [self._core(*each) for each in zip(plan.poses, laps, strict=True)]
-        gutter, windows = 16.0, cores
-        while True:  # the plot's shape depends on its tick labels, and they on the window
-            box = Axes(room, windows, titles[0], titles[1], gutter=gutter).box
-            windows = [core.grown_to((box.width, box.height)) for core in cores]
-            if (needed := Axes(room, windows[:1], titles[0], titles[1]).gutter) <= gutter:
-                break
-            gutter = needed
-        self.axes = axes = Axes(room, windows, titles[0], titles[1], grid=False, gutter=gutter)
+        self.axes = axes = shaped_axes(
+            room, titles, lambda box: [core.grown_to((box.width, box.height)) for core in cores], ticked=1
+        )
         axes.x_ticks, axes.y_ticks = (
             [found if pose.is_own else {} for found, pose in zip(each, plan.poses, strict=True)]
             for each in (axes.x_ticks, axes.y_ticks)

@@ -47,7 +47,7 @@ class _Aligned:
 
 
 class GradientWorking(Part):
-    """Nothing shows at first. `first` and `second` are the derivatives by the pair, and `derivatives` lists them."""
+    """Nothing shows at first. `derivatives` are those by the pair, of which `first` is derived in full."""
 
     def __init__(self, body: Box, chain: Chain, plan: ChainRulePlan) -> None:
         super().__init__()
@@ -132,7 +132,7 @@ class GradientWorking(Part):
         worked = self.plan.table
         columns = range(len(worked.headings))
         totals = [dict(zip(worked.summed, worked.sums, strict=True)).get(column, ()) for column in columns]
-        rows = [*worked.rows, *[[()] * len(columns)] * worked.has_more, totals]
+        rows = [*worked.rows, *([[()] * len(columns)] if worked.has_more else []), totals]
         for size in (BODY + 18, BODY + 12, BODY + 6, BODY, SMALL):
             headings = [
                 maths(each, size + 8) if isinstance(each, Formula) else shortened(each, SMALL, 0.2 * room.width)

@@ -15,7 +15,7 @@ from gdmanim.parts.writing.flow import extent, placed
 from gdmanim.parts.writing.morph import page_of
 from gdmanim.parts.writing.table import NumberTable
 from gdplan.look import Role
-from gdplan.plans.one_step import Line, OneStepPlan
+from gdplan.plans.one_step import OneStepPlan, WorkedLine
 
 LARGEST, RULE_SIZE = 92, 0.8  # a font size, and the share of it that a rule in symbols has
 
@@ -36,7 +36,7 @@ class Predictions(Part):
             )
 
 
-def working_page(lines: Sequence[Line], room: Box, name: str) -> Label:
+def working_page(lines: Sequence[WorkedLine], room: Box, name: str) -> Label:
     """One stage's arithmetic, as large as the room allows."""
     size = fitting_size([line.formula for line in lines if not line.is_rule], room.width, LARGEST)
     marks = _stacked(lines, size, room.width)
@@ -46,7 +46,7 @@ def working_page(lines: Sequence[Line], room: Box, name: str) -> Label:
     return page_of(placed(marks, room), name)
 
 
-def _stacked(lines: Sequence[Line], size: int, width: float) -> list[Label]:
+def _stacked(lines: Sequence[WorkedLine], size: int, width: float) -> list[Label]:
     """A rule stands closer to its own numbers than to those before it."""
     marks, top = [], 0.0
     for line in lines:

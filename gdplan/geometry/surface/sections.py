@@ -6,7 +6,6 @@ import numpy as np
 
 from gdcore import Trajectory, Window
 from gdcore.arrays import Array
-from gdcore.landscape.plane import Shadow
 from gdplan.geometry.surface.terrain import Terrain
 
 SAMPLES = 241
@@ -23,7 +22,7 @@ class Section:
 
 def standing_at(point: Array, run: Trajectory) -> Trajectory:
     """A run of no steps, at this point of the ground that `run` starts on."""
-    ground, at = run.ground_at(0) if isinstance(run, Shadow) else run.objective, point[None]
+    ground, at = run.ground_at(0), point[None]
     return Trajectory(ground, run.method, run.lr, at, ground.value(at), ground.gradient(at), "max_steps", 0, None)
 
 

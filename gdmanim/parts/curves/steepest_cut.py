@@ -17,7 +17,7 @@ from gdmanim.parts.curves.hops import hop_marks
 from gdmanim.parts.writing.blocks import formula_lines
 from gdplan.language.phrases import Phrase, words
 from gdplan.look import Role
-from gdplan.plans.learning_rate import Section
+from gdplan.plans.learning_rate import SteepestCut
 
 STEPS, WIDTH, HEIGHT = 3, 1.7, 2.6  # the window, in the ball's distance from the bottom and in its height
 
@@ -27,10 +27,10 @@ def landings(stiffness: float) -> Array:
     return np.asarray((1 - stiffness) ** np.arange(STEPS + 1))
 
 
-class SectionPlot(Part):
+class SteepestCutPlot(Part):
     """`share` is the rate, as a share of plain descent's limit."""
 
-    def __init__(self, room: Box, section: Section, labels: Mapping[str, Phrase], share: Dial) -> None:
+    def __init__(self, room: Box, section: SteepestCut, labels: Mapping[str, Phrase], share: Dial) -> None:
         super().__init__()
         self.section, self.share = section, share
         far, height = abs(section.offset), section.curvature / 2 * section.offset**2

@@ -1,0 +1,1 @@
+"""What a race of optimisers shows beside its paths."""
