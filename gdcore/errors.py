@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Real
 
 MOST_LISTED = 30
+LAST_SEED = 2**32 - 1
 
 
 class InputError(ValueError):
@@ -18,5 +20,17 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     nearest = nearest or [option for option in by_folded if typed and typed in option]
     if nearest:
         return InputError(f"Unknown {kind} {name!r}. Did you mean {by_folded[nearest[0]]!r}?")
-    options = [*by_folded.values()][:MOST_LISTED] + ["…"] * (len(by_folded) > MOST_LISTED)
-    return InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(options)}.")
+    return InputError(f"Unknown {kind} {name!r}. Choose from: {listed(by_folded.values())}.")
+
+
+def listed(names: Iterable[str]) -> str:
+    """For a message, which has room for only so many."""
+    every = list(names)
+    return ", ".join([*every[:MOST_LISTED], "…"] if len(every) > MOST_LISTED else every)
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    """1e3 is one too."""
+    if not (isinstance(value, Real) and low <= float(value) <= high and value % 1 == 0):
+        raise InputError(f"{name} must be a whole number between {low:,} and {high:,}, not {value!r}.")
+    return int(float(value))

@@ -58,7 +58,7 @@ def random_start(problem: Problem, seed: int) -> Array:
 def automatic_lr(problem: Problem, start: Array, method: Method = PLAIN) -> float:
     """A one-digit rate that takes a few visible steps down the steep direction."""
     if not problem.charted:
-        return automatic_training(problem, method.unscheduled, tuple(start)).lr
+        return automatic_training(problem, method.unscheduled, start).lr
     optimiser = method.optimiser
     if optimiser.adaptive:
         way = max(float(np.abs(start - problem.optimum.params).max()), problem.reach)
@@ -101,7 +101,7 @@ def automatic_budget(problem: Problem, start: Array, method: Method, lr: float) 
     The tolerance is proportional to `lr`, so that the short steps of a small rate do not pass for convergence.
     """
     if not problem.charted:
-        steady = Budget(automatic_training(problem, method.unscheduled, tuple(start)).steps)
+        steady = Budget(automatic_training(problem, method.unscheduled, start).steps)
         return stretched(steady, problem, method) if method.schedule.varies else steady
     usual = automatic_lr(problem, start, method)
     steps, tolerance = budget_at(problem, method, tuple(start), usual)

@@ -1,7 +1,8 @@
 """A rate and a length for a problem whose optimum is not known. Both are found by trying."""
 
-from functools import lru_cache
+from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from gdcore.problems.problem import Problem
 
 SHORT_TRIAL, LONG_TRIAL = 250, 3000  # steps, where they can be afforded
 EFFORT = 4e7  # that a long trial may take
+RECORD = 4e6  # parameters × steps, likewise
 FEWEST_STEPS = 200
+TRIAL_ROWS = 4000  # where all of them cannot be afforded
 RUNGS = (5, 3, 2, 1)
 
 
@@ -22,11 +25,21 @@ class Training(NamedTuple):
     steps: int
 
 
-@lru_cache(maxsize=8)
-def automatic_training(problem: Problem, method: Method, point: tuple[float, ...]) -> Training:
+_tried: WeakKeyDictionary[object, dict[tuple[Method, bytes], Training]] = WeakKeyDictionary()
+
+
+def automatic_training(problem: Problem, method: Method, start: Array) -> Training:
     """The boldest round rate whose loss comes down smoothly, for as long as it is seen to fall."""
-    start = np.array(point)
-    longest = int(np.clip(EFFORT / problem.effort, FEWEST_STEPS, min(LONG_TRIAL, 4e6 / problem.size)))
+    known, key = _tried.setdefault(problem.identity, {}), (method, start.tobytes())
+    if key not in known:
+        known[key] = _rehearsed(problem, method, start)
+    return known[key]
+
+
+def _rehearsed(problem: Problem, method: Method, start: Array) -> Training:
+    longest = int(np.clip(min(EFFORT / problem.effort, RECORD / problem.size), FEWEST_STEPS, LONG_TRIAL))
+    if longest == FEWEST_STEPS and (sample := problem.on_fewer_rows(TRIAL_ROWS)):
+        problem, method = sample, replace(method, batches=method.batches and replace(method.batches, rows=TRIAL_ROWS))
     short = int(np.clip(longest // 8, 25, SHORT_TRIAL))
     rates = list(ladder(_boldest_rate(problem, method, start), 24, RUNGS))
 
@@ -34,9 +47,9 @@ def automatic_training(problem: Problem, method: Method, point: tuple[float, ...
         return trial.stop != "diverged" and _worst_setback(trial) < (0.12 if method.batches else 0.02)
 
     first = next((i for i, rate in enumerate(rates) if calm(Trajectory.of(problem, method, rate, start, short))), -1)
-    if longest == FEWEST_STEPS:  # too costly to rehearse
-        return Training(rates[first], longest)
     # The ground grows sharper as a network learns, so a rate that began well can still turn rough.
+    if problem.effort * longest > 4 * EFFORT:  # too costly to rehearse, so it keeps a rung in hand
+        return Training(rates[first:][:2][-1], longest)
     for rate in rates[first:][:3]:
         if calm(trial := Trajectory.of(problem, method, rate, start, longest)):
             break

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore.analysis.curvature import Curvature, hessian_at
-from gdcore.analysis.exploring import good_start, natural_window, water_paths
-from gdcore.analysis.minima import downhill, local_minima, lower_ground, minimum_at, minimum_from, tidied
 from gdcore.analysis.quadratic import lowest_point
 from gdcore.arrays import Array, frozen
 from gdcore.errors import InputError, unknown
+from gdcore.landscape.exploring import good_start, natural_window, water_paths
+from gdcore.landscape.minima import downhill, local_minima, lower_ground, minimum_at, minimum_from, tidied
 from gdcore.landscape.window import Window
 from gdcore.models.expression import FUNCTIONS
 from gdcore.models.formula import BUILT_IN, Formula
@@ -31,6 +31,13 @@ def formula_named(formula: str, at_least: int = 1) -> Formula:
     return Formula(formula, at_least)
 
 
+def _window_of(bounds: ArrayLike) -> Window:
+    numbers = np.ravel(np.asarray(bounds, dtype=float))
+    if len(numbers) not in (2, 4) or not (np.isfinite(numbers).all() and (numbers[::2] < numbers[1::2]).all()):
+        raise InputError("window takes each variable's lowest and highest value, as in [-3, 3, -2, 2].")
+    return Window.of(*numbers.reshape(-1, 2))
+
+
 class Function(Formula, Problem):
     """`formula` is a built-in's name, or typed. The window and the start are chosen where they are left out.
 
@@ -41,7 +48,11 @@ class Function(Formula, Problem):
     usual_start: Array
     convex = False
 
-    def __init__(self, formula: str, window: Window | None = None, start: ArrayLike | None = None) -> None:
+    def __init__(self, formula: str, window: Window | ArrayLike | None = None, start: ArrayLike | None = None) -> None:
+        if not isinstance(formula, str):
+            raise InputError('A formula is given as text, as in "x^2 + 3y^2".')
+        if window is not None and not isinstance(window, Window):
+            window = _window_of(window)
         given = None if start is None else np.atleast_1d(np.asarray(start, dtype=float))
         asked = [len(each) for each in (window.size if window else None, given) if each is not None]
         parsed, built_in = formula_named(formula, max(asked, default=1)), BUILT_IN.get(formula.strip().lower())

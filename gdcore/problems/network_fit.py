@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
@@ -54,7 +55,7 @@ class NetworkFit(Fit[NetworkModel], Problem):
         scorer = loss_named(loss, huber_delta)
         data, self.validation = training_and_validation(data, validation, seed, classes=bool(scorer.classes))
         scorer = scorer.among(data.class_count) if scorer.classes else scorer
-        self.hidden = tuple(hidden) if isinstance(hidden, Sequence) else (hidden,)
+        self.hidden = tuple(np.atleast_1d(hidden).tolist())
         self.ridge, self.lasso, self.degree, self.scale = ridge, lasso, degree, scale
         terms = terms_up_to(degree, data.x)
         self.term_names = tuple(term_name(term, data.x_names) for term in terms)
@@ -126,6 +127,10 @@ class NetworkFit(Fit[NetworkModel], Problem):
         return self.row_weight * float(self.loss.cost(guess, self.targets).sum())
 
     @property
+    def identity(self) -> object:
+        return self.model
+
+    @property
     def axis_reach(self) -> Array:
         return np.full(self.size, self.reach)
 
@@ -135,6 +140,15 @@ class NetworkFit(Fit[NetworkModel], Problem):
     def ending_at(self, point: Array) -> Self:
         other = copy(self)
         other.optimum = self._low_point(point)
+        return other
+
+    def on_fewer_rows(self, rows: int) -> Self | None:
+        if self.rows < 2 * rows or not self.loss.averaged:
+            return None
+        other, kept = copy(self), np.random.RandomState(0).choice(self.rows, rows, replace=False)
+        sample = replace(self.data, x=self.data.x[kept], y=self.data.y[kept])
+        Fit.__init__(other, self.model, sample, self.loss, self.penalty)
+        other.uninformed_loss = self.uninformed_loss  # the sample may lack a class
         return other
 
     def _low_point(self, point: Array) -> Optimum:

@@ -50,6 +50,11 @@ class Problem(Objective):
     charted: bool = True
 
     @property
+    def identity(self) -> object:
+        """What it shares with the copies that `ending_at` makes, where trial runs on one hold for all."""
+        return self
+
+    @property
     def bottom_curvature(self) -> Curvature:
         """At the optimum itself, where it decides how fast a descent closes in."""
         return self.curvature
@@ -100,6 +105,10 @@ class Problem(Objective):
     def ending_at(self, point: Array) -> Self:
         """The same problem, whose optimum is the one at this point if that is as low as any."""
         return self
+
+    def on_fewer_rows(self, rows: int) -> Self | None:
+        """Much the same loss, from a sample of this many, where that is far quicker."""
+        return None
 
     def point(self, coordinates: ArrayLike) -> Array:
         """The model's parameters at a point of this landscape."""

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from gdcore.arrays import Array, frozen
 from gdcore.data.dataset import Dataset
-from gdcore.data.holding_out import Validation
 from gdcore.errors import InputError
 from gdcore.problems.network_fit import NetworkFit
 from gdcore.problems.problem import Optimum
@@ -23,28 +22,9 @@ class SoftmaxFit(NetworkFit):
     Adding one amount to every class's score changes nothing, so of the equally good fits `optimum` is the smallest.
     """
 
-    def __init__(
-        self,
-        data: Dataset,
-        scale: str = "auto",
-        *,
-        ridge: float = 0.0,
-        lasso: float = 0.0,
-        degree: int = 1,
-        validation: Validation = None,
-        seed: int = 0,
-    ) -> None:
-        super().__init__(
-            data,
-            (),
-            loss="logistic",
-            scale=scale,
-            ridge=ridge,
-            lasso=lasso,
-            degree=degree,
-            validation=validation,
-            seed=seed,
-        )
+    def __init__(self, data: Dataset, scale: str = "auto", **settings: Any) -> None:
+        """`settings` are `ridge`, `lasso`, `degree`, `validation` and `seed`, as for a network."""
+        super().__init__(data, (), loss="logistic", scale=scale, **settings)
         if self.classes < 3:
             raise InputError('SoftmaxFit needs three or more classes. For two, use LineFit(data, loss="logistic").')
 
@@ -75,7 +55,7 @@ class SoftmaxFit(NetworkFit):
     def _newton(self) -> Array | None:
         """None where it does not settle, as when a boundary splits one class from the others."""
         point = np.zeros(self.size)
-        idle = self.model.widths[0] * (not self.ridge) + 1
+        idle = 1 if self.ridge else self.model.widths[0] + 1  # directions in which the loss is level
         unit = np.sqrt(np.diag(self._hessian(point))) + 1e-300
         for _ in range(NEWTON_STEPS):
             loss, gradient = self.value_and_gradient(point)

@@ -135,3 +135,15 @@ def test_too_many_steps_for_its_parameters_are_refused():
 
 def test_lassos_kink_at_the_start_does_not_shrink_the_automatic_rate():
     assert descend(SoftmaxFit(BLOBS, lasso=0.01), steps=1).lr == descend(SoftmaxFit(BLOBS), steps=1).lr
+
+
+def test_the_automatic_rate_stays_smooth_on_a_table_too_long_to_rehearse():
+    random = np.random.RandomState(5)
+    x = random.normal(size=(9000, 4))
+    run = descend(NetworkFit(Dataset.of(x, 4 * np.sin(2 * x[:, 0]) + x[:, 1] * x[:, 2]), (16, 16)))
+    assert (run.losses - np.minimum.accumulate(run.losses)).max() < 0.02
+    assert run.losses[-1] < 0.5
+
+
+def test_a_wide_network_gets_as_many_steps_as_any():
+    assert descend(NetworkFit(sample("wave", rows=10), (150, 150))).steps == 200

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gdcore.analysis.minima import local_minima, minimum_from, samples
 from gdcore.analysis.quadratic import lowest_point
 from gdcore.arrays import Array, frozen, round_within
 from gdcore.errors import InputError
+from gdcore.landscape.minima import local_minima, minimum_from, samples
 from gdcore.landscape.window import Window
 from gdcore.objective import Objective
 from gdcore.problems.problem import Optimum
