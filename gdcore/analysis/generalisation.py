@@ -139,7 +139,7 @@ def by_penalty(fit: AnyFit, run: Trajectory) -> Series:
     strengths = [float(f"{digit}e{power}") for power in powers for digit in ((3, 1) if quick else (1,))]
     settings: list[float] = []
     params: list[Array] = []
-    free = float(fit.data_loss(first))
+    free = np.array([fit.data_loss(first), fit.validation_loss(first)])
     for strength in (each for each in strengths if each > fit.ridge):
         if isinstance(fit, LineFit):
             found = fit.optimum_with(ridge=strength)
@@ -149,7 +149,8 @@ def by_penalty(fit: AnyFit, run: Trajectory) -> Series:
             break
         settings.insert(0, strength)
         params.insert(0, found)
-        if len(params) > 3 and fit.data_loss(found) <= 1.03 * free:  # a weaker one would change nothing
+        changes = np.abs(np.array([fit.data_loss(found), fit.validation_loss(found)]) - free)
+        if len(params) > 3 and (changes <= 0.03 * free).all():  # a weaker one would change nothing
             break
     return Series(fit, np.array([fit.ridge, *settings]), np.array([first, *params]))
 

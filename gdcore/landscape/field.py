@@ -11,6 +11,8 @@ from gdcore.landscape.window import Window
 from gdcore.problems.problem import Problem
 
 GRID_EFFORT = 3e8  # rows × points; past it, a coarser grid is interpolated
+QUICK_EFFORT = 3e7  # and past this one, if the ground is smooth enough for that
+COARSE_GRIDS = (25, 49, 97)
 SLICE_EFFORT = 2e6  # a slice is redrawn on every frame
 
 
@@ -24,8 +26,12 @@ class Field:
     @classmethod
     def sample(cls, objective: Problem, window: Window, count: int, effort: float = GRID_EFFORT) -> "Field":
         affordable = int(np.clip(np.sqrt(effort / objective.effort), min(24, count), count))
-        losses = objective.value(window.grid(affordable))
-        losses = _refined(_refined(losses, count).T, count).T
+        is_slow = objective.effort * count**2 > QUICK_EFFORT
+        for size in (*(each for each in COARSE_GRIDS if is_slow and each < 0.7 * affordable), affordable):
+            losses = objective.value(window.grid(size))
+            if size == affordable or _is_resolved(losses):
+                break
+        losses = _refined_grid(losses, count)
         if objective.home and objective.charted and np.isfinite(losses).any():
             # Cut off at a pole, so that the rest has some height left.
             low, middle = np.nanquantile(losses, [0.02, 0.6])
@@ -111,6 +117,17 @@ def spaced_levels(objective: Problem, field: Field, count: int, ceiling: float =
         levels = floor + (nearest + (furthest - nearest) * shares**crowding) ** power
     slack = 0.17 * np.diff(levels)[:-1]
     return np.unique([round_within(*pair) for pair in zip(levels[1:-1], slack, strict=True)])
+
+
+def _is_resolved(losses: Array) -> bool:
+    """Whether every other sample would all but do. A spline through all of them is then several times closer."""
+    heights = losses - losses.min()
+    errors = np.abs(_refined_grid(losses[::2, ::2], len(losses)) - losses)
+    return bool((errors <= 0.01 * heights + 2e-4 * heights.max()).all())
+
+
+def _refined_grid(losses: Array, count: int) -> Array:
+    return _refined(_refined(losses, count).T, count).T
 
 
 def _refined(values: Array, count: int) -> Array:

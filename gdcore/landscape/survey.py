@@ -1,7 +1,7 @@
 """A plane through a network's loss. Nothing is known of it beforehand, so it is sampled."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,7 +91,7 @@ class SurveyedPlane(Plane):
         """The lowest point of each valley in its home, where a ridge plainly parts it from the others."""
         from scipy.ndimage import label, minimum_position
 
-        field = Field.sample(self, self.home, 61)
+        field = _sampled(self, self.home)
         low, inner = field.span[0], (slice(3, -3),) * 2
         if (depth := self.whole.uninformed_loss - low) < 2 * self.knee:
             return np.empty((0, 2))
@@ -115,6 +115,11 @@ class SurveyedPlane(Plane):
     def _survey(self) -> Field:
         count = int(np.clip(np.sqrt(SURVEY_EFFORT / self.effort), 20, SURVEY_GRID))
         return Field(self._surveyed, frozen(self.whole.value(self.point(self._surveyed.grid(count)))))
+
+
+@lru_cache(maxsize=4)
+def _sampled(plane: Plane, window: Window) -> Field:
+    return Field.sample(plane, window, SURVEY_GRID)
 
 
 def _home_of(path: Array, behind: float) -> Window:

@@ -142,14 +142,21 @@ class LineFit(Fit[LinearModel], Problem):
         return super().value_and_gradient(point)
 
     def ending_at(self, point: Array) -> Self:
-        """An absolute loss can be equally low over a whole patch."""
-        loss = float(self.value(point))
-        level = not self.smooth and np.abs(self.gradient(point)) @ self.axis_reach <= 1e-12 * self.optimum.loss
-        if not level or (np.abs(point - self.optimum.params) <= self.resolution(self.optimum.params)).all():
+        """An absolute loss can be equally low over a whole patch, in the parameters that no penalty pins down."""
+        if self.smooth:
             return self
-        other = copy(self)
-        other.optimum = Optimum(frozen(point), loss)
-        return other
+        best = self.optimum.params
+        pinned = (self.penalty.ridge > 0) | ((self.penalty.lasso > 0) & (best == 0))
+        way = np.where(pinned, 0, point - best)
+        if (distance := float((np.abs(way) / self.resolution(best)).max())) <= 1:
+            return self
+        for inward in (0, 0.02, 0.9):  # in resolutions: under Huber's loss, a descent only closes in on the edge
+            floor = best + (1 - inward / distance) * way if inward else np.where(pinned, best, point)
+            if np.abs(self.gradient(floor)) @ np.where(pinned, 0, self.axis_reach) <= 1e-12 * self.optimum.loss:
+                other = copy(self)
+                other.optimum = Optimum(frozen(floor), float(self.value(floor)))
+                return other
+        return self
 
     def minimum_near(self, point: Array) -> Optimum | None:
         return self.ending_at(point).optimum if self.optimum.exists else None

@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from gdcore import Dataset, InputError, LineFit, Window
+from gdcore import Dataset, InputError, LineFit, Window, descend, outcome_of
 from gdcore.landscape.field import Field, loss_slice, spaced_levels
 
 BY_DEFINITION = {
@@ -108,3 +108,26 @@ def test_grids_and_slices_over_many_rows_stay_true():
     curve = loss_slice(fit, fit.optimum.params, 1, window.span(1))[::8]
     points = np.column_stack([np.full(len(curve), fit.optimum.params[0]), curve[:, 0]])
     assert curve[:, 1] == pytest.approx(fit.value(points), rel=0.02)
+
+
+def test_smooth_ground_over_many_rows_takes_few_samples(monkeypatch):
+    random = np.random.default_rng(0)
+    x = random.normal(size=3000)
+    fit = LineFit(Dataset.of(x, x + random.normal(size=3000) > 0), "logistic")
+    value, asked = fit.value, []
+    monkeypatch.setattr(fit, "value", lambda points: asked.append(points.size // 2) or value(points))
+    field = Field.sample(fit, Window.centred(fit.optimum.params, np.array([3.0, 2.0])), 161)
+    assert sum(asked) < 161**2 / 5
+    assert field.losses[3::16, 7::16] == pytest.approx(value(field.points[3::16, 7::16]), rel=1e-4)
+
+
+@pytest.mark.parametrize("settings", [{"loss": "mae"}, {"loss": "huber"}, {"loss": "mae", "lasso": 1}])
+def test_a_penalised_run_that_ends_on_a_level_floor_has_arrived(settings):
+    """With an even number of rows, any intercept between the middle two errors is best."""
+    x, y = np.array([1.5, 2, 3.5, 4, 5, 6.5, 7, 8, 2.5, 9]), np.array([48, 55, 61, 58, 72, 77, 88, 70, 60, 93])
+    run = descend(LineFit(Dataset.of(x, y), ridge=0.1, **settings), lr=0.5, start=[-26, 90], steps=900)
+    (weight, intercept), best = run.params[-1], run.objective.optimum
+    lower, upper = np.sort(y - weight * (x - 1.5) / 7.5)[4:6]
+    assert lower < intercept < upper
+    assert outcome_of(run).arrived
+    assert best.loss == pytest.approx(run.losses[-1], rel=1e-9)
