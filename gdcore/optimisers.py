@@ -145,6 +145,8 @@ OPTIMISERS = {rule.name: rule for rule in (Optimiser, Momentum, Nesterov, AdaGra
 
 
 def optimiser_named(name: str, momentum: float | None = None, beta2: float | None = None) -> Optimiser:
+    if str(name).lower() == "sgd":
+        raise InputError("For stochastic descent, keep the optimizer gd and give a batch_size.")
     if name not in OPTIMISERS:
         raise unknown("optimizer", name, OPTIMISERS)
     settings = {key: value for key, value in (("momentum", momentum), ("beta2", beta2)) if value is not None}

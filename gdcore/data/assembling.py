@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdcore.arrays import Array, frozen
-from gdcore.data.cells import Column, DecimalMark, Markers, column_numbers, mostly_numeric, plain_numbers
+from gdcore.data.cells import Column, DecimalMark, Markers, column_numbers, markers_of, mostly_numeric, plain_numbers
 from gdcore.data.dataset import LARGEST, Dataset, Indicator, check_width, default_names, notes_on_words
 from gdcore.data.summaries import check_last_row
 from gdcore.data.words import column_classes, column_kinds, has_word, holds_words, places_among
@@ -64,12 +64,10 @@ def assembled(
 def _numbers_to_predict(
     target: Column, missing: Markers, marks: tuple[DecimalMark | None, DecimalMark | None]
 ) -> Array:
-    try:
-        return column_numbers(target, missing, *marks)
-    except InputError as error:
-        if not holds_words(target, missing):
-            raise
-        raise InputError(f"{error} If its words are classes, add --loss logistic.") from None
+    if holds_words(target, missing):
+        word = next(cell for cell in target.cells if str(cell).strip().casefold() not in markers_of(missing))
+        raise target.error(word, "is not a number, and the column has none. To predict classes, add --loss logistic.")
+    return column_numbers(target, missing, *marks)
 
 
 def assembled_like(

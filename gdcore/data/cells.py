@@ -161,8 +161,6 @@ def _distinct_numbers(
         cell = list(texts)[max(index or 0 for index in misfit.values())]
         if is_date(cell):
             raise column.error(cell, "is a date or a time. Choose a column of numbers, such as days since the start.")
-        if len(cells) == 2 and not any(map(looks_numeric, cells)):
-            raise column.error(cell, "is not a number. To predict one of two words, use --loss logistic.")
         if looks_numeric(cell):
             raise column.error(cell, "has another decimal mark than the rows above it. Use one throughout.")
         raise column.error(

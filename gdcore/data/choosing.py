@@ -12,7 +12,7 @@ from gdcore.arrays import Array
 from gdcore.data.cells import Column, DecimalMark, Markers, column_numbers, is_missing, looks_numeric, mostly_numeric
 from gdcore.data.dataset import MAX_COLUMNS, check_width
 from gdcore.data.table import Table
-from gdcore.errors import MOST_LISTED, InputError, unknown
+from gdcore.errors import MOST_LISTED, InputError, listed, unknown
 
 Choice = str | int
 
@@ -38,7 +38,7 @@ def choose(table: Table, x: Choice | Sequence[Choice] | None, y: Choice | None, 
         free = [i for i in numeric if i not in inputs + targets]
         if len(free) != [inputs, targets].count([]):
             task = "Choose the column to predict with --y" if wanted else "Choose the columns with --x and --y"
-            raise InputError(f"{task}. These hold numbers: {_listed([table.names[i] for i in numeric])}.")
+            raise InputError(f"{task}. These hold numbers: {listed(repr(table.names[i]) for i in numeric)}.")
         inputs, targets = inputs or free[:1], targets or free[-1:]
     if chosen.everything:
         inputs = _all_but(targets[0], table, chosen.notes)
@@ -103,7 +103,7 @@ def _all_but(target: int, table: Table, notes: list[str]) -> list[int]:
             check_width(varying)
     texts = [i for i in others if table.glimpse(i) and not table.is_numeric(i)]
     if texts:
-        names = _listed([table.names[i] for i in texts])
+        names = listed(repr(table.names[i]) for i in texts)
         notes.append(
             f"Passed over the text {'column' if len(texts) == 1 else 'columns'} {names}. "
             "A column of a few words can be named with --x."
@@ -131,10 +131,6 @@ def _candidates(table: Table, *, classes: bool, taken: list[int]) -> list[int]:
             example = f" Column {table.names[empty[0]]!r} has no values."
         raise InputError(f"A line needs two columns of numbers, and the table has {len(numeric)}.{example}")
     return numeric
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names[:MOST_LISTED])) + (", …" if names[MOST_LISTED:] else "")
 
 
 def _folded(name: str) -> str:
@@ -170,6 +166,9 @@ def _position(column: object, table: Table, chosen: Chosen) -> int:
         if matches:
             chosen.names[matches[0]] = names[matches[0]]
             return matches[0]
+    parts = name.split(",")
+    if len(parts) > 1 and all(part.strip().isdecimal() or _named(part, table.names) for part in parts):
+        raise InputError(f"{name!r} is several columns. y is one, and each x has its own flag, as in --x a --x b.")
     if number is None:
         raise unknown("column", name, table.names)
     if not is_position:

@@ -55,7 +55,7 @@ def load(
     if like and like.columns_read:
         x, y = like.columns_read[:-1], like.columns_read[-1]
     if isinstance(source, str | PathLike):
-        table = file_table(Path(source), sheet, encoding, skipped)
+        table = file_table(Path(source).expanduser(), sheet, encoding, skipped)
         if not any(looks_numeric(cell) for row in table.sample for cell in row) and not (classes and table.sample):
             raise (
                 unsaved_formulas(str(source))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from numbers import Integral
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from gdcore.arrays import Array
 from gdcore.descent.method import Batches, Method
 from gdcore.descent.schedules import CosineDecay, Schedule, schedule_for
 from gdcore.descent.trajectory import Trajectory
-from gdcore.errors import InputError, unknown
+from gdcore.errors import LAST_SEED, InputError, unknown, whole_number
 from gdcore.optimisers import Optimiser, optimiser_named
 from gdcore.parameters import position_of
 from gdcore.problems.problem import Problem
@@ -44,11 +44,16 @@ def descend(
     It stops, without taking it, at the first step whose absolute changes at the full rate sum to less than
     `tolerance`. `steps` or `epochs` without a tolerance means exactly that many, unless the run diverges.
     """
+    if not isinstance(objective, Problem):
+        raise InputError('descend takes a loss, such as gdcore.LineFit(data) or gdcore.Function("x^2").')
+    seed = whole_number("seed", seed, 0, LAST_SEED)
     point = start_point(objective, start, seed)
     most = int(min(MAX_STEPS, MAX_EFFORT / objective.effort, MAX_RECORD / objective.size))
     method = method_for(objective, optimizer, batch_size, seed, schedule_for(schedule, warmup))
     if epochs is not None:
         steps = _steps_in(epochs, objective, method, steps, most)
+    elif steps is not None:
+        steps = whole_number("steps", steps, 1, MAX_STEPS)
     _check(objective, lr, point, steps, tolerance, most)
     rate = automatic_lr(objective, point, method) if lr is None else float(lr)
     if steps is None and tolerance is None:
@@ -92,14 +97,15 @@ def given_point(start: ArrayLike | Mapping[str, float], names: Sequence[str], ot
 def method_for(
     problem: Problem, optimizer: str | Optimiser, batch_size: int | None, seed: int, schedule: Schedule | None = None
 ) -> Method:
-    optimiser = optimiser_named(optimizer) if isinstance(optimizer, str) else optimizer
+    optimiser = optimizer if isinstance(optimizer, Optimiser) else optimiser_named(optimizer)
     if problem.shrinkage is not None and optimiser.name != "gd":
         raise InputError(f"lasso steps by soft-thresholding, which works with gd only, not {optimiser.name}.")
     batches = None
     if batch_size is not None:
-        if problem.rows is None or batch_size < 1:
-            raise InputError("batch_size needs data, and must be at least 1.")
-        batches = Batches(problem.rows, batch_size, seed) if batch_size < problem.rows else None
+        if problem.rows is None:
+            raise InputError("batch_size needs data, and a formula has none.")
+        size = whole_number("batch_size", batch_size, 1, 10**9)
+        batches = Batches(problem.rows, size, seed) if size < problem.rows else None
     return Method(optimiser, batches, schedule or Schedule())
 
 
@@ -108,22 +114,18 @@ def _steps_in(epochs: int, problem: Problem, method: Method, steps: int | None, 
         raise InputError("Give steps or epochs, not both.")
     if problem.rows is None:
         raise InputError("An epoch is a pass through the data, and a formula has none. Give steps instead.")
-    if not isinstance(epochs, Integral) or epochs < 1:
-        raise InputError(f"epochs must be a whole number, at least 1, not {epochs}.")
-    each = method.batches.per_epoch if method.batches else 1
-    if int(epochs) * each > most:
-        raise InputError(f"{epochs:,} epochs make {int(epochs) * each:,} steps, and the limit here is {most:,} steps.")
-    return int(epochs) * each
+    steps = whole_number("epochs", epochs, 1, MAX_STEPS) * method.steps_per_epoch
+    if steps > most:
+        raise InputError(f"{epochs:,} epochs make {steps:,} steps, and the limit here is {most:,} steps.")
+    return steps
 
 
 def _check(
     problem: Problem, lr: float | None, start: Array, steps: int | None, tolerance: float | None, most: int
 ) -> None:
     for name, value in (("learning rate", lr), ("tolerance", tolerance)):
-        if value is not None and not 0 < value < math.inf:
-            raise InputError(f"The {name} must be a number above zero, not {value}.")
-    if steps is not None and not 1 <= steps <= MAX_STEPS:
-        raise InputError(f"steps must be between 1 and {MAX_STEPS:,}, not {steps}.")
+        if value is not None and not (isinstance(value, Real) and 0 < value < math.inf):
+            raise InputError(f"The {name} must be a number above zero, not {value!r}.")
     if steps and steps > most:
         raise InputError(f"With this loss and this many rows and parameters, the limit is {most:,} steps.")
     check_start(problem, start)

@@ -48,6 +48,10 @@ class Method:
         return replace(self, schedule=Schedule())
 
     @property
+    def steps_per_epoch(self) -> int:
+        return self.batches.per_epoch if self.batches else 1
+
+    @property
     def is_plain(self) -> bool:
         """Whether each step goes straight down the whole gradient, at whatever rate."""
         return self.optimiser.name == "gd" and self.batches is None

@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import asdict, dataclass, replace
-from numbers import Integral
 from typing import ClassVar
 
 import numpy as np
 
 from gdcore.arrays import Array
-from gdcore.errors import InputError, unknown
+from gdcore.errors import InputError, unknown, whole_number
 
 LONGEST_PERIOD = 10**9  # steps
 
@@ -111,11 +110,10 @@ def schedule_named(text: str) -> Schedule:
 
 def schedule_for(schedule: str | Schedule | None, warmup: int = 0) -> Schedule:
     """With its warm-up."""
-    if not isinstance(warmup, Integral) or not 0 <= warmup <= LONGEST_PERIOD:
-        raise InputError(f"warmup is a whole number of steps, from 0 to {LONGEST_PERIOD:,}, not {warmup}.")
+    warmup = whole_number("warmup", warmup, 0, LONGEST_PERIOD)
     if not isinstance(schedule, Schedule):
         schedule = Schedule() if schedule is None else schedule_named(str(schedule))
-    return replace(schedule, warmup=int(warmup)) if warmup else schedule
+    return replace(schedule, warmup=warmup) if warmup else schedule
 
 
 def _setting(key: str, text: str) -> float:

@@ -88,11 +88,11 @@ class Fit(Objective, Generic[AnyModel]):
     def errors(self, params: ArrayLike, rows: Rows = EVERY_ROW) -> Array:
         return self.predictions(params, rows) - self.targets[rows]
 
-    def predict(self, params: ArrayLike, x: Array) -> Array:
+    def predict(self, params: ArrayLike, x: ArrayLike) -> Array:
         """For new rows, in the data's own units: y, the probability of class 1, or a probability per class."""
         return self.y_scaling.undo(self.loss.prediction(self._scores_at(params, x)))
 
-    def predicted_classes(self, params: ArrayLike, x: Array) -> np.ndarray:
+    def predicted_classes(self, params: ArrayLike, x: ArrayLike) -> np.ndarray:
         return self.loss.likeliest(self._scores_at(params, x))
 
     def accuracy(self, params: ArrayLike) -> Array:
@@ -157,8 +157,14 @@ class Fit(Objective, Generic[AnyModel]):
             return frozen(np.eye(self.classes)[data.y.astype(int)])
         return data.y if self.y_scaling is AS_IT_IS else frozen(self.y_scaling.apply(data.y))
 
-    def _scores_at(self, params: ArrayLike, x: Array) -> Array:
-        return self.model.scores(np.asarray(params, dtype=float), self.model.inputs(x))
+    def _scores_at(self, params: ArrayLike, x: ArrayLike) -> Array:
+        """A flat list is one column, or else one row."""
+        rows, columns = np.asarray(x, dtype=float), self.data.columns
+        if rows.ndim < 2:
+            rows = rows.reshape(-1, 1) if columns == 1 else rows.reshape(1, -1)
+        if rows.shape[1:] != (columns,):
+            raise InputError(f"Each row of x needs a value for each of the fit's columns, and it has {columns}.")
+        return self.model.scores(np.asarray(params, dtype=float), self.model.inputs(rows))
 
     def _scores_and_pull(self, params: Array, rows: Rows) -> tuple[Array, Array]:
         scores, backward = self.model.forward(params, self.inputs[rows])
@@ -172,6 +178,9 @@ class Fit(Objective, Generic[AnyModel]):
         return self.loss.row_weight(len(inputs)) * self._summed(params, len(inputs), cost)
 
     def _accuracy(self, params: ArrayLike, inputs: Array, y: Array) -> Array:
+        if not self.classes:
+            raise InputError('Accuracy is for classes, and this fit predicts a number. Use loss="logistic".')
+
         def right(some: Array, rows: slice) -> Array:
             return (self.loss.likeliest(self.model.scores(some, inputs[rows])) == y[rows]).sum(axis=-1)
 

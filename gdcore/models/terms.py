@@ -9,7 +9,7 @@ import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.data.dataset import LARGEST, SMALLEST
-from gdcore.errors import InputError
+from gdcore.errors import InputError, whole_number
 
 MOST_DEGREE, MOST_TERMS, MOST_CELLS = 30, 500, 30_000_000
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -21,8 +21,7 @@ Term = tuple[int, ...]
 def terms_up_to(degree: int, x: Array) -> tuple[Term, ...]:
     """By rising degree. Powers of a column of zeros and ones, and products that are always zero, add nothing."""
     rows, columns = x.shape
-    if not 1 <= degree <= MOST_DEGREE:
-        raise InputError(f"degree must be between 1 and {MOST_DEGREE}, not {degree}.")
+    degree = whole_number("degree", degree, 1, MOST_DEGREE)
     count = comb(columns + degree, degree) - 1
     if count > MOST_TERMS:
         raise InputError(f"Degree {degree} on {columns} columns has {count:,} terms, and the limit is {MOST_TERMS}.")

@@ -63,7 +63,7 @@ def test_a_bad_schedule_names_its_fault(text, message):
     ("problem", "given", "message"),
     [
         (FIT, {"epochs": 2, "steps": 5}, "not both"),
-        (FIT, {"epochs": 0}, "at least 1"),
+        (FIT, {"epochs": 0}, "between 1 and"),
         (FIT, {"epochs": 1.5}, "whole number"),
         (FIT, {"epochs": 500_000, "batch_size": 1}, "3,500,000 steps"),
         (FIT, {"warmup": -1}, "warmup"),
