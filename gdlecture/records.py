@@ -53,8 +53,6 @@ def write_race_csv(run: Run, race: RacePlan, file: TextIO) -> None:
 
 def write_json(run: Run, file: TextIO) -> None:
     trajectory, optimum = run.trajectory, run.objective.optimum
-
-    fit, batches = run.explainer.record, trajectory.method.batches
     rows = zip(trajectory.params.tolist(), trajectory.losses.tolist(), trajectory.gradients.tolist(), strict=True)
     held_out = validation_losses(run)
     scaled = run.objective if isinstance(run.objective, Fit) else None
@@ -74,14 +72,14 @@ def write_json(run: Run, file: TextIO) -> None:
                 "loss": loss,
                 "gradient": gradient,
                 "lr": float(trajectory.rates[step]),
-                "epoch": step // (batches.per_epoch if batches else 1) if run.objective.rows else None,
+                "epoch": step // trajectory.method.steps_per_epoch if run.objective.rows else None,
                 "validation_loss": None if held_out is None else float(held_out[step]),
             }
             for step, (params, loss, gradient) in enumerate(rows)
         ],
         "optimum": {"params": optimum.params.tolist(), "loss": optimum.loss} if optimum.exists else None,
         "accuracy": run.explainer.accuracy(trajectory.params[-1]),
-        "fit": fit(trajectory.params[-1]),
-        "best_fit": fit(optimum.params) if optimum.exists else None,
+        "fit": run.explainer.record(trajectory.params[-1]),
+        "best_fit": run.explainer.record(optimum.params) if optimum.exists else None,
     }
     file.write(json.dumps(trace, allow_nan=False) + "\n")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdcore import Outcome
-from gdcore.arrays import Array
+from gdcore import LineFit, Outcome
+from gdcore.arrays import Array, round_significant
 from gdlecture.records import step_columns, validation_losses
 from gdplan.catalogue import Clip
 from gdplan.language.locales import ENGLISH
@@ -20,7 +20,11 @@ from gdplan.plans.race import RacePlan
 from gdplan.run import Run
 
 MOST_TABLED = 4  # parameters
-OUTCOMES = {
+#: By the verdict that chooses the film's sentences.
+HEADLINES = {
+    "spent": "Its rate had all but run out after {steps}",
+    "creeping": "Still creeping down after {steps}",
+    "close": "All but at the lowest loss, and still moving, after {steps}",
     Outcome.CONVERGED: "Converged after {steps}",
     Outcome.OVERSHOT: "Overshot, and converged after {steps}",
     Outcome.BOUNCING: "Still overshooting after {steps}",
@@ -64,8 +68,10 @@ def notices(run: Run, clips: Sequence[Clip] = ()) -> list[str]:
         lines.append(f"This run diverges at lr {exact(run.trajectory.lr)}.{_advice(run)}")
     elif run.diverges_later:
         lines.append(f"With more steps this run would diverge at lr {exact(run.trajectory.lr)}.{_advice(run)}")
-    elif run.crawls_by_itself and run.remedy.kind in ("rescaled", "optimiser"):
-        lines.append(f"This run does not reach the minimum.{_remedy(run)}")
+    elif run.crawls_by_itself:
+        has_remedy = run.remedy.kind in ("rescaled", "optimiser")
+        if advice := _remedy(run) if has_remedy else _ravine(run):
+            lines.append(f"This run does not reach the minimum.{advice}")
     if run.outcome.arrived and run.verdict[0] == "outside":
         lines.append("The minimum is outside the window.")
     return lines
@@ -98,27 +104,40 @@ def _remedy(run: Run) -> str:
         flags.append(f"--lr {trial.lr:g}")
     budget = trial.budget
     if lesson.epochs:  # steps cannot be given beside them
-        per_epoch = trial.method.batches.per_epoch if trial.method.batches else 1
-        epochs = math.ceil(budget / per_epoch)
-        budget = epochs * per_epoch
+        epochs = math.ceil(budget / trial.method.steps_per_epoch)
+        budget = epochs * trial.method.steps_per_epoch
         flags.append(f"--epochs {epochs}")
     elif lesson.steps or lesson.tolerance:
         flags.append(f"--steps {budget}")
     if lesson.tolerance or (trial.tolerance and (lesson.steps or lesson.epochs)):
         flags.append(f"--tolerance {trial.tolerance or 1e-300:g}")
     steps = budget if trial.stop == "max_steps" else trial.steps
-    return ADVICE[kind].format(flags=" ".join(flags), steps=_counted(steps, "step")) if flags else ""
+    return ADVICE[kind].format(flags=" ".join(flags), steps=_steps(steps)) if flags else ""
+
+
+def _ravine(run: Run) -> str:
+    """Why a fit crawls where no other way down was found, if its terms are to blame."""
+    fit = run.objective
+    if not isinstance(fit, LineFit) or not fit.smooth or len(fit.term_names) < 2:
+        return ""
+    if (condition := fit.bottom_curvature.condition) < 1000:
+        return ""
+    length = numeral(round_significant(math.sqrt(condition), 2))
+    fewer = "A lower --degree" if fit.degree > 1 else "Leaving out a column"
+    ridge = "a larger --ridge" if fit.ridge else "a --ridge"
+    return (
+        f" At its bottom the loss is a ravine, {length} times as long as it is wide. {fewer}, or {ridge}, shortens it."
+    )
 
 
 def headline(run: Run) -> str:
     """How it ended, as in "Converged after 428 steps"."""
-    what = OUTCOMES[run.outcome]
-    if run.verdict[0] == "spent":
-        what = "Its rate had all but run out after {steps}"
-    elif run.outcome == Outcome.HOVERING and not run.objective.charted:
+    verdict = next(each for each in run.verdict if each in HEADLINES)
+    what = HEADLINES[verdict]
+    if verdict == Outcome.HOVERING and not run.objective.charted:
         what = "Still jittering after {steps}"
     lacking = "to reach" if run.objective.certain else "in sight"
-    return what.format(steps=_counted(run.trajectory.steps, "step"), lacking=lacking)
+    return what.format(steps=_steps(run.trajectory.steps), lacking=lacking)
 
 
 def summary(run: Run) -> list[str]:
@@ -189,5 +208,5 @@ def step_table(run: Run, first: int = 8, last: int = 3) -> list[str]:
     return ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count:,} steps"

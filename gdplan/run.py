@@ -11,7 +11,6 @@ from gdcore.analysis.automatic import automatic_batch_size, automatic_budget, au
 from gdcore.analysis.outcome import passes_saddle
 from gdcore.analysis.remedy import Remedy, remedy_for
 from gdcore.arrays import Array
-from gdcore.descent.descending import start_point
 from gdcore.optimisers import OPTIMISERS, optimiser_named
 from gdcore.parameters import position_of
 from gdplan.explainers import explainer_for
@@ -19,9 +18,10 @@ from gdplan.explainers.explainer import Explainer
 from gdplan.explainers.fit import FitExplainer
 from gdplan.explainers.linear import LinearExplainer
 from gdplan.explainers.network import NetworkExplainer
+from gdplan.language.notation import usual_names
 from gdplan.language.phrases import Phrase
 from gdplan.language.script import Script
-from gdplan.lesson.problem import problem_of
+from gdplan.lesson.problem import problem_of, start_on
 from gdplan.lesson.settings import Lesson
 from gdplan.look import PARAMETER_ROLES
 
@@ -58,7 +58,7 @@ class Run:
     @classmethod
     def of(cls, lesson: Lesson, known: Problem | None = None) -> "Run":
         """`known` is the lesson's problem, where it has been worked out before."""
-        problem, start = problem_of(lesson) if known is None else (known, start_point(known, lesson.start, lesson.seed))
+        problem, start = problem_of(lesson) if known is None else (known, start_on(known, lesson, lesson.start))
         if _wants_batches(lesson) and isinstance(problem, AnyFit):
             lesson = lesson.model_copy(update={"batch_size": automatic_batch_size(problem.rows)})
         return cls._descended(lesson, problem, start)
@@ -273,8 +273,11 @@ class Run:
 
     def named_plane(self) -> tuple[int, ...]:
         """The two parameters that the lesson chooses for its landscapes, if it does."""
-        problem, names = self.objective, () if self.lesson.plane in (None, "path") else self.lesson.plane
-        axes = tuple(position_of(name, problem.names, problem.other_names()) for name in names or ())
+        problem, plane = self.objective, self.lesson.plane
+        names = list(plane) if isinstance(plane, tuple) else []
+        if not set(names) <= set(problem.names):
+            names = usual_names(self.lesson, names)
+        axes = tuple(position_of(name, problem.names, problem.other_names()) for name in names)
         if axes and axes[0] == axes[1]:
             raise InputError(f"plane needs two different parameters, and names {problem.names[axes[0]]} twice.")
         return axes

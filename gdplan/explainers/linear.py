@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from gdcore import LineFit
-from gdcore.arrays import Array
+from gdcore.arrays import Array, magnitude
+from gdcore.models.terms import term_values
 from gdplan.explainers.explainer import LINEAR, ROWS, TWO_PARAMETERS
 from gdplan.explainers.fit import FitExplainer
 from gdplan.geometry.plots.scatter import ScatterKind
@@ -19,6 +20,7 @@ from gdplan.look import Role
 
 MOST_WRITTEN = 3  # coefficients in a formula, and weights in a fit's equation
 SPREAD_ROWS = 2000  # from all through the table: enough to tell which terms matter most
+USUAL_DIGITS = 4
 GLUE = "\u00a0"  # a long equation breaks between its terms
 
 
@@ -206,6 +208,8 @@ class LinearExplainer(FitExplainer):
         # What is left of a parameter that converges on zero is not worth four digits.
         line = fit.line(np.where((fit.optimum.params == 0) & (np.abs(params) < 1e-4 * fit.axis_reach), 0.0, params))
         values = np.append(line.weights, line.intercept)
+        digits = self._digits_needed(params) if whole or count <= MOST_WRITTEN else USUAL_DIGITS
+        like = like if digits == USUAL_DIGITS else None
         others = [None] * len(values) if like is None else np.append(fit.line(like).weights, fit.line(like).intercept)
         shown = list(range(count))
         if count > MOST_WRITTEN and not whole:
@@ -219,7 +223,7 @@ class LinearExplainer(FitExplainer):
             if index is None:
                 phrase += words(f" +{GLUE}…")
                 continue
-            text = agreeing(values[index], others[index])
+            text = agreeing(values[index], others[index], digits)
             if phrase:
                 phrase += words(f" −{GLUE}" if text.startswith("−") else f" +{GLUE}")
             role = Role.INTERCEPT if index == count else Role.SLOPE
@@ -228,6 +232,14 @@ class LinearExplainer(FitExplainer):
                 is_letter = fit.data.x_names[0] in ("x", "x₁")
                 phrase += words(GLUE if is_letter else f"{GLUE}×{GLUE}") + column_name(fit.term_names[index])
         return phrase
+
+    def _digits_needed(self, params: Array) -> int:
+        """For the equation to give the fit's predictions where its terms all but cancel, as powers of a year do."""
+        fit = self.fit
+        rows = slice(None, None, fit.rows // SPREAD_ROWS + 1)
+        parts = fit.line(params).weights * term_values(self.model.terms, fit.data.x[rows])
+        size = max(float(np.ptp(fit.scores(params, rows))), float(np.ptp(fit.data.y))) or np.inf
+        return int(np.clip(USUAL_DIGITS + magnitude(float(np.abs(parts).max()) / size), USUAL_DIGITS, 15))
 
     def _kinds(self) -> list[str]:
         fit = self.fit

@@ -1,6 +1,6 @@
 """The symbols of each notation, with a lesson's own on top, and the pieces of formulas that every model shares."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -171,6 +171,26 @@ def own_symbols(lesson: Lesson) -> dict[str, Symbol]:
             )
         own[quantity] = replacement
     return own
+
+
+def usual_names(lesson: Lesson, typed: Sequence[str]) -> list[str]:
+    """Of parameters that a setting may call by the lesson's own symbols. Those win, as where y = a + bx."""
+    own = own_symbols(lesson)
+
+    def usual(name: str) -> str:
+        if (given := typed_symbol(name)) is None:
+            return name
+        quantity = next((quantity for quantity, each in own.items() if each == given), "")
+        if not quantity and given.index.isdigit() and "weight" in own and own["weight"].stem == given.stem:
+            quantity = f"weight{given.index}"
+        if quantity.startswith("weight") or (lesson.function and quantity in ("x", "y")):
+            return quantity.replace("weight", "w")
+        return "b" if quantity == "intercept" else name
+
+    names = [usual(name) for name in typed]
+    if len(set(names)) < len(set(typed)):
+        raise InputError(f"With these [symbols], {', '.join(typed)} name one parameter twice. Use your own symbols.")
+    return names
 
 
 def of(lesson: Lesson) -> Notation:

@@ -118,7 +118,7 @@ class NumberStyle:
         if self.sheds and value and math.isfinite(value):
             decimals = min(decimals, max(self.digits, 4) - 1 - magnitude(value))
         too_long = abs(value) >= LARGEST_PLAIN / 10 ** np.clip(decimals - 1, 0, 9)
-        if too_long or self.decimals > 7 or self.decimals < -3:
+        if too_long or self.decimals > 7 or decimals < -3:
             return numeral(value, self.digits) if SMALLEST_PLAIN <= abs(value) < 1e6 else scientific(value, self.digits)
         if self.keeps_small and 0 < abs(value) < 10.0 ** (2 - max(self.decimals, 0)):
             return to_decimals(value, 2 - magnitude(value)) if abs(value) >= SMALLEST_PLAIN else scientific(value, 3)
@@ -129,7 +129,7 @@ def ticks(low: float, high: float, most: int, *, whole: bool = False) -> dict[fl
     """At most `most` round values in the range, each with its label."""
     first_power = magnitude((high - low) / most)
     spacings = (unit * 10.0**power for power in range(first_power - 1, first_power + 3) for unit in (1, 2, 5))
-    for spacing in (1.0,) * whole + tuple(each for each in spacings if each >= whole):
+    for spacing in (1.0, *(each for each in spacings if each >= 1)) if whole else spacings:
         first, last = math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9)
         if last - first < most:
             break

@@ -18,6 +18,9 @@ SYNONYMS = {
     **dict.fromkeys(("iterations", "iters", "max_iter"), "steps"),
     **dict.fromkeys(("layers", "hidden_layers", "units", "neurons"), "hidden"),
     **dict.fromkeys(("validation_split", "test_size", "holdout"), "validation"),
+    **dict.fromkeys(("l2", "lambda", "weight_decay", "regularization", "regularisation"), "ridge"),
+    **dict.fromkeys(("feature", "features", "inputs", "columns"), "x"),
+    **{"l1": "lasso", "target": "y", "label": "y"},
 }
 #: By pydantic's type of error. The fields come from the error's context.
 _REASONS = {
@@ -25,7 +28,7 @@ _REASONS = {
     for kinds, reason in {
         "float_type float_parsing": "give a number, as in 0.5",
         "finite_number": "give a finite number",
-        "int_type int_parsing int_from_float": "give a whole number",
+        "int_type int_parsing int_from_float": "give a whole number, in digits alone",
         "int_parsing_size": "give a smaller number",
         "bool_type bool_parsing": "give true or false",
         "string_type string_unicode": "give one piece of text",
@@ -62,6 +65,8 @@ def explained(error: ValidationError, settings: Mapping[str, Any]) -> InputError
     problem = _most_telling(error.errors())
     key, *inside = map(str, problem["loc"])
     if problem["type"] in ("extra_forbidden", "invalid_key") and (not inside or key in ("contender", "generate")):
+        if not inside and isinstance(table := settings.get(key), dict) and table and table.keys() <= SETTINGS.keys():
+            return InputError(f"Settings need no heading. Delete the line [{key}].")
         if not inside:
             return unknown_setting(key)
         if key == "contender":
@@ -73,6 +78,8 @@ def explained(error: ValidationError, settings: Mapping[str, Any]) -> InputError
         name = inside[-1] if key in ("contender", "generate") else key
         if name == "optimizer" and str(problem["input"]).lower() == "sgd":
             return InputError("For stochastic descent, keep the optimizer gd and give --batch-size.")
+        if name == "loss" and re.search("entropy|softmax|bce|nll", str(problem["input"]).lower()):
+            return InputError("Cross-entropy, of two classes or more, is the loss logistic.")
         return unknown(name, _shown(problem["input"]), re.findall("'(.+?)'", problem["ctx"]["expected"]))
     if problem["type"] == "missing" and key == "contender" and not inside[-1].isdigit():
         return InputError(f"[{key}] needs a value for {inside[-1]}.")

@@ -41,7 +41,7 @@ def open_lesson(source: str | Path | None = None, overrides: Mapping[str, Any] |
     given = _anchored({key: value for key, value in (overrides or {}).items() if value is not None}, Path())
     if source is None and not given.keys() & {*SOURCES, "x", "y"}:
         source = DEFAULT_LESSON
-    file = None if source is None else _lesson_path(source)
+    file = None if source is None else _lesson_path(source, has_flags=bool(given))
     stored = {} if file is None else _anchored(stored_settings(file), file.parent)
     if file and not (stored.keys() | given.keys()) & {*SOURCES, "x", "y"}:
         stored = stored_settings(ready_lessons()[DEFAULT_LESSON]) | stored
@@ -91,7 +91,7 @@ def _name_of(lesson: Lesson) -> str:
     return f"{'-'.join(re.findall('[a-z0-9]+', name))[:32]}-{zlib.crc32(''.join(name.split()).encode()):08x}"
 
 
-def _lesson_path(source: str | Path) -> Path:
+def _lesson_path(source: str | Path, *, has_flags: bool) -> Path:
     path, ready = Path(source).expanduser(), ready_lessons()
     if path.suffix.lower() in (".csv", ".tsv", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
         raise InputError(f"{source} is data, not a lesson. Give it with --data.")
@@ -99,9 +99,12 @@ def _lesson_path(source: str | Path) -> Path:
         return path
     if str(source) in ready:
         return ready[str(source)]
+    if (with_ending := path.with_name(f"{path.name}.toml") if path.name else path).is_file():
+        return with_ending
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"There is no lesson file {source}.")
-    raise unknown("lesson or command", str(source), [*ready, "studio", "preview", "trace", "refresh", "list"])
+    error = unknown("lesson or command", str(source), [*ready, "studio", "preview", "trace", "refresh", "list"])
+    raise InputError(f"{error} A flag takes one value, in quotes if it has spaces.") if has_flags else error
 
 
 def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -146,10 +149,11 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
         displaced.add("validation")
     if "x" in given or (given.keys() & set(SOURCES) and stored.keys() & set(SOURCES)):
         displaced |= set(NAMING_PARAMETERS)
+    becomes_network = "hidden" in given and "hidden" not in stored
     tuned = {"tuned", *map(str, flattened(stored.get("tuned", ())))}
     if other_file or any(key in given and key not in stored for key in SOURCES):
         displaced |= tuned
-    elif "hidden" in given and "hidden" not in stored:
+    elif becomes_network:
         displaced |= tuned - {*READING, "x_label", "y_label"}
     if "function" in given:
         displaced |= set(FITTING)
@@ -159,8 +163,10 @@ def without_displaced(stored: Mapping[str, Any], given: Mapping[str, Any]) -> di
         displaced.add("huber_delta")
     if given.keys() & {"steps", "epochs"}:
         displaced |= {"steps", "epochs"}
-    if "hidden" in given and "hidden" not in stored:
-        displaced |= set(NAMING_PARAMETERS)
+    if becomes_network:
+        displaced |= {*NAMING_PARAMETERS, "intercept"}
+        if stored.get("start") not in ("zeros", "random"):
+            displaced.add("start")
     if "quality" in given:
         displaced |= {"resolution", "fps"}
     return {key: value for key, value in stored.items() if key not in displaced}

@@ -1,10 +1,12 @@
 """The settings of a lesson. File keys, flags, their help and the reference page all come from this model."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from gdcore.data.samples import SHAPES
 from gdcore.models.terms import MOST_DEGREE
 from gdplan.lesson import setting_types
 from gdplan.lesson.contenders import Contenders
@@ -23,24 +25,9 @@ class Setting:
     repeated: bool = False
 
 
-def _data(*args: Any, **kwargs: Any) -> Setting:
-    return Setting("Data", *args, **kwargs)
-
-
-def _descent(*args: Any, **kwargs: Any) -> Setting:
-    return Setting("Descent", *args, **kwargs)
-
-
-def _scenes(*args: Any, **kwargs: Any) -> Setting:
-    return Setting("Scenes", *args, **kwargs)
-
-
-def _output(*args: Any, **kwargs: Any) -> Setting:
-    return Setting("Output", *args, **kwargs)
-
-
-def _look(*args: Any, **kwargs: Any) -> Setting:
-    return Setting("Look", *args, **kwargs)
+_data, _descent, _scenes, _look, _output = (
+    partial(Setting, group) for group in ("Data", "Descent", "Scenes", "Look", "Output")
+)
 
 
 class Lesson(Settings):
@@ -237,19 +224,25 @@ class Lesson(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _loss_of_its_notation(cls, given: Any) -> Any:
-        """That course's loss has 1/2m before its sum, and the numbers must be those of the formula."""
-        if isinstance(given, dict) and given.get("notation") == "ng" and given.get("function") is None:
+    def _with_its_usual_loss(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        recipe = given.get("generate")
+        if isinstance(recipe, dict) and (shape := SHAPES.get(str(recipe.get("shape")))) and shape.classes:
+            return {"loss": "logistic"} | given
+        # That course's loss has 1/2m before its sum, and the numbers must be those of the formula.
+        if given.get("notation") == "ng" and given.get("function") is None:
             return {"loss": "half-mse"} | given
         return given
+
+    @field_validator("x_label")
+    @classmethod
+    def _blank_is_no_label(cls, labels: list[str] | None) -> list[str] | None:
+        return labels if labels and "".join(labels).strip() else None
 
     @property
     def allows_classes(self) -> bool:
         return self.loss in ("logistic", "auto")
-
-    @property
-    def held(self) -> dict[str, float | None]:
-        return setting_types.held_values(self.hold or [])
 
 
 SETTINGS = {

@@ -19,6 +19,10 @@ _WINDOWS_PATH = re.compile(
 _SYMBOLS_TABLE = re.compile(r"^[ \t]*(?:\[symbols\].*(?:\n(?![ \t]*\[).*)*|symbols[ \t]*[.=].*)", re.MULTILINE)
 _LATEX_COMMAND = re.compile(r"""\"([^"'\n\\]*(?:\\(?!\\|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})[^"'\n\\]+)+)\"|"[^"\n]*\"""")
 _TOML_HINTS = {
+    "^```": "Delete the lines that begin with ```.",
+    r"^\w+:\s": "Write each setting as name = value.",
+    r"^[^#\"'\n]*[=\[,]\s*-?\.\d": "Write a 0 before the point, as in 0.1.",
+    r"\A[^=]*\Z": "It has no setting in it. If it is data, give it with --data.",
     r"=\s*[“”„‘]": 'Use straight quotes, as in "text".',
     "^[^#\"'\n]*\u00a0": "It has a no-break space, as from a word processor: retype the line.",
     r"=\s*(True|False)": "Write true and false in lower case.",

@@ -9,7 +9,7 @@ from gdcore import InputError, Outcome, Trajectory, Window, outcome_of
 from gdcore.analysis.automatic import automatic_lr
 from gdcore.analysis.trials import fastest_lr, round_up
 from gdcore.arrays import Array
-from gdcore.descent.descending import check_start, method_for, start_point
+from gdcore.descent.descending import check_start, method_for
 from gdcore.descent.schedules import schedule_for
 from gdcore.landscape.framing import points_to_show
 from gdcore.landscape.plane import Shadow
@@ -22,6 +22,7 @@ from gdplan.language.numerals import exact
 from gdplan.language.phrases import Phrase, number, words
 from gdplan.language.script import Script
 from gdplan.lesson.contenders import Contender
+from gdplan.lesson.problem import start_on
 from gdplan.plan import Plan, Planner
 from gdplan.plans.surface import label_heights
 from gdplan.run import Run
@@ -239,7 +240,7 @@ def _run(run: Run, contender: Contender, budget: int) -> Trajectory:
     optimiser = optimiser_named(contender.optimizer, contender.momentum, contender.beta2)
     schedule = schedule_for(contender.schedule, contender.warmup or 0)
     method = method_for(run.objective, optimiser, contender.batch_size, run.lesson.seed, schedule)
-    start = run.start if contender.start is None else start_point(run.objective, contender.start, run.lesson.seed)
+    start = run.start if contender.start is None else start_on(run.objective, run.lesson, contender.start)
     check_start(run.objective, start)
     if contender.lr:
         return Trajectory.of(run.objective, method, contender.lr, start, budget)

@@ -1,8 +1,11 @@
 import io
+import re
 
+import numpy as np
 import pytest
 
 from gdlecture import records, report
+from gdplan.language.numerals import parsed
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
 
@@ -22,3 +25,28 @@ def test_a_large_run_may_leave_its_parameters_out(steps, brief, columns):
     records.write_csv(run, file, brief=brief)
     lines = file.getvalue().splitlines()
     assert (len(lines), len(lines[0].split(","))) == (steps + 2, columns)
+
+
+def test_the_headline_is_the_verdict_of_the_film():
+    run = run_of("network")
+    assert run.verdict == ("creeping", "levelled")
+    assert report.headline(run).startswith("Still creeping down after")
+
+
+YEARS, SALES = np.arange(1990, 2020, 5), np.array([5, 7, 12, 20, 31, 44])
+BY_YEAR = np.column_stack([YEARS, SALES]).tolist()
+
+
+def test_a_ravine_that_nothing_gets_through_is_explained():
+    terms = np.column_stack([YEARS, YEARS**2])
+    length = np.linalg.cond(np.column_stack([(terms - terms.mean(axis=0)) / terms.std(axis=0), np.ones(6)]))
+    assert round(length, -2) == 1100
+    assert "1,100 times as long as it is wide. A lower --degree" in report.notices(run_of(points=BY_YEAR, degree=2))[-1]
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3])
+def test_the_equation_as_written_gives_the_fit(degree):
+    written = report.summary(run_of(points=BY_YEAR, degree=degree, steps=1))[-1].replace("− ", "−")
+    *weights, intercept = map(parsed, re.findall(r"−?[0-9][0-9,.]*(?:×10[⁰-⁹¹²³⁻]+)?", written))
+    best = np.polynomial.Polynomial.fit(YEARS, SALES, degree)(YEARS)
+    assert np.polynomial.Polynomial([intercept, *weights])(YEARS) == pytest.approx(best, abs=0.01 * np.ptp(SALES))

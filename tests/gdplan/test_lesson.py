@@ -210,3 +210,41 @@ def test_other_data_or_a_network_drops_only_the_settings_named_as_tuned(given):
 def test_a_scene_with_needs_finds_a_lesson_under_the_plain_manim_command(name):
     plan = default_plan([SCENES[name].scene_class.partition(":")[2]])
     assert type(plan).__module__ == SCENES[name].planner.partition(":")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "way_out"),
+    [
+        ("lr = .1", "a 0 before the point"),
+        ("data: marks.csv", "name = value"),
+        ("```toml\nlr = 0.1\n```", "Delete the lines"),
+        ("6.1,17.5\n5.5,9.1", "give it with --data"),
+        ("[lesson]\nlr = 0.1", r"Delete the line \[lesson\]"),
+        ('loss = "cross-entropy"', "is the loss logistic"),
+        ("l2 = 0.1", "'ridge'"),
+    ],
+)
+def test_a_slip_in_a_file_is_told_its_way_out(tmp_path, text, way_out):
+    (tmp_path / "week2.toml").write_text(text)
+    with pytest.raises(InputError, match=way_out):
+        open_lesson(tmp_path / "week2")  # its ending can be left out
+
+
+def test_a_value_that_lacks_its_quotes():
+    with pytest.raises(InputError, match="in quotes if it has spaces"):
+        open_lesson("studied", {"x": "hours"})
+
+
+def test_a_network_drops_what_only_a_linear_model_has():
+    stored = {"intercept": False, "start": [1, 2], "hold": "w1", "steps": 5}
+    assert without_displaced(stored, {"hidden": 3}) == {"steps": 5}
+    assert without_displaced({"start": "zeros"}, {"hidden": 3}) == {"start": "zeros"}
+
+
+@pytest.mark.parametrize(("shape", "classes"), [("moons", 2), ("blobs", 3), ("wave", 0)])
+def test_generated_classes_are_told_apart(shape, classes):
+    assert run_of(generate={"shape": shape}, steps=1).objective.classes == classes
+
+
+def test_a_blank_label_is_no_label():
+    assert run_of(points=[[1, 2], [2, 5], [3, 6]], x_label="").fit.data.x_names == ("x",)

@@ -173,3 +173,16 @@ def test_latex_in_double_quotes_and_written_out_again(tmp_path):
         lesson_toml(open_lesson(file, {"notation": "ng", "loss": "mse"}).lesson, "", complete=True), "utf-8"
     )
     assert (open_lesson(file).lesson.symbols, open_lesson(file).lesson.loss) == (expected, "mse")
+
+
+def test_settings_name_parameters_by_the_lessons_own_symbols():
+    swapped = {"points": LINE["points"], "steps": 1, "symbols": {"w": "b", "b": "a"}}  # y = a + bx
+    assert run_of(**swapped, start="a=40,b=1").start.tolist() == [1, 40]
+    assert run_of(**swapped, hold="a=2").fit.model.held[1] == 2
+    assert plan_of("race", **swapped, contender="gd:start=a=4,b=1").trials[0].trajectory.params[0].tolist() == [1, 4]
+    with pytest.raises(InputError, match="one parameter twice"):
+        run_of(**swapped, start="w=1,b=0")
+    run = run_of(**PLANE, symbols={"w": "β₁", "b": "β₀"}, plane="β2,beta_0", start="β₁=3")
+    assert (run.named_plane(), run.start.tolist()) == ((1, 2), [3, 0, 0])
+    assert run_of(**PLANE, symbols=swapped["symbols"], plane="w2,b").named_plane() == (1, 2)
+    assert run_of(function="x^2 + 2y^2", symbols={"x": "v", "y": "u"}, start="u=1,v=2").start.tolist() == [2, 1]

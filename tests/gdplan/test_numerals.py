@@ -79,3 +79,8 @@ def test_worked_arithmetic_adds_up_as_shown(seed):
 @pytest.mark.filterwarnings("error")
 def test_the_smallest_numbers_agree_on_zero():
     assert agreeing(np.float64(3e-320), np.float64(0)) == "0"
+
+
+def test_a_loss_that_has_blown_up_takes_a_power_of_ten():
+    style = NumberStyle(2, sheds=True)
+    assert [style(value) for value in (96650.2, 12244527.3)] == ["96,650", "1.224×10⁷"]

@@ -82,7 +82,7 @@ def test_a_second_file_that_does_not_match_is_refused(tmp_path, second, message)
         ({"function": "bowl", "validation": 0.2}, "applies to a data file"),
         ({"function": "bowl", "hidden": 3}, "applies to a data file"),
         ({"activation": "relu"}, "without a hidden layer"),
-        ({"hidden": 3, "hold": "b"}, "hold is for a linear model"),
+        ({"hidden": 3, "hold": "b"}, "learns all of its weights and biases. Leave out hold"),
         ({"steps": 3, "epochs": 3}, "one of them"),
         ({"generate": {"shape": "moons", "slope": 2}}, "for a line"),
         ({"generate": {"shape": "mons"}}, "moons"),
