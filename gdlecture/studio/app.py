@@ -1,6 +1,7 @@
 """The studio's addresses."""
 
 import asyncio
+import mimetypes
 import re
 import traceback
 from collections.abc import Awaitable, Callable
@@ -8,7 +9,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
@@ -53,8 +54,7 @@ def studio_app(session: Session, token: str, port: int) -> Guard:
                     if (size := size + len(chunk)) > MAX_BYTES:
                         raise InputError(f"{target} is larger than the limit of {MAX_BYTES // 2**20} MB.")
                     file.write(chunk)
-            if_taken = None if question.if_taken == "force" else question.if_taken
-            placed = await _in_thread(lambda: folder.put(draft, target, if_taken))
+            placed = await _in_thread(lambda: folder.put(draft, target, question.if_taken))
         return JSONResponse({"file": placed.as_posix()})
 
     def result(request: Request) -> Response:
@@ -62,12 +62,15 @@ def studio_app(session: Session, token: str, port: int) -> Guard:
             raise HTTPException(404)
         return FileResponse(file, headers=None if file.suffix == ".pdf" else SANDBOX)
 
+    # Windows' registry may call them plain text, which browsers refuse.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     routes = [
         *(Route(f"/api/{name}", _asked(getattr(session, name)), methods=["POST"]) for name in ASKED),
         Route("/api/upload", upload, methods=["POST"]),
         Route("/takes/{key}/{name}", _drawn),
         Route("/results/{name:path}", result),
-        Mount("/web", _WebFiles(directory=ASSETS / "web")),
+        Mount("/web", StaticFiles(directory=ASSETS / "web")),
         Mount("/fonts", StaticFiles(directory=ASSETS / "fonts")),
     ]
     handlers = dict.fromkeys((InputError, folder.Taken, ValidationError, OSError, RuntimeError, Exception), _failure)
@@ -75,17 +78,8 @@ def studio_app(session: Session, token: str, port: int) -> Guard:
     return Guard(app, token, port)
 
 
-class _WebFiles(StaticFiles):
-    def file_response(self, full_path: Any, *args: Any, **kwargs: Any) -> Response:
-        """Some systems' own tables call a script plain text, which browsers refuse to run as a module."""
-        response = super().file_response(full_path, *args, **kwargs)
-        if str(full_path).endswith(".js"):
-            response.headers["content-type"] = "text/javascript; charset=utf-8"
-        return response
-
-
 def _asked(answer: Callable[[Question], object]) -> Endpoint:
-    """Any descent that the answer needs ends if the page hangs up, as it does for a newer change or a reload."""
+    """Its descents and drawing end if the page hangs up, as it does for a newer change or a reload."""
 
     async def endpoint(request: Request) -> Response:
         question = Question.model_validate_json(await request.body())

@@ -44,14 +44,14 @@ WORDS = {
     "format.png": "Stills",
     "format.pptx": "PowerPoint",
     "format.html": "Web player",
-    "format.pdf": "PDF slides",
+    "format.pdf": "Handout",
     "format.worksheet": "Worksheet",
     "format.playground": "Playground",
     "quality.draft": "Draft, 480p",
     "quality.hd": "HD, 1080p",
     "quality.4k": "4K",
 }
-_FLAG = re.compile(r"(?<![\w-])--([a-z][a-z0-9-]*)=?")
+_FLAG = re.compile(r"(?<![\w-])(?<!render\.sh )--([a-z][a-z0-9-]*)(=| \w[\w-]*)?")
 _REFUSED = re.compile(r"^Cannot use (\w+) = ")
 
 
@@ -145,8 +145,10 @@ def for_the_page(message: str) -> str:
     """With the controls' names in place of flags and settings, and without the folder's own path."""
 
     def control(flag: re.Match[str]) -> str:
-        name = flag[1].replace("-", "_")
-        return f"“{label_of(name)}”{' ' if flag[0].endswith('=') else ''}" if name in SETTINGS else flag[0]
+        name, after = flag[1].replace("-", "_"), (flag[2] or "").replace("=", " ")
+        if name not in SETTINGS:
+            return flag[0]
+        return f"“{label_of(name)}:{after}”" if after.strip() in choices(name) else f"“{label_of(name)}”{after}"
 
     if (refused := _REFUSED.match(message)) and refused[1] in SETTINGS:
         message = f"“{label_of(refused[1])}” cannot be {message[refused.end() :]}"

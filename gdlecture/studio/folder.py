@@ -18,12 +18,17 @@ from gdplan.lesson.settings import Lesson
 TABLES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 LESSONS = (".toml",)
 MOST_LISTED, MOST_FOLDERS, DEEPEST = 100, 300, 2
-#: What to do about a file that is already there. None is to ask.
-IfTaken = Literal["replace", "keep"] | None
+#: What to do about a file that is already there. None is to ask. A render replaces an edited file only by "force".
+IfTaken = Literal["replace", "force", "keep"] | None
 
 
 class Taken(Exception):
     """Something is already there, and the user must say what to do. The message is the question's subject."""
+
+
+def root() -> Path:
+    """Its real path. On a mapped network drive, Windows' current folder is not that."""
+    return Path.cwd().resolve()
 
 
 def inside(name: str | Path) -> Path:
@@ -32,7 +37,7 @@ def inside(name: str | Path) -> Path:
         real = Path(os.path.realpath(name))
     except (ValueError, OSError):
         raise InputError(f"{str(name)!r} cannot be a file's name.") from None
-    if not real.is_relative_to(Path.cwd()):
+    if not real.is_relative_to(root()):
         raise InputError(
             f"{name} leads outside the studio's folder. Copy it in, or start the studio in a folder that holds it."
         )
@@ -53,9 +58,9 @@ def all_inside(folder: str | Path) -> Path:
 def relative(path: str | Path, folder: Path | None = None) -> str:
     """As a lesson file in that folder, by default the studio's, would name it."""
     real = Path(os.path.realpath(Path(path).parent), Path(path).name)
-    if not real.is_relative_to(Path.cwd()):  # a link that leads back in
+    if not real.is_relative_to(root()):  # a link that leads back in
         real = inside(path)
-    name = Path(os.path.relpath(real, folder or Path.cwd())).as_posix()
+    name = Path(os.path.relpath(real, folder or root())).as_posix()
     return f"./{name}" if name.startswith("~") else name
 
 
@@ -125,6 +130,6 @@ def put(draft: Path, target: Path, if_taken: IfTaken, inputs: Collection[Path] =
             raise Taken(f"{target.as_posix()} is already in the folder.")
         if if_taken == "keep":
             real = inside(target := free_name(target, target.suffix))
-    protection = Protection(inputs, force=if_taken == "replace")
+    protection = Protection(inputs, force=if_taken in ("replace", "force"))
     write_whole(real, lambda new: new.write_bytes(draft.read_bytes()), protection, renewable=False)
     return target

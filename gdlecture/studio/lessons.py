@@ -18,6 +18,8 @@ SHAPING = {*SOURCES, "x", "y", "degree", "hidden", "hold", "intercept", "scale"}
 IN_PARAMETERS = {"start", "plane", "window"}
 #: These are tuned to one landscape, and are of no use on other data.
 TUNED = {"lr", "steps", "epochs", "tolerance", "rates", "levels"}
+#: What is cleared along with a setting.
+GOING_WITH = {"hidden": ("activation",), "loss": ("huber_delta",), "optimizer": ("momentum", "beta2")}
 
 
 def opened_file(source: str | None, overrides: Values | None = None) -> Opened:
@@ -42,9 +44,13 @@ def lesson_of(settings: Values, own_scenes: Sequence[str] = ()) -> Lesson:
     return opened_file(None, {**settings, "own_scene": list(own_scenes) or None}).lesson
 
 
+def given_values(lesson: Lesson) -> dict[str, Any]:
+    return lesson.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
 def settings_of(lesson: Lesson, within: Path | None = None) -> dict[str, Any]:
     """Those that were given, with their paths as a file `within` that folder would name them."""
-    values = lesson.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude={"own_scene"})
+    values = {name: value for name, value in given_values(lesson).items() if name != "own_scene"}
     paths = {name: folder.relative(path, within) for name, path in folder.named_paths(lesson).items()}
     return values | paths
 
@@ -60,16 +66,16 @@ def changed(settings: Values, typed: Values) -> dict[str, Any]:
     kept = without_displaced(settings, {name: value for name, value in given.items() if name not in edited})
     if "quality" in given:  # each has its own control, where it can be seen to win
         kept |= {name: settings[name] for name in ("resolution", "fps") if name in settings}
-    dropped = IN_PARAMETERS if (changes.keys() - edited) & SHAPING else set()
-    if (changes.keys() - edited) & {*SOURCES, "x", "y"}:
-        dropped = dropped | TUNED
+    replaced = changes.keys() - edited
+    dropped = {each for name in changes.keys() - given.keys() for each in GOING_WITH.get(name, ())}
+    if replaced & SHAPING:
+        dropped |= IN_PARAMETERS
+    if replaced & {*SOURCES, "x", "y"}:
+        dropped |= TUNED
+    if replaced & {*SOURCES} and "generate" in settings:
+        dropped.add("seed")  # it chose those rows
     if "function" in given and "function" not in settings:
-        dropped = dropped | {"scene"}
-    for name, dependent in {"hidden": "activation", "loss": "huber_delta"}.items():
-        if name in changes and name not in given:
-            dropped = dropped | {dependent}
-    if "optimizer" in changes and "optimizer" not in given:
-        dropped = dropped | {"momentum", "beta2"}
+        dropped.add("scene")
     merged = {name: value for name, value in kept.items() if name not in dropped} | changes
     merged |= {name: settings[name] for name in typed if name in settings and name not in changes}
     return {name: value for name, value in merged.items() if value is not None}

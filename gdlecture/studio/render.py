@@ -8,20 +8,19 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import Any, Literal
+from typing import Any
 
 from gdcore import InputError
 from gdlecture.rendering.naming import OUT, safe_name
 from gdlecture.studio import folder
 from gdlecture.studio.controls import for_the_page
+from gdlecture.studio.lessons import given_values
 from gdplan.lesson.reading import Opened
 
 PATIENCE = 5  # seconds for a cancelled render to clear up
-#: "force" also replaces the files that were edited, or that gdlecture did not write.
-IfTaken = folder.IfTaken | Literal["force"]
 
 
-def output_folder(name: str, if_taken: IfTaken) -> Path:
+def output_folder(name: str, if_taken: folder.IfTaken) -> Path:
     path = OUT / safe_name(name)
     folder.inside(OUT)
     if if_taken == "keep" and os.path.lexists(path):
@@ -44,22 +43,12 @@ class Render:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
+                env=os.environ | {"PYTHONIOENCODING": "utf-8"},  # Windows' own has no θ
                 text=True,
                 bufsize=1,
             )
-        settings = opened.lesson.model_dump(mode="json", exclude_unset=True, exclude_none=True)
-        print(
-            json.dumps(
-                {
-                    "settings": settings,
-                    "name": opened.name,
-                    "file": opened.file and str(opened.file),
-                    "out": str(out),
-                    "force": force,
-                }
-            ),
-            file=self._process.stdin,
-        )
+        job = {"settings": given_values(opened.lesson), "name": opened.name, "file": opened.file}
+        print(json.dumps(job | {"out": out, "force": force}, default=str), file=self._process.stdin)
         self._listener = Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -92,7 +81,7 @@ class Render:
             else:
                 self.status = self.status | {"progress": self.status["progress"] | news["progress"]}
         self._process.wait()
-        lines = [for_the_page(line) for line in self._log.read_text(errors="replace").splitlines()]
+        lines = [for_the_page(line) for line in self._log.read_text("utf-8", "replace").splitlines()]
         if "error" in ending:
             edited = ending["error"].endswith("--force.")
             message = ending["error"].rpartition(" Choose another place")[0] if edited else ending["error"]

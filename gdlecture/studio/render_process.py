@@ -12,6 +12,7 @@ from threading import Thread, main_thread
 from gdcore import InputError
 from gdlecture.rendering.pipeline import Options, render_lesson
 from gdlecture.rendering.pool import Progress
+from gdlecture.studio.orders import own_orders
 from gdplan.lesson.reading import Opened
 from gdplan.lesson.settings import Lesson
 
@@ -27,8 +28,8 @@ def _watch(names: Sequence[str]) -> Iterator[Progress]:
     yield lambda name, share: _report(progress={name: share})
 
 
-def _stop_with_input() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _stop_with_input(orders: int) -> None:
+    os.read(orders, 1)
     if hasattr(signal, "pthread_kill"):  # only a real signal ends a wait
         signal.pthread_kill(main_thread().ident or 0, signal.SIGINT)
     else:
@@ -37,8 +38,9 @@ def _stop_with_input() -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    job = json.loads(sys.stdin.readline())
-    Thread(target=_stop_with_input, daemon=True).start()
+    orders = own_orders()
+    job = json.loads(orders.readline())
+    Thread(target=_stop_with_input, args=(orders.fileno(),), daemon=True).start()
     opened = Opened(Lesson.model_validate(job["settings"]), job["name"], job["file"] and Path(job["file"]), {})
     try:
         result = render_lesson(opened, Options(Path(job["out"]), force=job["force"], watch=_watch))

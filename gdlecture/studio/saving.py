@@ -1,11 +1,14 @@
 """The lesson as a file, and as a command. Each is read back, and offered only if it gives this very lesson."""
 
+import filecmp
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+import sysconfig
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,13 +44,19 @@ def is_saved(lesson: Lesson, file: str) -> bool:
         return False
 
 
-def command_for(lesson: Lesson, bases: Sequence[str]) -> str | None:
-    """The shortest from one of these lessons, or from none. None where only a saved file can hold this one."""
-    commands = [words for base in (*bases, None) for words in _commands_from(base, lesson)]
-    if not commands:
-        return None
-    words = [*_program(), "render", *min(commands, key=len)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+def command_for(lesson: Lesson, base: str | None) -> str | None:
+    """From `base` if it can be, so that it writes to the same folder. None where only a saved file holds the lesson."""
+    for start in dict.fromkeys((base, None)):
+        for words in _commands_from(start, lesson):
+            quoted = _quoted_for_windows if sys.platform == "win32" else shlex.quote
+            return " ".join(map(quoted, [*_program(), "render", *words]))
+    return None
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Not only at a space: cmd drops the ^ of a bare x^2, and PowerShell reads brackets and commas."""
+    escaped = subprocess.list2cmdline([word])
+    return escaped if escaped.startswith('"') or re.fullmatch(r"[\w./\\:=-]+", word) else f'"{escaped}"'
 
 
 def _commands_from(base: str | None, lesson: Lesson) -> Iterator[list[str]]:
@@ -90,9 +99,8 @@ def _same(first: Lesson, second: Lesson) -> bool:
 
 def _program() -> list[str]:
     """How this very installation is called from the studio's folder."""
-    script = Path(sys.executable).with_name("gdlecture")
-    if (on_path := shutil.which("gdlecture")) and Path(on_path).parent == script.parent:
-        return ["gdlecture"]
-    if not script.is_file():
+    if not (own := shutil.which("gdlecture", path=sysconfig.get_path("scripts"))):
         return [sys.executable, "-P", "-m", "gdlecture"]
-    return [str(script.relative_to(Path.cwd()) if script.parent.parent.parent == Path.cwd() else script)]
+    if (on_path := shutil.which("gdlecture")) and filecmp.cmp(on_path, own):  # uv and pipx put a link or a copy there
+        return ["gdlecture"]
+    return [os.path.relpath(own) if Path(own).parent.parent.parent == Path.cwd() else own]

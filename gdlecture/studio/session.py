@@ -44,11 +44,11 @@ class Question(BaseModel):
     zoom: Annotated[float, Field(ge=1 / 64, le=64)] = 1
     pins: Annotated[list[dict[str, Any]], Field(max_length=MOST_PINS)] = []
     name: str = ""
-    bases: Annotated[list[str], Field(max_length=4)] = []
+    base: str | None = None  # the file or ready lesson that this one is named after
     choice: str = ""
     motion: bool = False
     in_view: bool = False
-    if_taken: render.IfTaken = None
+    if_taken: folder.IfTaken = None
 
 
 class Session:
@@ -137,27 +137,26 @@ class Session:
         """One after the other, so that the second finds the rasteriser compiled."""
         for easel in (self.front, self.back):
             if not easel.has_begun:
-                easel.ask("warm", open_lesson().lesson).result()
+                easel.answer("warm", open_lesson().lesson)
         return {}
 
-    def story(self, question: Question) -> Answer | None:
-        answer = self.back.ask("outline", self._lesson(question.settings)).result()
-        return answer and answer | {"problem": for_the_page(answer.get("problem", ""))}
+    def story(self, question: Question) -> Answer:
+        answer = self.back.answer("outline", self._lesson(question.settings))
+        return answer | {"problem": for_the_page(answer.get("problem", ""))}
 
-    def frames(self, question: Question) -> Answer | None:
-        """Of one scene or beat. None if a later request took its place."""
+    def frames(self, question: Question) -> Answer:
+        """Of one scene or beat."""
         task: Task = "clip" if question.motion else "stills"
         easel = self.front if question.in_view else self.back
-        return easel.ask(task, self._lesson(question.settings), question.choice).result()
+        return easel.answer(task, self._lesson(question.settings), question.choice)
 
     def command(self, question: Question) -> Answer:
         lesson = self._lesson(question.settings)
-        return {"command": command_for(lesson, question.bases), "is_saved": is_saved(lesson, question.name)}
+        return {"command": command_for(lesson, question.base), "is_saved": is_saved(lesson, question.name)}
 
     def save(self, question: Question) -> Answer:
-        if_taken = "replace" if question.if_taken == "force" else question.if_taken
         with TemporaryDirectory(dir=self.scratch) as scratch:
-            file = save_lesson(self._lesson(question.settings), question.name, if_taken, Path(scratch))
+            file = save_lesson(self._lesson(question.settings), question.name, question.if_taken, Path(scratch))
         return {"file": file, "name": Path(file).stem}
 
     def start(self, question: Question) -> Answer:
@@ -165,10 +164,8 @@ class Session:
             if self.render and self.render.is_running:
                 raise InputError("A render is already running. Wait for it, or cancel it.")
             lesson, out = self._lesson(question.settings), render.output_folder(question.name, question.if_taken)
-            force = question.if_taken == "force"
-            self.render = render.Render(
-                Opened(lesson, question.name, _file_among(question), {}), out, self.scratch / "render.log", force=force
-            )
+            opened = Opened(lesson, question.name, _file_of(question.base), {})
+            self.render = render.Render(opened, out, self.scratch / "render.log", force=question.if_taken == "force")
         return self.status(question)
 
     def status(self, question: Question) -> Answer:
@@ -180,13 +177,12 @@ class Session:
         return self.status(question)
 
 
-def _file_among(question: Question) -> Path | None:
-    """The file that the lesson is named after. With it, the terminal's renders find the same folder and recordings."""
-    for base in question.bases:
-        with suppress(InputError):
-            if (opened := opened_file(base)).name == question.name:
-                return opened.file
-    return None
+def _file_of(base: str | None) -> Path | None:
+    """With it, the terminal's renders find the same folder and recordings."""
+    try:
+        return opened_file(base).file if base else None
+    except InputError:  # it has gone, or is a ready lesson without data
+        return None
 
 
 def _described(opened: Opened, base: str | None) -> Answer:

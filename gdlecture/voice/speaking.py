@@ -33,7 +33,9 @@ def speak(
 ) -> dict[Phrase, Path]:
     """`voice` is a Piper voice's name or an .onnx file. Unless `cached`, the files last as `scratch` does."""
     if not (find_spec("piper") and find_spec("huggingface_hub")):
-        raise InputError('Narration needs piper-tts. Run ./render.sh --narrate, or pip install ".[voice]" in a clone.')
+        raise InputError(
+            'Narration needs piper-tts. Install gdlecture again as ".[voice]", or run ./render.sh --narrate in a clone.'
+        )
     model = model_file(voice or DEFAULT_VOICE)
     speed = min(max(pace, SLOWEST), FASTEST)
     speaker_key = (version("piper-tts"), _digest(model), _digest(config_of(model)), speed)

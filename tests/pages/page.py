@@ -47,7 +47,7 @@ _SHOWN = "element => element.checkVisibility({ opacityProperty: true, visibility
 _FORGET = """(async () => {
   if (document.fullscreenElement) await document.exitFullscreen();
   Storage.prototype.setItem = () => {};
-  if (location.protocol == "http:") localStorage.clear();
+  if (location.protocol == "http:") for (const each of [localStorage, sessionStorage]) each.clear();
 })()"""
 _DOWN, _UP = {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}
 

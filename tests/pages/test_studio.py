@@ -76,6 +76,9 @@ def test_the_keyboard_moves_the_start_steps_through_the_run_and_presents(tab):
     assert tab.text(".readout.step") == "step 2"
     assert not tab.shows(".side")
     tab.wait(lambda: tab.box(".landscape .tick")["height"] > 1.1 * small)
+    tab.reload()
+    assert tab.text(".readout.step") == "step 2"
+    tab.click(".present")
     tab.click(".leave")
     tab.click(".play")
     tab.wait(lambda: int(tab.text(".readout.step b")) > 3)
@@ -112,6 +115,17 @@ def test_bad_input_is_explained_beside_its_control_and_a_reload_loses_nothing(ta
     assert not tab.shows(".complaint")
 
 
+def test_a_reload_finds_this_tabs_work_and_not_another_tabs(tab):
+    enter(tab, "steps", "7")
+    tab.before_load(
+        f"""const other = {KEPT};
+        other.settings.steps = 9;
+        localStorage.setItem("gdlecture-studio", JSON.stringify(other));"""
+    )
+    tab.reload()
+    assert tab.text(".verdict strong").endswith("after 7 steps")
+
+
 def test_a_table_is_brought_in_and_its_words_stay_text(tab, studio, tmp_path):
     name = f"{tab.browser.name} <i>.csv"
     (tmp_path / name).write_text(
@@ -129,6 +143,8 @@ def test_a_table_is_brought_in_and_its_words_stay_text(tab, studio, tmp_path):
     assert (studio.folder / settings["data"]).read_bytes() == (tmp_path / name).read_bytes()
     assert MARKUP in tab.text(".fit .axes")
     assert tab.texts(".fit .key") == ["no", "<b>yes"]
+    tab.click("[data-tab=render]")
+    assert " render --data " in tab.wait(tab.text, ".command")  # and not to the folder of the lesson before
 
 
 def test_pins_that_differ_only_in_their_start_say_so(tab):

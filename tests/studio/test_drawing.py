@@ -3,10 +3,14 @@
 import io
 import shlex
 import subprocess
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import av
+import httpx
 import numpy as np
+import pytest
 from PIL import Image
 
 BOWL = {"function": "x^2 + 3*y^2", "scene": ["closing"]}
@@ -39,6 +43,24 @@ def test_a_draft_clip_has_the_lessons_shape_and_says_when_each_beat_begins(studi
         frames = list(clip.decode(video=0))
     assert (frames[0].width, frames[0].height) == (640, 480)
     assert set(np.round(list(take["beats"].values()), 3)) <= {round(each.time, 3) for each in frames if each.key_frame}
+
+
+def test_two_pages_each_get_their_frames_and_one_that_hangs_up_holds_up_nobody(studio, cache_folder):
+    def beats(rate):
+        return studio.ask("frames", settings=BOWL | {"lr": rate}, choice="closing")["beats"]
+
+    before = set(cache_folder.glob("*/kept/*"))
+    endless = BOWL | {"lr": 1e-9, "steps": 1_000_000, "pace": 0.25}
+    with pytest.raises(httpx.ReadTimeout):
+        studio.http.post("api/frames", json={"settings": endless, "choice": "surface", "motion": True}, timeout=1)
+    with ThreadPoolExecutor() as pages:
+        assert all(pages.map(beats, (0.11, 0.12)))
+    assert len(set(cache_folder.glob("*/kept/*")) - before) == 2
+
+
+def test_a_process_reads_its_orders_from_elsewhere_than_its_standard_input():
+    code = "from gdlecture.studio.orders import *; orders = own_orders(); print(repr(sys.stdin.read()), orders.read())"
+    assert subprocess.check_output([sys.executable, "-c", code], input="draw", text=True) == "'' draw\n"
 
 
 def test_a_scene_that_cannot_apply_leaves_the_others_to_choose_from(studio):

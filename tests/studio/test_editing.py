@@ -1,8 +1,12 @@
 """Changing a lesson from the page, and keeping it as a file or a command."""
 
 import asyncio
+import os
 import shlex
+import shutil
+import sysconfig
 from threading import Event
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,10 +15,12 @@ from starlette.requests import Request
 import gdcore
 from gdlecture.cli.commands import render
 from gdlecture.cli.flags import given
+from gdlecture.studio import folder
 from gdlecture.studio.app import _asked
-from gdlecture.studio.controls import controls, parsed, typed_values
+from gdlecture.studio.controls import controls, for_the_page, parsed, typed_values
 from gdlecture.studio.lessons import settings_of
 from gdlecture.studio.runs import Runs
+from gdlecture.studio.saving import command_for
 from gdplan.assets import ready_lessons
 from gdplan.lesson.reading import open_lesson
 from gdplan.lesson.settings import SETTINGS, Lesson
@@ -95,10 +101,11 @@ def test_a_change_takes_along_what_no_longer_applies(studio):
     assert after(MARKS | {"hidden": [2], "activation": "relu", "steps": 3}, hidden="") == MARKS | {"steps": 3}
     made_up = {"generate": {"slope": 1}, "x_label": ["age"], "lr": 0.1}
     assert after(made_up, generate="slope = 2") == made_up | {"generate": {"slope": 2}}
+    assert after(made_up | {"seed": 7}, **MARKS) == MARKS
 
 
 def test_a_refused_value_blocks_nothing_and_is_taken_once_it_fits(studio):
-    assert "“Loss” huber" in studio.ask("run", 400, settings=MARKS, changes={"huber_delta": "2"})["error"]
+    assert "“Loss: huber”" in studio.ask("run", 400, settings=MARKS, changes={"huber_delta": "2"})["error"]
     answer = studio.ask("run", settings=MARKS, refused={"huber_delta": "2"}, changes={"steps": "4"})
     assert answer["made"] == ["steps"]
     answer = studio.ask("run", settings=MARKS, refused={"huber_delta": "2"}, changes={"loss": "huber"})
@@ -133,11 +140,48 @@ def test_a_pin_is_drawn_only_where_it_is_true(studio):
 def test_the_saved_file_and_the_command_hold_the_same_lesson(studio, monkeypatch, base, changes, needs_file):
     monkeypatch.chdir(studio.folder)
     settings = studio.ask("run", settings=studio.ask("open", name=base)["settings"], changes=changes)["settings"]
-    command = studio.ask("command", settings=settings, bases=[base])["command"]
+    command = studio.ask("command", settings=settings, base=None if "data" in changes else base)["command"]
     assert (command is None) == needs_file
     file = studio.ask("save", settings=settings, name="week 2/mine")["file"]
-    command = command or studio.ask("command", settings=settings, bases=[file, base])["command"]
+    command = command or studio.ask("command", settings=settings, base=file)["command"]
     words = shlex.split(command)
     flags = render.make_context("render", words[words.index("render") + 1 :]).params
     commanded = open_lesson(flags["lesson"], given({name: flags[name] for name in flags.keys() & SETTINGS.keys()}))
     assert settings_of(commanded.lesson) == settings_of(open_lesson(file).lesson) == settings
+
+
+def test_the_command_keeps_the_lessons_name_though_another_would_be_shorter(studio):
+    (studio.folder / "week2.toml").write_text('function = "x^2"\nlr = 0.1\n')
+    command = studio.ask("command", settings={"function": "x^4", "lr": 0.2}, base="week2.toml")["command"]
+    assert command.endswith("render week2.toml --function 'x^4' --lr 0.2")
+
+
+@pytest.mark.parametrize("place", [os.symlink, shutil.copy])
+def test_the_command_of_an_installed_tool_is_its_bare_name_and_suits_windows_shells(tmp_path, monkeypatch, place):
+    own = shutil.which("gdlecture", path=sysconfig.get_path("scripts"))
+    place(own, tmp_path / "gdlecture")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    lesson = open_lesson(None, {"function": "sin(x)^2+y^2", "start": [-1, 2], "title": "Two wells"}).lesson
+    assert command_for(lesson, None).startswith("gdlecture render --function 'sin(x)^2+y^2'")
+    monkeypatch.setattr("gdlecture.studio.saving.sys", SimpleNamespace(platform="win32"))
+    assert command_for(lesson, None).endswith('--function "sin(x)^2+y^2" "--start=-1,2" --title "Two wells"')
+
+
+def test_a_folder_on_a_mapped_drive_holds_its_own_files(tmp_path, monkeypatch):
+    (tmp_path / "share").mkdir()
+    (tmp_path / "H").symlink_to(tmp_path / "share")
+    monkeypatch.chdir(tmp_path / "H")
+    monkeypatch.setattr(os, "getcwd", lambda: str(tmp_path / "H"))  # Windows does not follow it
+    assert folder.relative(folder.inside(tmp_path / "H" / "marks.csv")) == "marks.csv"
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("--scale none gives raw numbers.", "“Scaling: none” gives raw numbers."),
+        ("Lower --lr or give --start=-1,2.", "Lower “Learning rate” or give “Start” -1,2."),
+        ("Run ./render.sh --narrate in a clone.", "Run ./render.sh --narrate in a clone."),
+    ],
+)
+def test_a_message_names_controls_but_leaves_a_command_as_it_is(message, shown):
+    assert for_the_page(message) == shown

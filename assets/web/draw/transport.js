@@ -11,12 +11,17 @@ export class Transport {
   constructor(onStep) {
     this.onStep = onStep;
     this.stops = [0];
-    this.step = 0;
-    this.atEnd = true;
+    this.beginAt(null);
     this.button = iconButton("play", "Play the run", () => this.toggle(), { class: "round primary play" });
     this.slider = html("input", { type: "range", min: 0, max: 1, step: "any", "aria-label": "Step", oninput: () => this.seek(), onkeydown: (event) => this.key(event) });
     this.element = html("div", { class: "transport" }, this.button,
       iconButton("back", "One step back", () => this.move(-1)), iconButton("forward", "One step on", () => this.move(1)), this.slider);
+  }
+
+  /** The step at which the first run is shown. Null is its end. */
+  beginAt(step) {
+    this.step = step ?? 0;
+    this.atEnd = step == null;
   }
 
   /** Stays at the end, or else at the same step. */

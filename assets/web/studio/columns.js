@@ -58,7 +58,7 @@ export async function chooseColumns(store, name) {
   const use = button("Use these columns", async () => {
     const loss = kind.value === "class" ? "logistic" : ["logistic", "auto"].includes(store.settings.loss) ? null : (store.settings.loss ?? null);
     const changes = { data: name, x: x.map((column) => column.choice), y: y.choice, loss, ...reading };
-    const identity = own.data ? {} : { name: name.split("/").at(-1).replace(/\.[^.]*$/, ""), file: null };
+    const identity = own.data ? {} : { name: name.split("/").at(-1).replace(/\.[^.]*$/, ""), base: null, file: null };
     const problem = await store.change(changes, { quiet: true, identity });
     if (problem) trouble.say(problem);
     else element.close();

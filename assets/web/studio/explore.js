@@ -21,6 +21,9 @@ function pinLabel(store) {
 
 export function exploreView(store) {
   const board = new Board({ onStart: (place, done) => store.change({}, { place, passing: !done }) });
+  const { transport } = board;
+  transport.beginAt(store.kept.step);
+  addEventListener("pagehide", () => store.run && store.keep({ step: transport.atEnd ? null : transport.step }));
   const pins = html("ul", { class: "pins" });
   const pin = button([icon(PIN), html("span", {}, "Pin this run")], () => store.pin(pinLabel(store)), "pin");
   pin.title = "Pin this run on the pictures, to compare it with the next";

@@ -36,7 +36,7 @@ export class RenderView {
   async begin() {
     const { store } = this;
     if (store.sent) await store.change(); // what was typed a moment ago counts
-    this.asked = { settings: store.settings, name: store.kept.name, bases: [store.kept.file, store.kept.base].filter(Boolean) };
+    this.asked = { settings: store.settings, name: store.kept.name, base: store.kept.base };
     const status = await carefully((ifTaken) => ask("start", { ...this.asked, if_taken: ifTaken }), "Replace files of the same names");
     if (status) this.watch();
   }
@@ -76,6 +76,10 @@ export class RenderView {
       running: () => this.progress(status, share),
       done: () => this.results(status),
     };
+    // A video that is only removed keeps its file open, and Windows cannot replace an open file.
+    const video = this.outcome.querySelector("video");
+    video?.removeAttribute("src");
+    video?.load();
     this.outcome.replaceChildren(views[status.state]());
   }
 

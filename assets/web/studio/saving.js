@@ -13,7 +13,7 @@ export function savingCard(store, isInView) {
     const { file, base, drafts } = store.kept, mine = ++turn;
     name.value = drafts["file name"] ?? file ?? `${store.kept.name}.toml`;
     copy.disabled = true;
-    const answer = await ask("command", { settings: store.settings, name: file ?? "", bases: [file, base].filter(Boolean) });
+    const answer = await ask("command", { settings: store.settings, name: file ?? "", base });
     if (mine !== turn) return;
     const words = answer.command?.split(/( )/).map((word) => (word.startsWith("--") ? html("span", {}, word) : word)); // no break in a flag
     command.replaceChildren(...(words ?? ["No flag can hold all of this lesson. Save it, and the command will name its file."]));
@@ -27,7 +27,7 @@ export function savingCard(store, isInView) {
     trouble.attempt(async () => {
       const answer = await carefully((ifTaken) => ask("save", { settings: store.settings, name: name.value, if_taken: ifTaken }));
       if (!answer) return;
-      store.keep({ file: answer.file, name: answer.name });
+      store.keep({ file: answer.file, base: answer.file, name: answer.name });
       store.draft("file name", undefined);
       await renew();
     });

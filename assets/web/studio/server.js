@@ -26,6 +26,16 @@ export function ask(name, question = {}, signal) {
   return post(`api/${name}`, JSON.stringify(question), signal);
 }
 
+/** An `ask` that hangs up on its last question, which ends the server's work on that and resolves it to null. */
+export function latestAsk() {
+  let last;
+  return (name, question) => {
+    last?.abort();
+    const { signal } = (last = new AbortController());
+    return ask(name, question, signal).catch((error) => (signal.aborted ? null : Promise.reject(error)));
+  };
+}
+
 export function upload(file, ifTaken) {
   return post(`api/upload?${new URLSearchParams({ name: file.name, ...(ifTaken && { if_taken: ifTaken }) })}`, file);
 }

@@ -57,7 +57,7 @@ async function tableDialog(store, dropped) {
 async function formulaDialog(store) {
   const { functions } = await ask("sources"), trouble = troubleSpot();
   const use = async (text) => {
-    const problem = text.trim() ? await store.change({ function: text }, { quiet: true, identity: { name: text in functions ? text : "formula", file: null } }) : "Type a formula first.";
+    const problem = text.trim() ? await store.change({ function: text }, { quiet: true, identity: { name: text in functions ? text : "formula", base: null, file: null } }) : "Type a formula first.";
     if (problem) trouble.say(problem);
     else element.close();
   };

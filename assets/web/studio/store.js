@@ -17,11 +17,12 @@ function merged(earlier, later) {
   return { ...earlier, ...later, told, place, quiet: later.quiet, changes: { ...earlier.changes, ...later.changes } };
 }
 
-function storedState() {
+/** This tab's own. A new tab begins with the latest of any. */
+function storedState(launch) {
   try {
-    return JSON.parse(localStorage.getItem(STORAGE)) ?? {};
+    return [sessionStorage, localStorage].map((storage) => JSON.parse(storage.getItem(STORAGE))).find((each) => each?.launch === launch);
   } catch {
-    return {}; // the browser's settings forbid storage
+    return undefined; // the browser's settings forbid storage
   }
 }
 
@@ -30,9 +31,8 @@ export class Store extends EventTarget {
   constructor({ launch, lesson, controls }) {
     super();
     Object.assign(this, { controls, typed: {}, chosen: {}, idle: [], notices: [], pinRuns: [] });
-    const stored = storedState();
     // All that a reload must find again. `refused` is by setting: what was typed, and why it cannot be used.
-    this.kept = stored.launch === launch ? stored : { launch, ...lesson, refused: {}, pins: [], past: [], zoom: 1, tab: "explore", folds: {}, drafts: {} };
+    this.kept = storedState(launch) ?? { launch, ...lesson, refused: {}, pins: [], past: [], zoom: 1, tab: "explore", folds: {}, drafts: {} };
     this.waiting = null;
   }
 
@@ -62,7 +62,7 @@ export class Store extends EventTarget {
     Object.assign(this.kept, values);
     const stores = (kept) => {
       try {
-        localStorage.setItem(STORAGE, JSON.stringify(kept));
+        for (const storage of [sessionStorage, localStorage]) storage.setItem(STORAGE, JSON.stringify(kept));
         return true;
       } catch {
         return false;

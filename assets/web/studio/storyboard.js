@@ -2,13 +2,13 @@
 
 import { html, iconButton } from "../draw/elements.js";
 import { SceneList } from "./scenes.js";
-import { ask } from "./server.js";
+import { latestAsk } from "./server.js";
 import { Viewer } from "./viewer.js";
 import { Wording } from "./wording.js";
 
 export class Storyboard {
   constructor(store) {
-    Object.assign(this, { store, turn: 0 });
+    Object.assign(this, { store, turn: 0, ask: latestAsk() });
     this.viewer = new Viewer(store, (beat) => this.select(store.kept.beat[0], beat, { draw: false, reveal: true }));
     this.scenes = new SceneList(store, (choice, beat) => this.select(choice, beat));
     this.sentence = new Wording(store, "sentence", "caption");
@@ -30,7 +30,7 @@ export class Storyboard {
     this.state = state;
     if (isKnown) await this.viewer.show(...kept.beat);
     if (turn !== this.turn) return;
-    const story = await ask("story", { settings }).catch((error) => ({ scenes: [], offered: {}, usual: [], problem: error.message }));
+    const story = await this.ask("story", { settings }).catch((error) => ({ scenes: [], offered: {}, usual: [], problem: error.message }));
     if (!story || turn !== this.turn) return;
     this.story = story;
     this.scenes.show(story);
@@ -40,7 +40,7 @@ export class Storyboard {
     this.select(scene.choice, beat.name, { draw: !isKnown || String(kept.beat) !== String([scene.choice, beat.name]), reveal: before !== String([scene.choice, beat.name]) });
     const first = story.scenes.indexOf(scene);
     for (const { choice } of [...story.scenes.slice(first), ...story.scenes.slice(0, first).reverse()]) {
-      const take = await ask("frames", { settings, choice }).catch((error) => error);
+      const take = await this.ask("frames", { settings, choice }).catch((error) => error);
       if (turn !== this.turn) return;
       if (take instanceof Error) this.scenes.setTrouble(choice, take.message);
       else if (take) this.scenes.setFrames(choice, take);

@@ -2,12 +2,12 @@
 
 import { html, icon } from "../draw/elements.js";
 import { troubleSpot } from "./dialogs.js";
-import { ask } from "./server.js";
+import { latestAsk } from "./server.js";
 
 export class Viewer {
   /** `onBeat(name)` is told which beat a playing clip has come to. */
   constructor(store, onBeat) {
-    Object.assign(this, { store, onBeat, turn: 0, trouble: troubleSpot() });
+    Object.assign(this, { store, onBeat, turn: 0, ask: latestAsk(), trouble: troubleSpot() });
     this.image = html("img", { class: "still", alt: "The frame in view" });
     this.video = html("video", { hidden: true, playsinline: true, onclick: () => this.stop(true), onerror: () => this.fail() });
     this.video.muted = true;
@@ -17,7 +17,7 @@ export class Viewer {
   }
 
   frames(choice, motion) {
-    return ask("frames", { settings: this.store.settings, choice, motion, in_view: true });
+    return this.ask("frames", { settings: this.store.settings, choice, motion, in_view: true });
   }
 
   /** The picture before stays until this one is ready. Resolves to whether it was shown. */
