@@ -56,6 +56,8 @@
   )
 })
 
+#let on-one-page(body) = block(above: 4.5mm, width: 100%, breakable: false, body)
+
 #let say(body) = block(sticky: true, inset: (left: indent), width: 100%, body)
 
 #let task(letter, body) = block(sticky: true, grid(columns: (indent, 1fr), text(weight: 600)[(#letter)], body))

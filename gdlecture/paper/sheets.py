@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from gdlecture.paper.charts import chart_source
 from gdlecture.paper.document import Document, array
 from gdplan.language.locales import Locale
-from gdplan.language.phrases import words
+from gdplan.language.phrases import plain, words
 from gdplan.worksheet.sheet import (
     Answer,
     Beside,
@@ -25,6 +25,8 @@ from gdplan.worksheet.sheet import (
 
 #: In millimetres.
 MAP, KEY_MAP, PANEL = (87.5, 75.0), (70.0, 60.0), (32.0, 21.0)
+#: Characters. A question that is reworded beyond this may not fit a page. Measuring would double the typesetting.
+MOST_PROSE = 1500
 
 
 class SheetWriter:
@@ -51,7 +53,10 @@ class SheetWriter:
             if number in turns and not self.is_key:
                 lines.append("pagebreak(weak: true)")
             self._letters = iter(ascii_lowercase)
-            lines += [f"question({number}, {self.content(question.title)})", *map(self._block, question.blocks)]
+            parts = [f"question({number}, {self.content(question.title)})", *map(self._block, question.blocks)]
+            if self.is_key and number > 1 and _prose_length(question) < MOST_PROSE:  # the first stays under the title
+                parts = ["on-one-page({", *parts, "})"]
+            lines += parts
         return "\n".join(lines)
 
     def _block(self, block: Block, *, stretches: bool = True) -> str:
@@ -85,6 +90,11 @@ class SheetWriter:
         if not isinstance(cell, Answer):
             return self.content(cell)
         return f"filled({self.content(cell.lines[0])})" if self.is_key else "blank"
+
+
+def _prose_length(question: Question) -> int:
+    prompts = (block.prompt if isinstance(block, Task) else block for block in question.blocks)
+    return sum(len(plain(each)) for each in prompts if isinstance(each, tuple))
 
 
 def _is_long(question: Question) -> bool:

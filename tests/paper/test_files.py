@@ -34,6 +34,18 @@ def test_versions_are_numbered_and_each_begins_on_a_new_sheet_and_nothing_is_dra
         assert all(("Name" in pages[index]) == (name == "Worksheet") for index in firsts)
 
 
+@pytest.mark.parametrize("settings", [{"optimizer": "momentum"}, {"hidden": [3], "steps": 5}])
+def test_every_later_page_of_a_key_begins_with_a_question(tmp_path, settings):
+    SheetWriter(ENGLISH, is_key=True).save(planned(**settings), tmp_path / "key.pdf")
+    first, *later = pages_of(tmp_path / "key.pdf")
+    assert "(a)" in first and later and all(re.match("[234] [A-Z]", page) for page in later)
+
+
+def test_a_question_that_no_page_can_hold_loses_no_words(tmp_path):
+    ((_, key),) = printed(tmp_path, text={"worksheet.explain": "Explain. " * 2000})
+    assert key.count("Explain.") == 2000
+
+
 def with_other_answers(thing):
     if isinstance(thing, Answer):
         return replace(thing, lines=(words("other"),))
