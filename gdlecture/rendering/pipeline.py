@@ -125,6 +125,8 @@ def produce(
     Returns them with their layout problems. Their files last as `scratch` does. `variant` names this run, where one
     command produces several.
     """
+    from gdlecture.voice.recordings import remember_shown
+
     speech: dict[tuple[str, str], Path] = {}
     if (run.lesson.narrate or run.lesson.recordings) and drawn == Drawn.VIDEO:
         from gdlecture.voice.narration import narrated
@@ -134,6 +136,7 @@ def produce(
     if drawn == Drawn.NOTHING:
         clips = []
     takes, bridges = _draw(clips, scratch, options, motion=drawn == Drawn.VIDEO, joined=joined)
+    remember_shown(opened, clips)
     title = plain(script_for(run)("title.heading"))
     production = Production.of(opened.name, title, run, clips, takes, speech, bridges)
     clip_flags.remember(flags := clip_flags.flags_of(opened))

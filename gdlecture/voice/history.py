@@ -1,14 +1,15 @@
 """Which sentence a sound file says, worked out from what the lecturer had been asked to read when it was saved.
 
 Entries are only ever added: to a file in the recordings' folder, which travels with them, and to one in the cache,
-which serves a folder that is read-only, not yet named, or copied without that file.
+which serves a folder that is read-only, not yet named, or copied without that file. The cache also
+knows what each render showed, which is all that a lecturer who printed no script can have read.
 """
 
 import json
 import re
 import time
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -22,13 +23,14 @@ from gdlecture.voice.likeness import Outline, are_alike
 from gdplan.assets import ASSETS
 from gdplan.lesson.reading import Opened
 
-HISTORY = "sentences.jsonl"
+HISTORY, SHOWN = "sentences.jsonl", "shown"
 UNKNOWN = ""  # as a sentence
+Event = Literal["asked", "played", "recorded", "shown"]
 
 
 class Entry(BaseModel, frozen=True):
     beat: str  # as `scene.beat`
-    event: Literal["asked", "played", "recorded"]
+    event: Event
     sentence: str
     time: FiniteFloat
     lesson: str  # a digest of its name
@@ -46,17 +48,35 @@ def sound_alike(first: str, second: str) -> bool:
     return heard(first) == heard(second)
 
 
+def note_shown(opened: Opened, sentences: Mapping[str, str]) -> None:
+    """By beat: what a render of this lesson shows."""
+    file, lesson, now = _shown_file(opened), digest(opened.name), time.time()
+    entries = [
+        Entry(beat=beat, event="shown", sentence=each, time=now, lesson=lesson) for beat, each in sentences.items()
+    ]
+    with suppress(OSError):
+        _append(file, _news(entries, _read(file, strict=False)))
+
+
+def _shown_file(opened: Opened) -> Path:
+    return cache_folder() / SHOWN / f"{_home_of(opened)}.jsonl"
+
+
+def _home_of(opened: Opened) -> str:
+    """A digest of the folder that the lecturer works in."""
+    is_own_file = opened.file and not opened.file.is_relative_to(ASSETS)
+    return digest(f"script {opened.file.resolve().parent if opened.file and is_own_file else Path.cwd()}")
+
+
 class History:
     def __init__(self, opened: Opened, variant: str = "") -> None:
         """`variant` tells apart the runs of one lesson that are in use at the same time."""
         self._folder = Path(opened.lesson.recordings) if opened.lesson.recordings else None
-        self._lesson = digest(opened.name + variant)
-        is_own_file = opened.file and not opened.file.is_relative_to(ASSETS)
-        home = opened.file.resolve().parent if opened.file and is_own_file else Path.cwd()
-        self._home = digest(f"script {home}")
+        self._lesson, self._home = digest(opened.name + variant), _home_of(opened)
         self._place = digest(str(self._folder.resolve())) if self._folder else None
         self._all = _read(cache_folder() / HISTORY, strict=False)
         self._stored = _read(self._folder / HISTORY, strict=True) if self._folder else []
+        self._shown = _read(_shown_file(opened), strict=False) if self._folder else []
         self._new: list[Entry] = []
 
     def known(self, beat: str, checksum: str, outline: Outline = ()) -> Entry | None:
@@ -73,7 +93,7 @@ class History:
         printed = [each for each in self._all if each.place == self._home and each.beat == beat]
         own = [each for each in printed if each.lesson == self._lesson]
         if not (entries := sorted([*in_folder, *own] or printed, key=lambda each: each.time)):
-            return None
+            return self._shown_at(beat, saved)
         before = [each for each in entries if each.time <= saved] or entries[:1]
         waiting: dict[str, str] = {}  # by lesson: a new script takes the place of its last
         for entry in before:
@@ -83,6 +103,12 @@ class History:
                 waiting[entry.lesson] = entry.sentence
         last = before[-1].sentence
         return last if all(sound_alike(last, each) for each in waiting.values()) else UNKNOWN
+
+    def _shown_at(self, beat: str, saved: float) -> str | None:
+        """By the last render of this lesson before then, or else of any beside it."""
+        before = [each for each in self._shown if each.beat == beat and each.time <= saved]
+        own = [each for each in before if each.lesson == self._lesson]
+        return (own or before)[-1].sentence if before else None
 
     def settle(self, beat: str, sentence: str, saved: float, checksum: str, outline: Outline) -> None:
         entry = self._entry(beat, "recorded", sentence)
@@ -110,14 +136,13 @@ class History:
         # A script that is printed again is news where anything else has been said of its beat since.
         related = [each for each in self._all if place == self._home or each.place in (place, self._home)]
         with suppress(OSError):  # the script is still printed; a render has been refused by now
-            cache_folder().mkdir(parents=True, exist_ok=True)
             _append(cache_folder() / HISTORY, _news(placed, related))
 
     def _of_folder(self, beat: str) -> list[Entry]:
         remembered = (each for each in self._all if each.place == self._place)
         return [each for each in (*remembered, *self._stored, *self._new) if each.beat == beat]
 
-    def _entry(self, beat: str, event: Literal["asked", "played", "recorded"], sentence: str) -> Entry:
+    def _entry(self, beat: str, event: Event, sentence: str) -> Entry:
         return Entry(beat=beat, event=event, sentence=sentence, time=time.time(), lesson=self._lesson)
 
 
@@ -157,5 +182,6 @@ def _read(file: Path, *, strict: bool) -> list[Entry]:
 def _append(file: Path, entries: Sequence[Entry]) -> None:
     if entries:
         lines = (json.dumps(each.model_dump(exclude_defaults=True), ensure_ascii=False) for each in entries)
+        file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("ab") as end:
             end.write("".join(f"\n{line}" for line in lines).encode(errors="replace"))

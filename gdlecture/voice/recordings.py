@@ -14,7 +14,7 @@ from gdcore.errors import InputError, unknown
 from gdlecture.console import notify
 from gdlecture.media.sound import SOUND_RATE, read_sound
 from gdlecture.rendering.checksums import checksum
-from gdlecture.voice.history import UNKNOWN, History, sound_alike
+from gdlecture.voice.history import UNKNOWN, History, note_shown, sound_alike
 from gdlecture.voice.levelling import is_silent, trimmed_and_levelled
 from gdlecture.voice.likeness import outline
 from gdlecture.voice.sound_folder import by_beat, files_in, folded, misnamed
@@ -37,6 +37,16 @@ def sentences_of(clips: Sequence[Clip]) -> dict[str, Phrase]:
     """Those that are played, by beat."""
     beats = ((beat_id(clip, name), beat.sentence) for clip in clips for name, beat in clip.beats.items())
     return {name: sentence for name, sentence in beats if plain(sentence).strip()}
+
+
+def remember_shown(opened: Opened, clips: Sequence[Clip]) -> None:
+    """A lecturer may record from a video's captions or a deck's notes, and print no script."""
+    note_shown(opened, _in_any_locale(clips))
+
+
+def _in_any_locale(clips: Sequence[Clip]) -> dict[str, str]:
+    """The sentences, with numbers written alike."""
+    return {beat: plain(sentence, ENGLISH) for beat, sentence in sentences_of(clips).items()}
 
 
 def speech_in(file: Path) -> Array:
@@ -75,7 +85,7 @@ class Recordings:
         self._says = {file: self._sentence_in(beat, file) for beat, found in self._sounds.items() for file in found}
         if self._assumed:
             notify(
-                f"No script was printed on this computer for {len(self._assumed)} of the recordings. "
+                f"This computer gave no script and no lecture for {len(self._assumed)} of the recordings. "
                 "They are taken to say the sentences of these settings."
             )
 
@@ -163,9 +173,9 @@ class Recordings:
 
 
 def _whole_scenes(run: Run, clips: Sequence[Clip], scenes: set[str]) -> dict[str, str]:
-    """The sentences of those that this lesson can show, with numbers written alike in every locale."""
+    """The sentences of those that this lesson can show."""
     ready = [clip for clip in clips if clip.choice in scenes]
     for scene in sorted(scenes - {clip.choice for clip in ready}):
         with suppress(InputError):
             ready += plan_clips(replace(run, lesson=run.lesson.model_copy(update={"scene": [scene]})))
-    return {beat: plain(sentence, ENGLISH) for beat, sentence in sentences_of(ready).items()}
+    return _in_any_locale(ready)

@@ -12,7 +12,7 @@ import pytest
 from gdcore.errors import InputError
 from gdlecture.voice import history
 from gdlecture.voice.history import HISTORY
-from gdlecture.voice.recordings import Recordings
+from gdlecture.voice.recordings import Recordings, remember_shown
 from gdlecture.voice.script import reading_script
 from gdplan.catalogue import plan_clips
 from gdplan.lesson.reading import open_lesson
@@ -54,6 +54,9 @@ class Lecturer:
 
     def prints(self, lr, lesson=None, folder="voice", confirm=(), **settings):
         return reading_script(open_lesson(lesson, {"recordings": folder}), planned(lr, **settings)[0], confirm)
+
+    def watches(self, lr, lesson=None, **settings):
+        remember_shown(open_lesson(lesson), planned(lr, **settings)[1])
 
     def hears(self, lr, lesson=None, folder="voice", **settings):
         return set(Recordings(open_lesson(lesson, {"recordings": folder}), *planned(lr, **settings)).play())
@@ -111,6 +114,23 @@ def test_without_a_script_the_first_render_settles_even_the_scenes_that_it_leave
     she.records(RATE, PLAIN)
     assert she.hears(0.1, scene="title") == {PLAIN}
     assert (she.hears(0.2), she.hears(0.1)) == ({PLAIN}, BOTH)
+
+
+@pytest.mark.parametrize("lesson", [None, "multiple"])
+def test_without_a_script_she_read_the_last_video_before_she_recorded(she, capsys, lesson):
+    she.watches(0.05)
+    she.watches(0.1, locale="de")
+    she.records(RATE, PLAIN)
+    she.watches(0.2)
+    assert (she.hears(0.2, lesson), she.hears(0.1, lesson)) == ({PLAIN}, BOTH)
+    assert "taken to say" not in capsys.readouterr().err
+
+
+def test_a_script_counts_for_more_than_a_later_video(she):
+    she.prints(0.1, folder=None)
+    she.watches(0.2)
+    she.records(RATE)
+    assert (she.hears(0.2), she.hears(0.1)) == (set(), {RATE})
 
 
 def test_recording_again_and_going_back_to_the_old_take(recorded):

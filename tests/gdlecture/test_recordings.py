@@ -104,6 +104,15 @@ def heard(file):
     return [*times[np.flatnonzero(np.abs(sound) > 0.02)[[0, -1]]], pitch_of(sound)]
 
 
+def test_a_recording_made_from_a_rendered_lecture_is_not_played_over_another_rate(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    lesson = LESSON | {"scene": ["contour:flip"]}
+    render_lesson(open_lesson(None, lesson | {"lr": 0.1}), Options())
+    record(tmp_path / "voice/contour.flip.wav")
+    render_lesson(open_lesson(None, lesson | {"lr": 0.2, "recordings": "voice"}), Options())
+    assert "Record them again:\n  contour.flip.wav: The rate is 0.2" in capsys.readouterr().err
+
+
 def test_recordings_set_the_lengths_and_reach_every_format_without_the_voice_extra(tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "piper", None)
     monkeypatch.chdir(tmp_path)
