@@ -93,6 +93,8 @@ class Race(LectureScene[RacePlan]):
         else:
             self.arrange(course, right=history, share=0.62, numbers=[count, *entrants])
             self.beat("result", together(everyone, *(each.ended.to(1, 0.6) for each in entrants)))
+        if plan.held_back is not None:
+            self.beat("retuned", spotlight([plan.held_back]))
 
     def _count(self) -> Readout:
         """Of the steps, or the rows seen, of the runner that is furthest on."""

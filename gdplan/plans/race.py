@@ -23,6 +23,7 @@ from gdplan.language.phrases import Phrase, number, words
 from gdplan.language.script import Script
 from gdplan.lesson.contenders import Contender
 from gdplan.lesson.problem import start_on
+from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.plans.surface import label_heights
 from gdplan.run import Run
@@ -63,6 +64,7 @@ class RacePlan(Plan):
     solo_steps: int
     work: Work | None  # where the race is run by rows seen
     finish: float  # the line's height above the lowest loss
+    held_back: int | None  # the runner that would have won, had its rate been tuned as the winner's was
 
 
 def plan(planner: Planner) -> RacePlan:
@@ -70,7 +72,8 @@ def plan(planner: Planner) -> RacePlan:
     run = shown.whole
     contenders = run.lesson.contender or _usual_contenders(run)
     budget = min(run.trajectory.budget, LONGEST, max(60, round_up(TUNING_EFFORT / run.objective.effort)))
-    runs = [_run(run, *each) for each in zip(contenders, _lengths(run, contenders, budget), strict=True)]
+    lengths = _lengths(run, contenders, budget)
+    runs = [_run(run, *each) for each in zip(contenders, lengths, strict=True)]
     budget = max(each.budget for each in runs)
     finishes = finishes_of(runs)
     if 1.5 * max(finishes) + 5 < budget:  # no need to watch them all lie still
@@ -78,28 +81,12 @@ def plan(planner: Planner) -> RacePlan:
         runs = [each.until(budget) for each in runs]
 
     trials: list[Runner] = []
-    for contender, trajectory in zip(contenders, runs, strict=True):
-        name = words(contender.name) if contender.name else script(f"optimizer.{contender.optimizer}")
-        if not contender.name and contender.batch_size:
-            name = script(
-                "race.label_batched",
-                "plain" if contender.optimizer == "gd" else "",
-                name=name,
-                size=number(exact(contender.batch_size)),
-            )
-        rate = script("learning-rate.label_rate", rate=number(exact(trajectory.lr)))
-        if not contender.name and contender.momentum is not None:
-            value = number(exact(contender.momentum))
-            if sum(each.optimizer == contender.optimizer for each in contenders) > 1:
-                name = script("race.label_momentum", name=name, value=value)
-            else:  # sentences and the map need only its short name
-                rate = script("race.label_with_momentum", rate=rate, value=value)
-        if not contender.name and trajectory.method.schedule.varies:
-            name = script("race.label_scheduled", trajectory.method.schedule.name, name=name)
+    for index, (contender, trajectory) in enumerate(zip(contenders, runs, strict=True)):
+        name, rate = _name_and_rate(script, contender, trajectory, contenders)
         if any(name == earlier.name for earlier in trials):
-            name = script("race.label_numbered", name=name, number=number(str(len(trials) + 1)))
-        ending, spent = _ending(script, len(trials), runs) or rate, _spent(len(trials), runs)
-        trials.append(Runner(shown.seen(trajectory), name, rate, ending, spent))
+            name = script("race.label_numbered", name=name, number=number(str(index + 1)))
+        ending = _ending(script, index, runs) or rate
+        trials.append(Runner(shown.seen(trajectory), name, rate, ending, _spent(index, runs)))
 
     result, last = result_of(runs, budget), max(each.steps for each in runs)
     soonest = min(finishes)
@@ -138,6 +125,11 @@ def plan(planner: Planner) -> RacePlan:
         count=steps,
         work=_rows(script, result.rows),
     )
+    held_back = None
+    if result.variant == "first" and tuned[result.leader] and (rival := _retuned(run, contenders, lengths, runs)):
+        held_back, best_rate, finish = rival
+        rate, steps = number(exact(best_rate), Role.RATE), counted_steps(script, finish)
+        planner.say("retuned", name=name, rival=trials[held_back].name, rate=rate, count=steps)
     planner.label("finish")
     planner.label("standings")
     if work:
@@ -151,7 +143,7 @@ def plan(planner: Planner) -> RacePlan:
         least = min(each.trajectory.share_held for each in trials if isinstance(each.trajectory, Shadow))
         admitted[0] = script("race.note_paths", share=count(int(100 * least + 1e-6)))
     frame = planner.frame([*admitted, *notes])
-    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, work, finish_line(runs))
+    return RacePlan(frame, tuple(trials), course, result, solos, solo_steps, work, finish_line(runs), held_back)
 
 
 def _usual_contenders(run: Run) -> list[Contender]:
@@ -162,6 +154,44 @@ def _usual_contenders(run: Run) -> list[Contender]:
         own |= {"optimizer": "gd", "batch_size": batches.size, "lr": run.trajectory.lr}
         return [Contender.model_validate(each) for each in ({"optimizer": "gd"}, own)]
     return [Contender.model_validate({"optimizer": name}) for name in USUAL[: 1 if lesson.lasso else None]]
+
+
+def _name_and_rate(
+    script: Script, contender: Contender, run: Trajectory, contenders: Sequence[Contender]
+) -> tuple[Phrase, Phrase]:
+    rate = script("learning-rate.label_rate", rate=number(exact(run.lr)))
+    if contender.name:
+        return words(contender.name), rate
+    name = script(f"optimizer.{contender.optimizer}")
+    if contender.batch_size:
+        variant = "plain" if contender.optimizer == "gd" else ""
+        name = script("race.label_batched", variant, name=name, size=number(exact(contender.batch_size)))
+    if contender.momentum is not None:
+        value = number(exact(contender.momentum))
+        if sum(each.optimizer == contender.optimizer for each in contenders) > 1:
+            name = script("race.label_momentum", name=name, value=value)
+        else:  # sentences and the map need only its short name
+            rate = script("race.label_with_momentum", rate=rate, value=value)
+    if run.method.schedule.varies:
+        name = script("race.label_scheduled", run.method.schedule.name, name=name)
+    return name, rate
+
+
+def _retuned(
+    run: Run, contenders: Sequence[Contender], lengths: Sequence[int], runs: Sequence[Trajectory]
+) -> tuple[int, float, int] | None:
+    """The runner with a given rate that would win at a tuned one, if any would; that rate; and its finish."""
+    tuned = {
+        index: _run(run, each.model_copy(update={"lr": None}), lengths[index])
+        for index, each in enumerate(contenders)
+        if each.lr
+    }
+    finishes = finishes_of([*runs, *tuned.values()])
+    best = finishes.index(min(finishes))
+    if best < len(runs):
+        return None
+    index = list(tuned)[best - len(runs)]
+    return index, tuned[index].lr, int(finishes[best])
 
 
 def _say_early_lead(planner: Planner, trials: Sequence[Runner], runs: Sequence[Trajectory], work: Work) -> None:

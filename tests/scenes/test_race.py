@@ -1,5 +1,7 @@
 """The race's verdict, against descents worked out here."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -232,3 +234,13 @@ def test_on_a_network_the_lowest_loss_wins_and_no_finish_is_claimed(film):
     assert "lowest after 80 steps" in plain(scene.plan.frame.beats["ask_winner"].sentence)
     assert not scene.stills["result"].tagged("finish")
     assert not [problem for picture in scene.pictures for problem in picture.problems]
+
+
+def test_a_winner_that_alone_was_tuned_is_said_to_owe_that_its_win():
+    plan = plan_clips(Run.of(open_lesson("ravine-race").lesson))[0].plan
+    sentence = plain(plan.frame.beats["retuned"].sentence)
+    rate, steps = re.search(r"rate, ([\d.]+), RMSProp would win, in (\d+) steps", sentence).groups()
+    rerun = race(f"rmsprop:lr={rate}", "adam:momentum=0.5", function="ravine", steps=120)
+    assert verdict(rerun).startswith(f"RMSProp is first to stay below the finish line, after {steps} steps")
+    assert "retuned" not in rerun.frame.beats
+    assert "retuned" not in race("gd:lr=0.01", "momentum:momentum=0.5", function="ravine", steps=200).frame.beats
