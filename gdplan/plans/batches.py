@@ -1,7 +1,6 @@
 """Stochastic gradient descent: rough gradients from a few rows, their early lead, their jitter, and its cure."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -107,8 +106,11 @@ def _say_race(planner: Planner, descents: Descents) -> None:
     script, steps, per_epoch = planner.script, descents.first_epoch, descents.batches.per_epoch
     whole, rough = descents.whole.losses[min(1, descents.whole.steps)], descents.steady.losses[steps]
     own = counted_steps(script, steps)
-    digits = next((digits for digits in (3, 4, 5) if numeral(whole, digits) != numeral(rough, digits)), 3)
-    style = partial(numeral, digits=digits)
+    digits = next((each for each in (3, 4, 5) if round_significant(whole, each) != round_significant(rough, each)), 3)
+
+    def style(loss: float) -> str:
+        return exact(round_significant(loss, digits))
+
     if steps == per_epoch:
         planner.ask("ask_epoch", count=own)
     planner.say("epoch", "" if steps == per_epoch else "part", count=own)

@@ -67,10 +67,13 @@ class Descents:
 
     @property
     def surround_the_minimum(self) -> bool:
-        """Then the middle of the places that the batches visit is much lower than they are."""
-        fit = self.steady.objective
-        middle, usual = fit.value(self.steady.params[self.late].mean(axis=0)), self.steady.losses[self.late].mean()
-        return bool(fit.optimum.exists and middle - fit.optimum.loss < 0.5 * (usual - fit.optimum.loss))
+        """Then the middle of the batches' places is much lower than they are, and they lie on both sides of it."""
+        fit, places = self.steady.objective, self.steady.params[self.late]
+        if not fit.optimum.exists:
+            return False
+        middle, usual = places.mean(axis=0), self.steady.losses[self.late].mean()
+        beyond = (places - fit.optimum.params) @ (middle - fit.optimum.params) <= 0
+        return bool(fit.value(middle) - fit.optimum.loss < 0.5 * (usual - fit.optimum.loss) and beyond.mean() > 0.05)
 
     @property
     def joined(self) -> Trajectory:

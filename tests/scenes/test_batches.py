@@ -1,5 +1,7 @@
 """The scene on stochastic descent, against gradients and descents worked out here."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -200,3 +202,18 @@ def test_rows_that_a_plot_would_heap_up_get_a_dot_each(film, tmp_path):
 def test_a_batch_that_the_start_already_fits_is_not_said_to_lead_anywhere():
     plan = plan_clips(Run.of(open_lesson("sgd", {"scene": "batches", "batch_size": 1}).lesson))[0].plan
     assert "barely shows" in said(plan, "batch")
+
+
+@pytest.mark.parametrize("lesson", ["sgd", "momentum"])
+def test_the_ready_lessons_take_a_table_of_classes(lesson):
+    table = {"data": "penguins", "x": "bill_depth_mm", "y": "sex"}
+    assert Run.of(open_lesson(lesson, table).lesson).on_rows.fit.classes == 2
+
+
+@pytest.mark.parametrize(("aside", "surrounds"), [(0.0, True), (0.2, False)])
+def test_batches_surround_the_minimum_only_if_they_lie_on_both_sides_of_it(aside, surrounds):
+    descents, (gentle, steep) = planned(**LESSON).descents, np.linalg.eigh(X.T @ X)[1].T
+    along, across = np.resize([0.1, 0.1, -0.08, -0.08], 240) + aside, np.resize([1, -1], 240)
+    places = np.linalg.lstsq(X, Y)[0] + np.outer(along, gentle) + np.outer(across, steep)
+    steady = replace(descents.steady, params=places, losses=np.array(list(map(loss, places))))
+    assert replace(descents, steady=steady).surround_the_minimum == surrounds

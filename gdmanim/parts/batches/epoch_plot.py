@@ -7,13 +7,13 @@ import numpy as np
 
 from gdcore import Window
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import phase
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Dots, Ink, Label, Lines, Mark
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
 from gdmanim.parts.axes import Axes, ticks_up
-from gdmanim.parts.batches.ground import inks_of
+from gdmanim.parts.batches.ground import inks_of, settled_step
+from gdmanim.parts.derived import phase_of
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
 from gdplan.language.numerals import power_ticks
@@ -59,13 +59,21 @@ class EpochPlot(Part):
         points = self.stops[name]
         stride = len(points) // MOST_POINTS + 1
 
-        def draw() -> Iterator[Mark]:
-            if (step := playhead.step) or name != "decaying":
-                curve = self.axes.pixels(np.vstack([points[:step:stride], points[step]]))
-                yield Lines([curve], ink, 4.5 if name == "whole" else 2.5, tag=f"losses-{name}")
-                yield Dots(curve[-1], 7, ink, Role.BACKGROUND)
+        def stretch(first: int, last: int) -> Lines:
+            curve = self.axes.pixels(points[[first, *range(first + stride - first % stride, last, stride), last]])
+            return Lines([curve], ink, 4.5 if name == "whole" else 2.5, tag=f"losses-{name}")
 
-        return Part(draw, clip=self.axes.box.padded(8))
+        def draw_settled() -> Iterator[Mark]:
+            if settled := settled_step(playhead):
+                yield stretch(0, settled)
+
+        def draw_newest() -> Iterator[Mark]:
+            if (step := playhead.step) > (settled := settled_step(playhead)):
+                yield stretch(settled, step)
+            if step or name != "decaying":
+                yield Dots(self.axes.pixels(points[step]), 7, ink, Role.BACKGROUND)
+
+        return Part(None, *(Part(draw, clip=self.axes.box.padded(8)) for draw in (draw_settled, draw_newest)))
 
     def _names(
         self, labels: Mapping[str, Phrase], playheads: Mapping[str, Playhead], inks: Mapping[str, Ink]
@@ -85,4 +93,4 @@ class EpochPlot(Part):
                 yield Part(self._passing(mark, view, playheads[name], step))
 
     def _passing(self, mark: Label, view: int, playhead: Playhead, step: int) -> Callable[[], list[Mark]]:
-        return lambda: [replace(mark, opacity=self.axes.presence(view) * phase(playhead.step, 0.8 * step - 1, step))]
+        return lambda: [replace(mark, opacity=self.axes.presence(view) * phase_of(playhead, 0.8 * step - 1, step))]

@@ -15,12 +15,14 @@ from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import text
 from gdmanim.engine.view import Wording
 from gdmanim.parts.axes import Axes
+from gdmanim.parts.derived import derived
 from gdmanim.parts.maps.chart import MapChart
 from gdmanim.parts.maps.path import minimum_marks
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.playhead import Playhead
 from gdmanim.plot import PlotView
 from gdplan.geometry.maps.batch_ground import FIRST_EPOCH, WHOLE, BatchGround
+from gdplan.geometry.plots.chart import part_way
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme
 from gdplan.plans.batches import BatchesPlan
@@ -67,34 +69,54 @@ class BatchMap(PlotView[Chart]):
         return shown
 
 
+def settled_step(playhead: Playhead) -> int:
+    """One that it has reached, and that seldom changes. A tangle is slow to paint, so the path up to there is kept."""
+    last = playhead.trajectory.steps
+    stride = max(last // 30, FRESH)
+    return int(derived(playhead, lambda step: last if step >= last else step // stride * stride))
+
+
 class Trail(Part):
     """Once it is `ageing`, only its newest steps are bold, so that the ball can be followed through its own tangle."""
 
     def __init__(self, chart: Chart, points: Array, playhead: Playhead, ink: Ink, name: str) -> None:
         self.axes, self.stops, self.playhead, self.ink, self.descent = chart.axes, points, playhead, ink, name
         self.ball, self.ageing = Part(self._draw_ball), Dial()
-        super().__init__(self._draw, self.ball, clip=self.axes.box)
+        draws = (self._draw_settled, self._draw_newest) if playhead.trajectory.method.batches else (self._draw_arrows,)
+        super().__init__(None, *(Part(draw, clip=self.axes.box) for draw in draws), self.ball)
 
     def _here(self) -> Array:
-        step, share = divmod(self.playhead(), 1)
-        before, after = self.stops[[int(step), min(int(step) + 1, len(self.stops) - 1)]]
-        return before + share * (after - before)
+        return part_way(self.stops, self.playhead())
 
-    def _draw(self) -> Iterator[Mark]:
+    def _since(self, step: int) -> Array:
+        return self.axes.pixels(np.vstack([self.stops[max(step, 0) : self.playhead.step + 1], self._here()]))
+
+    def _in_view(self, path: Array) -> list[Array]:
+        return runs(path, np.convolve(self.axes.box.padded(60).holds(path), np.ones(3))[1:-1] > 0)
+
+    def _faint(self, path: Array) -> Mark:
+        width = float(np.interp(settled_step(self.playhead), [40, 200], [5, 2.5]))
+        return Lines(
+            self._in_view(path), self.ink, width, opacity=1 - 0.74 * self.ageing(), tag=f"trail-{self.descent}"
+        )
+
+    def _draw_settled(self) -> Iterator[Mark]:
+        yield self._faint(self.axes.pixels(self.stops[: settled_step(self.playhead) + 1]))
+
+    def _draw_newest(self) -> Iterator[Mark]:
         if not self.playhead():
             return
-        path = self.axes.pixels(np.vstack([self.stops[: self.playhead.step + 1], self._here()]))
-        near = np.convolve(self.axes.box.padded(60).holds(path), np.ones(3))[1:-1] > 0
-        if not self.playhead.trajectory.method.batches:
-            yield Lines(runs(path, near), self.ink, 3.5, halo=1, tag=f"trail-{self.descent}")
-            ends = np.stack([path[:-1], path[1:]], axis=1)[near[1:]]
-            yield Arrows(ends[np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > SHORTEST_ARROW], self.ink, 8)
-            return
-        ageing = self.ageing()
-        width = float(np.interp(len(path), [40, 200], [5, 2.5]))
-        yield Lines(runs(path, near), self.ink, width, opacity=1 - 0.74 * ageing, tag=f"trail-{self.descent}")
+        if (settled := settled_step(self.playhead)) < self.playhead():
+            yield self._faint(self._since(settled))
         for age, width, opacity in ((RECENT, 3.0, 0.6), (FRESH, 5.0, 1.0)):
-            yield Lines(runs(path[-age:], near[-age:]), self.ink, width, opacity=opacity * ageing)
+            path = self._since(self.playhead.step + 2 - age)
+            yield Lines(self._in_view(path), self.ink, width, opacity=opacity * self.ageing())
+
+    def _draw_arrows(self) -> Iterator[Mark]:
+        if self.playhead() and (paths := self._in_view(self._since(0))):
+            yield Lines(paths, self.ink, 3.5, halo=1, tag=f"trail-{self.descent}")
+            ends = np.vstack([np.stack([path[:-1], path[1:]], axis=1) for path in paths])
+            yield Arrows(ends[np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > SHORTEST_ARROW], self.ink, 8)
 
     def _draw_ball(self) -> Iterator[Mark]:
         if self.axes.box.holds(centre := self.axes.pixels(self._here())):

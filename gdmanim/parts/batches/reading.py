@@ -12,6 +12,7 @@ from gdmanim.engine.marks import Card, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, shortened, text
 from gdmanim.parts.batches.ground import inks_of
+from gdmanim.parts.derived import derived
 from gdmanim.parts.playhead import Playhead
 from gdmanim.parts.rows.plot import MOST_LIT, RowsPlot
 from gdplan.language.numerals import to_decimals
@@ -27,7 +28,7 @@ def errors_so_far(plot: RowsPlot, share: Dial) -> Part:
     rows = rows[np.argsort(plot.dot_pixels(rows)[:, 0], kind="stable")]
 
     def draw() -> Iterator[Mark]:
-        if count := round(share() * len(rows)):
+        if count := int(derived(share, lambda value: round(value * len(rows)))):
             yield from plot.errors_of(rows[:count])
 
     plot.behind.add(part := Part(draw, clip=plot.axes.box))
@@ -45,7 +46,7 @@ def batch_errors(plot: RowsPlot, batches: Batches, step: Dial) -> Part:
 
 
 def batch_before(batches: Batches, step: Dial) -> np.ndarray:
-    return batches.at(max(int(np.ceil(step() - 1e-9)) - 1, 0))
+    return batches.at(int(derived(step, lambda value: max(np.ceil(value - 1e-9) - 1, 0))))
 
 
 def epoch_columns(plan: BatchesPlan, playheads: Mapping[str, Playhead], room: Box, theme: Theme) -> Part:
