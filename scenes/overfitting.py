@@ -184,6 +184,7 @@ class Overfitting(LectureScene[OverfittingPlan]):
         # The losses and the validation rows stay out of sight, since they would answer the question that follows.
         aside = self.rearrange(self.data, right=rule, share=DATA_SHARE, numbers=sweep.numbers[:1])
         self.beat("charge", together(aside, self.turn.to(turn, 1.4), self._validation_rows(shown=False)))
+        self.beat("cancel")
         self.beat("shrink", pause(0.6), sweep.to(best, 4.0))
         back = in_turn(
             sweep.to(0, 0.8 if self.has("shrink") else 0),

@@ -27,7 +27,9 @@ TELLING_SPREAD = 0.8  # of the rows' scores: with less, they would all stand in 
 SLOW_STEPS = 3
 FAR_SCORE = 12  # on a much longer axis, the sigmoid would look like a step
 SHADED_SPREAD = 200  # of the scores: with more, the paler shades are too thin to see
+HAIR = 0.01  # of the scores' spread: a shorter slide of the boundary cannot be seen
 LOPSIDED = 0.75  # of the rows: with so many in one class, any accuracy sounds good
+LEARNED = 0.2  # of the rows that always choosing the commonest class gets wrong: what a fit must win, to be of use
 SURER = 0.9  # of its loss when the accuracy settled: what a descent must get below to have learned more
 
 
@@ -86,7 +88,8 @@ def plan(planner: Planner) -> BoundaryPlan:
     points = slide(fit, params)
     name = script("boundary.label_slide", name=run.explainer.symbol(fit.size - 1, Role.INK))
     sliding = _course(planner, points, Across(points[:, -1] - params[-1], name), from_zero=False)
-    _say_why(planner)
+    is_slight = scatter.kind != "lanes" and np.ptp(points[:, -1]) < HAIR * fit.scores(params, scatter.rows).std()
+    _say_why(planner, is_slight=is_slight)
     pulling = row if softmax else _say_pulls(planner, scatter, params)
     slow = min(SLOW_STEPS, trajectory.steps) if fit.size < 20 else 0
     settled = _say_descent(planner, scatter, steps, descent, slow)
@@ -235,10 +238,10 @@ def _say_boundary(planner: Planner, scatter: Scatter, params: Array, accuracy: s
     )
 
 
-def _say_why(planner: Planner) -> None:
+def _say_why(planner: Planner, *, is_slight: bool) -> None:
     fit = planner.run.on_rows.fit
     planner.ask("ask_slide")
-    planner.say("stairs")
+    planner.say("stairs", "slight" if is_slight else "")
     planner.say("cost")
     planner.say("mean", "penalised" if fit.penalty else "")
     planner.say("slope")
@@ -281,7 +284,10 @@ def _say_descent(planner: Planner, scatter: Scatter, steps: np.ndarray, descent:
     planner.say("start", "" if fit.scores(descent.params[0]).any() else "zeros")
     if slow:
         planner.say("steps", "pulled" if "pull" in planner.beats else "")
-    improves = accuracies[settled] > accuracies[0] and losses[settled] < losses[0]
+    commonest = int(np.bincount(fit.data.y.astype(int)).argmax())
+    baseline = float(np.mean(fit.data.y == commonest))
+    learns = accuracies[-1] - baseline > LEARNED * (1 - baseline)
+    improves = learns and accuracies[settled] > accuracies[0] and losses[settled] < losses[0]
     moves = "" if run.on_rows.view != "boundary" else "bends" if _model(fit) else "turns"
     if settled > slow:
         planner.say("descent", mishap or (moves if improves else "level"))
@@ -295,9 +301,8 @@ def _say_descent(planner: Planner, scatter: Scatter, steps: np.ndarray, descent:
     planner.say("result", ending, accuracy=number(descent.written[0][-1]), wrong=count(wrong))
     if not mishap and (ignored := _never_chosen(fit, ends)) is not None:
         planner.say("ignored", name=_class_name(scatter, ignored))
-    commonest = int(np.bincount(fit.data.y.astype(int)).argmax())
-    if not mishap and wrong and (share_of_it := float(np.mean(fit.data.y == commonest))) >= LOPSIDED:
-        planner.say("baseline", name=_class_name(scatter, commonest), accuracy=number(percent(share_of_it, fit.rows)))
+    if not mishap and wrong and (baseline >= LOPSIDED or not learns):
+        planner.say("baseline", name=_class_name(scatter, commonest), accuracy=number(percent(baseline, fit.rows)))
     if fit.validation and mishap != "diverged":
         share = percent(float(fit.validation_accuracy(ends)), fit.validation.rows)
         planner.say("unseen", accuracy=number(share, VALIDATION), aside=count(fit.validation.rows))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gdcore import AnyFit, InputError, Trajectory
+from gdcore import AnyFit, InputError, LineFit, Trajectory
 from gdcore.analysis.automatic import automatic_lr, automatic_start
 from gdcore.analysis.generalisation import (
     CLEARLY,
@@ -22,13 +22,14 @@ from gdcore.arrays import Array, round_significant
 from gdplan.geometry.plots.chart import THREE_DIGITS, Across, Chart
 from gdplan.geometry.plots.scatter import MOST_ROWS_DRAWN, Scatter, kind_for
 from gdplan.language.named_values import count
-from gdplan.language.numerals import exact
+from gdplan.language.numerals import exact, parsed
 from gdplan.language.phrases import Formula, Phrase, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
 from gdplan.row_colours import VALIDATION
 
 OWN_SHARE, FEWEST_ROWS = 1 / 3, 6
+CANCELLING = 30  # times their sum
 OWN_STEPS, OWN_EFFORT = 20_000, 2e7  # for a model that the lesson does not descend; rows × steps
 
 
@@ -45,7 +46,7 @@ class Act:
         titles = planner.script("label.total"), planner.script("overfitting.label_logarithmic")
         losses = [series.training, series.validation]
         settings = [exact(value) for value in series.settings.tolist()]
-        written = settings, *([THREE_DIGITS(value) for value in each.tolist()] for each in losses)
+        written = settings, *(list(map(_rounded, each.tolist())) for each in losses)
         return cls(series, Chart.of_losses(across, losses, titles), written)
 
     @property
@@ -104,7 +105,7 @@ def plan(planner: Planner) -> OverfittingPlan:
     by_strength = by_penalty(widest, descent)
     penalties = Act.of(planner, by_strength, Across.by_powers(by_strength.settings, script("overfitting.label_ridge")))
     weights = by_strength.params[:, widest.model.is_weight]
-    largest = [THREE_DIGITS(each) for each in np.abs(weights).max(axis=1).tolist()]
+    largest = list(map(_rounded, np.abs(weights).max(axis=1).tolist()))
 
     _say_opening(planner, penalties, hides=bool(ladder))
     degrees = None
@@ -117,9 +118,7 @@ def plan(planner: Planner) -> OverfittingPlan:
     if slowed:
         planner.say("slowed", rate=number(exact(descent.lr), Role.RATE))
     pause = _say_steps(planner, steps, degrees)
-    _say_penalties(
-        planner, penalties, shrinks=np.abs(weights[0]).max() > CLEARLY * np.abs(weights[by_strength.best]).max()
-    )
+    _say_penalties(planner, penalties, largest)
     scores, winner = _say_scores(planner, degrees, steps, penalties)
 
     for name in ("degree", "strength", "training_loss", "validation_loss", "underfits", "overfits", "weights"):
@@ -149,6 +148,11 @@ def plan(planner: Planner) -> OverfittingPlan:
         scores=scores,
         winner=winner,
     )
+
+
+def _rounded(value: float) -> str:
+    """A large number too has three digits: of a wild fit, the rest would be the arithmetic's own noise."""
+    return THREE_DIGITS(round_significant(value, 3))
 
 
 def _descent(planner: Planner, fit: AnyFit) -> tuple[Trajectory, bool]:
@@ -211,7 +215,12 @@ def _say_degrees(planner: Planner, act: Act) -> None:
 def _say_steps(planner: Planner, act: Act, degrees: Act | None) -> int:
     """It waits where the validation loss is lowest, or else half-way."""
     series, best = act.series, act.series.best
-    parts, creeps = series.overfits(), series.overfits(by=SLIGHTLY)
+    # A step that is thrown off its course can do well on the validation rows by luck, and what follows is no rise.
+    before = max(best - 1, 0)
+    lucky = (
+        series.training[best] > series.training[before] and series.validation[-1] < SLIGHTLY * series.validation[before]
+    )
+    parts, creeps = (not lucky and series.overfits(by=margin) for margin in (CLEARLY, SLIGHTLY))
     pause = best if creeps else int(np.searchsorted(series.settings, max(np.sqrt(series.settings[-1]), 1)))
     values = act.values(act.last) | act.values(best, "best_") | act.values(pause, "early_")
     values["highest"] = count(series.fit.degree)
@@ -229,14 +238,16 @@ def _say_steps(planner: Planner, act: Act, degrees: Act | None) -> int:
     return pause
 
 
-def _say_penalties(planner: Planner, act: Act, *, shrinks: bool) -> None:
+def _say_penalties(planner: Planner, act: Act, largest: list[str]) -> None:
     series, best = act.series, act.series.best
     if not act.last:
         return
     values = act.values(act.last) | act.values(0, "first_") | act.values(best, "best_")
     solved = not has_units(series.fit) and series.fit.optimum.exists
     planner.say("charge", "" if solved else "retrained", **values)
-    if shrinks:
+    if parsed(largest[0]) > CLEARLY * parsed(largest[best]):
+        if _cancels(series.fit, series.params[0]):
+            planner.say("cancel", largest=number(largest[0], Role.SLOPE))
         planner.say("shrink", **values)
     planner.ask("ask_penalty", **values)
     if series.validation[0] > CLEARLY * series.validation[best]:
@@ -246,6 +257,14 @@ def _say_penalties(planner: Planner, act: Act, *, shrinks: bool) -> None:
     else:
         planner.say("needless", "" if series.training[-1] > series.training[0] else "level", **values)
     planner.label("best_strength", **values)
+
+
+def _cancels(fit: AnyFit, params: Array) -> bool:
+    """Whether the terms of a weighted sum are far larger than what they add up to."""
+    if not isinstance(fit, LineFit):
+        return False
+    weights, inputs = params[fit.model.is_weight], fit.inputs[:MOST_ROWS_DRAWN, fit.model.is_weight]
+    return bool((np.abs(inputs) @ np.abs(weights)).mean() > CANCELLING * np.abs(inputs @ weights).mean())
 
 
 def _say_scores(planner: Planner, degrees: Act | None, steps: Act, penalties: Act) -> tuple[tuple[Score, ...], Score]:

@@ -13,7 +13,8 @@ from gdplan.language.phrases import number
 from gdplan.look import Role
 from gdplan.plan import Planner
 
-LOWERED = 0.1
+LOWERED = 0.1, 0.2, 0.3, 0.4, 0.45
+MOST_ALARMS = 0.8  # of the rows of class 0: a threshold that flags nearly every row is no choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,19 +29,22 @@ def say_threshold(planner: Planner, scatter: Scatter, params: Array) -> Threshol
     fit = scatter.fit
     if fit.classes > 2:
         return None
-    before, after = (mistakes(fit.scores(params), fit.data.y, each) for each in (0.5, LOWERED))
-    if after.missed == before.missed or after.false_alarms == before.false_alarms:
+    scores, negatives = fit.scores(params), np.count_nonzero(fit.data.y == 0)
+    before, tried = mistakes(scores, fit.data.y, 0.5), {each: mistakes(scores, fit.data.y, each) for each in LOWERED}
+    lowered = next((each for each in LOWERED if tried[each].false_alarms <= MOST_ALARMS * negatives), None)
+    after = tried[lowered] if lowered else before
+    if not lowered or after.missed == before.missed or after.false_alarms == before.false_alarms:
         return None
     missed, alarms = (
         [number(to_decimals(each, 0), Role.ERROR) for each in pair] for pair in zip(before, after, strict=True)
     )
     planner.say("mistakes", missed=missed[0], alarms=alarms[0])
     planner.ask("ask_threshold")
-    planner.say("threshold", lowered=number(exact(LOWERED)), missed=missed[1], alarms=alarms[1])
+    planner.say("threshold", lowered=number(exact(lowered)), missed=missed[1], alarms=alarms[1])
     planner.say("choice")
     for label in ("missed", "alarms", "threshold"):
         planner.label(label)
-    return Threshold(LOWERED, _raising(fit, params) if scatter.kind == "boundary" else None)
+    return Threshold(lowered, _raising(fit, params) if scatter.kind == "boundary" else None)
 
 
 def _raising(fit: AnyFit, params: Array) -> Array | None:

@@ -338,3 +338,44 @@ def test_other_models_lay_out(film, scene, settings):
     played = film(scene, fps=1, **settings)
     assert {problem for picture in played.pictures for problem in picture.problems} == set()
     assert len(played.stills) >= 8
+
+
+def test_a_boundary_that_does_little_better_than_one_answer_for_all_is_not_praised():
+    rings = {"generate": {"shape": "circles", "rows": 120}, "loss": "logistic", "start": "random", "seed": 1}
+    sentences = said("boundary", **rings)
+    assert "come right" not in sentences["descent"]
+    assert "would score 50.0%" in sentences["baseline"]
+
+
+def test_the_lowered_threshold_does_not_flag_nearly_every_row():
+    random = np.random.default_rng(0)
+    classes = np.arange(300) % 2
+    table = np.column_stack([0.6 * classes + random.normal(size=300), classes])
+    lowered, _, alarms = numbers_in(said("boundary", points=table.tolist(), loss="logistic")["threshold"])
+    assert 0.1 < lowered < 0.5 and alarms <= 0.8 * 150
+
+
+@pytest.mark.parametrize(("rows", "words"), [(60, "As the boundary slides"), (20_000, "by a hair")])
+def test_a_slide_that_is_too_short_to_see_is_said_to_be(rows, words):
+    moons = {"generate": {"shape": "moons", "rows": rows}, "loss": "logistic", "start": "random", "steps": 5}
+    assert words in said("boundary", **moons)["stairs"]
+
+
+def test_huge_weights_are_explained_and_large_numbers_have_three_digits():
+    x = np.linspace(10, 300, 60)
+    y = 1000 * (np.sqrt(x) + np.random.default_rng(0).normal(size=60))
+    sentences = said("overfitting", points=np.column_stack([x, y]).tolist(), degree=9, steps=20, validation=0.5)
+    (largest,), (loss,) = numbers_in(sentences["cancel"]), numbers_in(sentences["unseen"])
+    assert largest > 100 * y.max() and loss > 1e5
+    assert [float(f"{each:.3g}") for each in (largest, loss)] == [largest, loss]
+    assert "cancel" not in said("overfitting", "overfitting", degree=4, steps=20)
+
+
+def test_a_lucky_step_of_an_unsteady_descent_is_not_called_overfitting():
+    x = np.linspace(1, 10, 30)
+    table = np.column_stack([x, 9 * x + 5 * np.random.default_rng(21).normal(size=30)])
+    (clip,) = plan_clips(Run.of(open_lesson("overfitting", {"points": table.tolist(), "scene": "overfitting"}).lesson))
+    series = clip.plan.steps.series
+    before, best, last = series.validation[[series.best - 1, series.best, -1]]
+    assert series.overfits(by=1.02) and best < last < 1.02 * before
+    assert re.search("not overfitted|not from overfitting", plain(clip.beats["longer"].sentence))

@@ -16,6 +16,7 @@ from gdmanim.engine.marks import Arrows, Dots, Label, Lines, Mark, Shapes, circl
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, fitting_size, maths, shortened, text
 from gdmanim.parts.axes import Axes
+from gdmanim.parts.derived import derived
 from gdmanim.parts.placing import along, beside
 from gdmanim.parts.rows.classes import marker_radius
 from gdmanim.parts.rows.probabilities import GOLDEN, probability_ticks
@@ -139,7 +140,7 @@ class SigmoidPlot(Part):
                 yield Lines(bars[classes == value], class_role(value), width, opacity=0.6, tag=f"pulls{value}")
 
     def _draw_probe(self) -> Iterator[Mark]:
-        score, box = round(PROBED * self.probed(), 1), self.axes.box
+        score, box = derived(self.probed, lambda share: round(PROBED * share, 1)), self.axes.box
         height = float(sigmoid(np.array(score)))
         spot = self.axes.pixels([score, height])
         yield self._legs(spot)
