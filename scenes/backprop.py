@@ -7,12 +7,13 @@ from manim import Animation
 from gdmanim import FitPlot, View
 from gdmanim.engine.box import Box
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, smooth, together
+from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.network_diagram import NetworkDiagram
 from gdmanim.parts.network.calculation import Calculation
 from gdmanim.parts.network.gradient import GradientWires, Shares, gradient_list, list_width
 from gdmanim.parts.network.nudge import CostCurve, slider
-from gdmanim.parts.network.numbers import DIMMED, Numbers, pill_width, ringed, spotlit
+from gdmanim.parts.network.numbers import DIMMED, Numbers, pill_width, ringed, spotlit, veil
 from gdmanim.parts.network.paths import COST_GAP, Cost, Paths, cost_width, every_path, followed_wire
 from gdmanim.parts.writing.blocks import formulas_in
 from gdplan.plans.backprop import BackpropPlan
@@ -104,21 +105,23 @@ class Backpropagation(LectureScene[BackpropPlan]):
         self.diagram.attach(lambda each: every_path(each, Cost(each, plan, self.labels), counted))
         self.beat("ask_every", counted.to(1, 4.0, linear))
         self.arrange(None, rooms={self.diagram: self.top})
-        leaving: list[Animation] = []
+        shown: list[Part] = []
         for name, spotlight in plan.sweep.items():
-            lit, lines = self.diagram.attach(spotlit, spotlight), Calculation(self.lower, self.settled, spotlight)
+            dimming, lit = self.diagram.attach(veil, spotlight), self.diagram.attach(spotlit, spotlight)
+            lines = Calculation(self.lower, self.settled, spotlight)
             self.add(lines.set_z_index(1))
-            moves = [together(*leaving), together(lit.appear(), lines.appear()), lines.gathered.to(1, 1.7, linear)]
+            arriving = in_turn(pause(0.3 if shown else 0), together(lit.appear(), lines.appear()))
+            moves = [together(*(part.vanish(0.3) for part in shown), dimming.appear(0.3), arriving), lines.gather()]
             if name != "share":
                 column = plan.wiring.column_of(spotlight.unit[0])
                 turning = network.turned.to(1, 0.9) if name == "back" else numbers.back_to(column, 0.9)
                 moves += [pause(0.5), together(lines.delivered.to(1, 0.9, linear), turning)]
             self.beat(name, *moves, pause(1.2))
-            leaving = [lit.vanish(0.3), lines.vanish(0.3)]
+            shown = [dimming, lit, lines]
         sweeping = min(0.8 * network.last, 3.0)
         self.beat(
             "sweep",
-            together(*leaving, self.followed.vanish()),
+            together(*(part.vanish(0.3) for part in shown), self.followed.vanish()),
             self.rearrange(None, rooms={self.diagram: self.whole}),
             together(
                 network.wires.vanish(sweeping),

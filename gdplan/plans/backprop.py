@@ -81,12 +81,11 @@ def plan(planner: Planner) -> BackpropPlan:
     notes = [planner.script("backprop.note_start")]
     if fit.hidden:
         notes.append(planner.script(f"backprop.note_{fit.model.activation.name}"))
+    thinner = tuple(THINNER * each for each in wiring.scales)
     return BackpropPlan(
         planner.frame([*notes, *wiring.notes, *planner.notes()]),
         params=params,
-        wiring=replace(
-            wiring, headings=headings(writer, wiring), scales=tuple(THINNER * each for each in wiring.scales)
-        ),
+        wiring=replace(wiring, headings=headings(writer, wiring), scales=thinner),
         scatter=replace(scatter, rows=np.union1d(scatter.rows, [working.row])),
         row=working.row,
         outputs=outputs_in(wiring, working.shown),

@@ -26,6 +26,7 @@ from gdplan.run import Run
 from gdplan.working.update_rules import RULES
 
 RUNNERS = ("gd", "momentum", "rmsprop", "adam")
+LABELS = ("across", "along", "carried", "fresh", "finish", "aligned", "slanted", "tally", "one_axis", "other_axis")
 SUMMED, REMEMBERED, BOLD_STEPS, HEAVY_STEPS = 10, 3, 10, 45
 LONG_ENOUGH = 150  # steps, for the swings of the usual momentum to die away
 HEAVY = 0.95  # a momentum that is too much for such a ravine
@@ -77,18 +78,7 @@ def plan(planner: Planner) -> MomentumPlan:
     for name in RUNNERS:
         planner.label(name, f"optimizer.{name}")
         planner.label(f"{name}_rate", "learning-rate.label_rate", rate=_rate(laps[name]))
-    for name in (
-        "across",
-        "along",
-        "carried",
-        "fresh",
-        "finish",
-        "aligned",
-        "slanted",
-        "tally",
-        "one_axis",
-        "other_axis",
-    ):
+    for name in LABELS:
         planner.label(name)
     planner.label("compared", "momentum.label_reshaped" if ravine.is_reshaped else "momentum.label_turned")
 

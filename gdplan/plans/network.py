@@ -12,7 +12,7 @@ from gdcore.models.network import Place
 from gdplan.geometry.network.wiring import Wiring, influence
 from gdplan.geometry.plots.scatter import Scatter, kind_for
 from gdplan.language.named_values import count
-from gdplan.language.numerals import numeral, to_decimals
+from gdplan.language.numerals import exact, numeral, to_decimals
 from gdplan.language.phrases import Formula, Phrase, column_name, number
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
@@ -25,6 +25,8 @@ from gdplan.working.network.spotlight import Spotlight, Writer, outputs_in, resc
 MOST_UNITS = 6  # in a column, where each must hold a number
 CANDIDATES = 10  # rows, of which the one with the shortest numbers is followed
 WORTH_IT = 0.12  # the share of the line's misses that a network must save, for the line to be said to fail
+#: What it must save too, of the rows or of y's spread. With few rows to a parameter, it saves much by fitting noise.
+BY_CHANCE = 0.03, 0.1
 FEW_STEPS = 20
 UNTRAINED = 0.9  # of the loss of a guess that ignores x
 
@@ -170,7 +172,8 @@ def _say(writer: Writer, wiring: Wiring, forward: Forward, params: Array, misses
     line, own = (number(style(each), Role.ERROR) for each in misses)
     exact = misses[0] <= (0 if fit.classes else 1e-9 * fit.data.y.std())
     gain = misses[0] - misses[1]
-    fails = gain > WORTH_IT * misses[0] and gain > (0.03 * fit.rows if fit.classes else 0.03 * fit.data.y.std())
+    by_chance = np.clip(fit.size / (4 * fit.rows), *BY_CHANCE) * (fit.rows if fit.classes else fit.data.y.std())
+    fails = gain > max(WORTH_IT * misses[0], by_chance)
     verdict = "exact" if exact else "fails" if fails else "near" if fit.classes and gain > misses[0] / 4 else "enough"
     bend = planner.script.exactly(f"network.label_{fit.model.activation.name}")
     planner.say("data", ground, task, counted=counted_rows(planner))
@@ -214,11 +217,13 @@ def _say_answer(planner: Planner, wiring: Wiring, forward: Forward, params: Arra
         name, verdict = planner.scatter(params).class_names[named], "right" if told == named == actual else "likely"
         planner.say("forward", verdict, value=number(value, Role.PREDICTION), predicted=name)
         return
+    predicted = float(fit.predict(params, x)[0])
+    predicted = round(predicted, 2 - magnitude(min(abs(predicted), 10 * fit.data.y.std())))
     planner.say(
         "forward",
         "" if fit.y_scaling.name == "none" else "rescaled",
         value=number(forward.shown[output(last, 0)], Role.PREDICTION),
-        predicted=number(numeral(float(fit.predict(params, x)[0]), 3), Role.PREDICTION),
+        predicted=number(exact(predicted), Role.PREDICTION),
         actual=number(numeral(actual, 6)),
     )
 

@@ -256,3 +256,9 @@ def test_naming_the_automatic_rate_leaves_the_second_run_as_it_was():
     run, plan = planned("training", "network", start="zeros")
     _, again = planned("training", "network", start="zeros", lr=run.trajectory.lr)
     assert plan.runs[1].lr == again.runs[1].lr != run.trajectory.lr
+
+
+def test_a_network_that_only_fits_the_noise_of_a_few_rows_does_not_make_the_line_fail():
+    sentences = said("network", generate={"slope": 3, "intercept": 1, "noise": 0.6, "rows": 20}, seed=0)
+    own, line = map(float, re.findall(r"\d+\.\d+", sentences["added"]))
+    assert own < 0.88 * line and "that bends" not in sentences["line"]

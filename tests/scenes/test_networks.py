@@ -3,9 +3,12 @@
 import numpy as np
 import pytest
 
+from gdmanim.engine.marks import Label
 from gdmanim.parts.network.gradient import Shares
 from gdmanim.parts.network.marks import Wires
 from gdmanim.parts.network.nudge import CostCurve
+from gdmanim.parts.writing.morph import terms_of
+from gdplan.geometry.network.wiring import INPUTS, Column
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from tests.networks import costs_of, derivatives, layers_of, outputs_of
@@ -130,3 +133,22 @@ def test_softmax_is_a_network_of_one_layer(films):
         [-2 / 3, 1 / 3, 1 / 3], abs=0.005
     )
     assert not any(picture.problems for each in (backprop, training) for picture in each.pictures)
+
+
+def test_a_step_of_the_sweep_dims_the_other_units_and_no_number_flies_over_its_twin(film):
+    played = film("backprop:meet", "network", steps=1, lr=0.1, motion=True, fps=15)
+    assert len(played.stills["meet"].tagged("veil")) == 2 + 3 + 1  # the inputs, its own layer's others, the output
+    result = next(
+        mark for mark in played.stills["meet"].marks if isinstance(mark, Label) and "result" in mark.text.terms
+    )
+    written = terms_of(result)["result"]
+    flying = [mark for each in played.pictures for mark in each.marks if getattr(mark, "plate", False)]
+    copies = [mark for mark in flying if mark.text.glyphs == written.text.glyphs]
+    assert copies and not any(each.box.overlaps(written.box) for each in copies)
+
+
+@pytest.mark.parametrize(("units", "before"), [((0, 1, 2, 7), 3), ((0, 1, 2, 3), 4), ((4, 5, 6, 7), 0)])
+def test_the_dots_stand_where_inputs_are_left_out(units, before):
+    *heights, dots = Column(INPUTS, units, 8).heights(100, 40)
+    assert np.searchsorted(heights, dots) == before
+    assert np.abs(np.subtract(heights, dots)).min() == 70

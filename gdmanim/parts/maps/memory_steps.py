@@ -36,9 +36,8 @@ class MemorySteps(HeadToTail):
             for stop in stops
         ]
         trail = axes.pixels(trajectory.params[: max(stops, default=0) + 1], window)
-        super().__init__(
-            axes.box, playhead, stops, corners, [self._names(each, names, trail, axes) for each in corners]
-        )
+        placed = [self._names(each, names, trail, axes) for each in corners]
+        super().__init__(axes.box, playhead, stops, corners, placed)
         self.taken = [mark.box.padded(10) for marks in self.names for mark in marks]
 
     def _names(self, corners: Array, names: Sequence[Phrase], trail: Array, axes: Axes) -> list[Label]:

@@ -14,6 +14,7 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Card, Dots, Ink, Label, Lines, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import text
+from gdmanim.parts.derived import phase_of
 from gdmanim.parts.network.marks import Wires, bias_dot
 from gdmanim.parts.network.pictures import picture, rounding
 from gdmanim.parts.network.spacing import BESIDE, NAME, Spacing
@@ -86,7 +87,7 @@ class Network(Part):
     def returned(self, column: int) -> float:
         """How far this column's units have changed from outputs to deltas."""
         turned = self.turned() if column else 0.0
-        return turned * phase(self.returning() - (self.last - column), -0.25, 0) if turned else 0.0
+        return turned * phase_of(self.returning, self.last - column - 0.25, self.last - column) if turned else 0.0
 
     def responses(self) -> list[list[Response]]:
         params, stretched = self.posed(), self.stretched()
@@ -95,7 +96,7 @@ class Network(Part):
         return self._responses[1]
 
     def _pictured(self, column: int) -> float:
-        return smooth(phase(self.pictured(), column - 1, column)) if column else 0.0
+        return smooth(phase_of(self.pictured, column - 1, column)) if column else 0.0
 
     def _draw_wires(self, column: int) -> Iterator[Mark]:
         yield self.wires_of(column, self.wiring.strengths(self.params(), column), tag=f"wires{column}")
@@ -152,9 +153,9 @@ class Network(Part):
         steps = np.array([[-1.0], [0], [1]])
         for index, (column, centres) in enumerate(zip(self.wiring.columns, self.centres, strict=True)):
             if column.is_partial:
-                middle = centres[column.gap_before - 1 : column.gap_before + 1].mean(axis=0)
                 named = index in (0, self.last) and self.spacing.named_under[index > 0]
-                yield Dots(middle + (0, named * NAME / 2) + steps * (0, 13), 3.5, Role.MUTED, tag="left-out")
+                middle = self.spacing.gaps[index] + np.array([0, NAME / 2 if named else 0])
+                yield Dots(middle + steps * (0, 13), 3.5, Role.MUTED, tag="left-out")
             if index and index not in self.wiring.joined:
                 middle = (centres.mean(axis=0) + self.centres[index - 1].mean(axis=0)) / 2
                 yield Dots(middle + steps * (20, 0), 5, Role.MUTED, tag="left-out")

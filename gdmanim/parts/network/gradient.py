@@ -8,12 +8,13 @@ import numpy as np
 from gdcore import Window
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial, phase
+from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import BODY
 from gdmanim.engine.marks import Card, Dots, Lines, Mark, Shapes, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import digits, maths, text
 from gdmanim.parts.axes import Axes
+from gdmanim.parts.derived import phase_of
 from gdmanim.parts.network.diagram import Network
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
@@ -41,7 +42,8 @@ class GradientWires(Part):
         network.between.add(self)
 
     def _draw(self, column: int) -> Iterator[Mark]:
-        if reached := phase(self.swept() - (self.network.last - column), 0, 1):
+        later = self.network.last - column
+        if reached := phase_of(self.swept, later, later + 1):
             of_row, of_all = (each[column] for each in self.strengths)
             strengths = of_row + self.averaged() * (of_all - of_row)
             wires = self.network.wires_of(column, strengths, (Role.LOSS, Role.LOSS), tag=f"gradient{column}")

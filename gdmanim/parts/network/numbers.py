@@ -1,6 +1,7 @@
 """One row's numbers in a network's units, and the wires that a calculation runs along."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,6 +15,7 @@ from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Card, Ink, Label, Lines, Mark, circle, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import Text, digits
+from gdmanim.parts.derived import derived, phase_of
 from gdmanim.parts.network.diagram import Network
 from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.look import Role
@@ -56,10 +58,11 @@ class Numbers(Part):
 
     def _draw(self, column: int) -> Iterator[Mark]:
         network = self.network
-        reached = self.entered() * phase(network.wave() - column, -0.25, 0) * phase(network.numbered(), 0.6, 1)
+        reached = self.entered() * phase_of(network.wave, column - 0.25, column) * phase_of(network.numbered, 0.6, 1)
         returned = network.returned(column)
         ink = Role.PREDICTION if column else Role.INK
-        outputs = self.swings[round((self.swung() + 1) / 2 * (len(self.swings) - 1))][column]
+        position = derived(self.swung, lambda swung: round((swung + 1) / 2 * (len(self.swings) - 1)))
+        outputs = self.swings[int(position)][column]
         for place, box in enumerate(network.boxes(column)):
             if returned < 1:
                 steady = self.nudge and not self.nudge.reached[column][place]
@@ -112,19 +115,37 @@ def spotlit(network: Network, spotlight: Spotlight) -> Part:
     """Hidden at first: the wires of one calculation with their weights, and a ring around the unit that it gives."""
 
     def draw() -> Iterator[Mark]:
-        wires = [(wire_of(network, place), content) for place, content in spotlight.weights]
-        yield from (lit_wire(ends) for ends, _ in wires)
+        yield from (lit_wire(wire_of(network, place)) for place, _ in spotlight.weights)
         yield ring(network.box_of(*spotlight.unit))
-        # Wires that meet in the unit are furthest apart at their other ends.
         taken: list[Box] = []
-        for (place, _), (ends, content) in zip(spotlight.weights, wires, strict=True):
-            away = 0.5 if len(wires) == 1 else 0.3 if (place.layer, place.unit) == spotlight.unit else 0.7
-            marks = list(on_wire(ends, digits(content, SMALL), away, ink=weight_role(content)))
+        for place, content in spotlight.weights:
+            ends, words = wire_of(network, place), digits(content, SMALL)
+            marks = list(on_wire(ends, words, spotlight.share_along(place), ink=weight_role(content)))
             if marks and (box := marks[0].bounds()) and not any(box.padded(-6).overlaps(each) for each in taken):
                 taken.append(box.padded(-6))
                 yield from marks
 
     return Part(draw, shown=False)
+
+
+def veil(network: Network, spotlight: Spotlight) -> Part:
+    """Hidden at first: it dims the units that have no part in one calculation. The outputs are worked out together."""
+    used = {spotlight.unit, *((each.layer, each.unit) for each in spotlight.taken if each.source is None)}
+
+    def draw(index: int) -> Iterator[Mark]:
+        column = network.wiring.columns[index]
+        for unit, box in zip(column.units, network.boxes(index), strict=True):
+            if (column.layer, unit) not in used and not (index == network.last and column.layer == spotlight.unit[0]):
+                yield Card(box.padded(2), Role.BACKGROUND, radius=box.height / 2 + 2, opacity=0.7, tag="veil")
+
+    return Part(None, *(Part(partial(draw, index)) for index in range(network.last + 1)), shown=False)
+
+
+def clear_of(number: Label, *twins: Box) -> Label:
+    """One that flies from or to a place where it is also written shows only while it is clear of that."""
+    box = number.box
+    gaps = (max(*np.subtract(twin[:2], box[2:]), *np.subtract(box[:2], twin[2:])) for twin in twins)
+    return replace(number, opacity=number.opacity * phase(float(min(gaps)), 0, 20))
 
 
 def wire_of(network: Network, place: Place) -> Array:

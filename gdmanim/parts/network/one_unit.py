@@ -21,6 +21,7 @@ from gdplan.look import Role
 from gdplan.plans.network import NetworkPlan
 
 FORMULA_ROOM, DISC = 110, 84
+GAP = 0.6  # of the way from one input to the next: the room for the dots that stand for those left out
 GRAPHS = {"tanh": Window.of((-3, 3), (-1.6, 1.6)), "sigmoid": Window.of((-6, 6), (-0.6, 1.6))}
 RELU_GRAPH = Window.of((-3, 3), (-2, 3))
 
@@ -79,12 +80,11 @@ class OneUnit(Part):
         plan, wiring, group, tile = self.plan, self.wiring, self._group, self.tile
         column = wiring.columns[0]
         names, left = self.names, group.left + self.gutter + DISC / 2
-        slots = np.arange(len(names), dtype=float)
-        if column.is_partial:
-            slots[column.gap_before :] += 0.6
-        pitch = min(group.height / (slots[-1] + 1), 300)
-        centres = np.column_stack([np.full(len(slots), left), tile.centre[1] + pitch * (slots - slots[-1] / 2)])
-        centres[:, 1] += max(0, group.top + DISC / 2 - centres[0, 1])
+        pitch = min(group.height / (len(names) + (GAP if column.is_partial else 0)), 300)
+        heights = tile.centre[1] + column.heights(pitch, GAP * pitch)
+        heights += max(0, group.top + DISC / 2 - heights[0], group.top + 20 - heights[-1])
+        places = np.column_stack([np.full(len(heights), left), heights])
+        centres = places[:-1]
         ends = np.stack(np.broadcast_arrays(centres + np.array([DISC / 2, 0]), tile.at(0, 0.5)), axis=1)
         strengths = wiring.strengths(plan.params, 1)[self.place]
         yield Wires(ends, strengths, 16)
@@ -101,8 +101,7 @@ class OneUnit(Part):
                 yield label(name, centre + np.array([0, (DISC / 2 + 16) * (-1 if over else 1)]), 0.5, float(over))
             yield from on_wire(wire, text(own, BODY + 4), 0.35)
         if column.is_partial:
-            middle = centres[column.gap_before - 1 : column.gap_before + 1].mean(axis=0)
-            yield Dots(middle + np.outer([-1, 0, 1], (0, 15)), 4, Role.MUTED)
+            yield Dots(places[-1] + np.outer([-1, 0, 1], (0, 15)), 4, Role.MUTED)
         yield label(text(self.labels["bias_symbol"], BODY + 4), tile.at(0, 0) + np.array([-24, 10]), 1)
         guide = shortened(self.labels["guide"], SMALL, min(self.side + 120, 2 * (self.room.right - tile.centre[0])))
         yield label(guide, tile.at(0.5, 1) + np.array([0, 18]), 0.5, 0, Role.MUTED)

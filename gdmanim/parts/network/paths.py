@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Label, Lines, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, fitting_size, maths, paragraph, shortened, text
+from gdmanim.parts.derived import derived, phase_of
 from gdmanim.parts.network.diagram import Network
 from gdmanim.parts.network.marks import sign_ink
-from gdmanim.parts.network.numbers import lit_wire, on_wire, pill, ring, wire_of
+from gdmanim.parts.network.numbers import clear_of, lit_wire, on_wire, pill, ring, wire_of
 from gdmanim.parts.writing.morph import flying, terms_of
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
@@ -73,9 +75,8 @@ class Paths(Part):
         for self.size in range(46, SMALL - 1, -2):
             columns = zip(*((*route.numbers, route.product) for route in plan.routes), strict=True)
             widths = np.array([max(digits(each, self.size).width for each in column) for column in columns])
-            self.fractions = [
-                maths(link.derivative, self.size - 4 if self.size > 38 else self.size) for link in plan.links
-            ]
+            smaller = self.size - 4 if self.size > 38 else self.size
+            self.fractions = [maths(link.derivative, smaller) for link in plan.links]
             widths[:-1] = np.maximum(widths[:-1], [each.width for each in self.fractions])
             if widths.sum() + 64 * len(plan.links) <= room.width:
                 break
@@ -99,24 +100,28 @@ class Paths(Part):
     def _height(self) -> float:
         return self.room.top + NUMBERS - RISE * smooth(phase(self.cleared(), 0.3, 1))
 
+    def _laid(self, link: int, start: float, end: float) -> float:
+        """How far that stretch of this link's laying has got."""
+        return phase_of(self.laid, link + start, link + end)
+
     def _route(self) -> tuple[Route, float]:
         """The one that is followed, with its opacity. Between two, the first has gone before the next comes."""
         nearest = round(self.followed())
         return self.plan.routes[nearest], 1 - 2 * abs(self.followed() - nearest)
 
     def _draw_route(self) -> Iterator[Mark]:
-        network, laid, first = self.network, self.laid(), self.plan.routes[0]
+        network, first = self.network, self.plan.routes[0]
         route, opacity = self._route()
         wires = [*(wire_of(network, place) for place in route.wires), self.cost.wire(route.wires[-1].unit)]
         for index, ends in enumerate(wires[1:-1], 1):
-            yield lit_wire(ends, phase(laid - 2 * index, 0, 0.6), opacity=opacity)
-            shown = opacity * phase(laid - 2 * index, 0.2, 0.5)
+            yield lit_wire(ends, self._laid(2 * index, 0, 0.6), opacity=opacity)
+            shown = opacity * self._laid(2 * index, 0.2, 0.5)
             weight = digits(route.numbers[2 * index], SMALL)
             yield from on_wire(ends, weight, opacity=shown, ink=route.roles[2 * index])
-        yield lit_wire(wires[-1], phase(laid - len(route.numbers) + 1, 0, 0.6), opacity=opacity)
+        yield lit_wire(wires[-1], self._laid(len(route.numbers) - 1, 0, 0.6), opacity=opacity)
         for index, place in enumerate(route.wires):
             steady = all(each.wires[index].unit == first.wires[index].unit for each in self.plan.routes)
-            shown = phase(laid - 2 * index, 0.5, 1) * (1 if steady else opacity)
+            shown = self._laid(2 * index, 0.5, 1) * (1 if steady else opacity)
             yield ring(network.box_of(place.layer, place.unit), opacity=shown)
 
     def _draw_others(self) -> Iterator[Mark]:
@@ -144,7 +149,7 @@ class Paths(Part):
     def _draw_links(self) -> Iterator[Mark]:
         plan, top = self.plan, self.room.top
         for index, (link, x) in enumerate(zip(plan.links, self.across, strict=False)):
-            if not (come := phase(self.laid() - index, 0.3, 1)):
+            if not (come := self._laid(index, 0.3, 1)):
                 return
             there = phase(come, 0.5, 1) * (1 - phase(self.cleared(), 0, 0.4))
             yield label(self.fractions[index], (x, top + FRACTIONS), opacity=there)
@@ -154,14 +159,12 @@ class Paths(Part):
             steady = all(each.numbers[index] == route.numbers[index] for each in plan.routes)
             source = self._source(index)
             place = source + smooth(come) * ((x, self._height) - source)
-            yield label(
-                digits(route.numbers[index], self.size),
-                place,
-                ink=route.roles[index],
-                kind="moving" if come < 1 else "text",
-                opacity=phase(come, 0, 0.2) * (1 if steady else opacity),
-                tag="link",
-            )
+            number = label(digits(route.numbers[index], self.size), place, ink=route.roles[index], tag="link")
+            if come < 1:
+                number = clear_of(
+                    replace(number, kind="moving", plate=True), Box.centred(source, self.network.pill, SMALL)
+                )
+            yield number if steady else replace(number, opacity=number.opacity * opacity)
 
     def _product(self, route: Route, opacity: float = 1.0) -> Label:
         place = self.across[-1], self._height
@@ -187,7 +190,9 @@ class Paths(Part):
             stage = order.index(name.replace("plus", "path")) if name not in ("", "start") else len(order) - 1
             share = phase(summed - stage, 0, 1)
             if name.startswith("path") and 0 < share < 1:
-                yield from flying(self._product(routes[stage]), term, smooth(share))
+                product = self._product(routes[stage])
+                copies = cast(Iterator[Label], flying(product, term, smooth(share)))
+                yield from (clear_of(copy, product.box) for copy in copies)
             else:
                 yield replace(term, opacity=phase(share, 0.4, 1), tag=f"sum-{name}")
 
@@ -198,8 +203,8 @@ def every_path(network: Network, cost: Cost, counted: Dial) -> Part:
     order = np.random.default_rng(0).permutation(math.prod(sizes))
 
     def draw() -> Iterator[Mark]:
-        if 0 < counted() < 1:
-            places = np.unravel_index(order[int(counted() * FLASHES) % len(order)], sizes)
+        if flash := int(derived(counted, lambda share: math.ceil(share % 1 * FLASHES))):
+            places = np.unravel_index(order[(flash - 1) % len(order)], sizes)
             for column in network.wiring.joined:
                 yield lit_wire(network.ends(column)[places[column], places[column - 1]])
             yield lit_wire(cost.wire(network.wiring.columns[-1].units[places[-1]]))

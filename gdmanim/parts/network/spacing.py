@@ -11,12 +11,12 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.typeset import Text, shortened
-from gdplan.geometry.network.wiring import Column, Wiring
+from gdplan.geometry.network.wiring import Wiring
 
 HEADING, NAME, GAP_SLOT = 58, 46, 44  # the heights of a column's heading, a name under a unit, and the dots of a gap
 PILL_HEIGHT, BESIDE = 58, 16
 LARGEST_PICTURE, SMALL_PICTURE, LARGEST_DISC = 210, 72, 68
-SHORTEST_NAME = 200
+SHORTEST_NAME, AMPLE = 200, 1200  # widths
 FEW_WIRES = 16  # between two columns: these can be shorter, which leaves more for the pictures
 SIDES = 12  # sizes of picture that are tried
 SHORTER = 0.7  # the share of their length to which the wires shrink before the inputs lose their names
@@ -31,6 +31,7 @@ class Spacing:
 
     area: Box
     centres: list[Array]
+    gaps: list[Array]  # the middle of the dots that stand for any units left out
     discs: list[float]
     tiles: list[float]  # the sides of the pictures
     pill_heights: list[float]
@@ -45,11 +46,14 @@ class Spacing:
         """The wires keep a length at which they can be told apart. The pictures give way, and then the names."""
         columns, gaps = wiring.columns, len(wiring.columns) - 1
         area = room.inset(3, HEADING if wiring.headings else 4, 3, 4)
-        pitches = [(area.height - GAP_SLOT * each.is_partial) / len(each.units) for each in columns]
+        pitches = [(area.height - (GAP_SLOT if each.is_partial else 0)) / len(each.units) for each in columns]
         least = PILL_HEIGHT if pill and not pictures else LARGEST_DISC
-        under = pitches[0] > least + NAME + 8, pitches[-1] > least + NAME + 8
+        # Squeezed between two inputs, a name could belong to either. That is worth it only where width is short.
+        under = pitches[0] > least + NAME + (36 if area.width > AMPLE else 8), pitches[-1] > least + NAME + 8
         clear = [pitch - 8 for pitch in pitches]
-        clear[0], clear[-1] = clear[0] - NAME * under[0], clear[-1] - NAME * under[1]
+        for end in (0, -1):
+            if under[end]:
+                clear[end] -= NAME
         disc = min(LARGEST_DISC, 0.8 * min(pitches[1:-1], default=np.inf), 0.45 * area.width / len(columns))
         discs = [min(LARGEST_DISC, clear[0]), *(min(disc, each) for each in clear[1:])]
         tallest = min(0.87 * min(pitches[1:-1], default=np.inf), LARGEST_PICTURE)
@@ -68,7 +72,7 @@ class Spacing:
                     sizes = [max(each, pill) for each in (tiles if pictures else discs)]
                     # A name under a unit ends where the wires begin.
                     beyond = [
-                        max(width - (size + own) / 2, 0) if below else width + BESIDE * bool(width)
+                        max(width - (size + own) / 2, 0) if below else (width and width + BESIDE)
                         for width, size, own, below in zip(
                             widths, sizes[::gaps], (tiles if pictures else discs)[::gaps], under, strict=True
                         )
@@ -87,14 +91,24 @@ class Spacing:
         tiles, sizes, names, beyond, length = next(fitting, tightest)
         across = area.left + beyond[0] + np.cumsum(sizes) - np.divide(sizes, 2) + length * np.arange(len(columns))
         widest = max(1.1 * min(pitches[1:-1], default=0), 1.5 * max(sizes), 170) + NAME
-        centres = [
-            _places(column, x, area.centre[1], min(pitch, widest))
-            for column, x, pitch in zip(columns, across, pitches, strict=True)
+        heights = [
+            area.centre[1] + each.heights(min(pitch, widest), GAP_SLOT)
+            for each, pitch in zip(columns, pitches, strict=True)
         ]
+        places = [np.column_stack([np.full(len(each), x), each]) for x, each in zip(across, heights, strict=True)]
         reach = np.sqrt(area.height * min(max(length, 1), 260))
         thickest = [0.0, *(float(np.clip(reach / 7 / np.sqrt(count), 3.5, 13)) for count in wires)]
         return cls(
-            area, centres, discs, tiles, [min(PILL_HEIGHT, each + 2) for each in clear], thickest, names, under, pill
+            area,
+            centres=[each[:-1] for each in places],
+            gaps=[each[-1] for each in places],
+            discs=discs,
+            tiles=tiles,
+            pill_heights=[min(PILL_HEIGHT, each + 2) for each in clear],
+            thickest=thickest,
+            names=names,
+            named_under=under,
+            pill=pill,
         )
 
     def toward(self, other: "Spacing", share: float) -> "Spacing":
@@ -111,6 +125,7 @@ class Spacing:
             other if share > 0.5 else self,
             area=self.area.toward(other.area, share),
             centres=mixed("centres"),
+            gaps=mixed("gaps"),
             discs=mixed("discs"),
             tiles=mixed("tiles"),
             pill_heights=mixed("pill_heights"),
@@ -118,10 +133,3 @@ class Spacing:
             pill=max(self.pill, other.pill),
             name_opacities=tuple(1.0 if each else max(0.0, 2 * abs(2 * share - 1) - 1) for each in stay),
         )
-
-
-def _places(column: Column, x: float, middle: float, pitch: float) -> Array:
-    heights = pitch * np.arange(len(column.units), dtype=float)
-    if column.is_partial:
-        heights[column.gap_before :] += GAP_SLOT
-    return np.column_stack([np.full(len(heights), x), middle + heights - heights[-1] / 2])

@@ -1,6 +1,7 @@
 """Where a unit's output is sampled for its picture, and what it is found to be there."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -49,6 +50,12 @@ class Probes:
             "curve" if data.columns == 1 else "map", fit, fit.model.inputs(x), window.share(x)[:, 0], np.empty(0)
         )
 
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """Of the targets, but for the few farthest of many, which would flatten a picture."""
+        low, high = np.quantile(self.fit.targets, [0.004, 0.996], method="nearest").tolist()
+        return (low, high) if low < high else (float(self.fit.targets.min()), float(self.fit.targets.max()))
+
     @property
     def dividers(self) -> Array:
         """Between the rows of two classes."""
@@ -72,7 +79,7 @@ class Probes:
     def output_response(self, scores: Array, predictions: Array, unit: int) -> Response:
         fit = self.fit
         if not fit.classes:
-            return Response(share_of(predictions[:, 0], fit.targets.min(), fit.targets.max()), np.ones(len(scores)))
+            return Response(share_of(predictions[:, 0], *self.span), np.ones(len(scores)))
         rival = np.delete(scores, unit, axis=1).max(axis=1) if fit.classes > 2 else 0.0
         return Response(predictions[:, unit], scores[:, unit] - rival)
 

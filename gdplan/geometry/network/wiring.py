@@ -28,10 +28,18 @@ class Column:
     def is_partial(self) -> bool:
         return len(self.units) < self.width
 
-    @property
-    def gap_before(self) -> int:
-        """Where the dots stand for the units that are left out."""
-        return (len(self.units) + 1) // 2
+    def heights(self, pitch: float, gap: float) -> Array:
+        """Of the units and then of the dots that stand for the rest, which take up `gap`. The middle is at 0.
+
+        Inputs are numbered, so their dots stand where most are left out.
+        """
+        count = len(self.units)
+        heights = pitch * (np.arange(count) - (count - 1) / 2)
+        if not self.is_partial:
+            return np.append(heights, 0.0)
+        before = int(np.diff([-1, *self.units, self.width]).argmax()) if self.layer == INPUTS else (count + 1) // 2
+        heights += np.where(np.arange(count) < before, -gap / 2, gap / 2)
+        return np.append(heights, pitch * (before - count / 2))
 
 
 @dataclass(frozen=True, eq=False)

@@ -207,9 +207,8 @@ class Backprop:
             yield Equation(name, (name.replace("bend", "output"),), self.fit.model.activation.slope_at_output)
         if layer + 1 < self.last:
             yield Equation(delta(layer + 1, first.units[2]), first.links[3:], _product)
-        other_units, other_paths = (
-            [name] if name in self._row_values else [] for name in (self.OTHER_UNITS, self.OTHER_PATHS)
-        )
+        is_whole = len(self.paths) == self.path_count
+        other_units, other_paths = ((), ()) if is_whole else ((self.OTHER_UNITS,), (self.OTHER_PATHS,))
         if layer < self.last:
             pairs = [name for path in self.paths for name in (path.links[2], delta(layer + 1, path.units[2]))]
             yield Equation(delta(layer, unit), (first.links[1], *pairs, *other_units), _gathered)
@@ -219,12 +218,12 @@ class Backprop:
             products = [path.product for path in self.paths]
             yield Equation(self.SHARE, (*products, *other_paths), lambda *terms: sum(terms))
 
-    def _effort(self) -> int:
+    def _effort(self) -> tuple[int, int]:
+        """A factor of 0 or 1 shows little of a product, so rows with such links come last."""
         equations = tuple(self._row_equations())
         shown = written(self._row_values, equations)
-        if parsed(shown[self.paths[0].links[0]]) == 1:
-            return 10**6  # a factor of 1 would not be seen to do anything
-        return reading_effort(shown[name] for each in equations for name in (*each.inputs, each.result))
+        idle = sum(parsed(shown[link]) in (0, 1) for link in self.paths[0].links)
+        return idle, reading_effort(shown[name] for each in equations for name in (*each.inputs, each.result))
 
 
 def outputs_of(sweep: Sweep, drawn: Mapping[int, Sequence[int]]) -> dict[str, float]:

@@ -105,7 +105,7 @@ class BackpropLines:
         path, layer = self.working.paths[0], self.layer + 1
         slope, weight, later = path.links[3:]
         symbols = f"{self._delta(self.last)} dot {self._weight(self.last)} dot {self._bend(layer)}"
-        numbers = f"{self._taken(0, later)} dot {self._taken(1, weight)} dot {self.writer.value(slope, guarded=True)}"
+        numbers = f"{self._taken(0, later)} dot {self._taken(1, weight)} dot {self._slope(slope)}"
         lines = self._lines(self._delta(layer), symbols, numbers, delta(layer, path.units[2]))
         wire = Place(self.last, 0, path.units[2]), self.working.shown[weight]
         return Spotlight((layer, path.units[2]), (wire,), lines, (Place(self.last, 0, None), wire[0]))
@@ -121,7 +121,7 @@ class BackpropLines:
             numbers += writer.named(working.OTHER_UNITS, self.script("backprop.label_other_units", count=count(others)))
         if working.path_count > 1:
             symbols, numbers = f"\\[inline(sum) {symbols}\\]", rf"\[{numbers}\]"
-        slope = writer.value(working.paths[0].links[1], guarded=True)
+        slope = self._slope(working.paths[0].links[1])
         lines = self._lines(
             self._delta(layer), f"{symbols} dot {self._bend(layer)}", f"{numbers} dot {slope}", delta(layer, self.unit)
         )
@@ -151,8 +151,12 @@ class BackpropLines:
         return writer.formula(f"{partial('{L}', '{weight}')} = {numbers} = {writer.value(working.TOTAL)}")
 
     def _lines(self, name: str, symbols: str, numbers: str, result: str) -> tuple[Formula, Formula]:
-        writer = self.writer
-        return writer.formula(f"{name} = {symbols}"), writer.formula(f"= {numbers} = «result:{writer.value(result)}»")
+        worked = f"«equals:=» {numbers} = «result:{self.writer.value(result)}»"
+        return self.writer.formula(f"{name} «equals:=» {symbols}"), self.writer.formula(worked)
+
+    def _slope(self, name: str) -> str:
+        """The diagram does not show it, so it has the name that it had along the path."""
+        return self.writer.named(name, self.script("backprop.label_bend"), leading=True)
 
     def _taken(self, index: int, name: str) -> str:
         return f"«taken{index}:{self.writer.value(name, guarded=index > 0)}»"

@@ -36,6 +36,10 @@ class Spotlight:
     #: Where the diagram has the last line's terms `taken0`, `taken1` and so on: in a unit, or on a wire.
     taken: tuple[Place, ...] = ()
 
+    def share_along(self, wire: Place) -> float:
+        """Where its number stands. Wires that meet in the unit are furthest apart at their other ends."""
+        return 0.5 if len(self.weights) == 1 else 0.3 if (wire.layer, wire.unit) == self.unit else 0.7
+
 
 def weight_role(shown: str) -> Role:
     """A weight's number has its wire's colour."""
