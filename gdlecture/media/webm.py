@@ -25,8 +25,9 @@ VP9 = {
     "static-thresh": "1", "frame-parallel": "1", "tile-columns": "0",
 }  # fmt: skip
 REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
-CREEP = 56  # levels by which a pixel changes when white on black moves by a quarter of a pixel
+CREEP = 96  # levels by which a pixel changes when white on black moves by less than half a pixel
 SPECK = 5e-5  # the share of the pixels that may change by more, as when a ball moves by one
+FAINT = 24  # levels: a ninth of a pixel's move, or of a fade
 STRIP = 60  # rows that are compared at once: most are the same, and the rest stay in the cache
 SMOOTH_FPS = 30
 STRETCH_SECONDS = 25  # roughly. Each has an encoder of its own, so that one shot can use several cores.
@@ -37,9 +38,7 @@ _encoders = ThreadPoolExecutor(THREADS)  # shared by the shots that are written 
 def write_webm(path: Path, production: Production, shot: Shot) -> None:
     with av.open(str(path), "w", format="webm", options=REPEATABLE) as movie:
         movie.metadata.update(title=shot.title, comment=Stamp.of(production, [shot], fps=production.fps).comment)
-        picture = movie.add_stream("libvpx-vp9", rate=production.fps, options=VP9)
-        assert isinstance(picture, av.VideoStream)
-        _set_up(picture.codec_context, production)
+        picture = movie.add_mux_stream("vp9", production.fps, width=production.size[0], height=production.size[1])
         sound = sound_packets(movie, production, [shot], "libopus")
 
         def packets() -> Iterator[av.Packet]:
@@ -63,7 +62,9 @@ def _encoded(production: Production, shot: Shot) -> list[av.Packet]:
     codec = av.VideoCodecContext.create("libvpx-vp9", "w")
     assert isinstance(codec, av.VideoCodecContext)
     codec.options, codec.framerate = dict(VP9), Fraction(production.fps)
-    _set_up(codec, production)
+    codec.width, codec.height = production.size
+    codec.pix_fmt, codec.time_base, codec.thread_count = "yuv420p", Fraction(1, production.fps), 1
+    tag_bt709(codec)
     frames = _worth_encoding(changing_frames(shot_packets(shot), production.size, production.fps), production.fps)
     packets: list[av.Packet] = []
     for index, frame, following in _with_next(frames):
@@ -80,12 +81,14 @@ def _encoded(production: Production, shot: Shot) -> list[av.Packet]:
 
 
 def _worth_encoding(frames: Frames, fps: int) -> Frames:
-    """Leaves out every other frame of a movement that creeps, but never its last."""
+    """Leaves out every other frame of a movement that creeps, and more while it is faint, but never its last."""
     shown = None
     for index, frame, following in _with_next(frames):
-        is_passing = fps >= SMOOTH_FPS and following == index + 1
-        if not (is_passing and shown and shown[0] == index - 1 and _is_close(shown[1], frame)):
-            yield (shown := (index, frame))
+        if shown and fps >= SMOOTH_FPS and following == index + 1:
+            levels, share = (CREEP, SPECK) if shown[0] == index - 1 else (FAINT, 0.0)
+            if _is_close(shown[1], frame, levels, share):
+                continue
+        yield (shown := (index, frame))
 
 
 def _with_next(frames: Frames) -> Iterator[tuple[int, av.VideoFrame, int | None]]:
@@ -97,20 +100,14 @@ def _with_next(frames: Frames) -> Iterator[tuple[int, av.VideoFrame, int | None]
     yield *last, None
 
 
-def _is_close(first: av.VideoFrame, second: av.VideoFrame) -> bool:
-    """By the brightness of every other row."""
+def _is_close(first: av.VideoFrame, second: av.VideoFrame, levels: int, share: float) -> bool:
+    """Whether at most that share of the pixels differ by more, in the brightness of every other row."""
     one, other = (samples_of(frame.planes[0])[::2] for frame in (first, second))
-    allowed = SPECK * one.size
+    allowed = share * one.size
     for top in range(0, len(one), STRIP):
         old, new = one[top : top + STRIP], other[top : top + STRIP]
         if (old != new).any():
-            allowed -= int(np.count_nonzero(np.maximum(old, new) - np.minimum(old, new) > CREEP))
+            allowed -= int(np.count_nonzero(np.maximum(old, new) - np.minimum(old, new) > levels))
             if allowed < 0:
                 return False
     return True
-
-
-def _set_up(codec: av.VideoCodecContext, production: Production) -> None:
-    codec.width, codec.height = production.size
-    codec.pix_fmt, codec.time_base, codec.thread_count = "yuv420p", Fraction(1, production.fps), 1
-    tag_bt709(codec)
