@@ -28,7 +28,7 @@ class Bearings(NamedTuple):
     anchor: Box  # where one and the same piece of the subject lies
 
     def toward(self, other: "Bearings", share: float) -> "Bearings":
-        room, plot, anchor = (Box(*sides) for sides in np.add(self, share * np.subtract(other, self)).tolist())
+        room, plot, anchor = (own.toward(its, share) for own, its in zip(self, other, strict=True))
         # Between a wide plot and a tall one, the corners are in neither: close in until one of them fills it.
         middle = np.tile(plot.centre, 2)
         reaches = [Affine.onto(each.anchor, anchor.corners).around(each.plot) - middle for each in (self, other)]

@@ -12,6 +12,7 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.marks import FAR, Mark, use
 from gdmanim.engine.painting import Affine
+from gdmanim.engine.stencil import PLACINGS
 from gdplan.look import Colour, Role, Theme
 from gdplan.row_colours import class_role
 
@@ -25,7 +26,6 @@ SHAPES = (
     (10, 0.0, (1.5, 0.7)),
     (8, 0.125, (1.55, 0.6)),
 )
-PLACINGS = 4  # within a pixel, each way
 
 
 class Form(NamedTuple):

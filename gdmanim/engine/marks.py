@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from gdcore.arrays import Array
 from gdmanim.engine.box import Box
+from gdmanim.engine.stencil import fill_text
 from gdmanim.engine.typeset import CAP_HEIGHT, Text
 from gdplan.look import Colour, Role, Theme, mix
 
@@ -196,10 +197,9 @@ class Label(Mark):
         context.save()
         context.translate(*self.origin.tolist())
         context.scale(self.scale, self.scale)
-        for role, path in self.text.paths.items():
+        for role in self.text.paths:
             use(context, colour_of(role or self.ink, theme), self.opacity)
-            context.append_path(path)
-            context.fill()
+            fill_text(context, self.text, role)
         context.restore()
 
 
