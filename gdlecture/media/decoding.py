@@ -17,6 +17,7 @@ TRUE_COLOUR = Interpolation.AREA | Interpolation.ACCURATE_RND | Interpolation.FU
 PREFIX = 4  # bytes of a packet: a start code as it is encoded, and its length once it is in an MP4
 
 Frames = Iterator[tuple[int, av.VideoFrame]]  # each with its index
+Lasting = Iterator[tuple[int, av.VideoFrame, int]]  # and with the index at which it ends
 
 
 def shot_packets(shot: Shot) -> Iterator[av.Packet]:
@@ -39,16 +40,26 @@ def joined_packets(shots: Sequence[Shot]) -> Iterator[av.Packet]:
 
 
 def changing_frames(packets: Iterable[av.Packet], size: tuple[int, int], fps: int) -> Frames:
+    return ((index, frame) for index, frame, _ in lasting_frames(packets, size, fps))
+
+
+def lasting_frames(packets: Iterable[av.Packet], size: tuple[int, int], fps: int) -> Lasting:
     """A rest is known by its packets, and is decoded only as far as the next frame needs to find its number."""
-    unchanged, rest = {each[PREFIX:] for each in repeats(size, fps, False)}, []
+    unchanged = {each[PREFIX:] for each in repeats(size, fps, False)}
+    rest: list[av.Packet] = []
+    last = None
     for index, packet in enumerate(packets):
         if bytes(packet)[PREFIX:] in unchanged:
             rest.append(packet)
             continue
+        if last:
+            yield *last, index
         for each in () if packet.is_keyframe else rest[: len(rest) % FRAME_NUMBERS]:
             each.decode()
         rest.clear()
-        yield index, _frame(packet)
+        last = index, _frame(packet)
+    if last:
+        yield *last, index + 1
 
 
 def sampled(frames: Frames, step: int, count: int) -> Frames:

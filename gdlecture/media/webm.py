@@ -12,7 +12,7 @@ import av
 import numpy as np
 from av.video.frame import PictureType
 
-from gdlecture.media.decoding import Frames, changing_frames, shot_packets
+from gdlecture.media.decoding import Lasting, lasting_frames, shot_packets
 from gdlecture.media.encoder import samples_of, tag_bt709
 from gdlecture.media.movie import interleave, sound_packets
 from gdlecture.media.stamp import Stamp
@@ -31,6 +31,7 @@ FAINT = 24  # levels: a ninth of a pixel's move, or of a fade
 STRIP = 60  # rows that are compared at once: most are the same, and the rest stay in the cache
 SMOOTH_FPS = 30
 STRETCH_SECONDS = 25  # roughly. Each has an encoder of its own, so that one shot can use several cores.
+STRETCHES = 8  # in a lecture, are enough
 
 _encoders = ThreadPoolExecutor(THREADS)  # shared by the shots that are written at the same time
 
@@ -42,7 +43,7 @@ def write_webm(path: Path, production: Production, shot: Shot) -> None:
         sound = sound_packets(movie, production, [shot], "libopus")
 
         def packets() -> Iterator[av.Packet]:
-            stretches = _encoders.map(partial(_encoded, production), _stretches(shot, production.fps))
+            stretches = _encoders.map(partial(_encoded, production), _stretches(shot, production))
             for packet in chain.from_iterable(stretches):
                 packet.stream, packet.time_base = picture, Fraction(1, production.fps)
                 packet.pts = packet.dts = (packet.pts or 0) - shot.cues[0].first
@@ -51,8 +52,10 @@ def write_webm(path: Path, production: Production, shot: Shot) -> None:
         interleave(movie, packets(), sound)
 
 
-def _stretches(shot: Shot, fps: int) -> Iterator[Shot]:
-    length, start = shot.frames / max(1, round(shot.frames / fps / STRETCH_SECONDS)), shot.cues[0].first
+def _stretches(shot: Shot, production: Production) -> Iterator[Shot]:
+    """An encoder is slow to start, so a long lecture has longer ones: its shots keep the cores busy."""
+    wanted = max(STRETCH_SECONDS * production.fps, sum(each.frames for each in production.shots) / STRETCHES)
+    length, start = shot.frames / max(1, round(shot.frames / wanted)), shot.cues[0].first
     for _, cues in groupby(shot.cues, key=lambda cue: (cue.first + cue.frames / 2 - start) // length):
         yield replace(shot, cues=tuple(cues))
 
@@ -65,39 +68,31 @@ def _encoded(production: Production, shot: Shot) -> list[av.Packet]:
     codec.width, codec.height = production.size
     codec.pix_fmt, codec.time_base, codec.thread_count = "yuv420p", Fraction(1, production.fps), 1
     tag_bt709(codec)
-    frames = _worth_encoding(changing_frames(shot_packets(shot), production.size, production.fps), production.fps)
+    fps, first = production.fps, shot.cues[0].first
     packets: list[av.Packet] = []
-    for index, frame, following in _with_next(frames):
-        end = following or shot.frames
+    for index, frame, end in _worth_encoding(
+        lasting_frames(shot_packets(shot), production.size, fps), shot.frames, fps
+    ):
         # A rest is sent again each second, for players that seek to the next frame; and at the end, which it marks.
-        starts = sorted({*range(index, end, production.fps), *([] if following else [end - 1])})
-        for start, until in pairwise([*starts, end]):
-            frame.pts, frame.duration, frame.time_base = shot.cues[0].first + start, 1, codec.time_base
+        for start in sorted({*range(index, end, fps), *([end - 1] if end == shot.frames else [])}):
+            frame.pts, frame.duration, frame.time_base = first + start, 1, codec.time_base
             frame.pict_type = PictureType.NONE
-            (packet,) = codec.encode(frame)
-            packet.duration = until - start
-            packets.append(packet)
+            packets += codec.encode(frame)
+    for packet, following in pairwise(packets):
+        packet.duration = (following.pts or 0) - (packet.pts or 0)
     return packets
 
 
-def _worth_encoding(frames: Frames, fps: int) -> Frames:
+def _worth_encoding(frames: Lasting, count: int, fps: int) -> Lasting:
     """Leaves out every other frame of a movement that creeps, and more while it is faint, but never its last."""
     shown = None
-    for index, frame, following in _with_next(frames):
-        if shown and fps >= SMOOTH_FPS and following == index + 1:
+    for index, frame, end in frames:
+        if shown and fps >= SMOOTH_FPS and end == index + 1 < count:
             levels, share = (CREEP, SPECK) if shown[0] == index - 1 else (FAINT, 0.0)
             if _is_close(shown[1], frame, levels, share):
                 continue
-        yield (shown := (index, frame))
-
-
-def _with_next(frames: Frames) -> Iterator[tuple[int, av.VideoFrame, int | None]]:
-    """Each with the index of the one that follows."""
-    last = next(frames)
-    for each in frames:
-        yield *last, each[0]
-        last = each
-    yield *last, None
+        shown = index, frame
+        yield index, frame, end
 
 
 def _is_close(first: av.VideoFrame, second: av.VideoFrame, levels: int, share: float) -> bool:

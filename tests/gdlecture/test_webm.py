@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from gdlecture.media import webm
+from gdlecture.media.encoder import BT709
 from gdplan.plan import SPEECH_LEAD
 from tests.gdlecture.synthetic import BACKGROUND, beat_shown, distance, pictures, production, speech_onsets, written
 
@@ -25,6 +26,7 @@ def test_every_frame_is_there_in_its_true_colours(tmp_path):
     assert max(distance(frame[-10, 10], BACKGROUND) for frame in frames) <= 2
     with av.open(clip) as movie:
         assert [stream.codec_context.name for stream in movie.streams] == ["vp9"]
+        assert next(movie.decode()).colorspace == BT709
         assert movie.duration == pytest.approx(3e6, abs=2e3)
 
 
@@ -49,9 +51,13 @@ def test_stretches_join_and_rests_are_not_encoded(tmp_path, monkeypatch):
     assert len(frames) == 4 * 32 + 2, "those that move, one that settles each beat, and each stretch's last"
 
 
-@pytest.mark.parametrize(("fps", "step", "kept"), [(30, 10, [0, 2, 3, 9]), (30, 70, None), (15, 10, None)])
+@pytest.mark.parametrize(
+    ("fps", "step", "kept"),
+    [(30, 5, [0, 4, 9]), (30, 10, [0, 3, 4, 9]), (30, 40, [0, 2, 4, 9]), (30, 100, None), (15, 5, None)],
+)
 def test_only_a_faint_change_in_passing_is_shown_late(fps, step, kept):
-    indices = [0, 1, 2, 3, 9]
-    levels = (np.full((24, 16), step * min(index, 3), np.uint8) for index in indices)
-    frames = zip(indices, (av.VideoFrame.from_ndarray(each, format="yuv420p") for each in levels), strict=True)
-    assert [index for index, _ in webm._worth_encoding(frames, fps)] == (kept or indices)
+    indices = [0, 1, 2, 3, 4, 9]
+    levels = (np.full((24, 16), step * min(index, 4) % 250, np.uint8) for index in indices)
+    pictures = (av.VideoFrame.from_ndarray(each, format="yuv420p") for each in levels)
+    frames = zip(indices, pictures, [*indices[1:], 10], strict=True)
+    assert [index for index, *_ in webm._worth_encoding(frames, 10, fps)] == (kept or indices)
