@@ -1,3 +1,3 @@
-from gdlecture.cli.commands import main
+from gdlecture.cli.entry import main
 
 main()

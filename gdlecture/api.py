@@ -13,6 +13,7 @@ from gdcore.data.assembling import as_points
 from gdcore.data.dataset import notes_on_words
 from gdlecture.console import notify
 from gdlecture.rendering.pipeline import Options, render_lesson
+from gdlecture.rendering.pool import Crew
 from gdplan.lesson.data import read_as
 from gdplan.lesson.reading import READING, Opened, open_lesson
 
@@ -64,8 +65,9 @@ def render(
         raise InputError("validation takes a share of the rows, as in 0.25, or a file. Save those rows with to_csv.")
     if wrong := settings.keys() & {"o", "output", "out_dir", "folder"}:
         raise InputError(f"Unknown setting {wrong.pop()!r}. Did you mean 'out'?")
-    options = Options(None if out is None else Path(out), _job_count(jobs), cache, force)
-    with threadpool_limits(1, "blas"):  # as in the command
+    with threadpool_limits(1, "blas"), Crew() as crew:  # as in the command
+        options = Options(None if out is None else Path(out), _job_count(jobs), cache, force, crew=crew)
+        crew.start_early()
         result = render_lesson(_opened(None if lesson is None else Path(lesson), settings), options)
     files = tuple(result.folder / name for name in result.files)
     run = result.run

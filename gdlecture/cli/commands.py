@@ -4,7 +4,6 @@ import atexit
 import gc
 import io
 import os
-import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -54,7 +53,7 @@ def commands() -> None:
 @lesson_options
 def render(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any) -> None:
     """Render the lecture."""
-    opened, crew = open_lesson(lesson, given(flags)), _early_crew()
+    opened, crew = open_lesson(lesson, given(flags)), click.get_current_context().obj
     from gdlecture.rendering.pipeline import Options, render_lesson
 
     result = render_lesson(opened, Options(out, jobs, not no_cache, force, crew=crew))
@@ -69,7 +68,7 @@ def render(lesson: str | None, out: Path | None, jobs: int | None, no_cache: boo
 @lesson_options
 def preview(lesson: str | None, out: Path | None, jobs: int | None, no_cache: bool, force: bool, **flags: Any) -> None:
     """Draw one still per beat, and report any layout problems."""
-    opened, crew = open_lesson(lesson, given(flags)), _early_crew()
+    opened, crew = open_lesson(lesson, given(flags)), click.get_current_context().obj
     from gdlecture.rendering.pipeline import Options, preview_lesson
 
     result = preview_lesson(opened, Options(out, jobs, not no_cache, force, crew=crew))
@@ -205,29 +204,19 @@ def cache_(clear: bool) -> None:
     click.echo(f"{cache.cache_folder()}: {cache.size() / 2**20:,.0f} MB of at most {cache.SIZE_LIMIT / 2**20:,.0f} MB")
 
 
-def _early_crew() -> "Crew":
-    """It lasts no longer than the command."""
-    from gdlecture.rendering.pool import Crew
-
-    crew = click.get_current_context().with_resource(Crew())
-    crew.start_early()
-    return crew
-
-
 def _print_result(result: "Result") -> None:
     click.echo("\n".join([*result.summary, "", *(str(result.folder / name) for name in result.files)]))
     if result.left_over:
         click.echo(f"\nFrom earlier runs, and not updated: {', '.join(result.left_over)}")
 
 
-def main() -> None:
+def run(crew: "Crew | None") -> None:
     """Exit status 0 when done, 2 for bad input, 1 for anything else."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     atexit.register(gc.freeze)  # else Python searches all of its objects for garbage on the way out
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        commands(standalone_mode=False, prog_name="gdlecture")
+        commands(standalone_mode=False, prog_name="gdlecture", obj=crew)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except click.NoSuchOption as error:

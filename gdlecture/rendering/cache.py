@@ -20,7 +20,6 @@ from typing import Literal, NamedTuple
 
 from platformdirs import user_cache_path
 
-from gdcore.errors import InputError
 from gdlecture.rendering.checksums import checksums, is_intact, seal
 from gdplan.assets import ASSETS
 
@@ -88,6 +87,8 @@ def workspace() -> Iterator[Path]:
         root.mkdir(parents=True, exist_ok=True)
         scratch = tempfile.TemporaryDirectory(prefix=WORKSPACE_PREFIX, dir=root, ignore_cleanup_errors=True)
     except OSError as error:
+        from gdcore import InputError  # late, since the first worker is started before NumPy is loaded
+
         raise InputError(f"Cannot write to the cache {root.parent}: {error.strerror}. Set GDLECTURE_CACHE.") from None
     with scratch as folder:
         yield Path(folder)

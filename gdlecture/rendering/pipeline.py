@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gdlecture import records, report
@@ -42,7 +42,7 @@ class Options:
     #: Is given the names of the clips, and gives what to tell of their progress.
     watch: Callable[[Sequence[str]], AbstractContextManager[Progress]] = progress_bars
     #: Workers that were started early. They are stopped once the clips are drawn.
-    crew: Crew | None = None
+    crew: Crew | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
