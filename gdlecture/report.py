@@ -116,18 +116,18 @@ def _remedy(run: Run) -> str:
 
 
 def _ravine(run: Run) -> str:
-    """Why a fit crawls where no other way down was found, if its terms are to blame."""
+    """Why a fit crawls, where no other way down was found."""
     fit = run.objective
-    if not isinstance(fit, LineFit) or not fit.smooth or len(fit.term_names) < 2:
-        return ""
-    if (condition := fit.bottom_curvature.condition) < 1000:
+    if not isinstance(fit, LineFit) or not fit.smooth or (condition := fit.bottom_curvature.condition) < 1000:
         return ""
     length = numeral(round_significant(math.sqrt(condition), 2))
-    fewer = "A lower --degree" if fit.degree > 1 else "Leaving out a column"
-    ridge = "a larger --ridge" if fit.ridge else "a --ridge"
-    return (
-        f" At its bottom the loss is a ravine, {length} times as long as it is wide. {fewer}, or {ridge}, shortens it."
-    )
+    cause = f" At its bottom the loss is a ravine, {length} times as long as it is wide."
+    if fit.scaling.name == "standard" and len(fit.term_names) > 1:
+        fewer = "A lower --degree" if fit.degree > 1 else "Leaving out a column"
+        return f"{cause} {fewer}, or a {'larger ' if fit.ridge else ''}--ridge, shortens it."
+    if (rescaled := fit.standardised()) and rescaled.bottom_curvature.condition < condition / 4:
+        return f"{cause} --scale standard shortens it."
+    return cause
 
 
 def headline(run: Run) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from gdcore.analysis.budget import Budget, budget_at, can_foresee, foreseen, stretched
 from gdcore.analysis.training import automatic_training
-from gdcore.analysis.trials import bolder_lr, gentle_lr, ladder
+from gdcore.analysis.trials import bolder_lr, gentle_lr, ladder, tamer_lr
 from gdcore.arrays import Array, frozen, magnitude, round_significant, round_within
 from gdcore.descent.method import Method
 from gdcore.problems.problem import Problem
@@ -63,7 +63,9 @@ def automatic_lr(problem: Problem, start: Array, method: Method = PLAIN) -> floa
     if optimiser.adaptive:
         way = max(float(np.abs(start - problem.optimum.params).max()), problem.reach)
         way = min(way, float(problem.home.size.max())) if problem.home else way
-        return round_significant(optimiser.first_stride * way / optimiser.first_move, 1)
+        rate = round_significant(optimiser.first_stride * way / optimiser.first_move, 1)
+        leaps_the_valley = problem.convex and optimiser.first_stride * way > problem.axis_reach.min()
+        return tamer_lr(problem, method.unscheduled, tuple(start), rate) if leaps_the_valley else rate
     rate = _bowl_lr(problem, start) if problem.convex else gentle_lr(problem, tuple(start))
     if can_foresee(problem, method):
         return _fast_enough(problem, start, round_significant(rate, 1))

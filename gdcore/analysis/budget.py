@@ -103,7 +103,9 @@ def _arrival_distance(problem: Problem, goal: Array, way: float) -> float:
 
 
 def _trial(problem: Problem, method: Method, lr: float, start: Array, length: int) -> Trajectory:
-    """It ends early once the ground is as good as level."""
+    """It ends early once the ground is as good as level. A batch can be level by chance, so it tells nothing."""
+    if method.batches:
+        return Trajectory.of(problem, method, lr, start, length)
     level = 1e-7
     if not method.optimiser.adaptive:
         best = problem.optimum.params

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gdcore.analysis.outcome import overshoots, steps_to_get_down
+from gdcore.analysis.outcome import Outcome, outcome_of, overshoots, steps_to_get_down
 from gdcore.arrays import Array, magnitude, round_significant
 from gdcore.descent.method import Method
 from gdcore.descent.trajectory import Trajectory
@@ -64,6 +64,25 @@ def bolder_lr(problem: Problem, point: tuple[float, ...], gentle: float) -> floa
         if losses[-1] < to_beat and losses.max() <= losses[0] and (np.diff(losses[-length // 3 :]) < 0).all():
             return rate
     return gentle
+
+
+@lru_cache(maxsize=8)
+def tamer_lr(problem: Problem, method: Method, point: tuple[float, ...], bold: float) -> float:
+    """For an adaptive rule that this rate throws about in a ravine: a lower one, for as long as that does better."""
+    length = int(np.clip(TRIAL_EFFORT / problem.effort, 30, PATIENCE))
+
+    def late_loss(trial: Trajectory) -> float:
+        return np.inf if trial.stop == "diverged" else float(trial.losses[-length // 4 :].mean())
+
+    best = Trajectory.of(problem, method, bold, np.array(point), length)
+    if not (outcome_of(best).went_wild or outcome_of(best) == Outcome.CRAWLING):
+        return bold
+    for rate in ladder(bold / 2, 12, (3, 1)):
+        trial = Trajectory.of(problem, method, rate, np.array(point), length)
+        if late_loss(trial) > late_loss(best) and not outcome_of(best).went_wild:
+            break
+        best = trial
+    return best.lr
 
 
 def fastest_lr(problem: Problem, method: Method, start: Array, budget: int, usual: float, finish: float) -> Trajectory:

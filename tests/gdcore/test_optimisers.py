@@ -113,3 +113,20 @@ def test_settings_that_contradict_each_other():
         descend(LineFit(LINE, lasso=1), optimizer="adam")
     with pytest.raises(InputError, match="no effect"):
         optimiser_named("gd", momentum=0.5)
+
+
+@pytest.mark.parametrize("optimizer", ["adam", "rmsprop"])
+def test_an_adaptive_rate_is_not_set_by_a_minimum_far_along_a_ravine(optimizer):
+    random = np.random.RandomState(0)
+    x = random.uniform(80, 120, 50)
+    data = Dataset.of(x, 25 + 0.76 * x + random.normal(0, 7, 50))
+    line = np.polynomial.Polynomial.fit(x, data.y, 1)
+    run = descend(LineFit(data, degree=5), optimizer=optimizer)
+    assert run.losses[-100:].mean() < 1.2 * np.mean((line(x) - data.y) ** 2)
+
+
+def test_a_batch_that_is_level_by_chance_does_not_shorten_the_run():
+    random = np.random.RandomState(1)
+    x = random.randint(0, 2, 100)
+    run = descend(LineFit(Dataset.of(x, 5 * x + random.normal(0, 3, 100)), "mae"), batch_size=2)
+    assert outcome_of(run) == "hovering"

@@ -50,3 +50,7 @@ def test_the_equation_as_written_gives_the_fit(degree):
     *weights, intercept = map(parsed, re.findall(r"−?[0-9][0-9,.]*(?:×10[⁰-⁹¹²³⁻]+)?", written))
     best = np.polynomial.Polynomial.fit(YEARS, SALES, degree)(YEARS)
     assert np.polynomial.Polynomial([intercept, *weights])(YEARS) == pytest.approx(best, abs=0.01 * np.ptp(SALES))
+
+
+def test_a_ravine_of_raw_units_is_blamed_on_them():
+    assert report.notices(run_of(points=BY_YEAR, scale="none", batch_size=2))[-1].endswith("standard shortens it.")
