@@ -251,9 +251,7 @@ class Run:
         return flattened(self)
 
     def in_order(self, parameters: tuple[int, ...]) -> tuple[int, ...]:
-        """As the notation lists them."""
-        explainer = self.explainer
-        return tuple(explainer.in_order(parameters)) if isinstance(explainer, LinearExplainer) else parameters
+        return tuple(self.explainer.in_order(parameters))
 
     @property
     def is_slice(self) -> bool:

@@ -61,7 +61,7 @@ def labels_on(planner: Planner, given: Mapping[str, Phrase] | None) -> Mapping[s
     return labels
 
 
-def planner_for(trajectory: Trajectory, plane: str | Sequence[str] | None) -> Planner:
+def surface_planner(trajectory: Trajectory, plane: str | Sequence[str] | None) -> Planner:
     size = trajectory.objective.size
     if size < 2:
         raise InputError("A surface stands over two parameters, and this run has 1. LossCurve shows it.")

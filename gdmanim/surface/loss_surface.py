@@ -27,7 +27,7 @@ from gdplan.geometry.surface.viewpoint import swing_to_side, turn_to_corner
 from gdplan.language.phrases import Phrase
 from gdplan.look import Theme
 from gdplan.plans.surface import label_heights
-from gdplan.standalone_landscape import labels_on, planner_for
+from gdplan.standalone_landscape import labels_on, surface_planner
 
 SIDE_ELEVATION = np.radians(15)
 SIDE_SPREAD = 2.0  # seen along its valley, a bowl would be a narrow cup
@@ -66,7 +66,7 @@ class LossSurface(View[Stage3D]):
         self._notes: Sequence[Phrase] = ()
         labels = self.labels
         if relief is None or not labels:
-            planner = planner_for(self.run, plane)
+            planner = surface_planner(self.run, plane)
             self.run, relief = planner.run.trajectory, relief or relief_under(planner.run)
             label_heights(planner, relief.terrain)
             labels = labels_on(planner, labels)

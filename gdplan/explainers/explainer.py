@@ -1,7 +1,7 @@
 """What every explainer can tell."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from gdcore.arrays import Array
@@ -57,6 +57,10 @@ class Explainer(ABC):
     @abstractmethod
     def result(self, script: Script, params: Array, like: Array | None = None, whole: bool = False) -> Phrase:
         """The parameters written out, to the digits that they share with `like`. Many are cut short unless `whole`."""
+
+    def in_order(self, parameters: Iterable[int]) -> list[int]:
+        """As the notation lists them."""
+        return list(parameters)
 
     def ending(self, script: Script, params: Array, like: Array | None) -> Phrase:
         """The result, for the closing card."""

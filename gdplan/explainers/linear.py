@@ -52,7 +52,6 @@ class LinearExplainer(FitExplainer):
         return self.coefficient(parameter) == len(self.model.terms)
 
     def in_order(self, parameters: Iterable[int]) -> list[int]:
-        """As the notation lists them."""
         return sorted(parameters, key=lambda each: -1 if self.notation.is_ng and self.is_intercept(each) else each)
 
     def coefficient(self, parameter: int) -> int:
@@ -102,9 +101,8 @@ class LinearExplainer(FitExplainer):
         }
         values = notation.shared_symbols(self.notation, self.fit.size)
         for index in range(len(self.model.held)):
-            values[f"c{index}"] = self._coefficient_symbol(
-                index, roles.get(index, Role.SLOPE if 1 < terms > index and self.fit.size > 2 else None)
-            )
+            usual = Role.SLOPE if index < terms and self.fit.size > 2 else None
+            values[f"c{index}"] = self._coefficient_symbol(index, roles.get(index, usual))
             x = self.notation.of_term("x", index, terms)
             values[f"t{index}"] = x.phrase()
             if self.notation.is_ng:
@@ -173,17 +171,14 @@ class LinearExplainer(FitExplainer):
     def penalty(self) -> str:
         """With its plus sign; empty where there is none."""
         weights = [f"{{c{index}}}" for index in range(len(self.model.terms))]
-        sums = []
-        for shape in ("%s^2", "abs(%s)"):
+
+        def summed(shape: str) -> str:
+            if len(weights) > 2:
+                return f"{{sum_weights}} {shape % '{w_j}'}"
             terms = " + ".join(shape % each for each in weights)
-            sums.append(
-                terms
-                if len(weights) == 1
-                else f"({terms})"
-                if len(weights) == 2
-                else f"{{sum_weights}} {shape % '{w_j}'}"
-            )
-        return notation.with_strengths(self.fit, *(f"LAMBDA {each}" for each in sums))
+            return f"({terms})" if len(weights) == 2 else terms
+
+        return notation.with_strengths(self.fit, f"LAMBDA {summed('%s^2')}", f"LAMBDA {summed('abs(%s)')}")
 
     def penalty_derivative(self, parameter: int, symbol: str) -> str:
         if self.is_intercept(parameter):

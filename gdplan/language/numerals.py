@@ -144,8 +144,8 @@ def _tick_labels(values: Array, spacing: float) -> list[str]:
     if (size >= LARGEST_PLAIN and spacing >= 1e6) or 0 < size < 1e-3:
         return [scientific(value, 13, trim=True) for value in values]
     labels = [to_decimals(value, -magnitude(spacing * 1.01)) if value else "0" for value in values]
-    are_years = len(values) and spacing <= 50 and values.min() >= 1800 and size <= 2100
-    return [label.replace(",", "") for label in labels] if are_years else labels
+    read_as_years = len(values) and spacing <= 50 and values.min() >= 1800 and size <= 2100
+    return [label.replace(",", "") for label in labels] if read_as_years else labels
 
 
 def power_ticks(low: float, high: float, most: int) -> dict[float, str]:

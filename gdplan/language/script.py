@@ -13,16 +13,8 @@ from gdplan.language.locales import ENGLISH, Locale
 from gdplan.language.notation import BARE, MINOR
 from gdplan.language.phrases import Phrase, Span, number, words
 
-DATA_VALUES = (
-    "x_name",
-    "x2_name",
-    "y_name",
-    "rows",
-    "columns",
-    "terms",
-    "degree",
-    "batch",
-)  # those that only some lessons have
+#: Those that only some lessons have.
+DATA_VALUES = ("x_name", "x2_name", "y_name", "rows", "columns", "terms", "degree", "batch")
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _LISTED_PAIR = re.compile(
     r"(\{w\}(?: = \{\w+\})?|\{\w+_w\}|the \{slope\})( and |, )(\{b\}(?: = \{\w+\})?|\{\w+_b\}|the \{intercept\})"

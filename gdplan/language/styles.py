@@ -53,6 +53,9 @@ class Styles:
         styles = cls.between(run.objective, run.start, axes or run.pair, gap if gap > 0 else np.inf)
         if not axes:
             styles = replace(styles, order=listing_order(run), roles=roles_of(run))
+        if short:
+            ways = np.column_stack([run.start, trajectory.params[-1], best.params])[list(styles.axes)]
+            return replace(styles, params=tuple(map(_showing_its_move, styles.params, ways)))
         if not run.outcome.arrived:
             return styles
         ends = zip(styles.params, trajectory.params[-1, list(styles.axes)], best.params[list(styles.axes)], strict=True)
@@ -72,6 +75,16 @@ def listing_order(run: Run) -> tuple[int, ...]:
     notation, places = notation_of(run.lesson), tuple(range(len(run.pair)))
     ends_in_intercept = plain(run.symbol(places[-1])) == notation.symbol("intercept").text
     return places[::-1] if notation.is_ng and ends_in_intercept else places
+
+
+def _showing_its_move(style: NumberStyle, way: Array) -> NumberStyle:
+    """From a parameter's start, end and best value. One that gets hardly any of the way is still seen to move."""
+    start, end, best = way
+    went, size = abs(end - start), max(abs(start), abs(end))
+    if not 1e-4 * size < went < abs(best - start) / 10:
+        return style
+    finer = NumberStyle.resolving(went / 100, size)
+    return finer if finer.decimals > style.decimals else style
 
 
 def _agreeing(style: NumberStyle, end: float, goal: float) -> NumberStyle:

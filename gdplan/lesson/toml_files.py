@@ -18,11 +18,11 @@ _WINDOWS_PATH = re.compile(
 #: Nor does the \a of "\alpha" mean anything to it.
 _SYMBOLS_TABLE = re.compile(r"^[ \t]*(?:\[symbols\].*(?:\n(?![ \t]*\[).*)*|symbols[ \t]*[.=].*)", re.MULTILINE)
 _LATEX_COMMAND = re.compile(r"""\"([^"'\n\\]*(?:\\(?!\\|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})[^"'\n\\]+)+)\"|"[^"\n]*\"""")
+#: By what the faulty line holds.
 _TOML_HINTS = {
     "^```": "Delete the lines that begin with ```.",
     r"^\w+:\s": "Write each setting as name = value.",
     r"^[^#\"'\n]*[=\[,]\s*-?\.\d": "Write a 0 before the point, as in 0.1.",
-    r"\A[^=]*\Z": "It has no setting in it. If it is data, give it with --data.",
     r"=\s*[“”„‘]": 'Use straight quotes, as in "text".',
     "^[^#\"'\n]*\u00a0": "It has a no-break space, as from a word processor: retype the line.",
     r"=\s*(True|False)": "Write true and false in lower case.",
@@ -47,8 +47,7 @@ def stored_settings(file: Path) -> dict[str, Any]:
     except RecursionError:
         raise too_deep from None
     except tomllib.TOMLDecodeError as error:
-        hints = [hint for pattern, hint in _TOML_HINTS.items() if re.search(pattern, text, re.MULTILINE)]
-        raise InputError(" ".join([f"{file} is not valid TOML: {error}.", *hints[:1]])) from None
+        raise InputError(f"{file} is not valid TOML: {error}. {_hint(text, error)}".strip()) from None
     except ValueError:
         raise InputError(f"{file} holds a number with thousands of digits.") from None
     if _depth(settings) > MAX_DEPTH:
@@ -63,6 +62,13 @@ def stored_settings(file: Path) -> dict[str, Any]:
             raise InputError(f"{stray[0]} is a setting, but stands below [text]. Move it above that line.")
         settings["text"] = _dotted(settings["text"])
     return settings
+
+
+def _hint(text: str, error: tomllib.TOMLDecodeError) -> str:
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    no_settings = "" if "=" in text else "It has no setting in it. If it is data, give it with --data."
+    return next((hint for pattern, hint in _TOML_HINTS.items() if re.search(pattern, line)), no_settings)
 
 
 def _as_literal(string: re.Match[str]) -> str:

@@ -217,6 +217,7 @@ def test_a_scene_with_needs_finds_a_lesson_under_the_plain_manim_command(name):
     [
         ("lr = .1", "a 0 before the point"),
         ("data: marks.csv", "name = value"),
+        ("# y = a + bx\nlr = 0.1\nlr = 0.2\n", r"line 3, column \d+\)\.$"),
         ("```toml\nlr = 0.1\n```", "Delete the lines"),
         ("6.1,17.5\n5.5,9.1", "give it with --data"),
         ("[lesson]\nlr = 0.1", r"Delete the line \[lesson\]"),

@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 
 from gdplan.language.numerals import NumberStyle, agreeing, compact, numeral, parsed, power_ticks, ticks
+from gdplan.language.styles import Styles
+from gdplan.lesson.reading import open_lesson
+from gdplan.run import Run
 from gdplan.working.arithmetic import Equation, worked
 
 
@@ -84,3 +87,12 @@ def test_the_smallest_numbers_agree_on_zero():
 def test_a_loss_that_has_blown_up_takes_a_power_of_ten():
     style = NumberStyle(2, sheds=True)
     assert [style(value) for value in (96650.2, 12244527.3)] == ["96,650", "1.224×10⁷"]
+
+
+@pytest.mark.parametrize("scale", ["standard", "none"])
+def test_a_run_that_gets_hardly_any_of_the_way_is_read_to_its_own_digits(scale):
+    points = [[1990, 5], [1995, 7], [2000, 12], [2005, 20], [2010, 31], [2015, 44]]
+    run = Run.of(open_lesson(None, {"points": points, "degree": 3, "scale": scale}).lesson)
+    styles = Styles.of(run)
+    for style, end in zip(styles.params, run.trajectory.params[-1, list(styles.axes)], strict=True):
+        assert parsed(style(end)) == pytest.approx(end, rel=0.01, abs=0)
