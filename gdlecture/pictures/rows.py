@@ -16,6 +16,8 @@ from gdplan.look import Role
 from gdplan.run import Run
 
 CURVE_SAMPLES = 121
+#: In log odds, as in draw/fit.js. Above the first, a byte's steps grow with the lead.
+SLIGHT_LEAD, LONGEST_LEAD = 0.2, 30
 #: Through one x, a curve. For classes over two, their regions. For more, each row's prediction: against the actual
 #: value, or in a lane for its class.
 Kind = Literal["curve", "regions", "predicted", "lanes"]
@@ -91,7 +93,7 @@ class RowsView:
         }
 
     def fits(self, params: Array) -> list[Any]:
-        """For each of these points: a curve's heights, the rows' heights, or each class's probability on a grid."""
+        """For each of these points: a curve's heights, the rows' heights, or each class's lead on a grid."""
         across = np.linspace(*self.window.span(0), self.samples)[:, None]
         inputs = self.window.grid(self.samples).reshape(-1, 2) if self.kind == "regions" else self.x
         with np.errstate(all="ignore"):
@@ -101,8 +103,16 @@ class RowsView:
         chances = np.stack([1 - predicted, predicted], axis=-1) if predicted.ndim == 2 else predicted
         if self.kind == "lanes":
             return numbers(chances[:, np.arange(len(self.y)), self.y.astype(int)].round(3))
-        levels = np.round(255 * np.nan_to_num(chances)).astype(np.uint8)
-        return [base64.b64encode(each.tobytes()).decode() for each in levels]
+        return [base64.b64encode(each.tobytes()).decode() for each in _leads_as_bytes(chances)]
+
+
+def _leads_as_bytes(chances: Array) -> np.ndarray:
+    """Each class's log odds against its best rival. Between samples, probabilities would give a boundary steps."""
+    logs = np.log(np.fmax(chances, np.exp(-LONGEST_LEAD)))
+    second, best = np.moveaxis(np.sort(logs)[..., -2:, None], -2, 0)
+    leads = logs - np.where(logs == best, second, best)
+    shares = np.arcsinh(leads / SLIGHT_LEAD) / np.arcsinh(LONGEST_LEAD / SLIGHT_LEAD)
+    return np.round(127.5 * (1 + shares)).astype(np.uint8)
 
 
 def _rows_to_draw(x: Array, y: Array, most: int) -> np.ndarray:

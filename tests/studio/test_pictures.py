@@ -62,13 +62,14 @@ def test_a_slice_says_that_it_is_one_and_a_new_start_keeps_the_other_parameters(
     assert Backdrop(run).start_at([20, 70], run.start).tolist() == [1, 20, 3, 4, 5, 6, 70]
 
 
-def test_regions_run_across_first_and_give_each_class_its_probability():
+def test_regions_run_across_first_and_give_each_class_its_log_odds():
     rows = [[0, 0, 0], [1, 3, 0], [2, 1, 1], [3, 2, 1], [2.5, 1, 0], [0.5, 2, 1]]
     _, backdrop, run = pictures(points=rows, loss="logistic", scale="none", start=[2, -0.5, -1], steps=1)
     data = backdrop["data"]
     across, up = np.meshgrid(*(np.linspace(*span, data["samples"]) for span in data["window"]), indexing="ij")
-    chances = np.frombuffer(base64.b64decode(run["fits"][0]), np.uint8).reshape(*across.shape, 2) / 255
-    assert chances[..., 1] == pytest.approx(1 / (1 + np.exp(1 + 0.5 * up - 2 * across)), abs=0.003)
+    levels = np.frombuffer(base64.b64decode(run["fits"][0]), np.uint8).reshape(*across.shape, 2)
+    leads, score = 0.2 * np.sinh((levels / 127.5 - 1) * np.arcsinh(150)), 2 * across - 0.5 * up - 1
+    assert leads == pytest.approx(np.stack([-score, score], axis=-1), abs=0.01, rel=0.03)
 
 
 def test_a_run_that_diverges_is_called_so_and_has_no_result():

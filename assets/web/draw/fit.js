@@ -4,12 +4,14 @@ import { html, plainText, svg } from "./elements.js";
 import { Plot, between, dots, placeAmong, polyline } from "./plot.js";
 
 const FINE = 280; // pixels along each side of the picture of the classes' regions
+const SLIGHT_LEAD = 0.2, LONGEST_LEAD = 30; // in log odds
+const LEADS = Array.from({ length: 256 }, (_, byte) => SLIGHT_LEAD * Math.sinh((byte / 127.5 - 1) * Math.asinh(LONGEST_LEAD / SLIGHT_LEAD)));
 const decodedFrames = new WeakMap();
 
-/** Each frame's numbers. Probabilities on a grid come as one byte each. */
+/** Each frame's numbers. The classes' leads on a grid come as one byte each. */
 function framesOf(run) {
   if (!decodedFrames.has(run)) {
-    const decoded = (frame) => (typeof frame === "string" ? Uint8Array.from(atob(frame), (byte) => byte.charCodeAt(0)) : frame);
+    const decoded = (frame) => (typeof frame === "string" ? Float32Array.from(atob(frame), (byte) => LEADS[byte.charCodeAt(0)]) : frame);
     decodedFrames.set(run, run.fits.map(decoded));
   }
   return decodedFrames.get(run);
@@ -102,15 +104,15 @@ export class Fit extends Plot {
     for (let at = 0; at < FINE * FINE; at++) {
       const u = (((at % FINE) + 0.5) / FINE) * (samples - 1), v = (1 - (Math.floor(at / FINE) + 0.5) / FINE) * (samples - 1);
       const corner = (Math.floor(u) * samples + Math.floor(v)) * count, right = samples * count;
-      let best = -1, second = -1;
+      let best = -Infinity, second = -Infinity;
       for (let each = 0; each < count; each++) {
         const cell = corner + each;
-        const chance = between(between(frame[cell], frame[cell + count], v % 1), between(frame[cell + right], frame[cell + right + count], v % 1), u % 1);
-        if (chance > best) winners[at] = each;
-        second = Math.max(second, Math.min(best, chance));
-        best = Math.max(best, chance);
+        const lead = between(between(frame[cell], frame[cell + count], v % 1), between(frame[cell + right], frame[cell + right + count], v % 1), u % 1);
+        if (lead > best) winners[at] = each;
+        second = Math.max(second, Math.min(best, lead));
+        best = Math.max(best, lead);
       }
-      leads[at] = (best - second) / 255;
+      leads[at] = (best - second) / 2;
     }
     const edges = new Float32Array(FINE * FINE), { data: bytes } = image; // how near the place where two are level, from 0 to 1
     const compare = (at, other) => {
@@ -124,7 +126,7 @@ export class Fit extends Plot {
       if (at + FINE < FINE * FINE) compare(at, at + FINE);
       const ink = edges[at] > 0.2 ? this.edgeInk : this.inks[winners[at]];
       for (let channel = 0; channel < 3; channel++) bytes[4 * at + channel] = ink[channel];
-      bytes[4 * at + 3] = between(20 + 45 * leads[at], 255, edges[at]);
+      bytes[4 * at + 3] = between(20 + (45 * leads[at]) / (1 + leads[at]), 255, edges[at]);
     }
     context.putImageData(image, 0, 0);
   }
