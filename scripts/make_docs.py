@@ -70,10 +70,13 @@ def settings_page() -> str:
             flag = flag_name(name) if default is not True else f"--no-{name}"
             words = " One of " + ", ".join(f"`{word}`" for word in choices(name)) + "." if choices(name) else ""
             value = setting.example if default is None else default
-            shown = (
-                "" if value is None else "e.g. " * (default is None) + "`" + "`, `".join(toml_entry(name, value)) + "`"
+            shown = "" if value is None else ", ".join(f"`{line}`" for line in toml_entry(name, value))
+            cells = (
+                f"`{name}`" if setting.in_file else "",
+                f"`{flag}`" if setting.flag else "",
+                setting.help + words,
+                f"e.g. {shown}" if shown and default is None else shown,
             )
-            cells = (f"`{name}`" * setting.in_file, f"`{flag}`" * setting.flag, setting.help + words, shown)
             lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
     return "\n".join(lines) + "\n"
 
@@ -90,30 +93,17 @@ def gallery_entry(heading: str, summary: str, scene: str, beat: str, lesson: str
         render(f"{arguments}:{beat} --format png --fps 1", folder)
         with Image.open(f"{folder}/clips/{scene}-{beat}.png") as still:
             still.resize((1280, 720), Image.Resampling.LANCZOS).save(DOCS / picture, quality=90)
-    command = ["```sh", f"./render.sh {arguments}", "```"]
-    return [
-        "",
-        f"## {heading}",
-        "",
-        *[summary, ""] * bool(summary),
-        *command,
-        "",
-        f"![{scene}, at its beat {beat}]({picture})",
-    ]
+    command, image = f"```sh\n./render.sh {arguments}\n```", f"![{scene}, at its beat {beat}]({picture})"
+    return [paragraph for paragraph in (f"## {heading}", summary, command, image) if paragraph]
 
 
 def write_gallery() -> None:
-    lines = [
-        NOTICE,
-        "# Gallery",
-        "",
-        "Each picture is a frame of its command's video.",
-    ]
+    paragraphs = [f"{NOTICE}\n# Gallery", "Each picture is a frame of its command's video."]
     for scene, entry in SCENES.items():
-        lines += gallery_entry(f"`{scene}`", entry.summary, scene, *SHOWN[scene])
+        paragraphs += gallery_entry(f"`{scene}`", entry.summary, scene, *SHOWN[scene])
     for heading, variation in VARIATIONS.items():
-        lines += gallery_entry(heading, "", *variation)
-    (DOCS / "gallery.md").write_text("\n".join(lines) + "\n", "utf-8")
+        paragraphs += gallery_entry(heading, "", *variation)
+    (DOCS / "gallery.md").write_text("\n\n".join(paragraphs) + "\n", "utf-8")
     with tempfile.TemporaryDirectory() as folder:
         render("--scene surface:descent --format gif --resolution 800x450 --fps 12", folder)
         (DOCS / "pictures/descent.gif").write_bytes(Path(folder, "clips/surface-descent.gif").read_bytes())

@@ -33,17 +33,7 @@ PURE_SOURCE = ("srt",)  # it has no wheel, and nothing to compile
 
 
 def resolve(*arguments: str, macos: str = "") -> subprocess.CompletedProcess[str]:
-    command = [
-        sys.executable,
-        "-m",
-        "uv",
-        "pip",
-        "compile",
-        "pyproject.toml",
-        "--quiet",
-        "--no-header",
-        "--no-annotate",
-    ]
+    command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "-q", "--no-header", "--no-annotate"]
     environment = os.environ | ({"MACOSX_DEPLOYMENT_TARGET": macos} if macos else {})
     return subprocess.run([*command, *arguments], cwd=ROOT, env=environment, capture_output=True, text=True)
 

@@ -178,4 +178,4 @@ def _described(clip: Recognised, placements: Sequence[Placement]) -> str:
     name = "the whole lecture" if len(clip.mark.scene) > 1 else _needed(clip.mark)[0]
     if clip.kind == "png":
         name = f"the still of {name}"
-    return f"{name} on slide{'s' * (len(slides) > 1)} {', '.join(slides)}"
+    return f"{name} on {'slides' if len(slides) > 1 else 'slide'} {', '.join(slides)}"

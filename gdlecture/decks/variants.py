@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from gdcore.errors import InputError
+from gdlecture.cli.flags import flag_name
 from gdlecture.media.stamp import Stamp
 from gdlecture.rendering import clip_flags
 from gdlecture.rendering.clip_flags import DATA, SHOWN, Flags
@@ -65,7 +66,7 @@ def variants(opened: Opened, marks: Collection[Stamp]) -> dict[Stamp, Opened]:
 
 
 def as_flags(names: Iterable[str]) -> str:
-    return ", ".join(f"--{name.replace('_', '-')}" for name in sorted(set(names)))
+    return ", ".join(map(flag_name, sorted(set(names))))
 
 
 def _known(mark: Stamp, marks: Iterable[Stamp]) -> Flags:

@@ -49,9 +49,7 @@ class Backdrop:
     def start_at(self, place: ArrayLike, start: Array) -> Array:
         """All the parameters, after `start` is moved to this place on the landscape."""
         plane, goal = self.flat.objective, np.asarray(place, dtype=float)
-        if not isinstance(plane, Plane):
-            return goal
-        return start - plane.coordinates(start) @ plane.directions + goal @ plane.directions
+        return plane.moved_to(start).point(goal) if isinstance(plane, Plane) else goal
 
     def place_of(self, run: Run) -> Array:
         """Where on the landscape it starts."""

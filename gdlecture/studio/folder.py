@@ -11,7 +11,7 @@ from gdcore import InputError
 from gdlecture.rendering.folder import write_whole
 from gdlecture.rendering.naming import OUT, safe_name
 from gdlecture.rendering.protection import Protection
-from gdlecture.voice.files import config_of
+from gdlecture.voice.piper_voices import config_of
 from gdplan.assets import samples
 from gdplan.lesson.settings import Lesson
 
@@ -93,14 +93,15 @@ def regular_file(name: str | Path) -> Path:
 
 
 def listed(suffixes: Collection[str]) -> list[str]:
-    """Those near the top, without hidden folders, links and what was rendered."""
+    """Those near the top, without what is hidden or rendered, links, and the locks that Excel leaves."""
 
     def found() -> Iterator[str]:
         for parent, folders, files in islice(os.walk("."), MOST_FOLDERS):
             here = Path(parent)
             deeper = sorted(name for name in folders if name[0] != "." and here / name != OUT)
             folders[:] = deeper if len(here.parts) < DEEPEST else []
-            for file in (here / name for name in sorted(files) if name[0] != "." and name.isprintable()):
+            visible = (name for name in sorted(files) if not name.startswith((".", "~$")) and name.isprintable())
+            for file in (here / name for name in visible):
                 if file.suffix.lower() in suffixes and file.name != "pyproject.toml" and not file.is_symlink():
                     yield file.as_posix()
 

@@ -15,8 +15,8 @@ from gdlecture.console import progress_bars
 from gdlecture.media.sound import write_sound
 from gdlecture.rendering import cache
 from gdlecture.rendering.checksums import checksum
-from gdlecture.voice.files import DEFAULT_VOICE, config_of, model_file, voices_folder
 from gdlecture.voice.levelling import trimmed_and_levelled
+from gdlecture.voice.piper_voices import DEFAULT_VOICE, config_of, model_file, voices_folder
 from gdplan.language.phrases import Phrase
 from gdplan.language.speech import spoken
 

@@ -18,7 +18,7 @@ from gdplan.worksheet.miniature import FitMiniature
 from gdplan.worksheet.sheet import Answer, Block, Formulas, Question, Table, Task, Text
 from gdplan.worksheet.terms import Term, Working, constant, total
 from gdplan.worksheet.update import OneStep
-from gdplan.worksheet.wording import figure
+from gdplan.worksheet.wording import figure, joined
 
 ROWS, MOST_DIGITS = 4, 5
 
@@ -202,7 +202,7 @@ class RowByRow:
             )
         for index in np.flatnonzero(~np.isnan(shape.model.held)):
             remarks.append(say("held", name=say.script.values[f"c{index}"], value=figure(self.coefficients[index])))
-        return sum((words(" ") + each for each in remarks), ())
+        return joined(" ", [(), *remarks])
 
     def _point(self) -> Phrase:
         order = self.small.order

@@ -9,14 +9,14 @@ import numpy as np
 from gdcore import AnyFit, Dataset, descend
 from gdcore.models.fit import Fit
 from gdplan.explainers import explainer_for
-from gdplan.language.phrases import Phrase, column_name, words
+from gdplan.language.phrases import Phrase, column_name
 from gdplan.language.script import Script
 from gdplan.run import Run
 from gdplan.worksheet.draw import Draw
 from gdplan.worksheet.ground import Ground, Slice
 from gdplan.worksheet.rows import FriendlyRows
 from gdplan.worksheet.sheet import Question
-from gdplan.worksheet.wording import Wording, figure
+from gdplan.worksheet.wording import Wording, figure, joined
 
 #: A lesson's own would be far too large or too small in a miniature's units.
 RIDGE, LASSO, HUBER_DELTA = 0.1, 0.2, 2.0
@@ -88,10 +88,10 @@ class FitMiniature(Miniature):
             own = dict(zip(("first", "second", "third"), map(column_name, names), strict=False))
             named.append((y, say("classes", "three" if len(names) == 3 else "", name=column_name(data.y_name), **own)))
         parts = [say("meaning", name=name, meaning=each) for name, each in named]
-        sentences = [say("meanings", list=sum((words("; ") + each for each in parts[1:]), parts[0]))] if parts else []
+        sentences = [say("meanings", list=joined("; ", parts))] if parts else []
         if rows.classes and "ln_symbol" in say.script.values:
             sentences.append(say("logarithm"))
-        return sum((words(" ") + each for each in sentences), ())
+        return joined(" ", [(), *sentences])
 
     def strengths(self) -> dict[str, Phrase]:
         return {"ridge": figure(self.shape.ridge), "lasso": figure(self.shape.lasso), "delta": figure(HUBER_DELTA)}

@@ -109,7 +109,7 @@ class Working:
     @property
     def most_digits(self) -> int:
         """Of any one number. A power of ten counts for many."""
-        return max(len(re.sub(r"\D", "", text).lstrip("0")) + 9 * ("×" in text) for text in self._texts.values())
+        return max(10 if "×" in text else len(re.sub(r"\D", "", text).lstrip("0")) for text in self._texts.values())
 
     @cached_property
     def numbers(self) -> dict[str, Phrase]:

@@ -41,8 +41,11 @@ class Wording:
 
     def point(self, symbols: Sequence[Phrase], values: Array) -> Phrase:
         """w = 1, b = 2"""
-        parts = [name + words(EQUALS) + figure(value) for name, value in zip(symbols, values, strict=True)]
-        return sum((words(", ") + each for each in parts[1:]), parts[0])
+        return joined(", ", [name + words(EQUALS) + figure(each) for name, each in zip(symbols, values, strict=True)])
+
+
+def joined(separator: str, phrases: Sequence[Phrase]) -> Phrase:
+    return sum((words(separator) + each for each in phrases[1:]), phrases[0])
 
 
 def figure(value: float) -> Phrase:

@@ -15,8 +15,8 @@ import tomli_w
 
 from gdcore.errors import InputError
 from gdlecture.media.sound import seconds_of
-from gdlecture.voice import files
-from gdlecture.voice.files import DEFAULT_VOICE, config_of, model_file
+from gdlecture.voice import piper_voices
+from gdlecture.voice.piper_voices import DEFAULT_VOICE, config_of, model_file
 from gdlecture.voice.speaking import speak
 from gdplan.catalogue import plan_clips
 from gdplan.language.phrases import plain, words
@@ -80,12 +80,12 @@ def test_a_downloaded_voice_is_fetched_again_only_once_it_is_damaged(monkeypatch
 
     def download(voice, remote):
         downloads.append(voice)
-        for file in (model := files.voices_folder() / remote, config_of(model)):
+        for file in (model := piper_voices.voices_folder() / remote, config_of(model)):
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text("weights")
 
     monkeypatch.setenv("GDLECTURE_CACHE", str(tmp_path))
-    monkeypatch.setattr(files, "_download", download)
+    monkeypatch.setattr(piper_voices, "_download", download)
     model_file(DEFAULT_VOICE)
     model_file(DEFAULT_VOICE).write_text("wei")
     assert (model_file(DEFAULT_VOICE).read_text(), len(downloads)) == ("weights", 2)

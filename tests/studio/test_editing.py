@@ -83,6 +83,12 @@ def test_a_descent_ends_when_the_page_hangs_up():
     assert asyncio.run(_asked(answer)(Request({"type": "http"}, messages().__anext__))).status_code == 204
 
 
+def test_the_tables_on_offer_leave_out_what_other_programs_keep_beside_them(studio):
+    for name in ("~$marks.xlsx", "._marks.csv"):
+        (studio.folder / name).touch()
+    assert studio.ask("sources")["tables"] == ["marks.csv"]
+
+
 def test_an_edited_table_is_read_again(studio):
     assert studio.ask("run", settings=MARKS)["subject"]["rows"] == 5
     with (studio.folder / "marks.csv").open("a") as file:

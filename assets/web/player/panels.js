@@ -1,5 +1,6 @@
 // The chapters, the notes and the subtitles. Each is built once: a new beat only moves the mark.
 
+import { html } from "../draw/elements.js";
 import { beats, chapters, clock, lecture } from "./lecture.js";
 import { isFull } from "./screen.js";
 
@@ -13,13 +14,7 @@ const upright = matchMedia("(max-width: 999px) and (orientation: portrait)"); //
 const chosen = { chapters: true, notes: false }; // for a window with room for both
 const coversPicture = () => narrow.matches && (!upright.matches || isFull());
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-const spans = beat => beat.phrase.map(([text, role]) => element("span", { style: `color: var(--${role})` }, text));
+const spans = beat => beat.phrase.map(([text, role]) => html("span", { style: { color: `var(--${role})` } }, text));
 
 function show(name, on) {
   panels[name].hidden = !on;
@@ -69,14 +64,14 @@ export function buildPanels(choose) {
       choose(index);
       if (coversPicture()) arrange();
     };
-    return element("button", { onclick }, ...content);
+    return html("button", { onclick }, ...content);
   }
   const links = chapters.map(({ title, first }, number) =>
     entry(
       first,
-      element("i", {}, number + 1),
-      element("span", { dir: "auto" }, title),
-      element("time", {}, clock(beats[first].start)),
+      html("i", {}, number + 1),
+      html("span", { dir: "auto" }, title),
+      html("time", {}, clock(beats[first].start)),
     ),
   );
   panels.chapters.append(...links);
@@ -84,12 +79,12 @@ export function buildPanels(choose) {
   const notes = beats.map((beat, index) => beat.phrase.length && entry(index, ...spans(beat)));
   beats.forEach((beat, index) => {
     const { first, title } = chapters[beat.chapter];
-    if (index === first) panels.notes.append(element("h2", { dir: "auto" }, title));
+    if (index === first) panels.notes.append(html("h2", { dir: "auto" }, title));
     if (notes[index]) panels.notes.append(Object.assign(notes[index], { dir: "auto" }));
   });
 
   // All lie on top of each other, so the strip is as tall as the longest, and the picture never jumps.
-  const sentences = lecture.captions ? [] : beats.map(beat => element("p", { dir: "auto" }, ...spans(beat)));
+  const sentences = lecture.captions ? [] : beats.map(beat => html("p", { dir: "auto" }, ...spans(beat)));
   panels.subtitles.append(...sentences);
   document.getElementById("subtitles").hidden = lecture.captions;
 
