@@ -41,6 +41,20 @@ SIGNS = RESPELT_GREEK | {
     "\N{COMBINING CIRCUMFLEX ACCENT}": "hat",
     "ℓ": "L",
 }
+#: The engine would say "tan", "sin", "stuh-chastic", "me" and "zor", slur SGD, and take "close" for the adjective.
+RESPELT_WORDS = {
+    "tanh": "tan aitch",
+    "sinh": "sine aitch",
+    "sin": "sine",
+    "sqrt": "the square root of",
+    "stochastic": "stoe-kastic",
+    "sgd": "ess jee dee",
+    "epochs": "epocks",
+    "mae": f"em {LETTER_A} ee",
+    "xor": "ex-or",
+    "close in on": "cloze in on",
+    "close in,": "cloze in,",
+}
 UNITS = {
     "mm": "millimetres",
     "cm": "centimetres",
@@ -91,7 +105,15 @@ def _english_span(span: Span) -> str:
     if span.maths or span.text in ("a", "A"):  # a symbol, or a column of that name
         said = _rewritten(unicodedata.normalize("NFD", span.text), _SYMBOL)
         return f" {unicodedata.normalize('NFC', said)} "
-    return span.text if span.is_name else _in_english(span.text, span.locale)
+    return span.text if span.is_name else _respelt(_in_english(span.text, span.locale))
+
+
+def _respelt(text: str) -> str:
+    def said(word: re.Match[str]) -> str:
+        spelling = RESPELT_WORDS[word[0].lower()]
+        return spelling.capitalize() if word[0][0].isupper() else spelling
+
+    return re.sub(rf"\b(?ai:{_any_of(RESPELT_WORDS)})(?!\w)", said, text)
 
 
 def _in_english(text: str, locale: Locale) -> str:

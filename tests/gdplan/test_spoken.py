@@ -77,6 +77,8 @@ def test_the_number_said_is_the_number_shown(value):
             "Take a step with eigh equals 2 and lambda is less than 10 to the power of minus 3.",
         ),
         ("One contour at 9:30: its error: −434", "One con-tour at 9:30. Its error. Minus 434"),
+        ("Stochastic steps since sin(x) applies tanh.", "Stoe-kastic steps since sine(x) applies tan aitch."),
+        ("The MAE bars close in, close in size.", "The Em eigh ee bars cloze in, close in size."),
         ("up and/or down by .5", "up and/or down by .5"),
     ],
 )
