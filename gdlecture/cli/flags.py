@@ -70,5 +70,14 @@ def flag_values(setting: str, value: Any, comma: str = ",") -> list[str]:
     return [typed(value)]
 
 
+def flag_words(setting: str, value: Any) -> list[str]:
+    """The words of a command that give a setting this value."""
+    flag = flag_name(setting)
+    if isinstance(value, bool):
+        return [flag if value else f"--no-{flag[2:]}"]
+    texts = flag_values(setting, value)
+    return [word for text in texts for word in ([f"{flag}={text}"] if text.startswith("-") else [flag, text])]
+
+
 def given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None and value != ()}

@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 from lxml.etree import XMLSyntaxError
 
 from gdcore.errors import InputError
+from gdlecture.cli.flags import flag_words
 from gdlecture.console import notify
 from gdlecture.decks.archive import DeckArchive, Placement
 from gdlecture.decks.recognition import Recognised, may_be_still, recognise
@@ -91,8 +92,9 @@ def _batches(found: Found, lessons: Mapping[Stamp, Opened], opened: Opened) -> t
         if gone := [choice for choice in _needed(clip.mark) if choice not in runs[settings][1]]:
             lines.append(f"Left {where} as it is: with these settings there is no {', '.join(gone)}.")
             continue
-        kept = [f"{name} = {value}" for name, value in variant.overrides.items() if name not in opened.overrides]
-        lines.append(f"Refreshed {where}, keeping its {', '.join(kept)}" if kept else f"Refreshed {where}")
+        kept = {name: value for name, value in variant.overrides.items() if name not in opened.overrides}
+        flags = " ".join(word for name, value in kept.items() for word in flag_words(name, value))
+        lines.append(f"Refreshed {where}, keeping its {flags}" if flags else f"Refreshed {where}")
         groups[settings, _rendition(clip, opened.lesson)].append(clip)
     batches = []
     for (settings, (size, fps, narrate)), clips in groups.items():

@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 
 from gdcore import InputError
-from gdlecture.cli.flags import flag_name, flag_values, given, lesson_options
+from gdlecture.cli.flags import flag_words, given, lesson_options
 from gdlecture.rendering.protection import input_files
 from gdlecture.studio import folder
 from gdlecture.studio.lessons import opened_file, settings_of
@@ -72,18 +72,10 @@ def _commands_from(base: str | None, lesson: Lesson) -> Iterator[list[str]]:
         ]
         # A flag can displace settings of the file, which must then be given again.
         for names in (differing, [name for name in SETTINGS if name in wanted]):
-            flags = [word for name in names if SETTINGS[name].flag for word in _flags(name, wanted[name])]
+            flags = [word for name in names if SETTINGS[name].flag for word in flag_words(name, wanted[name])]
             with suppress(InputError):
                 if sum(map(len, flags)) < LONGEST_COMMAND and _same(_read_back(base, flags), lesson):
                     yield [f"./{base}" if base.startswith("-") else base, *flags] if base else flags
-
-
-def _flags(name: str, value: object) -> list[str]:
-    flag = flag_name(name)
-    if isinstance(value, bool):
-        return [flag if value else f"--no-{flag[2:]}"]
-    texts = flag_values(name, value)
-    return [word for text in texts for word in ([f"{flag}={text}"] if text.startswith("-") else [flag, text])]
 
 
 def _read_back(base: str | None, flags: list[str]) -> Lesson:

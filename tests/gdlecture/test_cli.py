@@ -168,7 +168,7 @@ def test_refresh_keeps_each_clips_own_rate(gdlecture, tmp_path, tiny_flags):
         clip = str(tmp_path / lr / "clips/contour-result.mp4")
         deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_movie(clip, 0, 0, 999, 999, mime_type="video/mp4")
     deck.save(tmp_path / "talk.pptx")
-    assert "keeping its lr = 0.4" in gdlecture("refresh", "talk.pptx", "--theme", "light", "-o", "copy.pptx").stdout
+    assert "keeping its --lr 0.4" in gdlecture("refresh", "talk.pptx", "--theme", "light", "-o", "copy.pptx").stdout
     with zipfile.ZipFile(tmp_path / "copy.pptx") as copy:
         videos = {copy.read(name) for name in copy.namelist() if name.endswith(".mp4")}
     assert videos == {file.read_bytes() for file in tmp_path.glob("light*/clips/*.mp4")}
