@@ -7,7 +7,7 @@ import sys
 import tarfile
 from collections.abc import Iterator
 
-from timing import HERE, WORK, Row, ours, playing_time, row, timed
+from timing import HERE, WORK, Row, Timing, ours, playing_time, row, timed
 
 RELEASE = "5867a02"
 LESSONS = HERE.parent / "assets/lessons"
@@ -21,11 +21,21 @@ def lessons() -> Iterator[Row]:
 
 
 def formats() -> Iterator[Row]:
-    yield "After the default lecture's MP4", "Time", "Peak memory", "Against the MP4's render"
+    yield "After the lecture's MP4", "Time", "Peak memory", "Against the MP4's render"
+
+    def after(video: float, name: str, timing: Timing) -> Row:
+        return row(name, timing, f"{timing.seconds / video:.2f}")
+
     video = ours("render").seconds
     for name in ("gif", "webm", "pptx", "html", "png", "pdf", "worksheet", "worksheet --variants 30", "playground"):
-        timing = ours(f"render --format {name}", cached=True)
-        yield row(f"`--format {name}`", timing, f"{timing.seconds / video:.2f}")
+        yield after(video, f"`--format {name}`", ours(f"render --format {name}", cached=True))
+    yield after(video, "`refresh` of that deck", ours("refresh out/salary/lecture.pptx", cached=True))
+    notebook = "import gdlecture; gdlecture.render()._repr_html_()"
+    yield after(video, "A notebook's smaller copy", timed(sys.executable, "-c", notebook))
+    for lesson in ("network", "saddle"):
+        video = ours(f"render {lesson}").seconds
+        for name in ("gif", "webm"):
+            yield after(video, f"`{lesson} --format {name}`", ours(f"render {lesson} --format {name}", cached=True))
 
 
 def release() -> Iterator[Row]:

@@ -134,6 +134,7 @@ def rest() -> Iterator[Row]:
     apart(write_rows, "rows.csv", 100_000)
     yield render("Core scenes, `mae`, 100,000 rows", f"{core} --data rows.csv --x x --y y --loss mae")
     yield render("Core scenes, `logistic`, 100,000 rows", f"{core} --data rows.csv --x x --y high --loss logistic")
+    yield render("`network`, 100,000 rows", "network --data rows.csv --x x --y high")
     shutil.rmtree(CACHE / "gdlecture-cache/kept")
     yield row(
         "`contour` from Python", timed(sys.executable, "-c", "import gdlecture; gdlecture.render(scene='contour')")
