@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -68,9 +69,16 @@ class OutputFolder:
                 shutil.rmtree(staging, ignore_errors=True)
 
     def left_over(self, current: Iterable[str]) -> list[str]:
-        """What earlier runs wrote here that this one did not."""
+        """What earlier runs wrote here that this one did not. Where that is all of a kind, it is a pattern."""
         earlier = read_ledger(self.path / LEDGER).keys() - set(current)
-        return sorted(name for name in earlier if (self.path / name).exists())
+        kinds = defaultdict(list)
+        for name in sorted(name for name in earlier if (self.path / name).exists()):
+            kinds[Path(name).with_stem("*").as_posix()].append(name)
+        return [
+            each
+            for pattern, names in kinds.items()
+            for each in ([pattern] if 2 < len(names) == len(list(self.path.glob(pattern))) else names)
+        ]
 
     def _holds(self, name: str, sums: list[str]) -> bool:
         try:

@@ -138,3 +138,10 @@ def test_a_file_is_withdrawn_only_while_it_is_ours():
     table("out/b", "edited"), table("out/d", "mine")
     publish("new", "a", withdrawn="bcde")
     assert published() == {"a": "new", "b": "edited", "d": "mine"}
+
+
+def test_left_over_files_are_a_pattern_only_where_all_that_it_matches_are_old():
+    folder = OutputFolder(Path("out"), Protection([], force=False))
+    names = ["lecture.mp4", *(f"clips/{stem}.{kind}" for stem in "abcd" for kind in ("gif", "mp4"))]
+    folder.publish(dict.fromkeys(names, Path(table("made"))))
+    assert folder.left_over(["clips/a.gif"]) == ["clips/*.mp4", *(f"clips/{stem}.gif" for stem in "bcd"), "lecture.mp4"]
