@@ -24,12 +24,14 @@ from gdplan.trials.reruns import lowest_point
 LEAST_SPAN = 3.0  # of a network's parameter in view: its inputs are near unit size
 RUNAWAY = 20  # a network's path is followed to this many times its first loss
 
+_notations: dict[Trajectory, Mapping[str, object]] = {}
+
 
 class Defaults:
     """The trajectory as the run of a lesson that chooses nothing else. Pieces are worked out when asked for."""
 
     def __init__(self, trajectory: Trajectory) -> None:
-        self.run = Run(Lesson.model_validate({}), trajectory)
+        self.run = Run(Lesson.model_validate({}).model_copy(update=_notations.get(trajectory)), trajectory)
         self.script = script_for(self.run)
 
     def planner(self, scene: str) -> Planner:
@@ -101,6 +103,11 @@ class Defaults:
         if LAYERS not in self.run.explainer.offers:
             raise InputError("NetworkDiagram takes a run on a gdcore.NetworkFit or a gdcore.SoftmaxFit.")
         return Wiring.of(self.planner("network"), lowest_point(self.run.trajectory))
+
+
+def use_notation(run: Trajectory, settings: Mapping[str, object]) -> None:
+    """Pictures of a lesson's own run are to have its symbols. Call it before any is made."""
+    _notations[run] = settings
 
 
 def defaults_for(run: Trajectory) -> Defaults:

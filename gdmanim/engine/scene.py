@@ -21,6 +21,7 @@ from gdplan.catalogue import default_plan
 from gdplan.look import Role
 from gdplan.plan import OPENING, SPEECH_LEAD, SPEECH_TAIL, Frame, Plan
 from gdplan.plans.own import OwnPlan
+from gdplan.standalone import use_notation
 
 PlanType = TypeVar("PlanType", bound=Plan)
 
@@ -36,6 +37,8 @@ class LectureScene(Scene, Generic[PlanType]):
         self.plan = plan or cast(PlanType, default_plan([each.__name__ for each in type(self).__mro__]))
         self.look = self.plan.frame.look
         use_locale(self.look.locale)
+        if isinstance(self.plan, OwnPlan):
+            use_notation(self.plan.descent.trajectory, self.plan.notation)
         self.labels = self.plan.frame.labels
         super().__init__(renderer=LectureRenderer(self.look.theme, sink))
         self.layout = Layout.of(self.plan.frame, self.renderer.camera.frame_box)

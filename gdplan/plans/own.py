@@ -1,6 +1,7 @@
 """The plan of a lecturer's own scene: the whole run, and the sentences from their [text] table."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from gdcore import InputError
@@ -19,6 +20,7 @@ class OwnPlan(Plan):
     descent: Descent
     subject: Scatter | Definition
     landscape: Landscape
+    notation: Mapping[str, object]  # the settings that decide its symbols
 
 
 def plan(planner: Planner) -> OwnPlan:
@@ -28,7 +30,9 @@ def plan(planner: Planner) -> OwnPlan:
     words = re.sub("[_-]+", " ", scene).strip()
     planner.script.texts.setdefault(f"{scene}.title", literal(words[:1].upper() + words[1:]))
     planner.beats = planner.beats or {SILENT_BEAT: Beat(())}
-    return OwnPlan(planner.frame(), Descent.of(planner), planner.subject(run.start[None]), Landscape.of(run.flat))
+    notation = {name: getattr(run.lesson, name) for name in ("notation", "symbols", "loss", "function")}
+    subject = planner.subject(run.start[None])
+    return OwnPlan(planner.frame(), Descent.of(planner), subject, Landscape.of(run.flat), notation)
 
 
 def adapted(inherited: Plan, planner: Planner) -> Plan:

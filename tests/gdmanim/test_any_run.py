@@ -15,6 +15,7 @@ from gdmanim import (
     LossCurve,
     LossHistory,
     LossSurface,
+    NetworkDiagram,
     Part,
     Playhead,
     View,
@@ -95,6 +96,20 @@ def test_every_view_goes_inside_a_lecturers_scene():
     for kind in (FitPlot, LossHistory, WeightBars, ChainDiagram):
         assert kind(run, 3, **scene.inside()).room == scene.layout.body
     assert View(lambda *_: Part(), **scene.inside()).room == scene.layout.body
+
+
+@pytest.mark.parametrize(
+    ("lesson", "settings", "view", "wanted"),
+    [
+        ("multiple", {"notation": "theta"}, WeightBars, "θ₂"),
+        ("multiple", {"notation": "theta"}, lambda run: ContourMap(run, plane=("w2", "w3")), "θ₃"),
+        ("network", {"symbols": {"x": "u"}}, NetworkDiagram, "u₂"),
+        ("saddle", {"symbols": {"loss": "E"}}, LossCurve, "E"),
+    ],
+)
+def test_views_of_a_lessons_run_have_its_symbols(lesson, settings, view, wanted):
+    assert wanted not in texts(view(own_scene(lesson, steps=5)[1]))
+    assert wanted in texts(view(own_scene(lesson, steps=5, **settings)[1]))
 
 
 @pytest.mark.parametrize("kind", [LossSurface, ContourMap])
