@@ -146,7 +146,9 @@ class _Tour:
         has_room = self.landscape.one_scale and self.whole.holds(start + compass.room(self.whole.size[1])).all()
         if not has_room or step < SHORTEST_ARROW * self.whole.size[1]:
             shortest = self.whole.size.min()
-            height = float(np.clip(3 * step, 0.01 * shortest, 0.6 * shortest))
+            # Wide enough for the contours to bend, if the step can then still be seen.
+            least = np.clip(12 * step, 1e-5 * shortest, 0.01 * shortest)
+            height = float(np.clip(3 * step, least, 0.6 * shortest))
             self.view = self._close_up(Window.centred(start, np.full(2, height)))
             if not self.landscape.one_scale:
                 self._say("scales")

@@ -237,3 +237,13 @@ def test_the_first_steps_arrow_goes_along_with_the_zoom(film, settings, zooms_at
 def test_the_map_says_when_its_contours_gather_low_down(levels, said):
     (clip,) = plan_clips(Run.of(open_lesson(None, {"scene": "contour", "levels": levels}).lesson))
     assert ("more of the low ones" in plain(clip.plan.frame.beats["map"].sentence)) == said
+
+
+def test_close_ups_of_a_shifting_ravine_show_the_step_and_keep_their_contours(film):
+    x = np.linspace(46, 230, 40)
+    scene = film("contour", points=np.column_stack([x, 2000 / x + np.sin(x)]).tolist(), degree=6, steps=200)
+    assert np.linalg.norm(np.diff(scene.stills["flip"].one("step").ends, axis=0)) > 40
+    (chart,) = scene.find(MapChart)
+    for beat in scene.plan.close_ups:
+        contours = [mark for mark in scene.stills[beat].marks if mark.tag.startswith("contour ")]
+        assert sum(any(chart.axes.box.holds(line).any() for line in mark.paths) for mark in contours) >= 1

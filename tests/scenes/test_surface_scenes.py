@@ -281,3 +281,13 @@ def test_a_valley_that_is_drawn_as_a_bowl_is_said_to_be_squeezed():
     points = [[x, 1.2 * x - 4 + (-1) ** x] for x in range(5, 22)]
     assert "squeezed" in plain(plan_of("surface", points=points, scale="none").frame.beats["rise"].sentence)
     assert "squeezed" not in plain(plan_of("surface").frame.beats["rise"].sentence)
+
+
+@pytest.mark.parametrize("degree", [4, 6, 8])
+def test_a_ravine_whose_end_is_far_away_is_a_trough_around_the_path(degree):
+    x = np.linspace(46, 230, 40)
+    lesson = {"points": np.column_stack([x, 2000 / x + np.sin(x)]).tolist(), "degree": degree, "steps": 200}
+    (clip,) = plan_clips(Run.of(open_lesson(None, lesson | {"scene": "surface"}).lesson))
+    terrain = clip.plan.relief.terrain
+    assert terrain.window.holds(clip.plan.descent.trajectory.params).all()
+    assert min(np.mean(terrain.at(step).shares <= 1) for step in (0, 200)) > 0.15

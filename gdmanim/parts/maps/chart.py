@@ -34,7 +34,7 @@ class MapChart(Part):
     """`views` are closer looks, or None for the whole landscape, in the order that they are visited.
 
     With `follows`, the ground is the slice through that playhead's point, and true at the steps in `rests`. Its
-    contours keep their heights above its own bottom, so that they glide and never vanish.
+    contours keep their heights above the lowest ground in view, so that they glide and never vanish.
     """
 
     def __init__(
@@ -104,12 +104,13 @@ class MapChart(Part):
     def _at(self, contours: Contours, step: float) -> Contours:
         if not self.ground:
             return contours
-        first, levels = (contours.levels - self.whole.field.span[0] + self.ground.bottom(at) for at in (0, step))
+        fields = [self.ground.field(contours.field.window, at) for at in (0, step)]
+        first, levels = (contours.levels - contours.field.span[0] + field.span[0] for field in fields)
         if step < 1 and len(first) > 1:  # the first slice's levels are named, so they are round
             gaps = np.diff(first)
             slack = 0.15 * np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
             levels += (1 - step) * (np.array(list(map(round_within, first, slack))) - first)
-        return Contours(self.ground.field(contours.field.window, step), levels, contours.shades)
+        return Contours(fields[1], levels, contours.shades)
 
     def _close_up(self, landscape: Landscape, window: Window, step: int) -> Contours:
         """Finer levels, in the colours that those heights have on the whole map."""

@@ -11,8 +11,6 @@ from gdplan.geometry.maps.landscape import Landscape
 from gdplan.geometry.route import Route
 from gdplan.geometry.surface.relief import (
     HEADROOM,
-    MARGIN,
-    TOLERANCE,
     Relief,
     evened,
     floor_shape,
@@ -43,13 +41,16 @@ def relief_under(run: Run) -> Relief:
     datums = lows if np.ptp(lows) > MOST_SINKING * depth else np.zeros(len(lows))
     ceiling = round_within((lows - datums).max() + depth, 0.1 * depth)
 
-    landscape, effort = Landscape.of(run, TOLERANCE, MARGIN), GRID_EFFORT / 4 / len(steps)
+    effort = GRID_EFFORT / 4 / len(steps)
     rims = [
         window_around(plane, _seed(plane, bottom, depth), ceiling + datum, 40, effort)
         for plane, bottom, datum in zip(planes, bottoms, datums, strict=True)
     ]
-    corners = [corner for rim in rims if rim for corner in (rim.low, rim.high)]
-    window = Window.around(corners) if all(rims) and not run.lesson.window else landscape.window(1.0)
+    if not all(rims):  # a ravine: on a floor that reached its far end, it would be a hairline
+        rims = [_seed(plane, shadow.params[step], 4 * depth) for plane, step in zip(planes, steps, strict=True)]
+    window = Window.around([corner for rim in rims if rim for corner in (rim.low, rim.high)])
+    if run.lesson.window:
+        window = Landscape.of(run).window(1.0)
     fields = {
         float(step): Field(window, Field.sample(plane, window, GRID, effort).losses - datum)
         for step, plane, datum in zip(steps, planes, datums, strict=True)

@@ -63,7 +63,7 @@ def best_viewpoint(terrain: Terrain, path: Array) -> Viewpoint:
         facing = np.minimum(normals @ viewpoint.axes[2], 0.45).mean()
         around = viewpoint.see(drawn) - seen[-1]
         ways = np.array([[0, -1], [0.4, -0.92], [-0.4, -0.92]])
-        clearance = min((around @ ways.T).max(axis=0).min() / size, 0.024)
+        clearance = min((around @ ways.T).max(axis=0, initial=-1.0).min() / size, 0.024)
         tilt = (outline[outline[:, 0].argmax(), 1] - outline[outline[:, 0].argmin(), 1]) / size
         depth = min(terrain.tall * np.cos(viewpoint.elevation) / size, 0.19)
         shape = 1.6 * width / size + 6 * depth + 36 * clearance + 90 * min(clearance, 0.019)
