@@ -19,7 +19,7 @@ class LossHistory(PlotView[LossPlot]):
     """
 
     least_size = (2.4, 1.6)
-    closes_in = False
+    deepens = False
 
     def __init__(
         self,
@@ -36,7 +36,7 @@ class LossHistory(PlotView[LossPlot]):
 
     def plot(self, room: Box, theme: Theme) -> LossPlot:
         inks = theme.series if len(self.playheads) > 1 else [self.ink]
-        plot = LossPlot(room, self.playheads, self.labels, inks, closes_in=self.closes_in)
+        plot = LossPlot(room, self.playheads, self.labels, inks, deepens=self.deepens)
         if self.names:
             plot.add(plot.names_in_passing(self.names))
         return plot

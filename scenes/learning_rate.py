@@ -37,7 +37,10 @@ class LearningRates(LectureScene[LearningRatePlan]):
             self.relays.insert(0, Relay(playhead, self.relays[0]))
         self.ground = self._ground()
         self.history = LossHistory(self.playheads, color=self.inks[0], names=(), **self.inside())
-        self.history.closes_in = True
+        self.history.deepens = True
+        # Of many parameters, these are about the map, and untrue of the cut through all of them.
+        is_slice = plan.trials[0].trajectory.whole.objective.size > 2
+        self.notes = self.heading.children[-1] if is_slice else Part()
         self._one_by_one()
         if plan.section:
             self._limit(plan.section)
@@ -126,7 +129,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
         cut = View(lambda room, _: SteepestCutPlot(room, section, self.labels, share), theme=self.look.theme)
         clearing = together(self.headings[-1].vanish(), *(path.vanish(0.6) for path in self.paths))
         if section.line is None:
-            opening = self.rearrange(cut)
+            opening = together(self.rearrange(cut), self.notes.vanish())
         else:
             line = self.ground.attach(rate_paths.cut_line, section.line, share)
             moving = self.rearrange(cut, left=self.ground, share=0.6)
@@ -146,7 +149,7 @@ class LearningRates(LectureScene[LearningRatePlan]):
 
         placed = dict(zip(panels, rooms, strict=False))
         self.arrange(None, rooms=placed | {View(key): stage._replace(top=stage.bottom - 44), self.history: aside})
-        self.beat("together", pause(0.5))
+        self.beat("together", self.notes.appear(0.5))
 
     def _panel(self, trial: Trial, room: Box, playhead: Playhead, ink: Colour) -> View:
         """The whole trial, under its rate and its verdict."""

@@ -64,7 +64,7 @@ def plan(planner: Planner) -> LearningRatePlan:
     shown, script = planner.run, planner.script
     run = shown.whole
     runs = trials_for(run)
-    kinds = kinds_of(runs, run.good_lr)
+    kinds = kinds_of(runs, run)
     rates = [number(exact(each.lr), Role.RATE) for each in runs]
     asked = next((index for index, kind in enumerate(kinds) if index and kind in FAILURES), len(runs) - 1)
 

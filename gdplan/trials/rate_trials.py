@@ -16,6 +16,7 @@ MOST_STEPS = 300
 #: Shares of the limit, each with the slack in which to find a round rate.
 SMALL, GOOD, BOLD, TOO_BOLD = (0.025, 0.008), (0.42, 0.06), (0.92, 0.025), (1.06, 0.02)
 FADED = 0.15  # of the longest step
+ALL_BUT_DOWN = 1e-5  # of the first height above the minimum: where a plot of those heights ends
 FAILURES = ("wild", "diverged", "undefined")
 _SELF_EXPLAINING = (
     Outcome.LOCAL,
@@ -34,6 +35,8 @@ _WITHOUT_AN_OPTIMUM = {
     Outcome.HOVERING: "jittering",
     Outcome.THROWN: "wild",
 }
+#: Where its last fall is too slight to be seen, or too plain for the curve to be called level.
+_AS_IT_LOOKS = {"falling": "creeping", "slow": "creeping", "levelled": "falling"}
 
 
 def share_of(limit: float, share: tuple[float, float]) -> float:
@@ -95,14 +98,16 @@ def kind_of(trial: Trajectory, good_lr: float) -> str:
     return "steady" if left < 1 and heights[-1] < heights[-2] and not rises.any() else "unfinished"
 
 
-def kinds_of(trials: list[Trajectory], good_lr: float) -> list[str]:
+def kinds_of(trials: list[Trajectory], run: Run) -> list[str]:
     """Each one's kind, except that a good rate after another is judged against that one."""
-    kinds = [kind_of(each, good_lr) for each in trials]
+    kinds = [kind_of(each, run.good_lr) for each in trials]
+    for index, trial in enumerate(trials):
+        if kinds[index] in _AS_IT_LOOKS and Run(run.lesson, trial).verdict[0] == "creeping":
+            kinds[index] = _AS_IT_LOOKS[kinds[index]]
     good = [index for index, kind in enumerate(kinds) if kind == "good"]
     for before, index in pairwise(good):
-        counts = steps_to_get_down(trials[before]), steps_to_get_down(trials[index])
-        if index == before + 1 and np.isfinite(counts).all():
-            kinds[index] = "faster" if counts[1] < counts[0] else "also_good"
+        if index == before + 1 and all(steps_to_get_down(trials[each]) < np.inf for each in (before, index)):
+            kinds[index] = "faster" if _is_sooner(trials[index], trials[before]) else "also_good"
     return kinds
 
 
@@ -128,8 +133,13 @@ def _swings(trial: Trajectory, least: float) -> Mask:
 
 
 def is_fastest(trial: Trajectory, trials: list[Trajectory]) -> bool:
-    others = [steps_to_get_down(each) for each in trials if each is not trial]
-    return bool(others) and steps_to_get_down(trial) < min(others)
+    return len(trials) > 1 and all(_is_sooner(trial, each) for each in trials if each is not trial)
+
+
+def _is_sooner(trial: Trajectory, other: Trajectory) -> bool:
+    """To get down, and without being overtaken before the foot of their plot."""
+    is_overtaken = steps_to_get_down(other, ALL_BUT_DOWN) < steps_to_get_down(trial, ALL_BUT_DOWN)
+    return steps_to_get_down(trial) < steps_to_get_down(other) and not is_overtaken
 
 
 def _steps_to_arrive(run: Run, rate: float) -> int:

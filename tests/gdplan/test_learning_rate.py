@@ -117,3 +117,18 @@ def test_no_wild_rate_is_praised(chosen):
             assert excess[-20:].mean() < 0.3 * excess[0]
         if plain(trial.name) == "steady":
             assert excess.max() <= 1.01 * excess[0]
+
+
+def test_a_rate_that_is_overtaken_on_the_plot_is_not_said_to_get_down_sooner():
+    plan = plan_of(function="x^4 - 2*x^2 + 0.4*x + y^2 + x*y/2", start=[-0.1, -2.3], rates=[0.1, 0.2])
+    smaller, larger = (each.trajectory.losses - each.trajectory.objective.optimum.loss for each in plan.trials)
+    assert larger[12] < smaller[12] and larger[35] > smaller[35]
+    assert "sooner" not in said(plan, "run2")
+
+
+def test_a_networks_curve_is_called_what_it_looks_like():
+    run = Run.of(open_lesson("network", {"scene": "learning-rate", "rates": [0.003, 1]}).lesson)
+    plan = plan_clips(run)[0].plan
+    falls = [1 - losses[-1] / losses[3 * len(losses) // 4] for losses in (t.trajectory.losses for t in plan.trials)]
+    assert falls[0] < 0.02 and "creeping" in said(plan, "run1")
+    assert falls[1] > 0.1 and "still falling" in said(plan, "run2")

@@ -20,6 +20,7 @@ from gdplan.language.numerals import power_ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 from gdplan.row_colours import VALIDATION
+from gdplan.trials.rate_trials import ALL_BUT_DOWN
 
 LOG_SCALE_FROM = 25  # the ratio of the highest loss to the lowest
 
@@ -28,7 +29,7 @@ class LossPlot(Part):
     """The loss axis is logarithmic where a linear one would flatten the curves.
 
     Several runs are shown by how far they are above the minimum, which keeps them apart to the end.
-    With `closes_in`, the steps stop short of the last where the quick runs would otherwise crowd the left edge.
+    With `deepens`, the loss axis goes further down where the quick runs would otherwise crowd the left edge.
     """
 
     def __init__(
@@ -38,7 +39,7 @@ class LossPlot(Part):
         labels: Mapping[str, Phrase],
         inks: Sequence[Ink] = (Role.LOSS,),
         *,
-        closes_in: bool = False,
+        deepens: bool = False,
     ) -> None:
         super().__init__()
         self.playheads, self.inks = playheads, inks
@@ -57,7 +58,10 @@ class LossPlot(Part):
         if compared:  # one that runs away must not flatten the rest
             top = min(top, losses[0] + (9 if by_excess else 0.8) * abs(rise or losses[0]))
             lowest = lowest if optimum.exists else max(lowest, losses[0] - 2 * abs(rise))
-        self.least = max(lowest, 1e-5 * rise if by_excess else 1e-12 * top)
+        floor = ALL_BUT_DOWN * rise if by_excess else 1e-12 * top
+        if deepens and by_excess:
+            floor = _deeper_floor([each.trajectory.losses - self.zero for each in playheads], floor)
+        self.least = max(lowest, floor)
         self.is_log = by_excess or (lowest >= 0 and self.least > 0 and top / self.least > LOG_SCALE_FROM)
         height = room.height - TICK_ROOM - TITLE_ROOM
         if self.is_log:
@@ -70,8 +74,6 @@ class LossPlot(Part):
             span = (bottom - 0.06 * size * (lowest < 0.06 * size), bottom + 1.08 * size)
             found = ticks_up(span, height)
         last = max(*(playhead.trajectory.steps for playhead in playheads), 1)
-        if closes_in and by_excess:
-            last = _telling_steps([each.trajectory.losses - self.zero for each in playheads], top) or last
         self.axes = Axes(
             room,
             [Window.of((-0.025 * last, 1.025 * last), span)],
@@ -165,14 +167,10 @@ class LossPlot(Part):
         return Part(draw, clip=self.axes.box.padded(8))
 
 
-def _telling_steps(excesses: Sequence[Array], top: float) -> int | None:
-    """Enough to see the quick runs get down and any other leave by the `top`, if that is under half of them."""
-    arrivals = np.concatenate([np.flatnonzero(each <= 1e-5 * each[0])[:1] for each in excesses])
-    if len(arrivals) < 2:
-        return None
-    departures = np.concatenate([np.flatnonzero(each > top)[:1] for each in excesses])
-    steps = int(max(2.5 * arrivals.max(), 1.1 * departures.max(initial=0), 20))
-    return steps if 2 * steps < max(map(len, excesses)) else None
+def _deeper_floor(excesses: Sequence[Array], floor: float) -> float:
+    """Where several runs pass it in a fifth of the steps: the height of the slowest of them half-way through."""
+    quick = [each for each in excesses if each[: len(each) // 5].min(initial=np.inf) <= floor and each[-1] <= floor]
+    return floor if len(quick) < 2 else float(np.clip(max(each[len(each) // 2] for each in quick), floor / 1e4, floor))
 
 
 def _all_steps(playhead: Playhead) -> np.ndarray:
