@@ -46,6 +46,7 @@ class ChainRule(LectureScene[ChainRulePlan]):
         words = paragraph(self.labels["one_row"], (SMALL + 4, SMALL), aside.width, 2, centred=True)
         under = aside._replace(top=aside.bottom - words.ink.height - 8)
         data = FitPlot(plan.scatter, lambda: plan.start + tilt() * nudge, errors=False, **self.inside())
+        data.notes = plan.row_notes
         data.ruler = False  # the words under it say how this row is rescaled
         caption = View(lambda room, _: fixed(label(words, room.at(0.5, 0), 0.5, 0)), room=under)
         self.arrange(None, rooms={data: aside._replace(bottom=under.top - 26), caption: under})

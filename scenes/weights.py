@@ -16,6 +16,7 @@ class Weights(LectureScene[WeightsPlan]):
         weights = WeightBars(step, bars=plan.bars, arrows=False, singled_out=plan.singled_out, **self.inside())
         gradient = View(lambda room, theme: GradientList(room, plan.bars, step, heading), room=self.layout.body)
         data = FitPlot(plan.scatter, lambda: step.params, errors=False, **self.inside())
+        data.notes = plan.row_notes
         bars, progress = weights.content, [numbers.step, numbers.loss]
         key = weights.attach(BarChart.arrow_key, self.labels["gradient_arrows"], self.labels["step_arrows"])
         answered = Dial()

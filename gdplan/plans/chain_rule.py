@@ -37,6 +37,7 @@ class Entry:
 @dataclass(frozen=True, eq=False)
 class ChainRulePlan(Plan):
     scatter: Scatter
+    row_notes: tuple[Phrase, ...]
     start: Array
     parameter: int  # the one that is nudged
     row: int
@@ -60,8 +61,9 @@ def plan(planner: Planner) -> ChainRulePlan:
     ladder, table = Ladder.of(planner, chain, start, row), gradient_table(planner, start, row)
     _say(planner, chain, ladder, table, row)
     return ChainRulePlan(
-        planner.frame(planner.notes()),
+        planner.frame(planner.notes(rows=False)),
         scatter,
+        planner.row_notes(),
         start,
         chain.parameter,
         row,

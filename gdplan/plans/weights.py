@@ -21,6 +21,7 @@ class WeightsPlan(Plan):
     descent: Descent
     bars: Bars
     scatter: Scatter
+    row_notes: tuple[Phrase, ...]
     slow_until: int
     furthest: int | None  # the parameter that answers the question, if it is asked
     window: Window  # where the path visibly moves
@@ -63,10 +64,11 @@ def plan(planner: Planner) -> WeightsPlan:
         planner.label(name)
     window = Window.around(points_to_show(trajectory, corners=False), 0.1, at_least=1e-3 * fit.axis_reach)
     return WeightsPlan(
-        planner.frame([*planner.notes(), *bars.notes]),
+        planner.frame([*planner.notes(rows=False), *bars.notes]),
         descent=Descent.of(planner),
         bars=bars,
         scatter=planner.scatter(trajectory.params[:1]),
+        row_notes=planner.row_notes(),
         slow_until=slow,
         furthest=furthest,
         window=window,

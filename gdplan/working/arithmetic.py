@@ -13,6 +13,7 @@ from gdplan.language.numerals import SMALLEST_PLAIN, numeral, parsed, scientific
 
 MOST_DIGITS = 11
 LONGEST = 1e9  # in a column, before it takes powers of ten
+LONG = 1e7  # a whole number that would need too many digits in everything that leads to it
 HALVES_UP = 1 + 1e-13  # a reader rounds 0.8935 to 0.894, whatever its nearest binary number is
 
 
@@ -24,8 +25,7 @@ class Equation:
 
 
 def _written(value: float, digits: int) -> str:
-    """A long whole number would need as many digits in everything that leads to it."""
-    return scientific(value, digits, trim=True) if abs(value) >= 1e7 else numeral(value, digits)
+    return scientific(value, digits, trim=True) if abs(value) >= LONG else numeral(value, digits)
 
 
 def worked(
@@ -41,7 +41,7 @@ def worked(
     """
     precision = dict.fromkeys(values, 4)
     for name, places in (decimals or {}).items():
-        precision[name] = min(max(magnitude(values[name]) + 1 + places, 2), 7) if abs(values[name]) < 1e7 else 4
+        precision[name] = min(max(magnitude(values[name]) + 1 + places, 2), 7) if abs(values[name]) < LONG else 4
     group = {name: f"{abs(value):.9e}" if alike else name for name, value in values.items()}
     most = {group[name]: precision[name] for name in sorted(values, key=precision.__getitem__)}
     return _refined(values, equations, most, lambda _, value, digits: _written(value, digits), group.__getitem__)
@@ -65,7 +65,9 @@ def briefly(values: Mapping[str, float], equations: Sequence[Equation], finer: C
     return _refined(values, equations, precision, write, group)
 
 
-def in_columns(values: Mapping[str, float], equations: Sequence[Equation], digits: Mapping[str, int]) -> dict[str, str]:
+def in_columns(
+    values: Mapping[str, float], equations: Sequence[Equation], digits: Mapping[str, int], longest: float = LONGEST
+) -> dict[str, str]:
     """The same for values named `column:row`, with one precision per column: `digits` of its largest, or three."""
     columns = defaultdict(list)
     for name, value in values.items():
@@ -73,7 +75,7 @@ def in_columns(values: Mapping[str, float], equations: Sequence[Equation], digit
 
     @cache
     def style(column: str, digits: int) -> Callable[[float], str]:
-        return column_style(columns[column], digits - 1 - magnitude(max(map(abs, columns[column]))))
+        return column_style(columns[column], digits - 1 - magnitude(max(map(abs, columns[column]))), longest)
 
     precision = {column: digits.get(column, 3) for column in columns}
     return _refined(
@@ -91,10 +93,10 @@ def is_padded(text: str, value: float) -> bool:
     return text.endswith("0") and "×" not in text and abs(parsed(text) - value) > 0.5001
 
 
-def column_style(values: Sequence[float], decimals: int) -> Callable[[float], str]:
+def column_style(values: Sequence[float], decimals: int, longest: float = LONGEST) -> Callable[[float], str]:
     """One format for them all, without the decimals that none of them needs."""
     largest = max(map(abs, values))
-    if largest >= LONGEST or 0 < largest < SMALLEST_PLAIN:
+    if largest >= longest or 0 < largest < SMALLEST_PLAIN:
         return partial(scientific, digits=min(max(magnitude(largest) + 1 + decimals, 3), MOST_DIGITS))
     while decimals > 0 and all(round(value, decimals) == round(value, decimals - 1) for value in values):
         decimals -= 1

@@ -189,7 +189,7 @@ def test_many_weights_are_derived_for_any_one_and_end_on_a_list():
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=25)
-@given(st.integers(0, 999), st.integers(-6, 7), st.sampled_from([3, 4, 12]), st.sampled_from(["none", "standard"]))
+@given(st.integers(0, 999), st.integers(-6, 9), st.sampled_from([3, 4, 12]), st.sampled_from(["none", "standard"]))
 def test_the_tables_add_up_as_shown_with_one_precision_per_column(seed, power, rows, scale):
     random = np.random.default_rng(seed)
     x = random.uniform(1, 9, rows).round(2)
@@ -200,6 +200,7 @@ def test_the_tables_add_up_as_shown_with_one_precision_per_column(seed, power, r
         x, y, predicted, error, term = map(plain, row[-5:])
         assert rounds_to(parsed(predicted) - parsed(y), error)
         assert rounds_to(parsed(error) * parsed(x), term)
+        assert len(x.partition(".")[2]) <= 8
     for column, total, result in zip(table.summed, table.sums, table.gradient, strict=True):
         assert table.has_more or rounds_to(sum(parsed(plain(row[column])) for row in table.rows), plain(total))
         assert rounds_to(2 / rows * parsed(plain(total)), plain(result))
@@ -255,3 +256,18 @@ def test_many_parameters_are_not_said_to_take_a_plain_step_under_another_rule():
 def test_nothing_overlaps_in_motion(films, chosen):
     for played in films(scene=["chain-rule", "one-step"], motion=True, fps=1, steps=20, **chosen).values():
         assert [problem for picture in played.pictures for problem in picture.problems] == []
+
+
+@pytest.mark.parametrize("unit", [1e7, 1e8, 1e9])
+def test_sums_of_money_do_not_fill_the_table_with_digits(film, unit):
+    x = np.array([3, 11, 23, 47, 59, 61, 200])
+    y = (unit * np.array([0.11, 0.3, 0.25, 0.9, 1.7, 1.1, 4.3]) + 1234567).round()
+    scene = film("chain-rule:rows", points=np.column_stack([x, y]).tolist())
+    assert max(len(plain(cell).partition("×")[0].lstrip("−")) for row in scene.plan.table.rows for cell in row) <= 8
+    assert scene.stills["rows"].problems == []
+
+
+def test_a_sample_of_the_rows_is_admitted_beside_the_dots_and_not_over_the_sums(film):
+    stills = film("chain-rule", generate={"rows": 600, "slope": 2}).stills
+    for beat, is_admitted in (("nudge", True), ("rows", False)):
+        assert any("drawn" in mark.text.content for mark in stills[beat].marks if hasattr(mark, "text")) == is_admitted

@@ -11,9 +11,10 @@ from gdplan.language.numerals import are_years, column_of
 from gdplan.language.phrases import Formula, Phrase, column_name, number
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.plan import Planner
-from gdplan.working.arithmetic import Equation, in_columns, reading_effort, shared_decimals
+from gdplan.working.arithmetic import LONG, LONGEST, Equation, in_columns, reading_effort, shared_decimals
 
 TABLE_ROWS, CANDIDATES = 3, 20
+LONG_ROW = 180  # its effort to read
 ROLES = {"y_hat": Role.PREDICTION, "e": Role.ERROR}
 
 
@@ -38,6 +39,11 @@ def gradient_table(planner: Planner, params: Array, first: int) -> GradientTable
     while len(rows) < min(fit.rows, TABLE_ROWS + (fit.rows == TABLE_ROWS + 1)):
         others = (row for row in range(min(fit.rows, CANDIDATES)) if row not in rows)
         rows.append(min(others, key=lambda row: _dullness(model, params, gradient, [*rows, row])))
+    # A column of all the rows must add up as shown, and rounding can make that take any number of digits.
+    if len(rows) == fit.rows > 2:
+        whole, part = (table_effort(model, params, gradient, some) / len(some) for some in (rows, rows[:-1]))
+        if whole > max(LONG_ROW, 1.3 * part):
+            rows.pop()
     rows[1:] = sorted(rows[1:])
     shown, weights = _shown(model, params, gradient, rows), _weights(model)
 
@@ -144,6 +150,9 @@ def _shown(model: LinearExplainer, params: Array, gradient: Array, rows: list[in
     values, equations = _row_working(model, params, rows)
     if len(fit.model.terms) > 1:  # the other terms are not in the table
         equations = [each for each in equations if not each.result.startswith("y_hat")]
+    # Where the rows' numbers are long, so are all that would have to match them digit for digit.
+    is_long = any(abs(values[f"{name}:{row}"]) >= LONG for name in ("y", "y_hat", "e") for row in rows)
+    longest = LONG / 10 if is_long else LONGEST
     scale, extras = fit.row_weight * fit.loss.pull_factor, fit.penalty.gradient(params)
     digits = dict.fromkeys(("y", *_summed(model)), 4)
     pair = gradient[list(model.pair)]
@@ -159,6 +168,7 @@ def _shown(model: LinearExplainer, params: Array, gradient: Array, rows: list[in
             equations.append(Equation(total, tuple(f"{column}:{row}" for row in rows), lambda *terms: sum(terms)))
         equations.append(Equation(result, (total, penalty), lambda total, penalty: scale * total + penalty))
         # A sum of many rows is far larger than any of them, and must not cost them their digits.
-        digits[column] += max(0, magnitude(values[total]) - magnitude(values[f"{column}:{rows[0]}"]) - 1)
-    shown = in_columns(values, equations, digits)
+        if abs(values[total]) < longest:
+            digits[column] += max(0, magnitude(values[total]) - magnitude(values[f"{column}:{rows[0]}"]) - 1)
+    shown = in_columns(values, equations, digits, longest)
     return shown | {f"derivative{place}": shown[result] for place, result in enumerate(results)}
