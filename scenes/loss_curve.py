@@ -25,7 +25,7 @@ class TracedCurve(PlotView[CurveTrace]):
         name, plan = ("first", "second")[self.index], self.plan
         curves = plan.curves[self.index], None if self.index else plan.other
         trace = CurveTrace(room, self.labels[name], self.value, plan.guess[plan.styles.axes[self.index]], *curves)
-        return trace.add(over_corner(trace.axes, self.labels[f"{name}_held"]))
+        return trace.add(over_corner(trace.axes, self.labels[f"{name}_held"], trace.other_axes))
 
     def standing(self) -> tuple[object, Box, Window]:
         """It glides into the plain loss curve of another scene."""

@@ -6,13 +6,14 @@ from manim import Animation
 from gdcore.arrays import Array
 from gdmanim import FitPlot
 from gdmanim.engine.dial import Dial, in_turn, linear, pause, together
+from gdmanim.engine.part import Part
 from gdmanim.engine.scene import LectureScene
 from gdmanim.engine.staging import rooms_for
 from gdmanim.engine.view import View
 from gdmanim.parts.rows.guides import RowGuide, intercept_guide, row_ring, slope_guide
 from gdmanim.parts.rows.other_fits import Candidates
 from gdmanim.parts.rows.squares import ErrorSquares
-from gdmanim.parts.working.model import ModelWorking, first_rows
+from gdmanim.parts.working.model import ModelWorking, first_rows, narrowest_columns
 from gdmanim.readout import FitNumbers, Readout
 from gdplan.plans.model import ModelPlan
 
@@ -31,7 +32,10 @@ class LineModel(LectureScene[ModelPlan]):
             return plan.guess + moved + [swing() for swing in swings] @ plan.swings
 
         def swing(place: int) -> Animation:
-            dial = swings[min(place, len(swings) - 1)]
+            place = min(place, len(swings) - 1)
+            dial = swings[place]
+            if plan.kept[place]:
+                return dial.to(1, 1.6)
             return in_turn(dial.to(1, 0.6), dial.to(-1, 1.0), dial.to(0, 0.6))
 
         data = FitPlot(plan.scatter, params, **self.inside())
@@ -55,8 +59,7 @@ class LineModel(LectureScene[ModelPlan]):
             self.arrange(hero, right=column, share=DATA_SHARE, numbers=readouts)
 
         if plotted:
-            characters = max(sum(len(cell[0].text) for cell in row) for row in plan.table)
-            self.arrange(data, right=table, share=DATA_SHARE if characters < 22 else 0.5)
+            self.arrange(data, right=table, share=DATA_SHARE if sum(narrowest_columns(plan)) <= aside.width else 0.5)
         else:
             self.arrange(table)
         plot, work = data.content, column.content
@@ -64,6 +67,8 @@ class LineModel(LectureScene[ModelPlan]):
         plot.ruler.hidden()
         plot.held_out.hidden()  # the loss is the training rows' alone
         plot.line.shown.value = float(not plotted)
+        # A table that stands alone is not yet rescaled, and has no dots.
+        notes = self.heading.children[-1].hidden() if self.has("rescale") and not plotted else Part()
         shown_rows = min(len(plan.table), 4)
         walk = pointed.along(lambda share: min(int(share * shown_rows), shown_rows - 1), 0.6 * shown_rows)
         self.beat("data", together(ring.appear(0.2), walk) if plotted else walk)
@@ -72,7 +77,9 @@ class LineModel(LectureScene[ModelPlan]):
         work.begin_with("terms", *() if self.has("terms") else ["rescaling"] if self.has("rescale") else ["model"])
         beside_working(plotted or table)
         self.beat("terms", together(ring.vanish(), work.write("terms")))
-        self.beat("rescale", together(ring.vanish(), work.write("terms", "rescaling"), plot.ruler.appear(0.9)))
+        self.beat(
+            "rescale", together(ring.vanish(), work.write("terms", "rescaling"), plot.ruler.appear(0.9), notes.appear())
+        )
         beside_working(data, with_numbers=True)
         self.beat(
             "line",
@@ -90,6 +97,7 @@ class LineModel(LectureScene[ModelPlan]):
         singled_out = together(guide.reached.to(1, 1.3), plot.dots.shown.to(faint, 0.6))
         self.beat(
             "predict",
+            *([together(*(dial.to(0, 0.9) for dial in swings))] if any(plan.kept) else []),
             together(first_guide.vanish(), work.write("rescaled", "model", "predicted"), singled_out),
         )
         self.beat("error", together(work.write("error", "missed", dimmed=["model"]), guide.missed.to(1, 1.1)))

@@ -13,7 +13,8 @@ from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import SMALL, TICK
 from gdmanim.engine.marks import Lines, Mark, label
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import LINE_PITCH, Text, digits, name_within, paragraph
+from gdmanim.engine.typeset import LINE_PITCH, Text, digits, name_within
+from gdmanim.parts.writing.blocks import name_over
 from gdplan.language.numerals import ticks
 from gdplan.language.phrases import Phrase, plain
 from gdplan.look import Role
@@ -24,13 +25,17 @@ Ticks = dict[float, str]
 
 
 def ticks_along(span: tuple[float, float], length: float, *, whole: bool = False, gap: float = 44) -> Ticks:
-    """As many as fit side by side."""
-    for most in range(max(2, min(9, int(length / 90))), 1, -1):
-        found = ticks(*span, most, whole=whole)
-        spacing = length * np.ptp(list(found)[:2]) / (span[1] - span[0]) if len(found) > 1 else np.inf
-        if widest(found) + gap <= spacing:
-            return found
-    return found if widest(found) + 16 <= spacing else dict([*found.items()][:1])
+    """As many as fit side by side. They close up where there would be only one, which is no scale."""
+
+    def spare(found: Ticks) -> float:
+        return length * np.ptp(list(found)[:2]) / (span[1] - span[0]) - widest(found) if len(found) > 1 else -np.inf
+
+    usual = max(2, min(9, int(length / 90)))
+    for counts, least in ((range(usual, 1, -1), gap), (range(2, usual + 4), 16)):
+        for most in counts:
+            if spare(found := ticks(*span, most, whole=whole)) >= least:
+                return found
+    return dict([*ticks(*span, 2, whole=whole).items()][:1])
 
 
 def ticks_up(span: tuple[float, float], length: float) -> Ticks:
@@ -87,9 +92,8 @@ class Axes(Part):
         )
 
     def _title(self, phrase: Phrase, width: float) -> Text:
-        """A large plot gives a long name a second line."""
-        roomy = self.room.height > 500 and self.room.width > 560
-        return paragraph(phrase, (SMALL,), width, 2) if roomy else name_within(phrase, SMALL, width)
+        """A tall plot gives a long name a second line."""
+        return name_over(2, phrase, SMALL, width) if self.room.height > 440 else name_within(phrase, SMALL, width)
 
     @property
     def window(self) -> Window:

@@ -14,6 +14,7 @@ from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import digits, shortened, text
 from gdmanim.parts.axes import ticks_along
 from gdmanim.parts.playhead import Playhead
+from gdmanim.parts.writing.blocks import level_with, row_name
 from gdplan.geometry.plots.bars import Bars
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
@@ -42,9 +43,11 @@ class BarChart(Part):
         self.singled_out = singled_out
         rows = rows_in(room, len(bars.bars))
         self.size = _font_size(rows, bars)
-        self.names = [shortened(bar.name, self.size, 0.36 * room.width) for bar in bars.bars]
+        self.names = [
+            row_name(bar.name, self.size, 0.36 * room.width, rows.height / len(bars.bars)) for bar in bars.bars
+        ]
         self.symbols = [text(bar.symbol, self.size) for bar in bars.bars]
-        self.name_edge = room.left + max(each.width for each in self.names)
+        self.name_edge = room.left + max(each.ink.width for each in self.names)
         values = [bar.style(value) for bar in bars.bars for value in bars.samples[:, bar.parameter]]
         self.value_edge = self.name_edge + max(each.width for each in self.symbols) + 52
         self.value_edge += digits(max(values, key=len), self.size).width
@@ -99,7 +102,7 @@ class BarChart(Part):
             )
         for index, (name, symbol) in enumerate(zip(self.names, self.symbols, strict=True)):
             y = self.pixels((0, index))[1]
-            yield label(name, (self.name_edge, y), 1)
+            yield level_with(name, (self.name_edge, y), 1)
             yield label(symbol, (self.name_edge + 26, y), 0)
             if not self.bars.bars[index].drawn:
                 words = shortened(self.bars.off_scale, SMALL, box.width - 40)

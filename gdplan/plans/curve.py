@@ -35,7 +35,8 @@ def plan(planner: Planner) -> CurvePlan:
             borrowed.say("tangent", "right" if steepness < 0 else "left")
         planner.say("rule")
         planner.say("descent", *run.journey)
-    planner.say("result", *run.verdict)
+    one_of_several = len(run.objective.local_minima) > 1 and run.verdict[0] == Outcome.CONVERGED
+    planner.say("result", "converged_several" if one_of_several else "", *run.verdict)
     subject = planner.subject(run.trajectory.params[:4])
     window, path = profile_of(run, climbing=run.outcome == Outcome.DIVERGED), run.trajectory
     stops = np.column_stack([path.params, path.losses])

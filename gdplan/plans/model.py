@@ -35,6 +35,7 @@ class ModelPlan(Plan):
     styles: Styles
     guess: Array
     swings: Array  # a move of each of the pair, to show what it does
+    kept: tuple[bool, ...]  # whether each move stays until both are made, since the guess itself would show nothing
     balanced: Array | None  # a fit whose errors cancel
     cancels_unseen: bool  # whether those are too short to see, until the picture zooms back to its opening
     nudges: Nudges | None
@@ -50,8 +51,14 @@ class ModelPlan(Plan):
 def plan(planner: Planner) -> ModelPlan:
     run, script = planner.run, planner.script
     model, fit, guess, styles = run.linear, run.fit, run.start, Styles.of(run)
-    swings = _swings(fit, guess, run.pair)
-    scatter = planner.scatter(guess + 0.6 * np.vstack([swings, -swings])).with_fit_in_view(guess, np.inf)
+    swings, kept = _swings(fit, guess, run.pair), [False] * len(run.pair)
+    if model.picture in ("predicted", "plane") and fit.max_stable_lr and not guess.any():
+        swings, kept = _moves_toward_rows(fit, run.pair), [True] * len(run.pair)
+    elif model.picture == "line" and not guess[run.pair[0]]:  # a level line has no slope to point at
+        swings[0], kept[0] = np.copysign(swings[0], fit.optimum.params), True
+    reached = [swings[place:][kept[place:]].sum(axis=0) for place in np.flatnonzero(kept)]
+    passed = 0.6 * swings[np.logical_not(kept)]
+    scatter = planner.scatter(guess + np.vstack([*reached, passed, -passed])).with_fit_in_view(guess, np.inf)
     if scatter.rows_stand_still:
         scatter = scatter.zoomed_from(planner.scatter(fit.optimum.params))
     example, balanced, nudges = worked_row(scatter, guess), balanced_fit(fit, guess), _nudges(planner, styles)
@@ -94,6 +101,7 @@ def plan(planner: Planner) -> ModelPlan:
         styles=styles,
         guess=guess,
         swings=swings,
+        kept=tuple(kept),
         balanced=balanced,
         cancels_unseen=bool(scatter.opening and scatter.window.size[-1] > 3 * scatter.opening.size[-1]),
         nudges=nudges,
@@ -113,6 +121,15 @@ def _swings(fit: LineFit, guess: Array, pair: tuple[int, ...]) -> Array:
     height = 2.0 if fit.loss.shape == "logistic" else 0.2 * extent
     levers = np.quantile(np.abs(fit.inputs[:: fit.rows // 1000 + 1, fit.model.moving]), 0.98, axis=0)
     return np.diag(height / np.where(levers > 0, levers, 1.0))[list(pair)]
+
+
+def _moves_toward_rows(fit: LineFit, pair: tuple[int, ...]) -> Array:
+    """From zero, each of the pair to the bottom of its parabola: the last first, as they are introduced."""
+    moves, usual = np.zeros((len(pair), fit.size)), _swings(fit, np.zeros(fit.size), pair)
+    for place, axis in reversed(list(enumerate(pair))):
+        move = -fit.gradient(moves.sum(axis=0))[axis] / fit.curvature.along_axes[axis]
+        moves[place, axis] = move if abs(move) > 0.2 * usual[place, axis] else usual[place, axis]  # it must be seen
+    return moves
 
 
 def _nudges(planner: Planner, styles: Styles) -> Nudges | None:
@@ -176,7 +193,7 @@ def _formulas(
 
 
 def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula, ...]]:
-    """Of many terms, the first and the last. One or two are also worked for the example."""
+    """Of many terms, the first and the last that are named beside it. One or two are also worked for the example."""
     fit, scaling = planner.run.fit, planner.run.fit.scaling
     if scaling.name == "none":
         return {"rescaling": (), "rescaled": ()}
@@ -195,8 +212,9 @@ def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula,
         return abs((top - offset) / spread - parsed(shown)) <= 0.5 / 10 ** len(shown.partition(".")[2])
 
     raw = term_values(fit.model.terms, fit.data.x[[example.row]])[0]
+    named = [index for index in _listed(planner) if index is not None]
     rules, worked = [], []
-    for index in sorted({0, len(raw) - 1}):
+    for index in sorted({named[0], named[-1]}):
         digits = next((digits for digits in range(4, 12) if reads_right(index, digits)), 12)
         rules.append(line(index, f'attach({{t{index}}}, tr: "raw")', digits=digits))
         own = {"raw": number(own_units(raw, index, digits)), "x_is": number(example.inputs[index])}
@@ -235,12 +253,17 @@ def _cells(values: Array) -> list[str]:
     return column_of(values, 3) if any("×" in cell for cell in cells) else cells
 
 
+def _listed(planner: Planner) -> list[int | None]:
+    """Of many terms, those that the formula writes out, with None where it leaves some out."""
+    terms = len(planner.run.fit.term_names)
+    return [*range(terms)] if terms <= MOST_TERMS else [each for each in planner.run.linear.written if each != terms]
+
+
 def _terms(planner: Planner) -> tuple[Phrase, ...]:
-    """The columns behind the letters. Of many, those that the formula writes out. A letter needs no explaining."""
+    """The columns behind the letters. A letter needs no explaining."""
     run, values = planner.run, planner.script.values
     names = run.fit.term_names
-    listed = range(len(names)) if len(names) <= MOST_TERMS else run.linear.written
-    pairs = [(f"t{index}", names[index]) if index is not None else None for index in listed if index != len(names)]
+    pairs = [None if index is None else (f"t{index}", names[index]) for index in _listed(planner)]
 
     def meaning(letter: str, name: str) -> Phrase:
         if letter == "y" or run.fit.scaling.name == "none":

@@ -57,7 +57,7 @@ def plan(planner: Planner) -> SlicesPlan:
     frame = planner.frame(planner.notes(rows=False))
     return SlicesPlan(
         frame,
-        planner.subject(walk[::20]),
+        planner.subject(walk[::20], room=5.0 if run.outcome.went_wild else 0.7),
         planner.row_notes(),
         Styles.of(run),
         landscape,

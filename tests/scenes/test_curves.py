@@ -9,6 +9,7 @@ import gdcore
 from gdmanim import LossCurve, LossHistory
 from gdmanim.engine.box import Box
 from gdmanim.engine.part import visible_parts
+from gdmanim.parts.axes import ticks_along
 from gdmanim.parts.curves.curve_trace import CurveTrace
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.curves.steepest_cut import SteepestCutPlot
@@ -201,11 +202,28 @@ def test_the_ball_on_a_curve_is_where_its_readouts_say(film):
     assert [problem for picture in played.pictures for problem in picture.problems] == []
 
 
-@pytest.mark.parametrize(("rates", "least", "most"), [((), 250, 400), ((0.1703,), 550, 1000)])
-def test_quick_rates_spread_over_the_history_but_a_late_explosion_stays_in_view(rates, least, most):
+def test_the_history_holds_every_step_and_goes_deeper_where_the_quick_rates_would_crowd_its_edge():
     fit = Run.of(open_lesson(None, LINE).lesson).fit
-    runs = [gdcore.descend(fit, rate, [-1, 2], 3000) for rate in (0.0001, 0.05, 0.08, *rates)]
-    history = LossHistory(runs, names=())
-    history.closes_in = True
-    plot = history.plot(Box(0, 0, 600, 800), history.theme)
-    assert least < plot.axes.window.high[0] < most
+    runs = [gdcore.descend(fit, rate, [-1, 2], 900) for rate in (0.0001, 0.05, 0.08)]
+    history, floors = LossHistory(runs, names=()), []
+    for history.deepens in (False, True):
+        window = history.plot(Box(0, 0, 600, 800), history.theme).axes.window
+        assert window.high[0] >= 900
+        floors.append(window.low[1])
+    assert floors[1] < floors[0] - 3
+
+
+def test_one_of_several_hollows_is_not_called_the_minimum(film):
+    plan = film("surface:result", function="sin(3*x) + x^2/3", start=[-1.4]).plan
+    assert "rests at a minimum" in said(plan, "result")
+
+
+def test_a_long_held_value_keeps_clear_of_the_title(film):
+    rows = (ROWS * (1, 1e8)).tolist()
+    scene = film("loss-curve:other", points=rows, start=[-2e8, 3.5e8], resolution="480x360")
+    assert scene.stills["other"].problems == []
+
+
+@pytest.mark.parametrize("span", [(-45, 48), (-0.9, 0.95)])
+def test_a_narrow_axis_has_two_numbers(span):
+    assert len(ticks_along(span, 340)) >= 2

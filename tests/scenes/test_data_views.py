@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from gdcore import Dataset, InputError, LineFit, descend
 from gdmanim import FitPlot
+from gdmanim.engine.marks import Label
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.rows.plot import RowsPlot
 from gdplan.language.numerals import parsed
@@ -16,10 +17,15 @@ from gdplan.language.phrases import plain
 from gdplan.standalone import defaults_for
 from gdplan.working.linear.first_guess import worked_row
 from tests.scenes.lopsided import LOPSIDED, POINTS, mse, values_at
+from tests.typst_source import bare
 
 
 def shown(picture, name):
     return parsed(picture.one(f"readout-{name}").text.content)
+
+
+def written(picture):
+    return [mark.text.content.replace("\u00a0", " ") for mark in picture.marks if isinstance(mark, Label)]
 
 
 def beat_of(film, beat, lesson=None, **more):
@@ -307,3 +313,29 @@ def test_the_titles_ball_reaches_the_bottom_of_a_long_valley(film):
     played = film("title", points=(POINTS + np.array([6, 0])).tolist(), scale="none")
     slope, intercept = np.polyfit(POINTS[:, 0] + 6, POINTS[:, 1], 1)
     assert played.plan.emblem.trajectory.params[-1] == pytest.approx([slope, intercept], rel=0.01)
+
+
+def test_from_zero_each_parameter_is_seen_to_bring_the_predictions_toward_the_rows(film):
+    random = np.random.default_rng(2)
+    x = random.normal(size=(30, 8))
+    y = 9 + 3 * x[:, 1] + random.normal(0, 0.3, 30)
+    scene = film("model", points=np.column_stack([x, y]).tolist(), scale="standard")
+    weight = np.polyfit((x[:, 1] - x[:, 1].mean()) / x[:, 1].std(), y, 1)[0]
+    for beat, params in {"second": (0, y.mean()), "first": (weight, y.mean()), "predict": (0, 0)}.items():
+        assert [shown(scene.stills[beat], name) for name in ("slope", "intercept")] == pytest.approx(params, abs=0.01)
+    # Only columns that the model writes out are rescaled in writing, and the bare table is not said to be.
+    assert [bare(line)[:3] for line in scene.plan.formulas["rescaling"]] == ["x_1", "x_2"]
+    assert ["inputs standardised" in written(scene.stills[beat]) for beat in ("data", "rescale")] == [False, True]
+
+
+def test_a_level_first_guess_is_tilted_toward_the_rows_while_its_slope_is_explained(film):
+    stills = film("model", points=[[0, 9], [1, 7], [2, 6], [4, 1]], scale="none", start=[0, 5]).stills
+    assert shown(stills["first"], "slope") < 0 == shown(stills["predict"], "slope")
+
+
+def test_long_names_are_whole_in_the_table_and_beside_the_bars_of_a_narrow_frame(film, tmp_path):
+    names = ["Temperatura Maxima (C)", "Precipitacao (mm)", "Consumo de cerveja"]
+    (table := tmp_path / "beer.csv").write_text(",".join(names) + "\n30,0,25\n21,9,18\n27,3,24\n19,1,20\n33,5,27\n")
+    for beat in ("model:data", "weights:arrows"):
+        (still,) = film(beat, data=str(table), x="all", y=names[2], resolution="480x360").stills.values()
+        assert set(names[:2]) <= set(written(still)) and still.problems == []

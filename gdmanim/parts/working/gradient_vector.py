@@ -13,6 +13,7 @@ from gdmanim.engine.layout import BODY, GUTTER, SMALL
 from gdmanim.engine.marks import Arrows, Ball, Dots, Label, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
 from gdmanim.engine.typeset import maths, shortened, text
+from gdmanim.parts.writing.blocks import level_with, row_name
 from gdmanim.parts.writing.morph import flying
 from gdplan.look import PARAMETER_ROLES, Role
 from gdplan.plans.chain_rule import ChainRulePlan
@@ -143,8 +144,8 @@ class GradientVector(Part):
         yield Ball(tail)
 
     def _draw_bars(self) -> Iterator[Mark]:
-        names = [shortened(entry.name, SMALL, 0.42 * self.room.width) for entry in self.entries]
-        track = self.room.inset(left=max(name.width for name in names) + 40, right=10)
+        names = [row_name(entry.name, SMALL, 0.42 * self.room.width, self.pitch) for entry in self.entries]
+        track = self.room.inset(left=max(name.ink.width for name in names) + 40, right=10)
         values = np.array([entry.value for entry in self.entries])
         # One far longer than the rest, as an intercept's often is, would leave them too short to see.
         limit = LONGEST_LEAD * np.sort(np.abs(values))[-2]
@@ -156,7 +157,7 @@ class GradientVector(Part):
         yield Lines([np.array([[zero, self.middles[0] - 40], [zero, self.middles[-1] + 40]])], Role.RULE, 3)
         for entry, name, y, value, is_cut in zip(self.entries, names, self.middles, values, cut, strict=True):
             ink = Role.MUTED if entry.place is None else PARAMETER_ROLES[entry.place]
-            yield label(name, (self.room.left, y), 0, ink=ink)
+            yield level_with(name, (self.room.left, y), 0, ink)
             yield Arrows(np.array([[zero, y], [zero + smooth(grown) * value * unit, y]]), ink, 9, tag="arrow")
             if is_cut:
                 words = shortened(self.labels["cut_short"], SMALL, abs(value) * unit - 90)

@@ -10,8 +10,9 @@ from gdmanim.engine.dial import Dial
 from gdmanim.engine.layout import BODY, SMALL
 from gdmanim.engine.marks import Arrows, Card, Lines, Mark, label
 from gdmanim.engine.part import Part, fixed
-from gdmanim.engine.typeset import LINE_PITCH, Text, shortened, text
+from gdmanim.engine.typeset import LINE_PITCH, Text, text
 from gdmanim.parts.derived import derived
+from gdmanim.parts.writing.blocks import name_over
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role, Theme, mix
 from gdplan.plans.one_step import STAGES
@@ -90,8 +91,4 @@ class LoopRing(_Loop):
 def _names(phrases: Sequence[Phrase], width: float) -> list[Text]:
     """At one size. What is too long for a line even at the smallest takes two, and after that loses its end."""
     size = next((size for size in (BODY + 2, BODY) if all(text(each, size).width <= width for each in phrases)), SMALL)
-    blocks = [text(each, size, width=width, centred=True) for each in phrases]
-    return [
-        block if block.lines <= 2 and block.ink.width <= width else shortened(phrase, size, width)
-        for phrase, block in zip(phrases, blocks, strict=True)
-    ]
+    return [name_over(2, each, size, width, centred=True) for each in phrases]

@@ -15,10 +15,11 @@ from gdmanim.engine.marks import Card, Label, Mark, label
 from gdmanim.engine.part import Part
 from gdmanim.engine.typeset import Text, digits, fitting_size, paragraph, shortened, text
 from gdmanim.parts.derived import phase_of
+from gdmanim.parts.writing.blocks import name_over
 from gdmanim.parts.writing.flow import extent, flow
 from gdmanim.parts.writing.table import NumberTable
 from gdplan.language.numerals import NumberStyle, parsed
-from gdplan.language.phrases import Formula, Phrase
+from gdplan.language.phrases import Formula, Phrase, plain, words
 from gdplan.look import Role
 from gdplan.plans.model import ModelPlan
 
@@ -111,9 +112,9 @@ class ModelWorking(Part):
         size = int(np.clip(size * (self.room.width - 8) / widest, SMALL, size))
         marks, top = [], 0.0
         for line in lines:  # where they are few they wrap, so that no name is cut
-            words = paragraph(line, (size,), self.room.width, max(6 // len(lines), 1))
-            marks.append(label(words, (0, top), 0, 0, ink))
-            top += 1.5 * size * words.lines
+            block = paragraph(line, (size,), self.room.width, max(6 // len(lines), 1))
+            marks.append(label(block, (0, top), 0, 0, ink))
+            top += 1.5 * size * block.lines
         return self._block(marks, gap)
 
     def _draw_balance(self, top: float) -> Iterator[Mark]:
@@ -125,10 +126,10 @@ class ModelWorking(Part):
         texts.append(style(sum(map(parsed, texts))))
         for index, name in enumerate(("too_high", "too_low", "errors_sum")):
             line, number = top + 124 * index, digits(texts[index], BODY + (16 if index == 2 else 4))
-            words = text(plan.frame.labels[name], BODY)
-            if words.width + number.width + 20 > room.width:
-                words = text(plan.frame.labels[name], SMALL, width=room.width - number.width - 20)
-            yield label(words, (room.left, line + 14), 0)
+            block = text(plan.frame.labels[name], BODY)
+            if block.width + number.width + 20 > room.width:
+                block = text(plan.frame.labels[name], SMALL, width=room.width - number.width - 20)
+            yield label(block, (room.left, line + 14), 0)
             yield label(number, (room.right, line + 14), 1, ink=Role.ERROR, tag="balance")
             if index < 2 and (length := room.width * abs(totals[index]) / longest) > 8:
                 yield Card(Box(room.left, line + 48, room.left + length, line + 84), Role.ERROR, radius=4)
@@ -145,23 +146,33 @@ def _trimmed(block: Text) -> Text:
     )
 
 
+def narrowest_columns(plan: ModelPlan, size: int = SMALL) -> list[float]:
+    """The widths in which `first_rows` cuts no word short."""
+    columns = zip(plan.headings, _cell_widths(plan, size), strict=True)
+    return [
+        max([cells, *(text(words(word), size).width + 30 for word in plain(name).split())]) for name, cells in columns
+    ]
+
+
+def _cell_widths(plan: ModelPlan, size: int) -> list[float]:
+    return [max(digits(cell[0].text, size).width for cell in column) + 30 for column in zip(*plan.table, strict=True)]
+
+
 def first_rows(room: Box, plan: ModelPlan, pointed: Callable[[], float]) -> Part:
     """The top of the table, with a light on the row that is `pointed` at, if that is not below 0."""
     for size in (BODY + 8, BODY, SMALL):
         wanted = [text(name, size).width + 30 for name in plan.headings]
         if sum(wanted) <= room.width:
             break
-    least = [max(digits(row[column][0].text, size).width for row in plan.table) + 30 for column in range(len(wanted))]
+    least = narrowest_columns(plan, size)
+    if sum(least) > room.width:
+        least = _cell_widths(plan, size)
     cap = next(
         (cap for cap in range(900, 90, -10) if np.maximum(np.minimum(wanted, cap), least).sum() <= room.width), 90
     )
     headings = [
-        paragraph(name, (size,), max(cap, width) - 29, 2, centred=True)
+        _trimmed(name_over(3, name, size, max(cap, width) - 29, centred=True))
         for name, width in zip(plan.headings, least, strict=True)
-    ]
-    headings = [
-        _trimmed(block) if block.lines <= 2 and block.ink.width <= block.width else shortened(name, size, block.width)
-        for name, block in zip(plan.headings, headings, strict=True)
     ]
     more = len(plan.table) < plan.scatter.fit.rows
     height = 2 * size * (len(plan.table) + 1.3 + more)

@@ -12,7 +12,7 @@ from gdplan.language.phrases import Formula, Phrase
 from gdplan.look import Role
 
 
-def flow(pieces: Sequence[Formula | Phrase], width: float, size: int, gap: float, leading: float = 13) -> list[Label]:
+def flow(pieces: Sequence[Formula | Phrase], width: float, size: int, gap: float, leading: float) -> list[Label]:
     """Labels whose ink starts at (0, 0). Words are quieter than formulas."""
     lines: list[list[Label]] = [[]]
     left = 0.0
@@ -34,11 +34,11 @@ def flow(pieces: Sequence[Formula | Phrase], width: float, size: int, gap: float
 
 
 def fitted_flow(
-    pieces: Sequence[Formula | Phrase], width: float, height: float, largest: int, gap: float
+    pieces: Sequence[Formula | Phrase], width: float, height: float, largest: int, gap: float, leading: float = 13
 ) -> list[Label]:
     """At the largest size that fits, or else the smallest that can be read."""
     for size in range(largest, SMALL - 1, -2):
-        marks = flow(pieces, width, size, gap * size)
+        marks = flow(pieces, width, size, gap * size, leading)
         unbroken = all(maths(piece, size).width <= width for piece in pieces if isinstance(piece, Formula))
         if unbroken and extent(marks).height <= height:
             break
