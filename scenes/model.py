@@ -148,7 +148,8 @@ class LineModel(LectureScene[ModelPlan]):
         if data.content.one_x:
             moving = self.rearrange(data, numbers=numbers)
             candidates = data.attach(Candidates, nudges.fits, nudges.questions, nudges.answers)
-            posing, answering = candidates.appear(0.6), candidates.answered.to(1, 0.8)
+            posing = together(candidates.appear(0.6), data.content.errors.shown.to(0.4, 0.6))  # names lie among them
+            answering = candidates.answered.to(1, 0.8)
         else:
             moving = self.rearrange(data, right=column, share=DATA_SHARE, numbers=numbers)
             loss = ["penalised" if self.has("penalty") else "loss"]

@@ -79,7 +79,7 @@ def plan(planner: Planner) -> DownhillPlan:
     planner.say("hold")
     planner.ask("ask_which_way", "blind")
     planner.say("tangent", "right" if steepness < 0 else "left")
-    planner.say("rule")
+    planner.say("rule", "" if run.chosen_lr in (None, rate) else "borrowed", rate=number(exact(rate), Role.RATE))
     planner.say("steps", "" if (moves[1:5] < 0.98 * moves[:4]).all() else "even")
     planner.say(
         "large",

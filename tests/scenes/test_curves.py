@@ -227,3 +227,10 @@ def test_a_long_held_value_keeps_clear_of_the_title(film):
 @pytest.mark.parametrize("span", [(-45, 48), (-0.9, 0.95)])
 def test_a_narrow_axis_has_two_numbers(span):
     assert len(ticks_along(span, 340)) >= 2
+
+
+@pytest.mark.parametrize(("lr", "is_borrowed"), [(0.03, False), (0.001, True), (3, True)])
+def test_downhill_says_when_its_rate_is_not_the_lecturers(lr, is_borrowed):
+    (clip,) = plan_clips(Run.of(open_lesson(None, LINE | {"lr": lr, "scene": "downhill"}).lesson))
+    assert (clip.plan.gentle.lr != lr) == is_borrowed
+    assert (f"we use {clip.plan.gentle.lr:g}" in said(clip.plan, "rule")) == is_borrowed
