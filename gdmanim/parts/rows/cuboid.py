@@ -12,8 +12,9 @@ from gdmanim.engine.box import Box
 from gdmanim.engine.layout import SMALL, TICK
 from gdmanim.engine.marks import Label, Lines, Mark, Shapes, label
 from gdmanim.engine.part import Part
-from gdmanim.engine.typeset import digits, shortened
+from gdmanim.engine.typeset import LINE_PITCH, Text, digits, shortened
 from gdmanim.parts.axes import TITLE_ROOM, Ticks, ticks_up, widest
+from gdmanim.parts.writing.blocks import name_over
 from gdplan.language.numerals import ticks
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
@@ -35,6 +36,15 @@ def turn_to_face(rises: Array) -> float:
     return float(TURNS[np.argmax(areas >= min(0.8 * DEPTH, areas.max()))])
 
 
+def _floor_names(titles: Sequence[Phrase], room: Box) -> list[Text]:
+    """The two share the width. A tall room gives a long one a second line."""
+    spare = room.width - TITLE_GAP
+    wanted = [shortened(title, SMALL, room.width).width + 1 for title in titles]
+    widths = [max(spare / 2, spare - other) for other in wanted[::-1]]
+    lines = 2 if room.height > 500 else 1
+    return [name_over(lines, title, SMALL, width, centred=True) for title, width in zip(titles, widths, strict=True)]
+
+
 class Cuboid(Part):
     """Fills `room` with a floor, its two back walls, and their labels. `years` says which axes hold years."""
 
@@ -44,7 +54,10 @@ class Cuboid(Part):
         cos, sin = np.cos(turn), np.sin(turn)
         directions = np.array([[cos, -DEPTH * sin], [-sin, -DEPTH * cos], [0, -1]])
         outline = Box.around(np.vstack([SQUARE @ directions[:2] + top * directions[2] for top in (0, 1)]))
-        inner = room.inset(top=TITLE_ROOM - 6, bottom=72)
+        self.names = _floor_names(titles[:2], room)
+        inner = room.inset(
+            top=TITLE_ROOM - 6, bottom=72 + LINE_PITCH * SMALL * (max(each.lines for each in self.names) - 1)
+        )
         heights = self._written(2, ticks_up(window.span(2), 0.85 * inner.height / outline.height))
         inner = inner.inset(left=widest(heights) + 16, right=min(50, 0.08 * room.width))
         self.box = Box(*map(round, Box.centred(inner.centre, min(inner.width, WIDEST * inner.height), inner.height)))
@@ -57,7 +70,7 @@ class Cuboid(Part):
         for mark in (mark for axis in (2, 0, 1) for mark in self._numbers(axis, self.ticks[axis])):
             if not any(mark.box.padded(5).overlaps(each.box) for each in self.labels):
                 self.labels.append(mark)
-        self.labels += self._titles(titles)
+        self.labels += self._titles(titles[2])
 
     def pixels(self, points: ArrayLike) -> Array:
         return self.at(self.window.share(points))
@@ -104,15 +117,12 @@ class Cuboid(Part):
                 break
         return found
 
-    def _titles(self, titles: Sequence[Phrase]) -> list[Label]:
+    def _titles(self, upright: Phrase) -> list[Label]:
         room, start = self.room, min(mark.box.left for mark in self.labels)
-        height = shortened(titles[2], SMALL, room.width)
+        height = shortened(upright, SMALL, room.width)
         marks = [label(height, (max(room.left, min(start, room.right - height.width)), room.top), 0, 0)]
-        wanted = [shortened(title, SMALL, room.width).width + 1 for title in titles[:2]]
         order = (0, 1) if self._is_left(0) else (1, 0)
-        spare = room.width - TITLE_GAP
-        widths = [max(spare / 2, spare - wanted[1 - axis]) for axis in (0, 1)]
-        names = [shortened(titles[axis], SMALL, widths[axis]) for axis in order]
+        names = [self.names[axis] for axis in order]
         edge = room.left
         for axis, name, after in zip(order, names, (names[1].width + TITLE_GAP, 0), strict=True):
             middle = self._foot(axis, 0.5)[0] + (-40 if self._is_left(axis) else 40)

@@ -140,14 +140,14 @@ class RowGuide(Part):
         ends = plot.predicted_pixels(params, self.rows)[0], plot.actual_pixels(self.rows)[0]
         predicted, actual = np.clip(ends, box[:2], box[2:])
         down = 1 if predicted[1] >= actual[1] else -1
-        busy = np.vstack([plot.dot_pixels(plot.scatter.rows), along([*plot.fit_paths(params), np.array(ends)])])
+        busy = along([*plot.drawn_paths(params), np.array([(box.left, predicted[1]), *ends])])
+        if not plot.scatter.crowded:  # among many rows, a label would have to stand far from what it names
+            busy = np.vstack([plot.dot_pixels(plot.scatter.rows), busy])
         places = (predicted, (0, down)), (actual, (0, -down)), ((predicted + actual) / 2, (1, 0))
         for name, (anchor, prefer) in zip(names, places, strict=True):
             taken = [mark.box.padded(6) for mark in (*plot.written, *self.names)]
-            # Few enough of the rows that the label stays near what it names.
-            near = along([np.array(ends)]) if plot.scatter.crowded else busy
             self.names.append(
-                beside(text(name, BODY), anchor, box, distance=36, prefer=prefer, points=near, boxes=taken)
+                beside(text(name, BODY), anchor, box, distance=36, prefer=prefer, points=busy, boxes=taken)
             )
 
     def _draw_names(self) -> Iterator[Mark]:

@@ -33,6 +33,9 @@ class PredictedPlot(RowsPlot):
     def fit_paths(self, params: Array) -> list[Array]:
         return []
 
+    def drawn_paths(self, params: Array) -> list[Array]:
+        return self._diagonal()
+
     def _across(self, data: Rows, params: object) -> Array:
         return data.y
 

@@ -96,6 +96,10 @@ class RowsPlot(Part):
         assert isinstance(self.fit, LineFit)
         return self.line_paths(self.fit.line(params))
 
+    def drawn_paths(self, params: Array) -> list[Array]:
+        """Those that a label should not cut."""
+        return self.fit_paths(params)
+
     def line_paths(self, line: Line) -> list[Array]:
         window, slope = self.axes.window, float(line.weights[0])
         span = np.array(window.span(0))
