@@ -142,7 +142,7 @@ def _say(planner: Planner, writer: Writer, working: Backprop, sweep: dict[str, S
         planner.say("multiply", "stopped" if is_blocked else "", product=writer.number(first.product), **own)
         planner.ask("ask_paths", "pair" if paths == 2 else "", others=count(paths - 1), **own)
         planner.say("paths", "flat" if effect == "blocked" else effect, **own)
-    planner.say("check", "" if share else "flat", **own)
+    planner.say("check", "flat" if not share else "kinked" if working.is_near_a_kink else "", **own)
     repeats = all_paths(fit) > fit.size
     planner.ask("ask_every", "" if repeats else "alike", total=number(numeral(all_paths(fit))), **own)
     planner.say("back", **own)

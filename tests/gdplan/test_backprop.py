@@ -262,3 +262,23 @@ def test_a_network_that_only_fits_the_noise_of_a_few_rows_does_not_make_the_line
     sentences = said("network", generate={"slope": 3, "intercept": 1, "noise": 0.6, "rows": 20}, seed=0)
     own, line = map(float, re.findall(r"\d+\.\d+", sentences["added"]))
     assert own < 0.88 * line and "that bends" not in sentences["line"]
+
+
+def kinks_within(reach, **lesson):
+    run, plan = planned("backprop", steps=1, lr=0.01, hidden=[8, 6], activation="relu", **lesson)
+    fit = run.objective
+    nudge = reach * np.eye(fit.size)[fit.model.index(*plan.place)]
+    below, above = (outputs_of(fit, run.start + side * nudge, fit.inputs[[plan.row]])[1:-1] for side in (-1, 1))
+    return ((np.hstack(below) > 0) != (np.hstack(above) > 0)).any(), plain(plan.frame.beats["check"].sentence)
+
+
+@pytest.mark.parametrize("seed", [0, 4])
+def test_relus_tangent_is_drawn_away_from_a_kink(seed):
+    assert not kinks_within(0.1, generate={"shape": "wave", "rows": 200}, seed=seed)[0]
+
+
+def test_a_kink_that_every_row_has_close_by_is_explained():
+    kinked, sentence = kinks_within(
+        0.25, points=[[x, (x - 3) ** 2] for x in np.linspace(0.5, 1, 20)], scale="none", seed=0
+    )
+    assert kinked and "a ReLU turns on or off" in sentence

@@ -140,7 +140,8 @@ class RowGuide(Part):
         ends = plot.predicted_pixels(params, self.rows)[0], plot.actual_pixels(self.rows)[0]
         predicted, actual = np.clip(ends, box[:2], box[2:])
         down = 1 if predicted[1] >= actual[1] else -1
-        busy = along([*plot.drawn_paths(params), np.array([(box.left, predicted[1]), *ends])])
+        level = np.array([(box.left, predicted[1]), (box.right, predicted[1])])
+        busy = along([*plot.drawn_paths(params), np.array(ends), level])
         if not plot.scatter.crowded:  # among many rows, a label would have to stand far from what it names
             busy = np.vstack([plot.dot_pixels(plot.scatter.rows), busy])
         places = (predicted, (0, down)), (actual, (0, -down)), ((predicted + actual) / 2, (1, 0))

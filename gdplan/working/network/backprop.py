@@ -15,6 +15,7 @@ from gdplan.language.numerals import parsed
 from gdplan.working.arithmetic import Equation, in_columns, reading_effort
 
 MOST_TERMS = 4  # of a sum that is written out, the one for all the rest included
+NEAR_KINK = 0.25  # of a weight
 CANDIDATES = 12  # rows, of which the one with the shortest numbers is followed
 
 
@@ -218,12 +219,24 @@ class Backprop:
             products = [path.product for path in self.paths]
             yield Equation(self.SHARE, (*products, *other_paths), lambda *terms: sum(terms))
 
-    def _effort(self) -> tuple[int, int]:
+    @property
+    def is_near_a_kink(self) -> bool:
+        """Then a true tangent would seem to cross the curve of the row's cost."""
+        if self.fit.model.activation.name != "relu":
+            return False
+        nudge = np.zeros(self.fit.size)
+        nudge[self.parameter] = NEAR_KINK / max(1, abs(self._row_values[self.paths[0].links[0]]))
+        sweeps = (self.fit.sweep(self.params + side * nudge, np.array([self.row])) for side in (-1, 1))
+        below, above = (np.hstack([np.empty((1, 0)), *each.sums[:-1]]) > 0 for each in sweeps)
+        return bool((below != above).any())
+
+    def _effort(self) -> tuple[int, bool, int]:
         """A factor of 0 or 1 shows little of a product, so rows with such links come last."""
         equations = tuple(self._row_equations())
         shown = written(self._row_values, equations)
         idle = sum(parsed(shown[link]) in (0, 1) for link in self.paths[0].links)
-        return idle, reading_effort(shown[name] for each in equations for name in (*each.inputs, each.result))
+        digits = reading_effort(shown[name] for each in equations for name in (*each.inputs, each.result))
+        return idle, self.is_near_a_kink, digits
 
 
 def outputs_of(sweep: Sweep, drawn: Mapping[int, Sequence[int]]) -> dict[str, float]:
