@@ -27,7 +27,7 @@ class Readout(View[Part]):
     def __init__(self, name: Phrase, value: Callable[[], str], role: Role, samples: Iterable[str] = ()) -> None:
         self.name_text = text(name + words(" =") if name[-1].maths else name, NUMBER)
         self.value, self.role = value, role
-        longest = sorted({value(), *samples}, key=len)[-3:]
+        longest = sorted([value(), *samples], key=len)[-3:]
         self.wanted_width = self.name_text.width + 14 + max(digits(each, NUMBER).width for each in longest)
         super().__init__(room=Box(0, 0, self.wanted_width, LINE))
         self.set_z_index(WORDS)
