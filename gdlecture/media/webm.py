@@ -10,6 +10,7 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.filter import Graph
 from av.video.frame import PictureType
 
 from gdlecture.media.decoding import Lasting, lasting_frames, shot_packets
@@ -24,6 +25,10 @@ VP9 = {
     "deadline": "realtime", "speed": "9", "crf": "27", "b": "0", "g": "300", "lag-in-frames": "0",
     "static-thresh": "1", "frame-parallel": "1", "tile-columns": "0",
 }  # fmt: skip
+#: libvpx's VP8_EFLAG_NO_REF_GF, NO_REF_ARF, NO_UPD_GF and NO_UPD_ARF: older frames are neither searched nor kept.
+FROM_THE_LAST = 1 << 17 | 1 << 21 | 1 << 22 | 1 << 23
+#: And NO_UPD_LAST. Nothing is predicted from such a frame, so the encoder need not finish its own copy.
+DISPOSABLE = FROM_THE_LAST | 1 << 18
 REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
 CREEP = 96  # levels by which a pixel changes when white on black moves by less than half a pixel
 SPECK = 5e-5  # the share of the pixels that may change by more, as when a ball moves by one
@@ -69,6 +74,7 @@ def _encoded(production: Production, shot: Shot) -> list[av.Packet]:
     codec.pix_fmt, codec.time_base, codec.thread_count = "yuv420p", Fraction(1, production.fps), 1
     tag_bt709(codec)
     fps, first = production.fps, shot.cues[0].first
+    flaggers = {flags: _flagger(codec, flags) for flags in (FROM_THE_LAST, DISPOSABLE)}
     packets: list[av.Packet] = []
     for index, frame, end in _worth_encoding(
         lasting_frames(shot_packets(shot), production.size, fps), shot.frames, fps
@@ -77,10 +83,24 @@ def _encoded(production: Production, shot: Shot) -> list[av.Packet]:
         for start in sorted({*range(index, end, fps), *([end - 1] if end == shot.frames else [])}):
             frame.pts, frame.duration, frame.time_base = first + start, 1, codec.time_base
             frame.pict_type = PictureType.NONE
-            packets += codec.encode(frame)
+            is_passing = end == index + 1 < shot.frames
+            flagger = flaggers[DISPOSABLE if is_passing and len(packets) % 2 else FROM_THE_LAST]
+            flagger.vpush(frame)
+            packets += codec.encode(flagger.vpull())
     for packet, following in pairwise(packets):
         packet.duration = (following.pts or 0) - (packet.pts or 0)
     return packets
+
+
+def _flagger(codec: av.VideoCodecContext, flags: int) -> Graph:
+    """FFmpeg reads libvpx's flags from a frame's metadata, which only a filter can set."""
+    graph = Graph()
+    graph.threads = 1
+    picture = f"video_size={codec.width}x{codec.height}:pix_fmt=yuv420p:colorspace=bt709:range=tv"
+    source = graph.add("buffer", f"{picture}:time_base={codec.time_base}")
+    marking = graph.add("metadata", f"mode=add:key=vp8-flags:value={flags}")
+    graph.link_nodes(source, marking, graph.add("buffersink")).configure()
+    return graph
 
 
 def _worth_encoding(frames: Lasting, count: int, fps: int) -> Lasting:
