@@ -65,16 +65,35 @@ def informative(
         kept[position] = Column(column.name, values, column.rows)
         if reason := _uninformative(values, unnamed=_is_unnamed(table, position)):
             reasons[position] = reason
+        elif _is_identifier(column.name, values):
+            reasons[position] = "holds identifiers; name it with --x to use it"
     if reasons.keys() >= columns.keys():  # days 1, 2, 3 with nothing beside them are x after all
         counting = [i for i, reason in reasons.items() if reason == _INDEX and not _is_unnamed(table, i)]
         if not counting:
-            raise InputError("No other column holds numbers that vary. Name a column with --x.")
+            raise InputError("No other column holds measurements that vary. Name a column with --x.")
         del reasons[counting[-1]]
     notes = [f"Left out the column {columns[i].name!r}, which {reason}." for i, reason in reasons.items()]
     return {i: column for i, column in kept.items() if i not in reasons}, notes
 
 
 _INDEX = "numbers the rows"
+_IDENTIFIER = re.compile(
+    r"\b(id|[su]id|matric|matricule|matriculation|matrikel\w*)\b(?! (score|mark|grade|result)s?\b)"
+    r"|\b(student|pupil|candidate|patient|participant|employee|customer|user|roll|reg|registration|enroll?ment|exam|seat)"
+    r" ?(id|no|nr|num|number|nummer|code)$"
+    r"|^(student|candidate|no|nr)$"
+)
+
+
+def _is_identifier(name: str, values: Array) -> bool:
+    """A student's number predicts nothing, and the lecture would show it beside that student's marks."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("#", " no "))
+    present = values[~np.isnan(values)]
+    return (
+        bool(_IDENTIFIER.search(" ".join(re.findall(r"[^\W_]+", _folded(spaced)))))
+        and bool((present == present.round()).all())
+        and len(np.unique(present)) > 2  # a 0/1 column called `student` is a measurement
+    )
 
 
 def _uninformative(values: Array, *, unnamed: bool) -> str:

@@ -28,6 +28,33 @@ def test_all_leaves_out_what_cannot_be_an_x_and_says_so(read):
     assert all(f"'{name}'" in " ".join(data.notes) for name in ("column 1", "id", "who", "same", "none"))
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["ID", "Student ID", "student_id", "StudentID", "SIS User ID", "ID number", "Roll No.", "Student #", "Matrikelnr."],
+)
+def test_all_keeps_the_numbers_of_students_out_of_the_lecture(read, name):
+    content = f"{name},a,y\n2270415,5,2\n2270100,3,4\n2270933,4,9\n"
+    data = read(content, "all", "y")
+    assert data.x_names == ("a",)
+    assert f"{name!r}, which holds identifiers" in data.notes[0]
+    assert read(content, [name, "a"], "y").columns == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        *(
+            (name, (41200, 38950, 52000))
+            for name in ("Salary", "Reynolds number", "No. of students", "Paid", "Matric score")
+        ),
+        ("Pipe ID", (1.5, 2.25, 3)),
+        ("student", (0, 1, 0)),
+    ],
+)
+def test_all_keeps_measurements_that_resemble_identifiers(read, name, values):
+    assert read("{},a,y\n{},5,2\n{},3,4\n{},4,9\n".format(name, *values), "all", "y").x_names == (name, "a")
+
+
 def test_all_keeps_a_counting_column_that_stands_alone(read):
     assert read("day,y\n1,5\n2,7\n3,8\n", ["all"], "y").x_names == ("day",)
 
