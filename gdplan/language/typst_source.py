@@ -12,6 +12,7 @@ from gdplan.language.phrases import Formula, Phrase, Span, localised, typst_stri
 
 MATHS_IN_TEXT = 1.17  # brings a maths letter to the height of its neighbours
 _ISOLATED = "\u2068{}\u2069"  # runs its own way, and moves nothing around it
+_UNIT = r"[(\[]\w{1,5}/\w{1,6}[)\]]"  # such as (h/week), where a line would break at the slash
 _NUMBER = r'(?<=class\("normal", ")\+?[\d,.]+(?=")'  # as `number_as_maths` writes it. Users' text is escaped.
 _ENDS_IN_NUMBER = r'(class\("normal", "[\d,.]+"\)(?: class\("normal", times\) 10\^\(-?\d+\))?[)\s]*)'
 _STARTS_WITH_NUMBER = r'[(\s]*(?:tint\(#\d+, #\d+, [(\s]*)*class\("normal", (?:-|"\d)'
@@ -52,4 +53,6 @@ def _span_source(span: Span, leftward: bool) -> str:
     if span.is_name and (leftward or not content.isascii()):
         content = _ISOLATED.format(content)
     body = f"box(text(dir: ltr, {typst_string(content)}))" if span.is_number else typst_string(content)
+    if re.search(_UNIT, content):
+        body = f"{{ show regex({typst_string(_UNIT)}): box; [#{body}] }}"
     return f"#tint({int(span.role or 0)}, 0, {body})"

@@ -85,3 +85,11 @@ def test_years_are_whole_and_have_no_comma(film, flip):
     marks = film("model:data", points=rows).stills["data"].marks
     shown = [mark.text.content for mark in marks if isinstance(mark, Label) and mark.text.content[:2] in ("19", "1,")]
     assert shown.count("1991") >= 1 and all(each.isdecimal() for each in shown)
+
+
+@pytest.mark.parametrize("unit", ["(h/week)", "[mg/dL]"])
+def test_a_line_does_not_break_within_a_unit(unit):
+    up_to_the_slash = text(words(f"Weekly study time {unit.partition('/')[0]}/"), 40)
+    block = text((Span(f"Weekly study time {unit}", is_name=True),), 40, width=up_to_the_slash.width + 5)
+    assert block.lines == 2
+    assert block.ink.width == pytest.approx(text(words("Weekly study time"), 40).ink.width, abs=4)
