@@ -13,6 +13,7 @@ set_up "${extras[@]}"
 
 case ${1:-} in
   render | studio | preview | trace | new | refresh | list | text | cache | --version) ;;
+  help) set -- --help ;;
   *) set -- render "$@" ;;
 esac
 exec "$VENV/bin/python" -P -m gdlecture "$@"

@@ -14,7 +14,7 @@ from gdcore.errors import InputError
 from gdlecture.cli.flags import Command, given, lesson_options
 from gdlecture.console import notify
 from gdplan.lesson.complaints import unknown_setting
-from gdplan.lesson.reading import open_lesson
+from gdplan.lesson.reading import OTHER_COMMANDS, open_lesson
 from gdplan.lesson.writing import HEADING, lesson_toml
 
 if TYPE_CHECKING:
@@ -47,7 +47,8 @@ def commands() -> None:
     """
 
 
-@commands.command()
+# `./render.sh --help` shows this command's help, and would otherwise give no sign of the rest.
+@commands.command(epilog=f"Other commands, each with its own --help: {', '.join(OTHER_COMMANDS)}.")
 @click.argument("lesson", required=False)
 @render_options
 @lesson_options

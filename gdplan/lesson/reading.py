@@ -26,6 +26,7 @@ FITTING = (
     *("validation", "hidden", "activation", "epochs"),
 )
 NAMING_PARAMETERS = ("hold", "plane")
+OTHER_COMMANDS = ("studio", "preview", "trace", "new", "text", "refresh", "list", "cache")
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,8 @@ def _lesson_path(source: str | Path, *, has_flags: bool) -> Path:
     path, ready = Path(source).expanduser(), ready_lessons()
     if path.suffix.lower() in (".csv", ".tsv", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
         raise InputError(f"{source} is data, not a lesson. Give it with --data.")
+    if path.suffix.lower() == ".pptx":
+        raise InputError(f"{source} is a deck, not a lesson. To renew its clips, use: refresh DECK LESSON.")
     if path.is_file():
         return path
     if str(source) in ready:
@@ -103,7 +106,7 @@ def _lesson_path(source: str | Path, *, has_flags: bool) -> Path:
         return with_ending
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"There is no lesson file {source}.")
-    error = unknown("lesson or command", str(source), [*ready, "studio", "preview", "trace", "refresh", "list"])
+    error = unknown("lesson or command", str(source), [*ready, *OTHER_COMMANDS])
     raise InputError(f"{error} A flag takes one value, in quotes if it has spaces.") if has_flags else error
 
 

@@ -172,3 +172,14 @@ def test_refresh_keeps_each_clips_own_rate(gdlecture, tmp_path, tiny_flags):
     with zipfile.ZipFile(tmp_path / "copy.pptx") as copy:
         videos = {copy.read(name) for name in copy.namelist() if name.endswith(".mp4")}
     assert videos == {file.read_bytes() for file in tmp_path.glob("light*/clips/*.mp4")}
+
+
+def test_the_help_of_render_names_every_other_command(gdlecture):
+    listed = re.findall(r"^  (\w+)  ", gdlecture("--help").stdout.partition("Commands:")[2], re.MULTILINE)
+    named = re.findall(r"\w+", gdlecture("render", "--help").stdout.rpartition("--help:")[2])
+    assert sorted([*named, "render"]) == listed
+
+
+def test_a_deck_in_the_place_of_the_lesson_is_called_a_deck(gdlecture, tmp_path):
+    pptx.Presentation().save(tmp_path / "talk.pptx")
+    assert "refresh DECK LESSON" in gdlecture("refresh", "week2.toml", "talk.pptx", status=2).stderr
