@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate
 from xml.etree import ElementTree
 
 import cairo
@@ -107,7 +108,7 @@ class Text:
 
 @cache
 def text(phrase: Phrase, size: float, *, bold: bool = False, width: float | None = None, centred: bool = False) -> Text:
-    """Broken into lines of even length where it is wider than `width`."""
+    """Broken into lines of even length where it is wider than `width`. Two centred lines part at a pause."""
     start = "#set text(dir: rtl)\n" if reads_leftward(phrase) else ""
     body, content = phrase_source(phrase, _locale), plain(phrase, _locale)
     line = _compiled(f"{start}#origin{body}", size, bold, content)
@@ -115,8 +116,31 @@ def text(phrase: Phrase, size: float, *, bold: bool = False, width: float | None
         return line
     lines = -(-line.width // (width * 0.97))
     even = min(width, line.width / lines + 3.5 * size) if centred else width
+    if centred and lines == 2 and (halves := _broken_at_a_pause(phrase, min(0.75, 0.9 * width / line.width))):
+        ragged = '#show "\\u{2028}": linebreak()\n'  # Typst would justify the line before that character
+        block = f"{start}{ragged}#box(align(center)[#origin{phrase_source(halves, _locale)}])"
+        if (broken := _compiled(block, size, bold, content)).width <= width:
+            return broken
     block = f"{start}#block(width: {even}pt, align({'center' if centred else 'start'})[#origin{body}])"
     return _compiled(block, size, bold, content)
+
+
+def _broken_at_a_pause(phrase: Phrase, most: float) -> Phrase | None:
+    """After a sentence, or else a clause, so that neither line has more than that share of the characters."""
+    starts = [0, *accumulate(len(span.text) for span in phrase)]
+    pauses = [
+        (pause[0][0] in ",;:", max(before, starts[-1] - before), index, pause.end())
+        for index, span in enumerate(phrase)
+        if not (span.is_name or span.is_number or span.maths)
+        for pause in re.finditer("[.?!,;:] ", span.text)
+        if (1 - most) * starts[-1] <= (before := starts[index] + pause.end()) <= most * starts[-1]
+    ]
+    if not pauses:
+        return None
+    *_, index, end = min(pauses)
+    span = phrase[index]
+    broken = replace(span, text=f"{span.text[: end - 1]}\N{LINE SEPARATOR}{span.text[end:]}")
+    return (*phrase[:index], broken, *phrase[index + 1 :])
 
 
 def shortened(phrase: Phrase, size: float, width: float, *, bold: bool = False) -> Text:
