@@ -158,3 +158,17 @@ def test_a_lecturers_sentence_wins_over_our_variants_of_it():
 def test_the_saddle_is_named_only_where_there_is_one():
     assert "saddle" in " ".join(sentences(function="saddle", scene="surface"))
     assert "saddle" not in " ".join(sentences(function="ravine", scene="surface"))
+
+
+@pytest.mark.parametrize(("steps", "is_close"), [(40, False), (450, True)])
+def test_a_run_that_is_all_but_at_the_lowest_loss_is_said_to_be(steps, is_close):
+    settings = {"steps": steps, "lr": 0.04, "scene": ["surface", "contour", "regression", "closing"]}
+    for plan in plans(**settings).values():
+        assert ("all but" in plain(plan.frame.beats["result"].sentence)) == is_close
+
+
+def test_a_step_is_called_short_only_of_the_slice_that_shows_it():
+    points = [[x, 20 + 8 * (x % 7) + x] for x in range(20)]
+    beats = plans(points=points, degree=5, lr=0.01, steps=50, scene="surface")["surface"].frame.beats
+    assert "that we can see is very short" in plain(beats["rule"].sentence)
+    assert "In this slice" in plain(beats["descent"].sentence)
