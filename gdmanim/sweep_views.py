@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import Unpack
 
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import Dial
 from gdmanim.engine.view import Wording
 from gdmanim.plot import Plot, PlotView
 from gdmanim.readout import Readout
@@ -24,6 +23,6 @@ class Sketch(PlotView[Plot]):
         return self.make(room)
 
 
-def stage_readout(name: Phrase, written: Sequence[str], stage: Dial, ink: Role) -> Readout:
+def stage_readout(name: Phrase, written: Sequence[str], stage: Callable[[], float], ink: Role) -> Readout:
     """It shows the last stage that has been reached."""
     return Readout(name, lambda: written[math.floor(stage() + 1e-9)], ink, written)

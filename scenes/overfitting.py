@@ -33,8 +33,9 @@ class StagedAct:
         self.view = Sketch(lambda room: StagePlot(room, act.chart, self.stage, inks, names), **scene.inside())
         self.training, self.validation = self.view.content.traces
         headings = (labels[name] for name in (setting, "training_loss", "validation_loss"))
+        # The nearest, since a curve that is almost of degree 3 must not be called one of degree 2.
         self.numbers = [
-            stage_readout(heading, column, self.stage, ink)
+            stage_readout(heading, column, lambda: round(self.stage()), ink)
             for heading, column, ink in zip(headings, act.written, (Role.INK, *inks), strict=True)
         ]
 

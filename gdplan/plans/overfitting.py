@@ -283,7 +283,9 @@ def _say_scores(planner: Planner, degrees: Act | None, steps: Act, penalties: Ac
         for cure in cures:
             act = acts[cure.beat]
             assert act
-            planner.say(cure.beat, **act.values(act.series.best))
+            # A descent that was said to need no early stop has only not gone far enough to overfit.
+            ends_well = SLIGHTLY * act.series.validation[-1] < loose.loss and not act.series.overfits(by=SLIGHTLY)
+            planner.say(cure.beat, "short" if act is steps and ends_well else "", **act.values(act.series.best))
     before, after = (number(each.written, VALIDATION) for each in (loose, winner))
     planner.say("result", "" if helps else "fine", before=before, after=after)
     if helps:

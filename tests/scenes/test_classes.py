@@ -313,6 +313,13 @@ def test_rows_that_do_not_overfit_are_said_not_to():
     assert not {"zones", "stop", "calm", "test"} & set(sentences)
 
 
+def test_a_descent_that_need_not_stop_early_is_not_then_stopped():
+    sentences = said("overfitting", "overfitting", steps=100)
+    assert "need not stop early" in sentences["longer"]
+    assert "never reached the unrestrained fit" in sentences["best_step"]
+    assert "Stop its descent" in said("overfitting", "overfitting", steps=3000)["best_step"]
+
+
 def test_the_rounding_of_an_exact_fit_is_not_called_overfitting():
     sentences = said("overfitting", points=[[x, 2 * x] for x in range(9)])
     assert numbers_in(sentences["unseen"]) == [0]
