@@ -59,7 +59,8 @@ class Stage3D(Part):
         self._levels = shares[(shares > 0) & (shares < 0.97)]
         self._held = terrain.place(held, 0.0)
         self._titles = [_axis_name(labels[name], min(300, 0.25 * room.width)) for name in ("first", "second")]
-        if "cut" in labels and not terrain.is_closed:  # a closed rim carries its own level
+        self._is_cut = "cut" in labels and not terrain.is_closed  # a closed rim carries its own level
+        if self._is_cut:
             notes = [*notes, labels["cut"]]
         self._notes = [shortened(note, SMALL, room.width - 20) for note in notes]
         self._floor = Floor(terrain, theme)
@@ -192,7 +193,8 @@ class Stage3D(Part):
             marks += [replace(mark, opacity=heights) for mark in self._heights.marks(lens, room, self.ground)]
         for line, note in enumerate(self._notes):
             place = room.left, room.top + 8 + NOTE_PITCH * line
-            marks.append(label(note, place, 0, 0, Role.MUTED, opacity=solid * wide))
+            of_heights = self._is_cut and line == len(self._notes) - 1
+            marks.append(label(note, place, 0, 0, Role.MUTED, opacity=heights if of_heights else solid * wide))
         if wide * solid:
             ends = self._floor.axis_ends(lens, self.terrain.outline, self._held)
             ends = meeting_above(room.bottom - 6, ends, lens, self.terrain.outline, self._held)

@@ -247,3 +247,11 @@ def test_close_ups_of_a_shifting_ravine_show_the_step_and_keep_their_contours(fi
     for beat in scene.plan.close_ups:
         contours = [mark for mark in scene.stills[beat].marks if mark.tag.startswith("contour ")]
         assert sum(any(chart.axes.box.holds(line).any() for line in mark.paths) for mark in contours) >= 1
+
+
+def test_the_last_slice_has_round_levels_too(film):
+    points = [[x, 20 + 8 * (x % 7) + x] for x in range(20)]
+    (chart,) = film("contour:result", points=points, degree=3, steps=60).find(MapChart)
+    named = [parsed(name) for name, *_ in chart.places[chart.whole, 60]]
+    assert len(named) > 2
+    assert named == [float(f"{level:.3g}") for level in named]

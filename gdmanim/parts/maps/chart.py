@@ -104,13 +104,16 @@ class MapChart(Part):
     def _at(self, contours: Contours, step: float) -> Contours:
         if not self.ground:
             return contours
-        fields = [self.ground.field(contours.field.window, at) for at in (0, step)]
-        first, levels = (contours.levels - contours.field.span[0] + field.span[0] for field in fields)
-        if step < 1 and len(first) > 1:  # the first slice's levels are named, so they are round
-            gaps = np.diff(first)
-            slack = 0.15 * np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
-            levels += (1 - step) * (np.array(list(map(round_within, first, slack))) - first)
-        return Contours(fields[1], levels, contours.shades)
+        window, last = contours.field.window, self.ground.last
+        field, heights = self.ground.field(window, step), contours.levels - contours.field.span[0]
+        levels = heights + field.span[0]
+        # The first and the last slice's levels are named, so they are round.
+        for named, share in {last: min(step / max(last, 1), 1), 0: 1 - step}.items():
+            if share > 0 and len(heights) > 1:
+                exact, gaps = heights + self.ground.field(window, named).span[0], np.diff(heights)
+                slack = 0.15 * np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+                levels += share * (np.array(list(map(round_within, exact, slack))) - exact)
+        return Contours(field, levels, contours.shades)
 
     def _close_up(self, landscape: Landscape, window: Window, step: int) -> Contours:
         """Finer levels, in the colours that those heights have on the whole map."""

@@ -139,9 +139,11 @@ class Candidates(Part):
 
     def _name(self, mark: Label, anchor: Array | None, names: Sequence[Phrase]) -> Part:
         def draw_name() -> Iterator[Mark]:
+            name = replace(mark, text=text(names[round(self.answered())], BODY), tag="candidate-name")
             if anchor is not None:
-                yield leader(mark, anchor)
-            name = text(names[round(self.answered())], BODY)
-            yield replace(mark, text=name, opacity=abs(1 - 2 * self.answered()), tag="candidate-name")
+                if anchor[0] > mark.box.centre[0]:  # the shorter name keeps to the end that is by its line
+                    name = replace(name, origin=name.origin + np.array([mark.box.right - name.box.right, 0]))
+                yield leader(name, anchor)
+            yield replace(name, opacity=abs(1 - 2 * self.answered()))
 
         return Part(draw_name)
