@@ -33,12 +33,16 @@ def worked_row(scatter: Scatter, params: Array) -> WorkedRow:
     low, high = scatter.window.span(-1) if fit.loss.shape != "logistic" else (0.002, 0.998)
     seen = (low < predicted) & (predicted < high)
     across = _across(scatter)
-    off_centre = np.abs((across - across.min()) / (np.ptp(across) or 1.0) - 0.58)
-    doubts = 4 * ~seen + 2 * (errors < np.quantile(errors[seen] if seen.any() else errors, 0.4)) + (off_centre > 0.28)
+    first, last = np.sort(across)[[len(rows) // 100, -1 - len(rows) // 100]]  # an outlier is no example
+    off_centre = np.abs((across - first) / (last - first or 1.0) - 0.58)
+    small, large = np.quantile(errors[seen] if seen.any() else errors, [0.4, 0.9])
+    doubts = 4 * ~seen + 2 * (errors < max(small, large / 20)) + (off_centre > 0.28)
     order = np.argsort(off_centre)
     clearest = rows[order[doubts[order] == doubts.min()][:MOST_TRIED]]
     size = float(max(np.abs(fit.data.y[clearest]).max(), np.abs(fit.predictions(params, clearest)).max()))
     detail = max(float(np.median(errors[doubts == doubts.min()])) / 30, size / 1e5)
+    if fit.loss.shape == "logistic" and seen.any():  # the log of 1 - 0.99 is far from that of 1 - 0.9933
+        detail = min(detail, float(np.median(1 - errors[doubts == doubts.min()])) / 10)
     styles = [NumberStyle.resolving(detail / 10**finer, size) for finer in range(5)]
 
     def in_full(style: NumberStyle) -> list[int]:
