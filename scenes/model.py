@@ -13,7 +13,7 @@ from gdmanim.engine.view import View
 from gdmanim.parts.rows.guides import RowGuide, intercept_guide, row_ring, slope_guide
 from gdmanim.parts.rows.other_fits import Candidates
 from gdmanim.parts.rows.squares import ErrorSquares
-from gdmanim.parts.working.model import ModelWorking, first_rows, narrowest_columns
+from gdmanim.parts.working.model import ModelWorking, narrowest_columns, some_rows
 from gdmanim.readout import FitNumbers, Readout
 from gdplan.plans.model import ModelPlan
 
@@ -39,12 +39,12 @@ class LineModel(LectureScene[ModelPlan]):
             return in_turn(dial.to(1, 0.6), dial.to(-1, 1.0), dial.to(0, 0.6))
 
         data = FitPlot(plan.scatter, params, **self.inside())
-        ring = data.attach(row_ring, lambda: max(int(pointed()), 0))
+        ring = data.attach(row_ring, lambda: plan.table_rows[max(int(pointed()), 0)])
         second_guide = data.attach(intercept_guide, self.labels["b"])
         first_guide = data.attach(slope_guide, self.labels["w"])
         squares = data.attach(ErrorSquares, plan.squared_rows, self.labels.get("mean_square"))
         guide = data.attach(RowGuide, plan.row, plan.row_names, plan.guess)
-        table = View(lambda room, _: first_rows(room, plan, pointed), room=self.layout.body, theme=self.look.theme)
+        table = View(lambda room, _: some_rows(room, plan, pointed), room=self.layout.body, theme=self.look.theme)
         aside = rooms_for(self.layout, data, {"right": table, "share": DATA_SHARE})[table]
         column = View(lambda room, _: ModelWorking(room, plan, params), room=aside, theme=self.look.theme)
         met = np.vstack([plan.guess + plan.swings, plan.guess - plan.swings, balanced, better])

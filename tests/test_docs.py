@@ -19,7 +19,7 @@ from gdplan.catalogue import SCENES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MARKS = "name,hours,score\nAda,1,52\nBo,2.5,61\nCy,4,80\nDee,3,66\n"
+MARKS = "name,hours,score,passed\nAda,1,52,no\nBo,2.5,61,no\nCy,4,80,yes\nDee,3,66,yes\n"
 SMALLEST = ["--resolution=320x240", "--fps=1", "--pace=10"]
 
 

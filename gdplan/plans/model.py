@@ -41,6 +41,7 @@ class ModelPlan(Plan):
     nudges: Nudges | None
     headings: tuple[Phrase, ...]
     table: tuple[tuple[Phrase, ...], ...]
+    table_rows: np.ndarray
     row: int  # the worked example
     row_names: tuple[Phrase, ...]  # its prediction, actual value and error
     formulas: Mapping[str, tuple[Formula, ...]]
@@ -94,7 +95,8 @@ def plan(planner: Planner) -> ModelPlan:
     planner.labels |= {name: script.values[name] for name in ("prediction", "error")}
     planner.labels["cost"] = script.word(f"{fit.loss.shape}_error", script.values["e"])
     squared_rows = _squared_rows(planner, scatter, example.row)
-    headings, table = _table(fit.data)
+    table_rows = _table_rows(fit.data)
+    headings, table = _table(fit.data, table_rows)
     return ModelPlan(
         planner.frame(),
         scatter=scatter,
@@ -107,6 +109,7 @@ def plan(planner: Planner) -> ModelPlan:
         nudges=nudges,
         headings=headings,
         table=table,
+        table_rows=table_rows,
         row=example.row,
         row_names=tuple(script.values[name] + words(" = ") + numbers[f"{name}_is"] for name in ("y_hat", "y", "e")),
         formulas=_formulas(planner, example, numbers, styles),
@@ -237,13 +240,20 @@ def _squared_rows(planner: Planner, scatter: Scatter, example: int) -> np.ndarra
     return rows
 
 
-def _table(data: Dataset) -> tuple[tuple[Phrase, ...], tuple[tuple[Phrase, ...], ...]]:
-    """The first rows. Of many columns, the first ones."""
-    top = slice(TABLE_ROWS)
-    columns = [(column_name(name), _cells(values)) for name, values in zip(data.x_names, data.x[top].T, strict=True)]
+def _table_rows(data: Dataset) -> np.ndarray:
+    """Chosen and ordered by value, since the top of a class list would say whose marks they are."""
+    by_y = np.lexsort((*data.x.T[:TABLE_COLUMNS], data.y))
+    places = np.linspace(0.04, 0.96, TABLE_ROWS) * data.rows if data.rows > TABLE_ROWS else np.arange(data.rows)
+    rows = by_y[places.astype(int)]
+    return rows[np.argsort(data.x[rows, 0], kind="stable")]
+
+
+def _table(data: Dataset, rows: np.ndarray) -> tuple[tuple[Phrase, ...], tuple[tuple[Phrase, ...], ...]]:
+    """Of many columns, the first ones."""
+    columns = [(column_name(name), _cells(values)) for name, values in zip(data.x_names, data.x[rows].T, strict=True)]
     if data.columns > TABLE_COLUMNS:
-        columns[TABLE_COLUMNS - 1 :] = [(words("…"), ["…"] * len(data.y[top]))]
-    columns.append((column_name(data.y_name), _cells(data.y[top])))
+        columns[TABLE_COLUMNS - 1 :] = [(words("…"), ["…"] * len(rows))]
+    columns.append((column_name(data.y_name), _cells(data.y[rows])))
     return tuple(name for name, _ in columns), tuple(zip(*(map(number, cells) for _, cells in columns), strict=True))
 
 

@@ -23,7 +23,7 @@ HOSTILE = '#panic("x") $a$ *b* ] \\ <c> @d'
 
 
 def test_versions_are_numbered_and_each_begins_on_a_new_sheet_and_nothing_is_drawn(tmp_path, monkeypatch):
-    monkeypatch.delattr(pool, "Worker")
+    monkeypatch.delattr(pool.Worker, "draw")
     made = api.render(out=tmp_path, format="worksheet", variants=3, optimizer="adam", steps=5)
     assert {"worksheet.pdf", "answers.pdf"} == {file.name for file in made.files if file.suffix == ".pdf"}
     for file, name in (("worksheet.pdf", "Worksheet"), ("answers.pdf", "Answers")):

@@ -12,8 +12,11 @@ from gdmanim import FitPlot
 from gdmanim.engine.marks import Label
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.rows.plot import RowsPlot
+from gdplan.catalogue import plan_clips
 from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
+from gdplan.lesson.reading import open_lesson
+from gdplan.run import Run
 from gdplan.standalone import defaults_for
 from gdplan.working.linear.first_guess import worked_row
 from tests.scenes.lopsided import LOPSIDED, POINTS, mse, values_at
@@ -339,3 +342,18 @@ def test_long_names_are_whole_in_the_table_and_beside_the_bars_of_a_narrow_frame
     for beat in ("model:data", "weights:arrows"):
         (still,) = film(beat, data=str(table), x="all", y=names[2], resolution="480x360").stills.values()
         assert set(names[:2]) <= set(written(still)) and still.problems == []
+
+
+@pytest.mark.parametrize("count", [5, 6, 7, 40])
+def test_the_table_shows_real_rows_and_nothing_of_their_order(count):
+    random = np.random.default_rng(count)
+    rows = random.integers(1, 99, (count, 4))
+
+    def shown(points):
+        (clip,) = plan_clips(Run.of(open_lesson(None, {"points": points.tolist(), "scene": "model"}).lesson))
+        cells = [tuple(int(cell[0].text) for cell in row) for row in clip.plan.table]
+        assert np.array_equal(points[clip.plan.table_rows], cells), "the rows whose dots are ringed"
+        return cells
+
+    assert shown(rows) == shown(random.permutation(rows))
+    assert len(set(shown(rows)) & set(map(tuple, rows.tolist()))) == min(count, 6)

@@ -147,7 +147,7 @@ def _trimmed(block: Text) -> Text:
 
 
 def narrowest_columns(plan: ModelPlan, size: int = SMALL) -> list[float]:
-    """The widths in which `first_rows` cuts no word short."""
+    """The widths in which `some_rows` cuts no word short."""
     columns = zip(plan.headings, _cell_widths(plan, size), strict=True)
     return [
         max([cells, *(text(words(word), size).width + 30 for word in plain(name).split())]) for name, cells in columns
@@ -158,8 +158,8 @@ def _cell_widths(plan: ModelPlan, size: int) -> list[float]:
     return [max(digits(cell[0].text, size).width for cell in column) + 30 for column in zip(*plan.table, strict=True)]
 
 
-def first_rows(room: Box, plan: ModelPlan, pointed: Callable[[], float]) -> Part:
-    """The top of the table, with a light on the row that is `pointed` at, if that is not below 0."""
+def some_rows(room: Box, plan: ModelPlan, pointed: Callable[[], float]) -> Part:
+    """A few rows of the table, with a light on the row that is `pointed` at, if that is not below 0."""
     for size in (BODY + 8, BODY, SMALL):
         wanted = [text(name, size).width + 30 for name in plan.headings]
         if sum(wanted) <= room.width:
