@@ -30,9 +30,11 @@ FROM_THE_LAST = 1 << 17 | 1 << 21 | 1 << 22 | 1 << 23
 #: And NO_UPD_LAST. Nothing is predicted from such a frame, so the encoder need not finish its own copy.
 DISPOSABLE = FROM_THE_LAST | 1 << 18
 REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
-CREEP = 96  # levels by which a pixel changes when white on black moves by less than half a pixel
-SPECK = 5e-5  # the share of the pixels that may change by more, as when a ball moves by one
-FAINT = 24  # levels: a ninth of a pixel's move, or of a fade
+Limits = dict[int, float]  # for a change of more than so many levels, the share of the pixels that may have it
+#: White on black that moves by half a pixel changes by 100 levels. Only a speck may, as when a ball moves by one.
+#: Dim lines change by less however fast they move, so they are known by their extent.
+CREEPING: Limits = {96: 5e-5, 56: 4e-3}
+FAINT: Limits = {24: 0.0}
 STRIP = 60  # rows that are compared at once: most are the same, and the rest stay in the cache
 SMOOTH_FPS = 30
 STRETCH_SECONDS = 25  # roughly. Each has an encoder of its own, so that one shot can use several cores.
@@ -107,22 +109,22 @@ def _worth_encoding(frames: Lasting, count: int, fps: int) -> Lasting:
     """Leaves out every other frame of a movement that creeps, and more while it is faint, but never its last."""
     shown = None
     for index, frame, end in frames:
-        if shown and fps >= SMOOTH_FPS and end == index + 1 < count:
-            levels, share = (CREEP, SPECK) if shown[0] == index - 1 else (FAINT, 0.0)
-            if _is_close(shown[1], frame, levels, share):
-                continue
+        is_passing = fps >= SMOOTH_FPS and end == index + 1 < count
+        if shown and is_passing and _is_close(shown[1], frame, CREEPING if shown[0] == index - 1 else FAINT):
+            continue
         shown = index, frame
         yield index, frame, end
 
 
-def _is_close(first: av.VideoFrame, second: av.VideoFrame, levels: int, share: float) -> bool:
-    """Whether at most that share of the pixels differ by more, in the brightness of every other row."""
+def _is_close(first: av.VideoFrame, second: av.VideoFrame, limits: Limits) -> bool:
+    """By the brightness of every other row."""
     one, other = (samples_of(frame.planes[0])[::2] for frame in (first, second))
-    allowed = share * one.size
+    allowed = {levels: share * one.size for levels, share in limits.items()}
     for top in range(0, len(one), STRIP):
         old, new = one[top : top + STRIP], other[top : top + STRIP]
         if (old != new).any():
-            allowed -= int(np.count_nonzero(np.maximum(old, new) - np.minimum(old, new) > levels))
-            if allowed < 0:
+            changes = np.maximum(old, new) - np.minimum(old, new)
+            allowed = {levels: left - int(np.count_nonzero(changes > levels)) for levels, left in allowed.items()}
+            if min(allowed.values()) < 0:
                 return False
     return True

@@ -64,11 +64,11 @@ def test_every_other_frame_of_a_movement_is_one_that_no_other_depends_on(tmp_pat
 
 @pytest.mark.parametrize(
     ("fps", "step", "kept"),
-    [(30, 5, [0, 4, 9]), (30, 10, [0, 3, 4, 9]), (30, 40, [0, 2, 4, 9]), (30, 100, None), (15, 5, None)],
+    [(30, 5, [0, 4, 9]), (30, 10, [0, 3, 4, 9]), (30, 40, [0, 2, 4, 9]), (30, 60, None), (15, 5, None)],
 )
 def test_only_a_faint_change_in_passing_is_shown_late(fps, step, kept):
     indices = [0, 1, 2, 3, 4, 9]
-    levels = (np.full((24, 16), step * min(index, 4) % 250, np.uint8) for index in indices)
+    levels = (np.full((24, 16), step * min(index, 4), np.uint8) for index in indices)
     pictures = (av.VideoFrame.from_ndarray(each, format="yuv420p") for each in levels)
     frames = zip(indices, pictures, [*indices[1:], 10], strict=True)
     assert [index for index, *_ in webm._worth_encoding(frames, 10, fps)] == (kept or indices)
