@@ -27,15 +27,26 @@ def formats() -> Iterator[Row]:
         return row(name, timing, f"{timing.seconds / video:.2f}")
 
     video = ours("render").seconds
-    for name in ("gif", "webm", "pptx", "html", "png", "pdf", "worksheet", "worksheet --variants 30", "playground"):
+    for name in ("pptx", "html", "png", "pdf", "worksheet", "worksheet --variants 30", "playground"):
         yield after(video, f"`--format {name}`", ours(f"render --format {name}", cached=True))
     yield after(video, "`refresh` of that deck", ours("refresh out/salary/lecture.pptx", cached=True))
     notebook = "import gdlecture; gdlecture.render()._repr_html_()"
     yield after(video, "A notebook's smaller copy", timed(sys.executable, "-c", notebook))
-    for lesson in ("network", "saddle"):
-        video = ours(f"render {lesson}").seconds
-        for name in ("gif", "webm"):
-            yield after(video, f"`{lesson} --format {name}`", ours(f"render {lesson} --format {name}", cached=True))
+
+
+def clips() -> Iterator[Row]:
+    """Three times over, since the machine's own speed drifts between a render and the next."""
+    yield "Lesson", "Format", "Time", "Peak memory", "Against the MP4's render"
+    for lesson in ("salary", "network", "saddle"):
+        trials: dict[str, list[tuple[float, Timing]]] = {"webm": [], "gif": []}
+        for _ in range(3):
+            video = ours(f"render {lesson}").seconds
+            for name, results in trials.items():
+                timing = ours(f"render {lesson} --format {name}", cached=True)
+                results.append((timing.seconds / video, timing))
+        for name, results in trials.items():
+            (least, _), (middle, timing), (most, _) = sorted(results)
+            yield f"`{lesson}`", *row(f"`{name}`", timing, f"{middle:.2f} ({least:.2f} to {most:.2f})")
 
 
 def release() -> Iterator[Row]:

@@ -5,7 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 
-from course import formats, lessons, pytorch, release
+from course import clips, formats, lessons, pytorch, release
 from timing import CACHE, HERE, MANIM, WORK, Row, apart, moving_and_still, ours, playing_time, row, timed
 
 PEERS = {"surface": "Surface3D", "contour": "Contour", "regression": "Regression", "chain-rule": "ChainRule"}
@@ -146,7 +146,7 @@ def rest() -> Iterator[Row]:
 def main() -> None:
     sections = {
         section.__name__: section
-        for section in (peers, mobject, targets, formats, lessons, release, pytorch, columns, rest)
+        for section in (peers, mobject, targets, formats, clips, lessons, release, pytorch, columns, rest)
     }
     if "peers" in (sys.argv[1:] or sections) and not shutil.which("ffmpeg"):
         raise SystemExit("The matplotlib peer needs ffmpeg on PATH.")

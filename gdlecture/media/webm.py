@@ -34,7 +34,7 @@ Limits = dict[int, float]  # for a change of more than so many levels, the share
 #: White on black that moves by half a pixel changes by 100 levels. Only a speck may, as when a ball moves by one.
 #: Dim lines change by less however fast they move, so they are known by their extent.
 CREEPING: Limits = {96: 5e-5, 56: 4e-3}
-FAINT: Limits = {24: 0.0}
+FAINT: Limits = {32: 1e-5}
 STRIP = 60  # rows that are compared at once: most are the same, and the rest stay in the cache
 SMOOTH_FPS = 30
 STRETCH_SECONDS = 25  # roughly. Each has an encoder of its own, so that one shot can use several cores.

@@ -51,20 +51,17 @@ def test_stretches_join_and_rests_are_not_encoded(tmp_path, monkeypatch):
     assert len(frames) == 4 * 32 + 2, "those that move, one that settles each beat, and each stretch's last"
 
 
-def test_every_other_frame_of_a_movement_is_one_that_no_other_depends_on(tmp_path):
+def test_every_other_frame_of_a_movement_is_kept_for_no_other(tmp_path):
     clip = written("webm", production(tmp_path, beats=[1], fps=30, seconds=2), tmp_path / "out") / "clips/scene0.webm"
-
-    def decoded(without=()):
-        with av.open(clip) as movie:
-            packets = [packet for index, packet in enumerate(movie.demux()) if index not in without]
-            return {frame.pts: frame.to_ndarray().tobytes() for packet in packets for frame in packet.decode()}
-
-    assert decoded(without=[29]).items() < decoded().items()
+    with av.open(clip) as movie:
+        headers = [f"{int.from_bytes(bytes(packet)[:3]):024b}" for packet in movie.demux() if packet.size]
+    # In VP9's header, bits 10 to 17 of such a frame say which pictures it replaces.
+    assert [int(header[10:18], 2) for header in headers[1:7]] == [0, 1, 0, 1, 0, 1]
 
 
 @pytest.mark.parametrize(
     ("fps", "step", "kept"),
-    [(30, 5, [0, 4, 9]), (30, 10, [0, 3, 4, 9]), (30, 40, [0, 2, 4, 9]), (30, 60, None), (15, 5, None)],
+    [(30, 5, [0, 4, 9]), (30, 12, [0, 3, 4, 9]), (30, 40, [0, 2, 4, 9]), (30, 60, None), (15, 5, None)],
 )
 def test_only_a_faint_change_in_passing_is_shown_late(fps, step, kept):
     indices = [0, 1, 2, 3, 4, 9]
