@@ -22,18 +22,19 @@ from gdlecture.rendering.production import Production, Shot
 
 #: `speed` is `cpu-used`, without its cap at 8. With no lag, each frame gives its packet at once.
 VP9 = {
-    "deadline": "realtime", "speed": "9", "crf": "27", "b": "0", "g": "300", "lag-in-frames": "0",
+    "deadline": "realtime", "speed": "9", "crf": "31", "b": "0", "g": "300", "lag-in-frames": "0",
     "static-thresh": "1", "frame-parallel": "1", "tile-columns": "0",
 }  # fmt: skip
 #: libvpx's VP8_EFLAG_NO_REF_GF, NO_REF_ARF, NO_UPD_GF and NO_UPD_ARF: older frames are neither searched nor kept.
 FROM_THE_LAST = 1 << 17 | 1 << 21 | 1 << 22 | 1 << 23
 #: And NO_UPD_LAST. Nothing is predicted from such a frame, so the encoder need not finish its own copy.
 DISPOSABLE = FROM_THE_LAST | 1 << 18
+KEPT_EVERY = 4  # frames of a movement: those to which libvpx gives its best quality
 REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
 Limits = dict[int, float]  # for a change of more than so many levels, the share of the pixels that may have it
 #: White on black that moves by half a pixel changes by 100 levels. Only a speck may, as when a ball moves by one.
 #: Dim lines change by less however fast they move, so they are known by their extent.
-CREEPING: Limits = {96: 5e-5, 56: 4e-3}
+CREEPING: Limits = {96: 1e-4, 56: 4e-3}
 FAINT: Limits = {32: 1e-5}
 STRIP = 60  # rows that are compared at once: most are the same, and the rest stay in the cache
 SMOOTH_FPS = 30
@@ -86,7 +87,7 @@ def _encoded(production: Production, shot: Shot) -> list[av.Packet]:
             frame.pts, frame.duration, frame.time_base = first + start, 1, codec.time_base
             frame.pict_type = PictureType.NONE
             is_passing = end == index + 1 < shot.frames
-            flagger = flaggers[DISPOSABLE if is_passing and len(packets) % 2 else FROM_THE_LAST]
+            flagger = flaggers[DISPOSABLE if is_passing and len(packets) % KEPT_EVERY else FROM_THE_LAST]
             flagger.vpush(frame)
             packets += codec.encode(flagger.vpull())
     for packet, following in pairwise(packets):

@@ -51,12 +51,12 @@ def test_stretches_join_and_rests_are_not_encoded(tmp_path, monkeypatch):
     assert len(frames) == 4 * 32 + 2, "those that move, one that settles each beat, and each stretch's last"
 
 
-def test_every_other_frame_of_a_movement_is_kept_for_no_other(tmp_path):
+def test_one_frame_in_four_of_a_movement_is_kept_to_predict_from(tmp_path):
     clip = written("webm", production(tmp_path, beats=[1], fps=30, seconds=2), tmp_path / "out") / "clips/scene0.webm"
     with av.open(clip) as movie:
         headers = [f"{int.from_bytes(bytes(packet)[:3]):024b}" for packet in movie.demux() if packet.size]
     # In VP9's header, bits 10 to 17 of such a frame say which pictures it replaces.
-    assert [int(header[10:18], 2) for header in headers[1:7]] == [0, 1, 0, 1, 0, 1]
+    assert [int(header[10:18], 2) for header in headers[1:7]] == [0, 0, 0, 1, 0, 0]
 
 
 @pytest.mark.parametrize(
