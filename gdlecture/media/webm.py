@@ -32,7 +32,7 @@ DISPOSABLE = FROM_THE_LAST | 1 << 18
 KEPT_EVERY = 4  # frames of a movement: those to which libvpx gives its best quality
 REPEATABLE = {"fflags": "+bitexact"}  # else Matroska draws random ids
 Limits = dict[int, float]  # for a change of more than so many levels, the share of the pixels that may have it
-#: White on black that moves by half a pixel changes by 100 levels. Only a speck may, as when a ball moves by one.
+#: White on black that moves by half a pixel changes by 100 levels. Only a speck, such as a ball, may change more.
 #: Dim lines change by less however fast they move, so they are known by their extent.
 CREEPING: Limits = {96: 1e-4, 56: 4e-3}
 FAINT: Limits = {32: 1e-5}
@@ -79,9 +79,8 @@ def _encoded(production: Production, shot: Shot) -> list[av.Packet]:
     fps, first = production.fps, shot.cues[0].first
     flaggers = {flags: _flagger(codec, flags) for flags in (FROM_THE_LAST, DISPOSABLE)}
     packets: list[av.Packet] = []
-    for index, frame, end in _worth_encoding(
-        lasting_frames(shot_packets(shot), production.size, fps), shot.frames, fps
-    ):
+    decoded = lasting_frames(shot_packets(shot), production.size, fps)
+    for index, frame, end in _worth_encoding(decoded, shot.frames, fps):
         # A rest is sent again each second, for players that seek to the next frame; and at the end, which it marks.
         for start in sorted({*range(index, end, fps), *([end - 1] if end == shot.frames else [])}):
             frame.pts, frame.duration, frame.time_base = first + start, 1, codec.time_base
