@@ -58,7 +58,8 @@ def assembled(
             names.append(indicators[-1].name)
         check_width(len(xs))
     data = Dataset.of(np.column_stack(xs), y, tuple(names), target.name)
-    return replace(data, classes=words, indicators=tuple(indicators), notes=tuple(notes_on_words(indicators)))
+    left_out, notes = tuple(target.rows[~complete].tolist()), tuple(notes_on_words(indicators))
+    return replace(data, rows_left_out=left_out, classes=words, indicators=tuple(indicators), notes=notes)
 
 
 def _numbers_to_predict(
@@ -92,10 +93,11 @@ def assembled_like(
     table = np.column_stack([*xs, y])
     if len(y):
         check_last_row(list(table.T), int(target.rows[-1]))
-    rows = table[~np.isnan(table).any(axis=1)]
+    incomplete = np.isnan(table).any(axis=1)
+    rows, left_out = table[~incomplete], tuple(target.rows[incomplete].tolist())
     if not len(rows) or np.abs(rows).max() > LARGEST:
         raise InputError("It has numbers past 1e50." if len(rows) else "It has no complete row.")
-    return replace(like, x=frozen(rows[:, :-1]), y=frozen(rows[:, -1]), rows_left_out=len(y) - len(rows), notes=())
+    return replace(like, x=frozen(rows[:, :-1]), y=frozen(rows[:, -1]), rows_left_out=left_out, notes=())
 
 
 def of_points(points: Sequence[Point], x_names: Sequence[str] | None, y_name: str | None, *, classes: bool) -> Dataset:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore.arrays import Array, frozen
+from gdcore.data.header import row_list
 from gdcore.errors import InputError
 
 # Within these sizes, squares and the overshoot of a diverging run stay finite.
@@ -40,7 +41,7 @@ class Dataset:
     y: Array
     x_names: tuple[str, ...]
     y_name: str
-    rows_left_out: int = 0
+    rows_left_out: tuple[int, ...] = ()  # the incomplete ones, numbered as in the source
     notes: tuple[str, ...] = ()  # on anything else that reading decided
     classes: tuple[str, ...] | None = None  # what 0, 1 and so on stand for, unless y was just 0 and 1
     indicators: tuple[Indicator, ...] = ()
@@ -73,7 +74,7 @@ class Dataset:
         for name, column in zip(names, inputs.T, strict=True):
             if np.ptp(column) == 0:
                 raise InputError(f"Column {name!r} is {column[0]:g} in every row, so it cannot be an x.")
-        return cls(frozen(inputs), frozen(targets), names, y_name, int((~complete).sum()))
+        return cls(frozen(inputs), frozen(targets), names, y_name, tuple((np.flatnonzero(~complete) + 1).tolist()))
 
     @classmethod
     def generated(
@@ -132,7 +133,7 @@ class Dataset:
         training, validation = (replace(self, x=frozen(self.x[rows]), y=frozen(self.y[rows])) for rows in (~held, held))
         for name in np.array(self.x_names)[np.ptp(training.x, axis=0) == 0]:
             raise InputError(f"Column {str(name)!r} is the same in every training row. Try another seed or share.")
-        return replace(training, rows_held_out=count), replace(validation, rows_left_out=0, notes=())
+        return replace(training, rows_held_out=count), replace(validation, rows_left_out=(), notes=())
 
     def labelled(self, x_labels: Sequence[str] | None = None, y_label: str | None = None) -> "Dataset":
         """`x_labels` name either every x column, or the columns as they were before words became 0 and 1."""
@@ -166,8 +167,8 @@ class Dataset:
         """All that a reader should know about how these rows came from the source."""
         lines = list(self.notes)
         if self.rows_left_out:
-            counted = "1 row" if self.rows_left_out == 1 else f"{self.rows_left_out:,} rows"
-            lines.append(f"Left out {counted} with a missing value; {self.rows + self.rows_held_out:,} remain.")
+            remain = self.rows + self.rows_held_out
+            lines.append(f"Left out {row_list(self.rows_left_out)}, for a missing value; {remain:,} remain.")
         if self.classes and len(self.classes) > 2:
             lines.append(f"{self.y_name} has {len(self.classes)} classes: {', '.join(self.classes)}.")
         elif self.classes:

@@ -17,7 +17,7 @@ def test_trace_json(gdlecture):
     assert [*trace["best_fit"]["weights"], trace["best_fit"]["intercept"]] == pytest.approx([49.68556641, -5780.831358])
     assert trace["fit"]["weights"] == pytest.approx([49.6856], rel=0.01)
     assert list(trace["steps"][0]) == ["step", "params", "loss", "gradient", "lr", "epoch", "validation_loss"]
-    assert "Left out 2 rows" in done.stderr
+    assert "Left out rows 5, 273," in done.stderr
     assert "--scale none" in done.stderr
 
 

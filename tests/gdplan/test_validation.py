@@ -53,7 +53,7 @@ def test_a_second_file_is_read_as_the_first(tmp_path):
     assert run.objective.validation.x.tolist() == [[2.5, 0, 1], [2.5, 0, 1]]
     assert run.objective.validation.y.tolist() == [2, 1]
     assert traced(run)["steps"][0]["validation_loss"] == pytest.approx(np.log(3))
-    assert "In b.csv: Left out 1 row with a missing value; 2 remain." in run.explainer.notices()
+    assert "In b.csv: Left out row 4, for a missing value; 2 remain." in run.explainer.notices()
 
 
 def test_numbered_classes_keep_their_numbers_in_a_second_file(tmp_path):

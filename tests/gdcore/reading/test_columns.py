@@ -88,7 +88,7 @@ def test_words_become_columns_of_0_and_1(read):
     assert data.x_names == ("soil: loam", "soil: sand", "water")
     assert data.x.tolist() == [[0, 1, 1], [0, 0, 2], [1, 0, 4], [0, 0, 3], [0, 1, 9], [1, 0, 5]]
     assert [each.position for each in data.indicators] == [0, 1]
-    assert data.rows_left_out == 2
+    assert data.rows_left_out == (8, 9)
     assert "0 for 'Clay'" in data.notes[0]
 
 

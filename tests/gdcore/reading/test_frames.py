@@ -16,7 +16,7 @@ X, Y = [1.5, 2.25, -3], [1200.5, 980, 52000]
 
 def test_a_dataframe():
     data = load(pd.DataFrame({"a": [*X, None], "b": pd.array([*Y, 1], dtype="Float64")}), "a", "b")
-    assert (data.x[:, 0].tolist(), data.y.tolist(), data.rows_left_out) == (X, Y, 1)
+    assert (data.x[:, 0].tolist(), data.y.tolist(), data.rows_left_out) == (X, Y, (4,))
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_the_caller_is_told_what_was_left_out():
         assert gdcore.load(frame, skip_rows=[]).rows == 4
     assert [str(each.message) for each in caught] == [
         "Left out row 6, which is marked 'Total' and sums up the rows above it.",
-        "Left out 1 row with a missing value; 4 remain.",
+        "Left out row 5, for a missing value; 4 remain.",
     ]
     assert caught[0].filename == __file__
 

@@ -11,7 +11,12 @@ SCORES = [52, 55, 71, 80, 98]
 def test_rows_are_left_out_for_the_chosen_columns_only_and_counted(read):
     data = read("a,b,c\n1,2,NA\n2,-200,1\n3,5,\n4,gone,1\n", "a", "b", missing=["-200", "gone"])
     assert read("1,2\n2,0\n3,-200\n", missing="-200").y.tolist() == [2, 0]
-    assert (data.y.tolist(), data.rows_left_out) == ([2, 5], 2)
+    assert (data.y.tolist(), data.rows_left_out) == ([2, 5], (3, 5))
+
+
+def test_incomplete_rows_are_named_as_a_spreadsheet_numbers_them(read):
+    data = read("Marks\n\na,b\n1,2\n2,\n\n3,NA\n,1\n5,9\n6,4\n7,7\n", skip_rows=4)
+    assert data.notices[-1] == "Left out rows 5, 7-8, for a missing value; 3 remain."
 
 
 @pytest.mark.parametrize(
