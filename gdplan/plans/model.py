@@ -62,7 +62,9 @@ def plan(planner: Planner) -> ModelPlan:
     scatter = planner.scatter(guess + np.vstack([*reached, passed, -passed])).with_fit_in_view(guess, np.inf)
     if scatter.rows_stand_still:
         scatter = scatter.zoomed_from(planner.scatter(fit.optimum.params))
-    example, balanced, nudges = worked_row(scatter, guess), balanced_fit(fit, guess), _nudges(planner, styles)
+    if nudges := _nudges(planner, styles):
+        scatter = scatter.with_dots_in_view(nudges.fits[0])
+    example, balanced = worked_row(scatter, guess), balanced_fit(fit, guess)
     numbers: dict[str, Any] = _numbers(planner, example)
     rescaled, lone = fit.scaling.name != "none", len(fit.model.terms) == 1
     blank = "" if fit.model.coefficients(guess).any() else f"zeros_{model.picture}"

@@ -179,9 +179,9 @@ class Scatter:
         """Where the fit of these parameters misses the window, the window reaches out to it."""
         if self.kind in CLASS_KINDS or self.opening:
             return self
-        window, (low, high) = self.window, self.window.span(-1)
+        low, high = self.window.span(-1)
         if self.kind == "line":
-            heights = self.fit.predict(params, np.array(window.span(0))[:, None])
+            heights = self.fit.predict(params, np.array(self.window.span(0))[:, None])
         else:
             heights = np.quantile(self.fit.predict(params, self.drawn.x), [0.3, 0.7])
         if heights.max() >= low and heights.min() <= high:
@@ -190,8 +190,21 @@ class Scatter:
         height = reached[1] - reached[0]
         if height > most * (high - low):
             return self
-        ground = map(window.span, range(len(window.low) - 1))
-        return replace(self, window=Window.of(*ground, (reached[0] - 0.07 * height, reached[1] + 0.07 * height)))
+        return self._spanning(reached[0] - 0.07 * height, reached[1] + 0.07 * height)
+
+    def with_dots_in_view(self, params: Array) -> "Scatter":
+        """Where the dots are predictions, the window reaches out to these, by up to half its height each way."""
+        if self.kind != "predicted":
+            return self
+        (low, high), heights = self.window.span(-1), self.fit.predict(params, self.drawn.x)
+        margin, most = 0.03 * (high - low), 0.5 * (high - low)
+        return self._spanning(
+            np.clip(heights.min() - margin, low - most, low), np.clip(heights.max() + margin, high, high + most)
+        )
+
+    def _spanning(self, low: float, high: float) -> "Scatter":
+        ground = map(self.window.span, range(len(self.window.low) - 1))
+        return replace(self, window=Window.of(*ground, (low, high)))
 
 
 def _bends(fit: AnyFit) -> bool:
