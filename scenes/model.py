@@ -67,8 +67,9 @@ class LineModel(LectureScene[ModelPlan]):
         plot.ruler.hidden()
         plot.held_out.hidden()  # the loss is the training rows' alone
         plot.line.shown.value = float(not plotted)
-        # A table that stands alone is not yet rescaled, and has no dots.
-        notes = self.heading.children[-1].hidden() if self.has("rescale") and not plotted else Part()
+        # The notes wait until they are true: the rows are not yet rescaled, and a table that stands alone has no dots.
+        too_early = self.has("rescale") and len(plan.frame.notes) == 1 if plotted else bool(plan.frame.notes)
+        notes = self.heading.children[-1].hidden() if too_early else Part()
         shown_rows = min(len(plan.table), 4)
         walk = pointed.along(lambda share: min(int(share * shown_rows), shown_rows - 1), 0.6 * shown_rows)
         self.beat("data", together(ring.appear(0.2), walk) if plotted else walk)
@@ -77,14 +78,14 @@ class LineModel(LectureScene[ModelPlan]):
         work.begin_with("terms", *() if self.has("terms") else ["rescaling"] if self.has("rescale") else ["model"])
         beside_working(plotted or table)
         self.beat("terms", together(ring.vanish(), work.write("terms")))
-        self.beat(
-            "rescale", together(ring.vanish(), work.write("terms", "rescaling"), plot.ruler.appear(0.9), notes.appear())
-        )
+        ruled = together(plot.ruler.appear(0.9), *([notes.appear()] if plotted else []))
+        self.beat("rescale", together(ring.vanish(), work.write("terms", "rescaling"), ruled))
         beside_working(data, with_numbers=True)
         self.beat(
             "line",
             together(
                 ring.vanish(),
+                notes.appear(),
                 work.write("terms", "model", "asides"),
                 plot.line.appear(0.9),
                 plot.opened.to(0, 1.6 if plan.scatter.opening else 0),

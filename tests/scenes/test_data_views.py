@@ -328,7 +328,13 @@ def test_from_zero_each_parameter_is_seen_to_bring_the_predictions_toward_the_ro
         assert [shown(scene.stills[beat], name) for name in ("slope", "intercept")] == pytest.approx(params, abs=0.01)
     # Only columns that the model writes out are rescaled in writing, and the bare table is not said to be.
     assert [bare(line)[:3] for line in scene.plan.formulas["rescaling"]] == ["x_1", "x_2"]
-    assert ["inputs standardised" in written(scene.stills[beat]) for beat in ("data", "rescale")] == [False, True]
+    noted = ["inputs standardised" in written(scene.stills[beat]) for beat in ("data", "rescale", "line")]
+    assert noted == [False, False, True]
+
+
+def test_x_is_not_said_to_be_rescaled_before_it_is(film):
+    scene = film("model", points=[[2000 + i, i**1.5] for i in range(9)])
+    assert ["rescaled to" in " ".join(written(scene.stills[beat])) for beat in ("data", "rescale")] == [False, True]
 
 
 def test_a_level_first_guess_is_tilted_toward_the_rows_while_its_slope_is_explained(film):
