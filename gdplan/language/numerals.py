@@ -25,6 +25,15 @@ def scientific(value: float, digits: int, *, trim: bool = False) -> str:
     return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(TO_SUPERSCRIPT)}"
 
 
+def in_power_of(text: str, other: str) -> str:
+    """With the `other` number's power of ten, if it has one, since 7.2×10⁸ looks larger than 6.4×10⁹."""
+    front, _, power = other.partition("×")
+    if not power:
+        return text
+    mantissa, digits = parsed(text) / parsed(f"1×{power}"), sum(map(str.isdecimal, front))
+    return f"{to_decimals(mantissa, digits - 1 - magnitude(mantissa))}×{power}" if 1e-3 <= abs(mantissa) < 1e3 else text
+
+
 def numeral(value: float, digits: int = 4) -> str:
     """To `digits` significant digits, without trailing zeros. A whole number keeps all of its digits."""
     if value and not SMALLEST_PLAIN <= abs(value) < LARGEST_PLAIN:

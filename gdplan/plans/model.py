@@ -12,7 +12,7 @@ from gdcore.models.terms import term_values
 from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language import notation
 from gdplan.language.named_values import count
-from gdplan.language.numerals import column_of, exact, numeral, parsed, trimmed
+from gdplan.language.numerals import column_of, exact, in_power_of, numeral, parsed, trimmed
 from gdplan.language.phrases import Formula, Phrase, column_name, number, plain, words
 from gdplan.language.styles import Styles
 from gdplan.look import Role
@@ -98,7 +98,8 @@ def plan(planner: Planner) -> ModelPlan:
     planner.labels["cost"] = script.word(f"{fit.loss.shape}_error", script.values["e"])
     squared_rows = _squared_rows(planner, scatter, example.row)
     table_rows = _table_rows(fit.data)
-    headings, table = _table(fit.data, table_rows)
+    followed = [column for index in _followed(planner) for column in fit.model.terms[index]]
+    headings, table = _table(fit.data, table_rows, followed)
     return ModelPlan(
         planner.frame(),
         scatter=scatter,
@@ -143,12 +144,15 @@ def _nudges(planner: Planner, styles: Styles) -> Nudges | None:
     if fits is None:
         return None
 
-    def name(params: Array, answer: str) -> Phrase:
+    def name(params: Array, answer: Phrase) -> Phrase:
         value = number(trimmed(styles.params[0](params[run.pair[0]])), Role.SLOPE)
-        return planner.script("model.label_candidate", value=value, answer=number(answer, Role.LOSS))
+        return planner.script("model.label_candidate", value=value, answer=answer)
 
-    answers = (name(params, styles.loss(float(run.fit.value(params)))) for params in fits)
-    return Nudges(fits, tuple(name(params, "?") for params in fits), tuple(answers))
+    def answer(params: Array, arrow: str) -> Phrase:
+        loss, now = (styles.loss(float(run.fit.value(each))) for each in (params, run.start))
+        return name(params, number(in_power_of(loss, now), Role.LOSS) + words(f" {arrow}"))
+
+    return Nudges(fits, tuple(name(params, number("?", Role.LOSS)) for params in fits), tuple(map(answer, fits, "↓↑")))
 
 
 def _numbers(planner: Planner, example: WorkedRow) -> dict[str, Phrase]:
@@ -198,7 +202,7 @@ def _formulas(
 
 
 def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula, ...]]:
-    """Of many terms, the first and the last that are named beside it. One or two are also worked for the example."""
+    """Of many terms, two: the followed ones, if they are named. One or two are also worked for the example."""
     fit, scaling = planner.run.fit, planner.run.fit.scaling
     if scaling.name == "none":
         return {"rescaling": (), "rescaled": ()}
@@ -218,8 +222,8 @@ def _rescaling(planner: Planner, example: WorkedRow) -> dict[str, tuple[Formula,
 
     raw = term_values(fit.model.terms, fit.data.x[[example.row]])[0]
     named = [index for index in _listed(planner) if index is not None]
-    rules, worked = [], []
-    for index in sorted({named[0], named[-1]}):
+    followed, rules, worked = [index for index in _followed(planner) if index in named], [], []
+    for index in sorted([*dict.fromkeys([*followed, named[0], named[-1]])][:2]):
         digits = next((digits for digits in range(4, 12) if reads_right(index, digits)), 12)
         rules.append(line(index, f'attach({{t{index}}}, tr: "raw")', digits=digits))
         own = {"raw": number(own_units(raw, index, digits)), "x_is": number(example.inputs[index])}
@@ -250,11 +254,15 @@ def _table_rows(data: Dataset) -> np.ndarray:
     return rows[np.argsort(data.x[rows, 0], kind="stable")]
 
 
-def _table(data: Dataset, rows: np.ndarray) -> tuple[tuple[Phrase, ...], tuple[tuple[Phrase, ...], ...]]:
-    """Of many columns, the first ones."""
+def _table(
+    data: Dataset, rows: np.ndarray, followed: list[int]
+) -> tuple[tuple[Phrase, ...], tuple[tuple[Phrase, ...], ...]]:
+    """Of many columns, the `followed` ones and the first."""
     columns = [(column_name(name), _cells(values)) for name, values in zip(data.x_names, data.x[rows].T, strict=True)]
     if data.columns > TABLE_COLUMNS:
-        columns[TABLE_COLUMNS - 1 :] = [(words("…"), ["…"] * len(rows))]
+        kept = sorted([*dict.fromkeys([*followed, *range(TABLE_COLUMNS)])][: TABLE_COLUMNS - 1])
+        columns = [columns[index] for index in kept]
+        columns.insert(sum(place == index for place, index in enumerate(kept)), (words("…"), ["…"] * len(rows)))
     columns.append((column_name(data.y_name), _cells(data.y[rows])))
     return tuple(name for name, _ in columns), tuple(zip(*(map(number, cells) for _, cells in columns), strict=True))
 
@@ -263,6 +271,12 @@ def _cells(values: Array) -> list[str]:
     """A power of ten leaves room for fewer digits."""
     cells = column_of(values)
     return column_of(values, 3) if any("×" in cell for cell in cells) else cells
+
+
+def _followed(planner: Planner) -> list[int]:
+    """The terms whose weights the scene moves."""
+    model = planner.run.linear
+    return [model.coefficient(each) for each in planner.run.pair if not model.is_intercept(each)]
 
 
 def _listed(planner: Planner) -> list[int | None]:

@@ -2,9 +2,11 @@
 
 import math
 
+import numpy as np
 import pytest
 
 from gdplan.catalogue import plan_clips
+from gdplan.language.numerals import parsed
 from gdplan.language.phrases import plain
 from gdplan.lesson.reading import open_lesson
 from gdplan.run import Run
@@ -28,3 +30,22 @@ def test_the_dots_stay_in_the_window_when_a_weight_is_nudged(y):
     heights = (x - x.mean(axis=0)) / x.std(axis=0) @ better[:-1] + better[-1]
     low, high = scatter.window.span(-1)
     assert low < heights.min() < 0 < heights.max() < high
+
+
+def test_the_nudged_losses_share_the_power_of_ten_and_say_which_way_they_went():
+    points = [[0, 40_000], [1, 80_000], [2, 120_000]]
+    (clip,) = plan_clips(Run.of(open_lesson(None, {"points": points, "start": [0, 30_000], "scene": "model"}).lesson))
+    for (w, b), answer, arrow in zip(clip.plan.nudges.fits, clip.plan.nudges.answers, "↓↑", strict=True):
+        loss = sum((w * x + b - y) ** 2 for x, y in points) / 3
+        mantissa, power = plain(answer).split("loss ")[1].split("×")
+        assert (float(mantissa), power) == (pytest.approx(loss / 1e9, rel=5e-3), f"10⁹ {arrow}")
+
+
+def test_the_column_whose_weight_moves_is_in_the_table_and_is_rescaled():
+    x = np.random.default_rng(0).normal(size=(40, 9))
+    points, names = np.column_stack([x, 9 * x[:, 6] + x[:, 0]]).tolist(), list("ABCDEFGHI")
+    settings = {"points": points, "x_label": names, "scale": "standard", "scene": "model"}
+    (clip,) = plan_clips(Run.of(open_lesson(None, settings).lesson))
+    assert [plain(name) for name in clip.plan.headings] == ["A", "B", "…", "G", "y"]
+    assert parsed(plain(clip.plan.table[0][3])) == pytest.approx(x[clip.plan.table_rows[0], 6], abs=1e-4)
+    assert "7" in clip.plan.formulas["rescaling"][1].source.split("=")[0]
