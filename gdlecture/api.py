@@ -14,7 +14,7 @@ from gdcore.data.dataset import notes_on_words
 from gdlecture.console import notify
 from gdlecture.rendering.pipeline import Options, render_lesson
 from gdlecture.rendering.pool import Crew
-from gdplan.lesson.data import read_as
+from gdplan.lesson.data import read_as, refuse_unnamed_identifier
 from gdplan.lesson.reading import READING, Opened, open_lesson
 
 
@@ -97,6 +97,7 @@ def _opened(lesson: Path | None, settings: dict[str, Any]) -> Opened:
     # The lesson file has its say on columns and loss, just as if the DataFrame were a file.
     as_file = open_lesson(lesson, given | {"data": "DataFrame.csv"}).lesson
     data = read_as(as_file, frame)
+    refuse_unnamed_identifier(data)
     told_later = notes_on_words(data.indicators)  # the points keep their words, so the run tells of those itself
     for notice in replace(data, classes=None).notices:
         if notice not in told_later:

@@ -21,7 +21,9 @@ from gdplan.explainers.network import NetworkExplainer
 from gdplan.language.notation import usual_names
 from gdplan.language.phrases import Phrase
 from gdplan.language.script import Script
+from gdplan.lesson.data import refuse_unnamed_identifier
 from gdplan.lesson.problem import problem_of, start_on
+from gdplan.lesson.reading import Opened
 from gdplan.lesson.settings import Lesson
 from gdplan.look import PARAMETER_ROLES
 
@@ -62,6 +64,14 @@ class Run:
         if _wants_batches(lesson) and isinstance(problem, AnyFit):
             lesson = lesson.model_copy(update={"batch_size": automatic_batch_size(problem.rows)})
         return cls._descended(lesson, problem, start)
+
+    @classmethod
+    def to_publish(cls, opened: Opened) -> "Run":
+        """A stored lesson always opens, so identifiers are refused only in data that is given on top of it."""
+        run = cls.of(opened.lesson)
+        if "data" in opened.overrides and isinstance(run.objective, AnyFit):
+            refuse_unnamed_identifier(run.objective.data)
+        return run
 
     @classmethod
     def _descended(cls, lesson: Lesson, problem: Problem, start: Array) -> "Run":

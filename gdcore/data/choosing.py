@@ -65,7 +65,7 @@ def informative(
         kept[position] = Column(column.name, values, column.rows)
         if reason := _uninformative(values, unnamed=_is_unnamed(table, position)):
             reasons[position] = reason
-        elif _is_identifier(column.name, values):
+        elif is_identifier(column.name, values):
             reasons[position] = "holds identifiers; name it with --x to use it"
     if reasons.keys() >= columns.keys():  # days 1, 2, 3 with nothing beside them are x after all
         counting = [i for i, reason in reasons.items() if reason == _INDEX and not _is_unnamed(table, i)]
@@ -85,7 +85,7 @@ _IDENTIFIER = re.compile(
 )
 
 
-def _is_identifier(name: str, values: Array) -> bool:
+def is_identifier(name: str, values: Array) -> bool:
     """A student's number predicts nothing, and the lecture would show it beside that student's marks."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("#", " no "))
     present = values[~np.isnan(values)]

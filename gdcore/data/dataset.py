@@ -47,6 +47,7 @@ class Dataset:
     indicators: tuple[Indicator, ...] = ()
     rows_held_out: int = 0
     columns_read: tuple[int | str, ...] = ()  # the x columns and then y, as `load` would be told them
+    unnamed_identifier: str | None = None  # a column of identifiers that was taken since no other holds numbers
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, x_names: tuple[str, ...] | None = None, y_name: str = "y") -> "Dataset":

@@ -12,7 +12,7 @@ import numpy as np
 
 from gdcore.data.assembling import assembled, assembled_like
 from gdcore.data.cells import DecimalMark, Markers, looks_numeric
-from gdcore.data.choosing import Choice, choose, informative
+from gdcore.data.choosing import Choice, choose, informative, is_identifier
 from gdcore.data.dataset import Dataset, check_width, default_names
 from gdcore.data.rows import data_columns, unsaved_formulas
 from gdcore.data.sources import file_table, frame_table
@@ -123,4 +123,8 @@ def _dataset(
     notes = (*table.notes, *table.header.notes, *chosen.notes, *column_notes, *row_notes, *data.notes)
     named = table.header.names and len(set(table.names)) == len(table.names)
     read_as = tuple(table.names[i] if named else i + 1 for i in (*inputs, chosen.target))
-    return replace(data, notes=notes, columns_read=read_as)
+    guessed = [(data.x_names[0], data.x[:, 0])] * (x is None) + [(data.y_name, data.y)] * (y is None)
+    identifier = next((name for name, values in guessed if is_identifier(name, values)), None)
+    if identifier:
+        notes = (*notes, f"Took the column {identifier!r}, which seems to hold identifiers: no other holds numbers.")
+    return replace(data, notes=notes, columns_read=read_as, unnamed_identifier=identifier)

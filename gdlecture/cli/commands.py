@@ -124,7 +124,7 @@ def new(file: Path, force: bool, **flags: Any) -> None:
 
     opened = open_lesson(None, given(flags))
     lesson = opened.lesson
-    plan_clips(Run.of(lesson))  # a file that would not render is not written
+    plan_clips(Run.to_publish(opened))  # a file that would not render is not written
     for key, path in lesson.model_dump(include={"data", "validation", "recordings"}).items():
         if isinstance(path, str) and Path(path).is_absolute() and not Path(flags[key]).expanduser().is_absolute():
             lesson = lesson.model_copy(update={key: os.path.relpath(Path(path).resolve(), file.resolve().parent)})

@@ -144,7 +144,7 @@ def produce(
 
 
 def _prepare(opened: Opened, options: Options) -> tuple[Run, list[Clip], OutputFolder]:
-    run = Run.of(opened.lesson)
+    run = Run.to_publish(opened)
     path = options.out or default_folder(opened)
     return run, plan_clips(run), OutputFolder(path, Protection(input_files(opened), options.force))
 

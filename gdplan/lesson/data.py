@@ -53,6 +53,14 @@ def loss_for(lesson: Lesson, data: Dataset) -> str:
     return "half-mse" if lesson.notation == "ng" else "mse"
 
 
+def refuse_unnamed_identifier(data: Dataset) -> None:
+    if name := data.unnamed_identifier:
+        raise InputError(
+            f"The column {name!r} seems to hold identifiers, which the lecture would show beside each one's values. "
+            "To use it even so, name the columns with --x and --y."
+        )
+
+
 def _generated(recipe: Generate, seed: int) -> Dataset:
     if recipe.slope is None:
         return sample(recipe.shape, recipe.rows, recipe.noise, seed)

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from zipfile import ZipFile
 
+import pandas as pd
 import pytest
 from pptx import Presentation
 
@@ -17,6 +18,7 @@ from gdlecture.rendering import cache, clip_flags
 from gdlecture.rendering.pipeline import Options
 from gdlecture.rendering.production import Cue, Production, Shot
 from gdplan.lesson.reading import open_lesson
+from gdplan.run import Run
 from tests.gdlecture.synthetic import video_of
 
 DATA = {"data": "secret_file.csv"}
@@ -59,6 +61,28 @@ def test_no_format_holds_a_private_name_and_the_deck_refreshes_to_the_same_clip(
     with pytest.raises(InputError, match=r"rendered with --missing, --x, .*Give that again"):
         refreshed_clip()
     assert refreshed_clip(**PRIVATE, **LABELS) == clip
+
+
+CLASS_LIST = "Student ID,name,mark\n2270415,A,61\n2270100,B,48\n2270933,C,75\n"
+
+
+@pytest.mark.parametrize("columns", [{}, {"y": "mark"}, {"x": "mark"}])
+@pytest.mark.parametrize("read", [str, pd.read_csv])
+def test_identifiers_are_never_plotted_unasked(read, columns, tiny):
+    Path("class.csv").write_text(CLASS_LIST)
+    with pytest.raises(InputError, match=r"'Student ID' seems to hold identifiers.*--x and --y"):
+        api.render(data=read("class.csv"), **columns, **tiny, out="made")
+    assert not Path("made").exists()
+
+
+def test_identifiers_are_plotted_where_named_and_in_a_stored_lesson():
+    Path("class.csv").write_text(CLASS_LIST)
+    Path("stored.toml").write_text('data = "class.csv"\n')
+    named = Run.to_publish(open_lesson(None, {"data": "class.csv", "x": "Student ID"})).fit.data
+    stored = Run.to_publish(open_lesson("stored.toml", {"steps": 3})).fit.data
+    assert named.x_names == stored.x_names == ("Student ID",)
+    assert named.notices == []
+    assert "'Student ID', which seems to hold identifiers" in stored.notices[0]
 
 
 def stamp(lesson=None, *, sentence="", **flags):
