@@ -17,7 +17,13 @@ from gdmanim.parts.working.model import ModelWorking, narrowest_columns, some_ro
 from gdmanim.readout import FitNumbers, Readout
 from gdplan.plans.model import ModelPlan
 
-DATA_SHARE = 0.64
+DATA_SHARE, MOST_STOPS = 0.64, 4
+
+
+def _walk_to(example: int, rows: int) -> range:
+    """The table's rows that light up in turn, from its further end."""
+    way = range(example + 1) if 2 * example >= rows - 1 else range(rows - 1, example - 1, -1)
+    return way[-MOST_STOPS:]
 
 
 class LineModel(LectureScene[ModelPlan]):
@@ -70,8 +76,8 @@ class LineModel(LectureScene[ModelPlan]):
         # The notes wait until they are true: the rows are not yet rescaled, and a table that stands alone has no dots.
         too_early = self.has("rescale") and len(plan.frame.notes) == 1 if plotted else bool(plan.frame.notes)
         notes = self.heading.children[-1].hidden() if too_early else Part()
-        shown_rows = min(len(plan.table), 4)
-        walk = pointed.along(lambda share: min(int(share * shown_rows), shown_rows - 1), 0.6 * shown_rows)
+        stops = _walk_to(plan.table_rows.tolist().index(plan.row), len(plan.table))
+        walk = pointed.along(lambda share: stops[min(int(share * len(stops)), len(stops) - 1)], 0.6 * len(stops))
         self.beat("data", together(ring.appear(0.2), walk) if plotted else walk)
 
         # The column arrives with something in it.

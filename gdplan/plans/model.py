@@ -97,7 +97,7 @@ def plan(planner: Planner) -> ModelPlan:
     planner.labels |= {name: script.values[name] for name in ("prediction", "error")}
     planner.labels["cost"] = script.word(f"{fit.loss.shape}_error", script.values["e"])
     squared_rows = _squared_rows(planner, scatter, example.row)
-    table_rows = _table_rows(fit.data)
+    table_rows = _table_rows(fit.data, example.row)
     followed = [column for index in _followed(planner) for column in fit.model.terms[index]]
     headings, table = _table(fit.data, table_rows, followed)
     return ModelPlan(
@@ -246,11 +246,16 @@ def _squared_rows(planner: Planner, scatter: Scatter, example: int) -> np.ndarra
     return rows
 
 
-def _table_rows(data: Dataset) -> np.ndarray:
-    """Chosen and ordered by value, since the top of a class list would say whose marks they are."""
+def _table_rows(data: Dataset, example: int) -> np.ndarray:
+    """Chosen and ordered by value, since the top of a class list would say whose marks they are.
+
+    The `example` is among them.
+    """
     by_y = np.lexsort((*data.x.T[:TABLE_COLUMNS], data.y))
     places = np.linspace(0.04, 0.96, TABLE_ROWS) * data.rows if data.rows > TABLE_ROWS else np.arange(data.rows)
     rows = by_y[places.astype(int)]
+    if example not in rows:
+        rows[np.abs(places - np.flatnonzero(by_y == example)).argmin()] = example
     return rows[np.argsort(data.x[rows, 0], kind="stable")]
 
 

@@ -49,3 +49,12 @@ def test_the_column_whose_weight_moves_is_in_the_table_and_is_rescaled():
     assert [plain(name) for name in clip.plan.headings] == ["A", "B", "…", "G", "y"]
     assert parsed(plain(clip.plan.table[0][3])) == pytest.approx(x[clip.plan.table_rows[0], 6], abs=1e-4)
     assert "7" in clip.plan.formulas["rescaling"][1].source.split("=")[0]
+
+
+@pytest.mark.parametrize("rows", [2, 6, 7, 40, 3000])
+def test_the_worked_row_is_in_the_table_once(rows):
+    points = np.random.default_rng(rows).normal(size=(rows, 2)).tolist()
+    (clip,) = plan_clips(Run.of(open_lesson(None, {"points": points, "scene": "model"}).lesson))
+    listed = clip.plan.table_rows.tolist()
+    assert clip.plan.row in listed
+    assert len(set(listed)) == len(listed) == min(rows, 6)
