@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from gdplan.lesson.settings import Lesson
 Colour = tuple[float, float, float]
 WHITE, BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
 LEAST_CONTRAST = 4.5
+DIMMED_CONTRAST = 5.2  # with some to spare, since a map shows through the patch behind a label
 QUALITIES = {"draft": ((854, 480), 15), "hd": ((1920, 1080), 30), "4k": ((3840, 2160), 30)}
 
 
@@ -101,6 +103,13 @@ def contrast(first: Colour, second: Colour) -> float:
     """WCAG's ratio."""
     darker, lighter = sorted((luminance(first), luminance(second)))
     return (lighter + 0.05) / (darker + 0.05)
+
+
+@lru_cache(256)
+def faintest_readable(colour: Colour, ground: Colour) -> float:
+    """The least opacity at which text in that colour still reads."""
+    opacities = np.linspace(0, 1, 51).tolist()
+    return next((each for each in opacities if contrast(mix(ground, colour, each), ground) >= DIMMED_CONTRAST), 1.0)
 
 
 def theme_for(name: str | None, background: str | None) -> Theme:

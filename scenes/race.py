@@ -55,9 +55,9 @@ class Race(LectureScene[RacePlan]):
         def spotlight(chosen: Sequence[int]) -> Animation:
             return together(
                 *(
-                    part.shown.to(1 if index in chosen else DIMMED, 0.4)
+                    dial.to(1 if index in chosen else DIMMED, 0.4)
                     for index, (lane, entrant) in enumerate(zip(lanes, entrants, strict=True))
-                    for part in (lane, entrant.content, history.content.curves[index])
+                    for dial in (lane.shown, entrant.lit, history.content.curves[index].shown)
                 )
             )
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from math import tau
 from typing import Literal
 
@@ -14,10 +14,11 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.stencil import fill_text
 from gdmanim.engine.typeset import CAP_HEIGHT, Text
-from gdplan.look import Colour, Role, Theme, mix
+from gdplan.look import Colour, Role, Theme, faintest_readable, mix
 
 Ink = Role | Colour
 FAR = 1e5  # Cairo's coordinates wrap around not far beyond this
+LEAVING = 0.2  # what is lit less than this is on its way out, and need not read
 
 
 def colour_of(ink: Ink, theme: Theme) -> Colour:
@@ -53,6 +54,9 @@ class Mark(ABC):
     _: KW_ONLY
     opacity: float = 1.0
     tag: str = ""
+
+    def dimmed(self, lit: float) -> "Mark":
+        return replace(self, opacity=self.opacity * lit)
 
     @abstractmethod
     def bounds(self) -> Box | None: ...
@@ -183,6 +187,16 @@ class Label(Mark):
     kind: Literal["text", "tick", "moving"] = "text"  # moving text may cross other text
     plate: bool = False  # a patch of background behind it
     scale: float = 1.0
+    lit: float = 1.0
+
+    def dimmed(self, lit: float) -> "Label":
+        """Each colour dims only as far as it still reads."""
+        return replace(self, lit=self.lit * lit, opacity=self.opacity * min(lit / LEAVING, 1))
+
+    def strength(self, colour: Colour, theme: Theme) -> float:
+        """The opacity of its glyphs in that colour."""
+        lit = self.lit if self.lit == 1 else max(self.lit, faintest_readable(colour, theme[Role.BACKGROUND]))
+        return self.opacity * lit
 
     @property
     def box(self) -> Box:
@@ -198,7 +212,8 @@ class Label(Mark):
         context.translate(*self.origin.tolist())
         context.scale(self.scale, self.scale)
         for role in self.text.paths:
-            use(context, colour_of(role or self.ink, theme), self.opacity)
+            colour = colour_of(role or self.ink, theme)
+            use(context, colour, self.strength(colour, theme))
             fill_text(context, self.text, role)
         context.restore()
 

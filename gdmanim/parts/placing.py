@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
 from gdcore.arrays import Array, distances_along
 from gdmanim.engine.box import Box
-from gdmanim.engine.dial import phase
+from gdmanim.engine.dial import Dial, phase
 from gdmanim.engine.layout import SMALL
 from gdmanim.engine.marks import Ink, Label, Lines, Mark
 from gdmanim.engine.part import Part
@@ -108,7 +109,10 @@ def name_paths(
 
 
 class PassingNames(Part):
-    """Each name appears beside its path as its runner passes. A way is the steps in view, and their pixels."""
+    """Each name appears beside its path as its runner passes. A way is the steps in view, and their pixels.
+
+    Each dims with its dial in `lit`.
+    """
 
     def __init__(
         self,
@@ -118,17 +122,18 @@ class PassingNames(Part):
         inks: Sequence[Ink],
         room: Box,
         taken: Sequence[Box] = (),
+        lit: Sequence[Dial] = (),
     ) -> None:
         named = name_paths(names, [pixels for _, pixels in ways], inks, room, taken)
-        super().__init__(None, *map(self._name, named, playheads, ways))
+        super().__init__(None, *map(self._name, named, playheads, ways, lit or repeat(Dial(1))))
         self.taken = [name.box.padded(10) for _, name in named]
 
-    def _name(self, marks: tuple[Lines, Label], playhead: Playhead, way: tuple[Array, Array]) -> Part:
+    def _name(self, marks: tuple[Lines, Label], playhead: Playhead, way: tuple[Array, Array], lit: Dial) -> Part:
         (line, name), (steps, pixels) = marks, way
         passes = steps[np.linalg.norm(pixels - line.paths[0][0], axis=1).argmin()] if len(steps) else 0
 
         def draw() -> Iterator[Mark]:
-            opacity = phase(playhead(), 0.85 * passes - 0.01, passes)
-            yield from (replace(line, opacity=opacity), replace(name, opacity=opacity))
+            come = phase(playhead(), 0.85 * passes - 0.01, passes)
+            yield from (mark.dimmed(come * lit()) for mark in (line, name))
 
         return Part(draw)

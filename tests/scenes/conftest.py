@@ -30,7 +30,7 @@ class Film:
 
     def __init__(self, run, clip, motion, watch):
         self.run, self.plan, self.wants_motion, self.watch = run, clip.plan, motion, watch
-        self.stills, self.seconds, self.pictures = {}, 0, []
+        self.stills, self.seconds, self.pictures, self.opacities = {}, 0, [], {}
         look = clip.plan.frame.look
         size = {"pixel_width": look.size[0], "pixel_height": look.size[1], "frame_rate": look.fps}
         with tempconfig({"dry_run": True, "verbosity": "ERROR", **size}):
@@ -46,6 +46,7 @@ class Film:
         marks = [mark for layer in camera.layers for mark in layer.marks]
         picture = self.stills[self.beat] = Picture(self.beat, marks, layout_problems(camera), camera.pixel_array.copy())
         self.pictures.append(Picture(self.beat, marks, picture.problems, None))
+        self.opacities[self.beat] = [layer.opacity for layer in camera.layers for _ in layer.marks]
         if self.watch:
             self.watch(self, picture)
 

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from gdcore.models.formula import BUILT_IN
+from gdmanim.engine.marks import Label, colour_of
 from gdplan.assets import ready_lessons
+from gdplan.look import Role, contrast, mix
 
 X = np.random.default_rng(3).uniform(0, 5, 25)
 Y = 3 * X + 2 + np.random.default_rng(4).normal(0, 1.5, 25)
@@ -43,9 +45,27 @@ def problems(played):
     ]
 
 
+def too_faint(film):
+    theme = film.plan.frame.look.theme
+    ground = theme[Role.BACKGROUND]
+    for beat, still in film.stills.items():
+        for mark, opacity in zip(still.marks, film.opacities[beat], strict=True):
+            for role in mark.text.paths if isinstance(mark, Label) else ():
+                colour = colour_of(role or mark.ink, theme)
+                if contrast(mix(ground, colour, opacity * mark.strength(colour, theme)), ground) < 4.5:
+                    yield beat, mark.text.content
+
+
 @pytest.mark.parametrize("name", sorted(ready_lessons().keys() - {"advertising"}))
 def test_ready_lessons(films, name):
-    assert problems(films(name)) == []
+    played = films(name)
+    assert problems(played) == []
+    assert [text for film in played.values() for text in too_faint(film)] == []
+
+
+@pytest.mark.parametrize(("scene", "lesson"), [("model", "multiple"), ("race", "ravine-race"), ("backprop", "network")])
+def test_dimmed_text_reads_in_the_light_theme(film, scene, lesson):
+    assert list(too_faint(film(scene, lesson, theme="light"))) == []
 
 
 def test_the_advertising_lesson(films, real_data):

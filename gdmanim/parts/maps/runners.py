@@ -38,12 +38,10 @@ class MapRunners(Part):
             for route, playhead, ink in zip(routes, playheads, inks, strict=False)
         ]
         ways = [(route.steps[route.inside], axes.pixels(route.points[route.inside])) for route in routes]
-        tags = PassingNames(names, playheads, ways, inks, axes.box)
+        tags = PassingNames(names, playheads, ways, inks, axes.box, lit=[path.shown for path in paths])
         if name_levels:
             chart.name_levels(routes, {axes.window: tags.taken})
         self.lanes = paths
-        for path, tag in zip(paths, tags.children, strict=False):
-            tag.shown = path.shown
         on_top = sorted(range(len(paths)), key=lambda each: each == winner)
         super().__init__(
             None,

@@ -66,9 +66,9 @@ class Numbers(Part):
         for place, box in enumerate(network.boxes(column)):
             if returned < 1:
                 steady = self.nudge and not self.nudge.reached[column][place]
-                shown = reached * (1 - 0.7 * self.singled() if steady else 1)
-                yield from pill(box, ink, shown)
-                yield self._number(outputs[place], box, ink, shown * (1 - phase(returned, 0, 0.5)))
+                lit = 1 - 0.7 * self.singled() if steady else 1
+                yield from pill(box, ink, reached * lit)
+                yield self._number(outputs[place], box, ink, reached * (1 - phase(returned, 0, 0.5))).dimmed(lit)
             if returned:
                 yield from pill(box, Role.LOSS, returned)
                 yield self._number(self.deltas[column][place], box, Role.LOSS, phase(returned, 0.5, 1))

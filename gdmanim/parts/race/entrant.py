@@ -22,6 +22,7 @@ class Entrant(View[Part]):
     def __init__(self, runner: Runner, ink: Ink) -> None:
         self.name_text, self.ink = shortened(runner.name, SMALL, LONGEST_NAME, bold=True), ink
         self.details, self.ended = [text(each, SMALL) for each in (runner.rate, runner.ending)], Dial()
+        self.lit = Dial(1)
         self.wanted_width = self.name_text.width + GAP + max(each.width for each in self.details)
         super().__init__(room=Box(0, 0, self.wanted_width, LINE))
         self.set_z_index(WORDS)
@@ -29,7 +30,8 @@ class Entrant(View[Part]):
     def build(self, room: Box, theme: Theme) -> Part:
         def draw() -> Iterator[Mark]:
             ended, after = self.ended(), (room.left + self.name_text.width + GAP, room.centre[1])
-            yield label(self.name_text, room.at(0, 0.5), 0, ink=self.ink)
-            yield label(self.details[round(ended)], after, 0, opacity=abs(2 * ended - 1), tag="entrant")
+            detail = label(self.details[round(ended)], after, 0, opacity=abs(2 * ended - 1), tag="entrant")
+            for mark in (label(self.name_text, room.at(0, 0.5), 0, ink=self.ink), detail):
+                yield mark.dimmed(self.lit())
 
         return Part(draw)

@@ -24,7 +24,7 @@ from gdplan.look import Role
 from gdplan.plans.model import ModelPlan
 
 LARGE, WORKED, APART, CLOSE, FRACTIONS_APART = 68, 50, 64, 26, 44
-DIMMED = 0.72
+DIMMED = 0.5
 
 
 class Block(NamedTuple):
@@ -83,8 +83,8 @@ class ModelWorking(Part):
         top = self.room.centre[1] - (height + APART) / 2
         for block, share, present, lit in zip(blocks, shares, self.present, self.lit, strict=True):
             if opacity := phase_of(present, 0.62, 1):
-                opacity *= lit()
-                yield from (replace(mark, opacity=mark.opacity * opacity) for mark in block.draw(top + block.gap))
+                for mark in block.draw(top + block.gap):
+                    yield replace(mark, opacity=mark.opacity * opacity).dimmed(lit())
             top += share * (block.gap + block.height)
 
     def _block(self, marks: Sequence[Label], gap: float, heading: Phrase = ()) -> Block:
