@@ -106,10 +106,13 @@ def contrast(first: Colour, second: Colour) -> float:
 
 
 @lru_cache(256)
-def faintest_readable(colour: Colour, ground: Colour) -> float:
-    """The least opacity at which text in that colour still reads."""
-    opacities = np.linspace(0, 1, 51).tolist()
-    return next((each for each in opacities if contrast(mix(ground, colour, each), ground) >= DIMMED_CONTRAST), 1.0)
+def dimmed_ink(colour: Colour, theme: Theme) -> Colour:
+    """The faintest that text can be and still read. A colour that has little contrast to spare is greyed too."""
+    ground = theme[Role.BACKGROUND]
+    if contrast(colour, ground) < 1.5 * DIMMED_CONTRAST:
+        colour = mix(colour, theme[Role.MUTED], 0.65)
+    shades = (mix(ground, colour, share) for share in np.linspace(0, 1, 51).tolist())
+    return next((shade for shade in shades if contrast(shade, ground) >= DIMMED_CONTRAST), colour)
 
 
 def theme_for(name: str | None, background: str | None) -> Theme:

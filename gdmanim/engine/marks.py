@@ -14,11 +14,11 @@ from gdcore.arrays import Array
 from gdmanim.engine.box import Box
 from gdmanim.engine.stencil import fill_text
 from gdmanim.engine.typeset import CAP_HEIGHT, Text
-from gdplan.look import Colour, Role, Theme, faintest_readable, mix
+from gdplan.look import Colour, Role, Theme, dimmed_ink, mix
 
 Ink = Role | Colour
 FAR = 1e5  # Cairo's coordinates wrap around not far beyond this
-LEAVING = 0.2  # what is lit less than this is on its way out, and need not read
+DIMMEST, LEAVING = 0.5, 0.2  # text that is lit less gets no fainter, until it is on its way out
 
 
 def colour_of(ink: Ink, theme: Theme) -> Colour:
@@ -193,10 +193,10 @@ class Label(Mark):
         """Each colour dims only as far as it still reads."""
         return replace(self, lit=self.lit * lit, opacity=self.opacity * min(lit / LEAVING, 1))
 
-    def strength(self, colour: Colour, theme: Theme) -> float:
-        """The opacity of its glyphs in that colour."""
-        lit = self.lit if self.lit == 1 else max(self.lit, faintest_readable(colour, theme[Role.BACKGROUND]))
-        return self.opacity * lit
+    def colour(self, role: Role | None, theme: Theme) -> Colour:
+        """Of its glyphs in that role."""
+        own = colour_of(role or self.ink, theme)
+        return own if self.lit == 1 else mix(own, dimmed_ink(own, theme), min((1 - self.lit) / (1 - DIMMEST), 1))
 
     @property
     def box(self) -> Box:
@@ -212,8 +212,7 @@ class Label(Mark):
         context.translate(*self.origin.tolist())
         context.scale(self.scale, self.scale)
         for role in self.text.paths:
-            colour = colour_of(role or self.ink, theme)
-            use(context, colour, self.strength(colour, theme))
+            use(context, self.colour(role, theme), self.opacity)
             fill_text(context, self.text, role)
         context.restore()
 

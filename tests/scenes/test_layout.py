@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gdcore.models.formula import BUILT_IN
-from gdmanim.engine.marks import Label, colour_of
+from gdmanim.engine.marks import Label
 from gdplan.assets import ready_lessons
 from gdplan.look import Role, contrast, mix
 
@@ -51,8 +51,7 @@ def too_faint(film):
     for beat, still in film.stills.items():
         for mark, opacity in zip(still.marks, film.opacities[beat], strict=True):
             for role in mark.text.paths if isinstance(mark, Label) else ():
-                colour = colour_of(role or mark.ink, theme)
-                if contrast(mix(ground, colour, opacity * mark.strength(colour, theme)), ground) < 4.5:
+                if contrast(mix(ground, mark.colour(role, theme), opacity * mark.opacity), ground) < 4.5:
                     yield beat, mark.text.content
 
 

@@ -33,7 +33,7 @@ def pill_width(*tables: Texts) -> float:
 def pill(box: Box, ink: Ink, opacity: float = 1.0) -> Iterator[Mark]:
     radius = min(box.width, box.height) / 2
     yield Card(box, Role.BACKGROUND, ink, 2.5, radius, opacity=opacity)
-    yield Card(box, ink, radius=radius, opacity=0.1 * opacity)
+    yield Card(box, ink, radius=radius, opacity=0.04 * opacity)  # more would cost the number its contrast
 
 
 class Numbers(Part):
@@ -67,6 +67,8 @@ class Numbers(Part):
             if returned < 1:
                 steady = self.nudge and not self.nudge.reached[column][place]
                 lit = 1 - 0.7 * self.singled() if steady else 1
+                if lit < 1:  # the unit beneath would show through
+                    yield Card(box.padded(2), Role.BACKGROUND, radius=box.height / 2 + 2, opacity=reached)
                 yield from pill(box, ink, reached * lit)
                 yield self._number(outputs[place], box, ink, reached * (1 - phase(returned, 0, 0.5))).dimmed(lit)
             if returned:
