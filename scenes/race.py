@@ -125,7 +125,7 @@ class Race(LectureScene[RacePlan]):
             return curve, curve.attach(lambda plot: CurveRunners(plot.axes, self.playheads, self.inks)).children
         chart = ContourMap(course, **self.inside())
         self.window = chart.content.axes.window
-        runners = partial(MapRunners, winner=self.plan.result.leader, name_levels=False)
+        runners = partial(MapRunners, winner=self.plan.result.leader, name_levels=False, named_by=self.plan.solo_steps)
         return chart, chart.attach(runners, self.playheads, self.names).lanes
 
     def _on_surface(self, relief: Relief) -> tuple[View, Sequence[Part]]:
@@ -138,7 +138,15 @@ class Race(LectureScene[RacePlan]):
             ways = [
                 (each.route.steps[each.route.inside], stage.pixels(each.places)[each.route.inside]) for each in paths
             ]
-            return PassingNames(self.names, self.playheads, ways, self.inks, stage.room, stage.label_boxes())
+            return PassingNames(
+                self.names,
+                self.playheads,
+                ways,
+                self.inks,
+                stage.room,
+                stage.label_boxes(),
+                named_by=self.plan.solo_steps,
+            )
 
         surface.attach(names)
         return surface, lanes

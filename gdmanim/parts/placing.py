@@ -17,6 +17,7 @@ from gdmanim.parts.playhead import Playhead
 from gdplan.language.phrases import Phrase
 from gdplan.look import Role
 
+LEAST_APART = 12
 _ANGLES = np.radians(np.arange(0, 360, 22.5))
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -84,19 +85,26 @@ def leader(mark: Label, anchor: Array) -> Lines:
 
 
 def name_paths(
-    names: Sequence[Phrase], paths: Sequence[Array], inks: Sequence[Ink], room: Box, taken: Sequence[Box] = ()
+    names: Sequence[Phrase],
+    paths: Sequence[Array],
+    inks: Sequence[Ink],
+    room: Box,
+    taken: Sequence[Box] = (),
+    stretches: Sequence[Array] = (),
 ) -> list[tuple[Lines, Label]]:
-    """A leader and a label for each path, where it stands furthest from the others."""
-    points = [along([path], 8) if len(path) else room.centre[None] for path in paths]
-    points = [
-        each[room.padded(1).holds(each)] if room.padded(1).holds(each).any() else room.centre[None] for each in points
-    ]
+    """A leader and a label for each path, where it stands furthest from the others: within its stretch, if given."""
+
+    def in_view(path: Array) -> Array:
+        dense = along([path] if len(path) else [], 8)
+        inside = dense[room.padded(1).holds(dense)]
+        return inside if len(inside) else room.centre[None]
+
+    points = list(map(in_view, paths))
     boxes = list(taken)
     named: list[tuple[Lines, Label]] = []
-    for index, (name, own, ink) in enumerate(zip(names, points, inks, strict=False)):
+    for index, (name, own, ink) in enumerate(zip(names, map(in_view, stretches or paths), inks, strict=False)):
         others = np.vstack([room.corners[:1], *points[:index], *points[index + 1 :]])
-        spots = own[:: len(own) // 200 + 1]
-        apart = np.linalg.norm(spots[:, None] - others[:: len(others) // 600 + 1], axis=2).min(axis=1)
+        spots, apart = _apart(own, others)
         for box in boxes:  # a leader cannot begin under another name
             apart[box.holds(spots)] = 0
         anchor = spots[np.argmax(apart >= min(0.9 * apart.max(), 120))]
@@ -108,10 +116,27 @@ def name_paths(
     return named
 
 
+def _apart(own: Array, others: Array) -> tuple[Array, Array]:
+    """Some of a path's points, and how far each is from the others."""
+    spots = own[:: len(own) // 200 + 1]
+    return spots, np.linalg.norm(spots[:, None] - others[:: len(others) // 600 + 1], axis=2).min(axis=1)
+
+
+def _early_way(ways: Sequence[tuple[Array, Array]], index: int, last: float) -> tuple[Array, Array]:
+    """Up to the `last` step; but all of it, if so far it has run along another's, where a name would mislead."""
+    steps, pixels = ways[index]
+    early = steps <= last
+    others = [each for place, (_, each) in enumerate(ways) if place != index and len(each)]
+    if early.all() or not early.any():
+        return steps, pixels
+    is_hidden = others and _apart(pixels[early], along(others, 8))[1].max() < LEAST_APART
+    return (steps, pixels) if is_hidden else (steps[early], pixels[early])
+
+
 class PassingNames(Part):
     """Each name appears beside its path as its runner passes. A way is the steps in view, and their pixels.
 
-    Each dims with its dial in `lit`.
+    Each dims with its dial in `lit`, and appears by the step `named_by` if its path stands clear by then.
     """
 
     def __init__(
@@ -123,9 +148,12 @@ class PassingNames(Part):
         room: Box,
         taken: Sequence[Box] = (),
         lit: Sequence[Dial] = (),
+        named_by: float = np.inf,
     ) -> None:
-        named = name_paths(names, [pixels for _, pixels in ways], inks, room, taken)
-        super().__init__(None, *map(self._name, named, playheads, ways, lit or repeat(Dial(1))))
+        early = [_early_way(ways, index, named_by) for index in range(len(ways))]
+        paths, stretches = ([pixels for _, pixels in each] for each in (ways, early))
+        named = name_paths(names, paths, inks, room, taken, stretches)
+        super().__init__(None, *map(self._name, named, playheads, early, lit or repeat(Dial(1))))
         self.taken = [name.box.padded(10) for _, name in named]
 
     def _name(self, marks: tuple[Lines, Label], playhead: Playhead, way: tuple[Array, Array], lit: Dial) -> Part:
@@ -134,6 +162,6 @@ class PassingNames(Part):
 
         def draw() -> Iterator[Mark]:
             come = phase(playhead(), 0.85 * passes - 0.01, passes)
-            yield from (mark.dimmed(come * lit()) for mark in (line, name))
+            yield from (mark.dimmed(come * lit()) for mark in (replace(line, width=2.5), name))
 
         return Part(draw)

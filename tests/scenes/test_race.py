@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from gdcore import InputError
+from gdmanim.engine.marks import Label
 from gdmanim.parts.curves.slice_plot import SlicePlot
 from gdmanim.parts.race.work_plot import WorkPlot
 from gdplan.catalogue import plan_clips
@@ -244,3 +245,10 @@ def test_a_winner_that_alone_was_tuned_is_said_to_owe_that_its_win():
     assert verdict(rerun).startswith(f"RMSProp is first to stay below the finish line, after {steps} steps")
     assert "retuned" not in rerun.frame.beats
     assert "retuned" not in race("gd:lr=0.01", "momentum:momentum=0.5", function="ravine", steps=200).frame.beats
+
+
+def test_every_runner_is_named_before_the_class_is_asked_to_choose(film):
+    points = [[x, 1.2 * x - 4 + (x % 3)] for x in (5, 5.5, 6, 6.4, 7, 7.3, 8, 9, 10, 12, 14, 22)]
+    still = film("race", points=points).stills["ask_winner"]
+    written = {mark.text.content for mark in still.marks if isinstance(mark, Label) and mark.lit == 1}
+    assert {"Plain descent", "Momentum", "RMSProp", "Adam"} <= written

@@ -30,6 +30,7 @@ class MapRunners(Part):
         *,
         winner: int | None = None,
         name_levels: bool = True,
+        named_by: float = np.inf,
     ) -> None:
         axes, inks = chart.axes, chart.theme.series
         routes = [Route.of(each.trajectory, axes.window) for each in playheads]
@@ -38,7 +39,9 @@ class MapRunners(Part):
             for route, playhead, ink in zip(routes, playheads, inks, strict=False)
         ]
         ways = [(route.steps[route.inside], axes.pixels(route.points[route.inside])) for route in routes]
-        tags = PassingNames(names, playheads, ways, inks, axes.box, lit=[path.shown for path in paths])
+        tags = PassingNames(
+            names, playheads, ways, inks, axes.box, lit=[path.shown for path in paths], named_by=named_by
+        )
         if name_levels:
             chart.name_levels(routes, {axes.window: tags.taken})
         self.lanes = paths
