@@ -108,12 +108,9 @@ class LineModel(LectureScene[ModelPlan]):
             together(first_guide.vanish(), work.write("rescaled", "model", "predicted"), singled_out),
         )
         self.beat("error", together(work.write("error", "missed", dimmed=["model"]), guide.missed.to(1, 1.1)))
-        self.beat(
-            "errors",
-            together(
-                guide.vanish(), plot.dots.appear(), work.write("error", dimmed=["model"]), plot.errors_grown.to(1, 1.2)
-            ),
-        )
+        marked = plot.errors_grown.to(not plan.undecided, 1.2)
+        self.beat("errors", together(guide.vanish(), plot.dots.appear(), work.write("error", dimmed=["model"]), marked))
+        behind_squares = 0.15 if plan.scatter.crowded else 0.4
         closer = float(plan.cancels_unseen)
         self.beat(
             "cancel",
@@ -127,7 +124,9 @@ class LineModel(LectureScene[ModelPlan]):
             together(
                 work.write("cost", "some_squares", dimmed=["error"]), cancelled.to(0, 0.9), plot.opened.to(0, 0.9)
             ),
-            together(squares.grown.to(1, 0.8), plot.errors.shown.to(0.4 if len(plan.squared_rows) else 1, 0.8)),
+            together(
+                squares.grown.to(1, 0.8), plot.errors.shown.to(behind_squares if len(plan.squared_rows) else 1, 0.8)
+            ),
             pause(0.6),
             squares.grown.to(2, 0.9),
             pause(0.3),

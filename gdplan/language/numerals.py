@@ -106,6 +106,7 @@ class NumberStyle:
     keeps_small: bool = False  # a loss near zero is shown, not rounded away
     rounds: bool = False  # to tens or hundreds too, where `decimals` is negative
     sheds: bool = False  # a number far above the usual size gives up the decimals beyond its `digits`
+    compared_with: str = ""  # a written number, whose power of ten it takes
 
     @classmethod
     def resolving(cls, detail: float, size: float, *, keeps_small: bool = False) -> "NumberStyle":
@@ -121,6 +122,9 @@ class NumberStyle:
         return style
 
     def __call__(self, value: float) -> str:
+        return in_power_of(self._written(value), self.compared_with)
+
+    def _written(self, value: float) -> str:
         if self.rounds or (not self.keeps_small and abs(value) < 0.5 * 10.0 ** -max(self.decimals, 0)):
             value = round(value, self.decimals)
         decimals = self.decimals

@@ -1,7 +1,7 @@
 """The data, the first guess, its errors and the loss."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,19 @@ from gdcore.models.terms import term_values
 from gdplan.geometry.plots.scatter import Scatter
 from gdplan.language import notation
 from gdplan.language.named_values import count
-from gdplan.language.numerals import column_of, exact, in_power_of, numeral, parsed, trimmed
+from gdplan.language.numerals import column_of, exact, numeral, parsed, trimmed
 from gdplan.language.phrases import Formula, Phrase, column_name, number, plain, words
 from gdplan.language.styles import Styles
 from gdplan.look import Role
 from gdplan.plan import Plan, Planner
-from gdplan.working.linear.first_guess import WorkedRow, balanced_fit, like_column, two_nudges, worked_row
+from gdplan.working.linear.first_guess import (
+    WorkedRow,
+    balanced_fit,
+    like_column,
+    places_across,
+    two_nudges,
+    worked_row,
+)
 
 MOST_SQUARES, TABLE_ROWS, TABLE_COLUMNS, MOST_TERMS = 5, 6, 4, 5
 
@@ -38,6 +45,7 @@ class ModelPlan(Plan):
     kept: tuple[bool, ...]  # whether each move stays until both are made, since the guess itself would show nothing
     balanced: Array | None  # a fit whose errors cancel
     cancels_unseen: bool  # whether those are too short to see, until the picture zooms back to its opening
+    undecided: bool  # whether the guess favours no class, so that no row is on a wrong side
     nudges: Nudges | None
     headings: tuple[Phrase, ...]
     table: tuple[tuple[Phrase, ...], ...]
@@ -52,6 +60,7 @@ class ModelPlan(Plan):
 def plan(planner: Planner) -> ModelPlan:
     run, script = planner.run, planner.script
     model, fit, guess, styles = run.linear, run.fit, run.start, Styles.of(run)
+    styles = replace(styles, loss=replace(styles.loss, compared_with=styles.loss(float(fit.value(guess)))))
     swings, kept = _swings(fit, guess, run.pair), [False] * len(run.pair)
     if model.picture in ("predicted", "plane") and fit.max_stable_lr and not guess.any():
         swings, kept = _moves_toward_rows(fit, run.pair), [True] * len(run.pair)
@@ -109,6 +118,7 @@ def plan(planner: Planner) -> ModelPlan:
         kept=tuple(kept),
         balanced=balanced,
         cancels_unseen=bool(scatter.opening and scatter.window.size[-1] > 3 * scatter.opening.size[-1]),
+        undecided=bool(blank and scatter.decides),
         nudges=nudges,
         headings=headings,
         table=table,
@@ -149,8 +159,7 @@ def _nudges(planner: Planner, styles: Styles) -> Nudges | None:
         return planner.script("model.label_candidate", value=value, answer=answer)
 
     def answer(params: Array, arrow: str) -> Phrase:
-        loss, now = (styles.loss(float(run.fit.value(each))) for each in (params, run.start))
-        return name(params, number(in_power_of(loss, now), Role.LOSS) + words(f" {arrow}"))
+        return name(params, number(styles.loss(float(run.fit.value(params))), Role.LOSS) + words(f" {arrow}"))
 
     return Nudges(fits, tuple(name(params, number("?", Role.LOSS)) for params in fits), tuple(map(answer, fits, "↓↑")))
 
@@ -237,7 +246,12 @@ def _squared_rows(planner: Planner, scatter: Scatter, example: int) -> np.ndarra
         return others[:0]
     if len(others) >= MOST_SQUARES:  # more would be a tangle: a small miss and the biggest make the point
         by_size = others[np.argsort(np.abs(fit.errors(planner.run.start, others)), kind="stable")]
-        others = by_size[[len(by_size) // 4, -1]]
+        small, across = (
+            by_size[len(others) // 8 : len(others) // 3 + 1],
+            dict(zip(scatter.rows, places_across(scatter), strict=True)),
+        )
+        clearest = max(small, key=lambda row: min(abs(across[row] - across[each]) for each in (example, by_size[-1])))
+        others = np.array([clearest, by_size[-1]])
     rows = np.append(example, others)
     if len(rows) < fit.rows:
         planner.label("some_squares", shown=count(len(rows)))

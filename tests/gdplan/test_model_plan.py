@@ -39,6 +39,7 @@ def test_the_nudged_losses_share_the_power_of_ten_and_say_which_way_they_went():
         loss = sum((w * x + b - y) ** 2 for x, y in points) / 3
         mantissa, power = plain(answer).split("loss ")[1].split("×")
         assert (float(mantissa), power) == (pytest.approx(loss / 1e9, rel=5e-3), f"10⁹ {arrow}")
+        assert clip.plan.styles.loss(loss) == f"{mantissa}×10⁹", "the readout"
 
 
 def test_the_column_whose_weight_moves_is_in_the_table_and_is_rescaled():
@@ -58,3 +59,10 @@ def test_the_worked_row_is_in_the_table_once(rows):
     listed = clip.plan.table_rows.tolist()
     assert clip.plan.row in listed
     assert len(set(listed)) == len(listed) == min(rows, 6)
+
+
+def test_the_small_square_stands_clear_of_the_larger_two():
+    points = [[x, 2 * x] for x in range(1, 49)]
+    (clip,) = plan_clips(Run.of(open_lesson(None, {"points": points, "start": [0, 0], "scene": "model"}).lesson))
+    _, small, biggest = clip.plan.squared_rows
+    assert (small, biggest) == (47 // 8, 47), "the leftmost that is large enough to see"

@@ -386,3 +386,8 @@ def test_a_lucky_step_of_an_unsteady_descent_is_not_called_overfitting():
     before, best, last = series.validation[[series.best - 1, series.best, -1]]
     assert series.overfits(by=1.02) and best < last < 1.02 * before
     assert re.search("not overfitted|not from overfitting", plain(clip.beats["longer"].sentence))
+
+
+def test_a_guess_of_one_half_puts_no_row_on_a_wrong_side(film):
+    assert film("model", **TWO).stills["errors"].tagged("errors")
+    assert not film("model", **TWO | {"start": "zeros"}).stills["errors"].tagged("errors")

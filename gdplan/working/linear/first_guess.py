@@ -32,7 +32,7 @@ def worked_row(scatter: Scatter, params: Array) -> WorkedRow:
     errors, predicted = np.abs(fit.errors(params, rows)), fit.predictions(params, rows)
     low, high = scatter.window.span(-1) if fit.loss.shape != "logistic" else (0.002, 0.998)
     seen = (low < predicted) & (predicted < high)
-    across = _across(scatter)
+    across = places_across(scatter)
     first, last = np.sort(across)[[len(rows) // 100, -1 - len(rows) // 100]]  # an outlier is no example
     off_centre = np.abs((across - first) / (last - first or 1.0) - 0.58)
     small, large = np.quantile(errors[seen] if seen.any() else errors, [0.4, 0.9])
@@ -64,7 +64,7 @@ def like_column(text: str, column: Array) -> str:
     return text.replace(",", "") if are_years(column[:200]) else text
 
 
-def _across(scatter: Scatter) -> Array:
+def places_across(scatter: Scatter) -> Array:
     data = scatter.fit.data
     return data.y[scatter.rows] if scatter.kind == "predicted" else data.x[scatter.rows, 0]
 
