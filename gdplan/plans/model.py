@@ -246,10 +246,8 @@ def _squared_rows(planner: Planner, scatter: Scatter, example: int) -> np.ndarra
         return others[:0]
     if len(others) >= MOST_SQUARES:  # more would be a tangle: a small miss and the biggest make the point
         by_size = others[np.argsort(np.abs(fit.errors(planner.run.start, others)), kind="stable")]
-        small, across = (
-            by_size[len(others) // 8 : len(others) // 3 + 1],
-            dict(zip(scatter.rows, places_across(scatter), strict=True)),
-        )
+        small = by_size[len(others) // 8 : len(others) // 3 + 1]
+        across = dict(zip(scatter.rows, places_across(scatter), strict=True))
         clearest = max(small, key=lambda row: min(abs(across[row] - across[each]) for each in (example, by_size[-1])))
         others = np.array([clearest, by_size[-1]])
     rows = np.append(example, others)
