@@ -105,14 +105,19 @@ def contrast(first: Colour, second: Colour) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def _first_readable(start: Colour, end: Colour, ground: Colour, least: float, shades: int) -> Colour:
+    """Of that many shades from `start` to `end`, the first with the `least` contrast; or else `end`."""
+    tried = (mix(start, end, share) for share in np.linspace(0, 1, shades).tolist())
+    return next((shade for shade in tried if contrast(shade, ground) >= least), end)
+
+
 @lru_cache(256)
 def dimmed_ink(colour: Colour, theme: Theme) -> Colour:
     """The faintest that text can be and still read. A colour that has little contrast to spare is greyed too."""
     ground = theme[Role.BACKGROUND]
     if contrast(colour, ground) < 1.5 * DIMMED_CONTRAST:
         colour = mix(colour, theme[Role.MUTED], 0.65)
-    shades = (mix(ground, colour, share) for share in np.linspace(0, 1, 51).tolist())
-    return next((shade for shade in shades if contrast(shade, ground) >= DIMMED_CONTRAST), colour)
+    return _first_readable(ground, colour, ground, DIMMED_CONTRAST, 51)
 
 
 def theme_for(name: str | None, background: str | None) -> Theme:
@@ -125,8 +130,7 @@ def theme_for(name: str | None, background: str | None) -> Theme:
         raise InputError(f"The {name} theme cannot be read on the background {background}. Use --theme {suited}.")
 
     def readable(colour: Colour) -> Colour:
-        shades = (mix(colour, extreme, share) for share in np.linspace(0, 1, 21).tolist())
-        return next((shade for shade in shades if contrast(shade, ground) >= LEAST_CONTRAST), extreme)
+        return _first_readable(colour, extreme, ground, LEAST_CONTRAST, 21)
 
     theme = THEMES[suited]
     inks = [readable(colour) for colour in theme.colours[: Role.RULE]]

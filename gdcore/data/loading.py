@@ -123,8 +123,8 @@ def _dataset(
     notes = (*table.notes, *table.header.notes, *chosen.notes, *column_notes, *row_notes, *data.notes)
     named = table.header.names and len(set(table.names)) == len(table.names)
     read_as = tuple(table.names[i] if named else i + 1 for i in (*inputs, chosen.target))
-    guessed = [(data.x_names[0], data.x[:, 0])] * (x is None) + [(data.y_name, data.y)] * (y is None)
-    identifier = next((name for name, values in guessed if is_identifier(name, values)), None)
+    taken = ((x, data.x_names[0], data.x[:, 0]), (y, data.y_name, data.y))
+    identifier = next((name for asked, name, values in taken if asked is None and is_identifier(name, values)), None)
     if identifier:
         notes = (*notes, f"Took the column {identifier!r}, which seems to hold identifiers: no other holds numbers.")
     return replace(data, notes=notes, columns_read=read_as, unnamed_identifier=identifier)

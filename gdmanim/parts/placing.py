@@ -126,9 +126,9 @@ def _early_way(ways: Sequence[tuple[Array, Array]], index: int, last: float) -> 
     """Up to the `last` step; but all of it, if so far it has run along another's, where a name would mislead."""
     steps, pixels = ways[index]
     early = steps <= last
-    others = [each for place, (_, each) in enumerate(ways) if place != index and len(each)]
     if early.all() or not early.any():
         return steps, pixels
+    others = [each for place, (_, each) in enumerate(ways) if place != index and len(each)]
     is_hidden = others and _apart(pixels[early], along(others, 8))[1].max() < LEAST_APART
     return (steps, pixels) if is_hidden else (steps[early], pixels[early])
 

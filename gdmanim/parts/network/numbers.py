@@ -36,6 +36,11 @@ def pill(box: Box, ink: Ink, opacity: float = 1.0) -> Iterator[Mark]:
     yield Card(box, ink, radius=radius, opacity=0.04 * opacity)  # more would cost the number its contrast
 
 
+def _cover(box: Box, opacity: float, tag: str = "") -> Mark:
+    """Background over a unit, its edge included."""
+    return Card(box.padded(2), Role.BACKGROUND, radius=box.height / 2 + 2, opacity=opacity, tag=tag)
+
+
 class Numbers(Part):
     """The outputs of the units that the network's wave has reached, once the row has `entered`.
 
@@ -68,7 +73,7 @@ class Numbers(Part):
                 steady = self.nudge and not self.nudge.reached[column][place]
                 lit = 1 - 0.7 * self.singled() if steady else 1
                 if lit < 1:  # the unit beneath would show through
-                    yield Card(box.padded(2), Role.BACKGROUND, radius=box.height / 2 + 2, opacity=reached)
+                    yield _cover(box, reached)
                 yield from pill(box, ink, reached * lit)
                 yield self._number(outputs[place], box, ink, reached * (1 - phase(returned, 0, 0.5))).dimmed(lit)
             if returned:
@@ -138,7 +143,7 @@ def veil(network: Network, spotlight: Spotlight) -> Part:
         column = network.wiring.columns[index]
         for unit, box in zip(column.units, network.boxes(index), strict=True):
             if (column.layer, unit) not in used and not (index == network.last and column.layer == spotlight.unit[0]):
-                yield Card(box.padded(2), Role.BACKGROUND, radius=box.height / 2 + 2, opacity=0.7, tag="veil")
+                yield _cover(box, 0.7, "veil")
 
     return Part(None, *(Part(partial(draw, index)) for index in range(network.last + 1)), shown=False)
 
