@@ -70,11 +70,13 @@ class Race(LectureScene[RacePlan]):
             if not is_keyed:
                 self.arrange(course, numbers=[entrants[index] for index in chosen])
             self.beat(beat, spotlight(chosen), together(*solos))
-        self.arrange(course, right=history, share=0.62, numbers=numbers)
+        beside_history = partial(self.arrange, course, right=history, share=0.62)
         line_up = together(spotlight(range(len(lanes))), count.appear())
-        if self.has("ask_winner"):
+        if self.has("ask_winner"):  # paths that have not yet parted have no names
+            beside_history(numbers=numbers if is_keyed else entrants)
             self.beat("ask_winner", line_up)
             line_up = in_turn()
+        beside_history(numbers=numbers)
         if plan.work:
             back = together(*(each.to(0, 0.6) for each in playheads))
             race = together(*(each.along(plan.work.pace(each.trajectory), RACE_SECONDS - 0.6) for each in playheads))
@@ -91,7 +93,7 @@ class Race(LectureScene[RacePlan]):
             self.arrange(course, right=standings, width=self.stage.rooms[history].width)
             self.beat("result", together(everyone, standings.content.grown.to(1, 2.0, linear)))
         else:
-            self.arrange(course, right=history, share=0.62, numbers=[count, *entrants])
+            beside_history(numbers=[count, *entrants])
             self.beat("result", together(everyone, *(each.ended.to(1, 0.6) for each in entrants)))
         if plan.held_back is not None:
             self.beat("retuned", spotlight([plan.held_back]))

@@ -247,8 +247,18 @@ def test_a_winner_that_alone_was_tuned_is_said_to_owe_that_its_win():
     assert "retuned" not in race("gd:lr=0.01", "momentum:momentum=0.5", function="ravine", steps=200).frame.beats
 
 
-def test_every_runner_is_named_before_the_class_is_asked_to_choose(film):
-    points = [[x, 1.2 * x - 4 + (x % 3)] for x in (5, 5.5, 6, 6.4, 7, 7.3, 8, 9, 10, 12, 14, 22)]
-    still = film("race", points=points).stills["ask_winner"]
+PARTING = {"points": [[x, 1.2 * x - 4 + (x % 3)] for x in (5, 5.5, 6, 6.4, 7, 7.3, 8, 9, 10, 12, 14, 22)]}
+OVERLAPPING = BOWL | {"contender": [f"{name}:lr=0.02" for name in ("gd", "momentum", "rmsprop", "adam")], "steps": 300}
+
+
+def test_a_path_that_has_parted_is_named_in_its_first_steps(film):
+    still = film("race", **PARTING).stills["adam"]
+    on_map = {mark.text.content for mark in still.marks if isinstance(mark, Label) and mark.plate}
+    assert {"Plain descent", "Momentum", "RMSProp", "Adam"} <= on_map
+
+
+@pytest.mark.parametrize("settings", [PARTING, OVERLAPPING], ids=["parted", "overlapping"])
+def test_every_runner_is_named_before_the_class_is_asked_to_choose(film, settings):
+    still = film("race", **settings).stills["ask_winner"]
     written = {mark.text.content for mark in still.marks if isinstance(mark, Label) and mark.lit == 1}
     assert {"Plain descent", "Momentum", "RMSProp", "Adam"} <= written
