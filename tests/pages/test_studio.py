@@ -233,7 +233,7 @@ def test_a_lesson_is_reworded_played_saved_and_rendered(tab, studio):
     tab.press("ArrowUp")
     assert settled(tab)["quality"] == "draft"
     tab.click(".button.render")
-    tab.wait(tab.shows, ".cancel-render, .result-video")
+    tab.wait(lambda: f"out/{browser.name}" in tab.text(".outcome"))  # the other browser's result may stand there
     tab.reload()
     tab.wait('document.querySelector(".result-video")?.duration > 1', seconds=120)
     tab.click('[download="lecture.mp4"]')
