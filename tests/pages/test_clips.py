@@ -21,6 +21,8 @@ def test_it_plays_to_the_end_and_shows_each_rest(page, tmp_path, monkeypatch, ki
     page.goto(tmp_path / "page.html")
     page.wait("clip.readyState > 1")
     assert page.js("clip.duration") == pytest.approx(3, abs=0.15)
+    # Chromium drops a sought frame while the one before it is still on its way to the screen.
+    page.wait(lambda: beat_shown(page.screenshot("video")) == 0)
     for beat in (2, 0, 1):
         page.js(f"clip.currentTime = {beat + 0.85}")
         page.wait(lambda beat=beat: beat_shown(page.screenshot("video")) == beat)
