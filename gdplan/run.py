@@ -68,10 +68,12 @@ class Run:
     @classmethod
     def to_publish(cls, opened: Opened) -> "Run":
         """A stored lesson always opens, so identifiers are refused only in data that is given on top of it."""
-        run = cls.of(opened.lesson)
-        if "data" in opened.overrides and isinstance(run.objective, AnyFit):
-            refuse_unnamed_identifier(run.objective.data)
-        return run
+        if "data" not in opened.overrides:
+            return cls.of(opened.lesson)
+        problem, _ = problem_of(opened.lesson)
+        if isinstance(problem, AnyFit):
+            refuse_unnamed_identifier(problem.data)
+        return cls.of(opened.lesson, problem)
 
     @classmethod
     def _descended(cls, lesson: Lesson, problem: Problem, start: Array) -> "Run":

@@ -68,8 +68,9 @@ CLASS_LIST = "Student ID,name,mark\n2270415,A,61\n2270100,B,48\n2270933,C,75\n"
 
 @pytest.mark.parametrize("columns", [{}, {"y": "mark"}, {"x": "mark"}])
 @pytest.mark.parametrize("read", [str, pd.read_csv])
-def test_identifiers_are_never_plotted_unasked(read, columns, tiny):
+def test_identifiers_are_refused_before_any_descent(read, columns, tiny, monkeypatch):
     Path("class.csv").write_text(CLASS_LIST)
+    monkeypatch.setattr("gdcore.descend", lambda *_, **__: pytest.fail("It descended first."))
     with pytest.raises(InputError, match=r"'Student ID' seems to hold identifiers.*--x and --y"):
         api.render(data=read("class.csv"), **columns, **tiny, out="made")
     assert not Path("made").exists()
