@@ -52,6 +52,12 @@ def _wants_batches(lesson: Lesson) -> bool:
     return {each.partition(":")[0] for each in lesson.scene or ()} - set(lesson.plain_scene) == {"batches"}
 
 
+def _with_batch_size(lesson: Lesson, problem: Problem) -> Lesson:
+    if _wants_batches(lesson) and isinstance(problem, AnyFit):
+        return lesson.model_copy(update={"batch_size": automatic_batch_size(problem.rows)})
+    return lesson
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     lesson: Lesson
@@ -61,19 +67,15 @@ class Run:
     def of(cls, lesson: Lesson, known: Problem | None = None) -> "Run":
         """`known` is the lesson's problem, where it has been worked out before."""
         problem, start = problem_of(lesson) if known is None else (known, start_on(known, lesson, lesson.start))
-        if _wants_batches(lesson) and isinstance(problem, AnyFit):
-            lesson = lesson.model_copy(update={"batch_size": automatic_batch_size(problem.rows)})
-        return cls._descended(lesson, problem, start)
+        return cls._descended(_with_batch_size(lesson, problem), problem, start)
 
     @classmethod
     def to_publish(cls, opened: Opened) -> "Run":
         """A stored lesson always opens, so identifiers are refused only in data that is given on top of it."""
-        if "data" not in opened.overrides:
-            return cls.of(opened.lesson)
-        problem, _ = problem_of(opened.lesson)
-        if isinstance(problem, AnyFit):
+        problem, start = problem_of(opened.lesson)
+        if "data" in opened.overrides and isinstance(problem, AnyFit):
             refuse_unnamed_identifier(problem.data)
-        return cls.of(opened.lesson, problem)
+        return cls._descended(_with_batch_size(opened.lesson, problem), problem, start)
 
     @classmethod
     def _descended(cls, lesson: Lesson, problem: Problem, start: Array) -> "Run":
